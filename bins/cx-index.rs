@@ -1,0 +1,49 @@
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::Result;
+use cx_cli::Exit;
+use cx_cli::args::{ForQuery, IndexArgs};
+use cx_indexer::{Counts, Options};
+use cx_record::{Notes, count_of, tell};
+use cx_store::{Workspace, with_current_index};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    // SAFETY: this is the first thing that the program does, so there is no parser and no other thread.
+    unsafe { cx_indexer::use_fast_allocator() };
+    cx_cli::run(index)
+}
+
+fn index(args: IndexArgs) -> Result<Exit> {
+    if let Some(purpose) = args.for_query {
+        let options = Options { verify: purpose == ForQuery::Repair, ..Options::default() };
+        let home = cx_indexer::update(&Workspace::find()?, options)?.home;
+        cx_cli::write_stdout(|mut stdout| {
+            stdout.write_all(home.folder().as_os_str().as_encoded_bytes())?;
+            stdout.flush()
+        })?;
+        return Ok(Exit::Found);
+    }
+    if args.skipped {
+        let skipped = with_current_index(&Workspace::find()?, |index| cx_indexer::skipped(index))?;
+        let remarks = vec![format!("{} left out", count_of(skipped.len(), "path"))];
+        return args.output.print(&skipped, &Notes { remarks, ..Notes::default() }).map(|_| Exit::Found);
+    }
+    let workspace = Workspace::to_index(&args.roots, &args.add, &args.remove)?;
+    if args.status {
+        let status = cx_indexer::status(&workspace)?;
+        let exists = status.exists();
+        return args.output.print(&[status], &Notes::default()).map(|_| Exit::found_if(exists));
+    }
+    let started = Instant::now();
+    let save_roots = [&args.roots, &args.add, &args.remove].iter().any(|roots| !roots.is_empty());
+    let Counts { files, indexed, removed } =
+        cx_indexer::update(&workspace, Options { verify: true, may_download: true, save_roots })?.counts;
+    let seconds = started.elapsed().as_secs_f32();
+    tell("cx-index", &format!("{}: {indexed} indexed, {removed} removed, in {seconds:.1} s", count_of(files, "file")));
+    Ok(Exit::Found)
+}

@@ -1,0 +1,64 @@
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use cx_cli::args::{PackArgs, ViewName};
+use cx_cli::{Exit, Operands};
+use cx_context::pack::{self, Options, Order, Request, View};
+use cx_record::path::to_text;
+use cx_record::{Notes, count_of, printable, tell};
+use cx_store::{Workspace, with_current_index};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    cx_cli::run(pack)
+}
+
+fn pack(args: PackArgs) -> Result<Exit> {
+    pack::preload();
+    let view = args.view.map(|view| match view {
+        ViewName::File => View::File,
+        ViewName::Symbol => View::Symbol,
+        ViewName::Excerpt => View::Excerpt,
+        ViewName::Signature => View::Signature,
+        ViewName::Path => View::Path,
+    });
+    let operands = Operands::read(&args.paths, Some("a PATH (. for everything)"))?;
+    let pins: Vec<_> = args.pin.iter().map(|pin| to_text(Path::new(pin))).collect();
+    let (pack, notes) = with_current_index(&Workspace::find()?, |index| {
+        let mut notes = Notes::default();
+        let order = Order {
+            selection: args.filters.selection(index)?,
+            records: operands.records(index, &mut notes)?,
+            operands: &operands.named,
+            pins: &pins,
+            excludes: &args.exclude,
+            destination: args.output.as_deref(),
+            limit: args.filters.limit.unwrap_or(0),
+        };
+        let request = Request::of(index, order, &mut notes)?;
+        let options = Options { tokens: args.tokens as usize, view };
+        Ok(((!request.wants.is_empty()).then(|| pack::pack(index, &request, options)).transpose()?, notes))
+    })?;
+    notes.remarks.iter().chain(&notes.cuts).for_each(|note| tell("cx-pack", note));
+    let Some(pack) = pack else { return Ok(Exit::NothingFound) };
+
+    let (mut text, contents) = if args.json { pack.as_json()? } else { (pack.markdown, pack.contents) };
+    if let Some(path) = &args.output {
+        std::fs::write(path, text)
+            .with_context(|| format!("cannot write {}; give -o a file in a writable folder", path.display()))?;
+        text = format!("{}: {}\n", printable(&to_text(path)), count_of(pack.tokens, "token"));
+        text.extend(contents.iter().map(|(first, last, title)| format!("{first}-{last}\t{}\n", printable(title))));
+    }
+    cx_cli::write_stdout(|mut stdout| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))?;
+    if args.json && pack.cut_files > 0 {
+        tell(
+            "cx-pack",
+            &format!("{} left out or cut short; raise --tokens for more", count_of(pack.cut_files, "file")),
+        );
+    }
+    Ok(Exit::Found)
+}

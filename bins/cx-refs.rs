@@ -1,0 +1,34 @@
+use std::process::ExitCode;
+
+use anyhow::Result;
+use cx_cli::args::RefsArgs;
+use cx_cli::{Exit, Listing};
+use cx_navigate::{ReferenceOptions, references, with_context};
+use cx_record::{Notes, Role};
+use cx_store::{Workspace, with_current_index};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    cx_cli::run(refs)
+}
+
+fn refs(args: RefsArgs) -> Result<Exit> {
+    let operands = args.targets.read()?;
+    let options = ReferenceOptions { all: args.all, uncapped: args.filters.limit == Some(0) };
+    let (listing, notes) = with_current_index(&Workspace::find()?, |index| {
+        let mut notes = Notes::default();
+        let selection = args.filters.selection(index)?;
+        let targets = operands.targets(index, &args.targets.symbols, &mut notes)?;
+        let mut results = references(index, &targets, options, &selection, &mut notes);
+        let roles = results.iter().map(|found| (found.file, found.record.role.unwrap_or(Role::Text)));
+        let listing =
+            args.tallies.of(index, roles, &args.output, args.filters.limit, &mut notes).unwrap_or_else(|| {
+                notes.limit(&mut results, args.filters.limit.unwrap_or(0));
+                Listing::Records(with_context(index, results, args.context.before(), args.context.after()))
+            });
+        Ok((listing, notes))
+    })?;
+    listing.print(&args.output, &notes)
+}

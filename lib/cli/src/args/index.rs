@@ -1,0 +1,64 @@
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use crate::Output;
+
+/// Build or update the index
+///
+/// In a repository the first query builds the index, and every query updates it. Run cx-index to index any other
+/// folder, to join several folders into one workspace, or to download the model that cx-sem ranks with. It also
+/// checks every stored byte and repairs what is damaged.
+///
+/// The index is kept in .cx/, or under $CX_INDEX_DIR if that is set. Files that .gitignore, .ignore or .cxignore
+/// match are left out. With CX_OFFLINE=1 nothing is downloaded.
+#[derive(Parser, Clone, Debug)]
+#[command(
+    name = "cx-index",
+    version,
+    args_override_self = true,
+    after_long_help = "\
+Examples:
+  Index the repository, or else the current folder:
+    cx-index
+  Search three checkouts as one:
+    cx-index server client protocol
+  Add a fourth later:
+    cx-index --add ../docs
+  See why a file is not found:
+    cx-index --skipped -p"
+)]
+pub struct IndexArgs {
+    /// Make the current folder a workspace of exactly these folders
+    #[arg(value_name = "ROOT", value_hint = clap::ValueHint::DirPath, conflicts_with_all = ["add", "remove"])]
+    pub roots: Vec<PathBuf>,
+
+    /// Add roots to the workspace
+    #[arg(long, value_name = "ROOT", num_args = 1.., value_hint = clap::ValueHint::DirPath)]
+    pub add: Vec<PathBuf>,
+
+    /// Remove roots from the workspace
+    #[arg(long, value_name = "ROOT", num_args = 1.., value_hint = clap::ValueHint::DirPath)]
+    pub remove: Vec<PathBuf>,
+
+    /// Describe the index without updating it: files, languages, size, model, freshness
+    #[arg(long, conflicts_with_all = ["roots", "add", "remove", "skipped"])]
+    pub status: bool,
+
+    /// List each file that is left out, and why
+    #[arg(long, conflicts_with_all = ["roots", "add", "remove"])]
+    pub skipped: bool,
+
+    /// How the other tools have the index updated. Not for users.
+    #[arg(long, hide = true)]
+    pub for_query: Option<ForQuery>,
+
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum ForQuery {
+    Update,
+    Repair,
+}

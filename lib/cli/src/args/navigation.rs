@@ -1,0 +1,122 @@
+use std::ffi::OsString;
+
+use clap::{Args, Parser};
+
+use super::ContextLines;
+use crate::{Filters, Operands, Output, Tallies};
+
+#[derive(Args, Clone, Debug)]
+pub struct Targets {
+    /// Name, Type.method, package.Name, PATH:LINE, PATH:LINE:COL or PATH:LINE:Name. With none, or with -, records
+    /// are read from stdin
+    #[arg(value_name = "TARGET")]
+    targets: Vec<OsString>,
+
+    /// A target that is a name, even if a file is called the same
+    #[arg(long = "symbol", value_name = "NAME")]
+    pub symbols: Vec<String>,
+}
+
+impl Targets {
+    pub fn read(&self) -> anyhow::Result<Operands> {
+        Operands::read(&self.targets, self.symbols.is_empty().then_some("a TARGET"))
+    }
+}
+
+/// Find where a name is defined
+///
+/// A place is resolved through scopes, imports and types, without building the code. A name gives every definition
+/// that it could mean, best first. The confidence is `exact` when resolved, `likely` for one good candidate, and
+/// `name` when only the spelling matches.
+#[derive(Parser, Clone, Debug)]
+#[command(
+    name = "cx-def",
+    version,
+    args_override_self = true,
+    after_long_help = "\
+Examples:
+  Every definition of a name:
+    cx-def Allocate
+  What the call on a line refers to:
+    cx-def pkg/kubelet/kubelet.go:1520:Allocate
+  Read a definition:
+    cx-def ManagerImpl.Allocate | cx-pack --view symbol"
+)]
+pub struct DefArgs {
+    #[command(flatten)]
+    pub targets: Targets,
+    #[command(flatten)]
+    pub filters: Filters,
+    #[command(flatten)]
+    pub context: ContextLines,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+/// Find a definition and every use of it
+///
+/// Prints the definition, then its uses by role. Definitions that share a name are never merged. A use is `exact`
+/// when resolved, and `likely` when it is the one good candidate or a call through an interface.
+///
+/// Piped records are passed on, followed by their uses: all of them for a name from cx-def or cx-refs, and the most
+/// telling few for a search hit, unless --limit is 0.
+#[derive(Parser, Clone, Debug)]
+#[command(
+    name = "cx-refs",
+    version,
+    args_override_self = true,
+    after_long_help = "\
+Examples:
+  The uses of one method below a folder:
+    cx-refs --symbol ManagerImpl.Allocate --scope pkg/
+  Its callers outside tests, with the lines around each:
+    cx-refs ManagerImpl.Allocate --role call --area '!test' -C 3
+  Every file that a rename would touch, comments and docs included:
+    cx-refs ManagerImpl --all --format paths"
+)]
+pub struct RefsArgs {
+    #[command(flatten)]
+    pub targets: Targets,
+
+    /// Add every other line that has the name as a whole word, comments and strings included
+    #[arg(long)]
+    pub all: bool,
+
+    #[command(flatten)]
+    pub filters: Filters,
+    #[command(flatten)]
+    pub context: ContextLines,
+    #[command(flatten)]
+    pub tallies: Tallies,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+/// List the imports and signatures of files or folders, without bodies
+///
+/// There is one record for each import and each definition, in the order of the text. Its `text` is the whole
+/// signature on one line.
+#[derive(Parser, Clone, Debug)]
+#[command(
+    name = "cx-iface",
+    version,
+    args_override_self = true,
+    after_long_help = "\
+Examples:
+  What a package offers:
+    cx-iface -p pkg/scheduler --area source
+  The types of the whole repository:
+    cx-iface . --kind struct,class,interface
+  The interfaces of the files that a search finds:
+    cx-sem 'leader election' --limit 3 | cx-iface"
+)]
+pub struct IfaceArgs {
+    /// Files or folders. With none, or with -, the files of piped records
+    #[arg(value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
+    pub paths: Vec<OsString>,
+
+    #[command(flatten)]
+    pub filters: Filters,
+    #[command(flatten)]
+    pub output: Output,
+}

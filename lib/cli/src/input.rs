@@ -1,0 +1,73 @@
+//! Operands, and the records that are piped in.
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use cx_navigate::{Piped, Target};
+use cx_record::path::{locate, to_text};
+use cx_record::{Choice, Incoming, Notes, Reader};
+use cx_store::{FileSet, Index, Selection};
+
+use crate::run::tool_name;
+
+pub struct Operands {
+    /// Without any `-`.
+    pub named: Vec<String>,
+    /// `None` if stdin was not read.
+    pub piped: Option<Vec<Incoming>>,
+}
+
+impl Operands {
+    /// Reads stdin only if an operand is `-`, or if there is none and `needed` says that one is needed: agents leave
+    /// stdin open and silent.
+    pub fn read(operands: &[OsString], needed: Option<&str>) -> Result<Self> {
+        let named: Vec<_> =
+            operands.iter().filter(|operand| *operand != "-").map(|operand| to_text(Path::new(operand))).collect();
+        let stdin = std::io::stdin();
+        let reads_stdin = match needed.filter(|_| operands.is_empty()) {
+            Some(what) if stdin.is_terminal() => bail!("give {what}, or pipe records in; see `{} --help`", tool_name()),
+            Some(_) => true,
+            None => named.len() < operands.len(),
+        };
+        let exists = |path: &str| locate(Path::new(""), path).exists();
+        let piped = reads_stdin.then(|| Reader::new(stdin.lock(), exists).collect()).transpose()?;
+        Ok(Self { named, piped })
+    }
+
+    /// The piped records, in their files.
+    pub fn records(&self, index: &mut Index, notes: &mut Notes) -> Result<Vec<Piped>> {
+        let Some(piped) = &self.piped else { return Ok(Vec::new()) };
+        if piped.is_empty() {
+            notes.remark("no records came in");
+        }
+        Piped::locate(index, piped, notes)
+    }
+
+    pub fn targets(&self, index: &mut Index, symbols: &[String], notes: &mut Notes) -> Result<Vec<Target>> {
+        let mut targets = symbols.iter().map(|name| Target::symbol(name)).collect::<Result<Vec<_>>>()?;
+        for operand in &self.named {
+            targets.push(Target::parse(index, operand)?);
+        }
+        targets.extend(self.records(index, notes)?.into_iter().map(|piped| Target::Piped(piped.into())));
+        Ok(targets)
+    }
+}
+
+/// Limits a search to the paths among its operands and the files of its piped records, and gives those records.
+pub fn narrow_to_piped(
+    index: &mut Index,
+    operands: &Operands,
+    selection: &mut Selection,
+    notes: &mut Notes,
+) -> Result<Vec<Piped>> {
+    let mut wanted = operands.named.iter().map(|path| index.select(path)).collect::<Result<Vec<_>>>()?;
+    let records = operands.records(index, notes)?;
+    if operands.piped.is_some() {
+        wanted.push(FileSet::of(records.iter().map(|piped| piped.file)));
+    }
+    let name = if operands.piped.is_some() { "the piped records" } else { "the given paths" };
+    selection.scopes.push((name, Choice { wanted, unwanted: Vec::new() }));
+    Ok(records)
+}

@@ -1,0 +1,18 @@
+//! What the tools share at their edges: command lines, piped input, output, errors and exit codes.
+//!
+//! The clap definitions in [`args`] are the one source of `--help`, `man/` and `completions/`.
+//!
+//! Internal to cx: the API may change in any release.
+
+pub mod args;
+mod filters;
+mod input;
+mod output;
+mod run;
+mod tally;
+
+pub use filters::Filters;
+pub use input::{Operands, narrow_to_piped};
+pub use output::{Output, write_stdout};
+pub use run::{Exit, run};
+pub use tally::{Listing, Tallies};

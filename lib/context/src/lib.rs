@@ -1,0 +1,6 @@
+//! Code in the amount that a reader can take: interfaces without bodies, and packs within a token budget.
+//!
+//! Internal to cx: the API may change in any release.
+
+pub mod interface;
+pub mod pack;

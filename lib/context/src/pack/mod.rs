@@ -1,0 +1,47 @@
+//! Fits the most useful code into a budget of tokens.
+//!
+//! [`request`] says what is wanted, [`plan`] which lines to show, and [`render`] prints them. Costs are known
+//! almost exactly while planning, but the printed pack is counted again, and that count is what must fit.
+
+mod copies;
+mod plan;
+mod render;
+mod request;
+mod sheet;
+mod tokens;
+mod views;
+
+use anyhow::{Result, bail};
+use cx_record::count_of;
+use cx_store::Index;
+
+pub use render::{Pack, Part};
+pub use request::{Order, Request, Want};
+pub use sheet::View;
+pub use tokens::preload;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub tokens: usize,
+    /// The one view to use, instead of the fullest that fits.
+    pub view: Option<View>,
+}
+
+pub fn pack(index: &Index, request: &Request, options: Options) -> Result<Pack> {
+    let budget = options.tokens;
+    let mut room = budget;
+    loop {
+        let plan = plan::make(index, request, options, room);
+        let pack = render::render(index, &plan, budget);
+        if pack.tokens <= budget {
+            return Ok(pack);
+        }
+        if room == 0 {
+            bail!(
+                "--tokens {budget} is too small even to say what was left out; that takes {}",
+                count_of(pack.tokens, "token")
+            );
+        }
+        room = plan.spent().min(room).saturating_sub((pack.tokens - budget).max(budget / 200).max(1));
+    }
+}

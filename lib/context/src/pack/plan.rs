@@ -1,0 +1,363 @@
+//! Chooses the lines to show.
+//!
+//! If every file fits whole, that is the plan. Otherwise each view of each wanted place is an offer with a worth,
+//! and the offer that gives most for its tokens is taken until none fits.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+
+use cx_store::Index;
+use rayon::prelude::*;
+
+use super::Options;
+use super::copies::{Fingerprint, matching_line};
+use super::request::{Anchor, Request, Want};
+use super::sheet::{Lines, Sheet, View};
+use super::views::Views;
+
+/// A file takes at least about this many tokens, which bounds how many are worth opening.
+const MIN_FILE_TOKENS: usize = 16;
+/// If a selection has more bytes than this for each token of the budget, it will not fit whole.
+const MAX_BYTES_PER_TOKEN: u64 = 64;
+const MAX_ANCHORS: usize = 400;
+/// Below 1, larger and more complete views are preferred to many scraps.
+const COST_EXPONENT: f32 = 0.6;
+
+/// The share of a hit's worth that each view delivers.
+fn yield_of(view: View, is_definition: bool) -> f32 {
+    match view {
+        View::Path => 0.0,
+        View::Signature => 0.04,
+        View::Excerpt if is_definition => 0.12,
+        View::Excerpt => 0.3,
+        View::Symbol => 0.55,
+        View::File => 1.0,
+    }
+}
+
+/// What a whole file adds to having each of its hits in full, relative to the file's worth.
+const REST_OF_FILE: f32 = 1.0;
+
+pub struct Entry<'a> {
+    pub want: Want,
+    pub sheet: Sheet<'a>,
+    /// The position of the entry that this one is nearly the same as.
+    pub copy_of: Option<usize>,
+}
+
+pub struct Plan<'a> {
+    /// In order of rank.
+    pub entries: Vec<Entry<'a>>,
+    /// The wants that ranked too low to be opened.
+    pub unopened: &'a [Want],
+}
+
+impl Plan<'_> {
+    pub fn spent(&self) -> usize {
+        self.entries.iter().map(|entry| entry.sheet.spent).sum()
+    }
+}
+
+/// One thing that could be shown, in ever fuller views. Each view comes with its whole worth.
+struct Ladder {
+    entry: usize,
+    rungs: Vec<(Vec<Lines>, f32)>,
+    /// The worth that has been delivered.
+    reached: f32,
+}
+
+#[derive(PartialEq)]
+struct Offer {
+    merit: f32,
+    ladder: Reverse<usize>,
+    rung: usize,
+}
+
+impl Eq for Offer {}
+
+impl Ord for Offer {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.merit.total_cmp(&other.merit).then((self.ladder, self.rung).cmp(&(other.ladder, other.rung)))
+    }
+}
+
+impl PartialOrd for Offer {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+struct Planner<'a> {
+    index: &'a Index,
+    options: Options,
+    entries: Vec<Entry<'a>>,
+    room: usize,
+}
+
+/// A plan whose files take at most `room` tokens.
+pub fn make<'a>(index: &'a Index, request: &'a Request, options: Options, room: usize) -> Plan<'a> {
+    let bytes: u64 =
+        request.wants.iter().filter(|want| want.is_open()).map(|want| u64::from(index.info(want.file).bytes)).sum();
+    let may_fit = bytes / MAX_BYTES_PER_TOKEN <= room as u64;
+    let count = if may_fit { options.tokens } else { options.tokens / (4 * MIN_FILE_TOKENS) };
+    let (opened, unopened) = request.wants.split_at(request.wants.len().min(count.max(8)));
+    let fingerprint = |want: &Want| Fingerprint::of(index.source(want.file), index.outline(want.file).preamble_end);
+    let fingerprints: Vec<_> = opened.par_iter().map(fingerprint).collect();
+    let entries = opened.iter().map(|want| Entry {
+        want: want.clone(),
+        sheet: Sheet::new(index, want.file, options.tokens),
+        copy_of: None,
+    });
+    let mut planner = Planner { index, options, entries: entries.collect(), room };
+
+    let shows_files = matches!(options.view, None | Some(View::File));
+    // Whoever asks for whole files gets every one that fits, copies included.
+    if options.view == Some(View::File) && may_fit && planner.show_everything() {
+        return Plan { entries: planner.entries, unopened };
+    }
+    planner.find_copies(&fingerprints);
+    if !(shows_files && may_fit && planner.show_everything()) {
+        planner.room =
+            room.saturating_sub(super::render::frame_allowance(options.tokens).saturating_sub(options.tokens - room));
+        planner.show_the_best();
+    }
+    if options.view.is_none() {
+        planner.show_differences(&fingerprints);
+    }
+    Plan { entries: planner.entries, unopened }
+}
+
+impl<'a> Planner<'a> {
+    fn views(&self, entry: usize) -> Views<'a> {
+        let sheet = &self.entries[entry].sheet;
+        Views { facts: self.index.facts(sheet.file), source: sheet.source }
+    }
+
+    fn originals(&self) -> impl Iterator<Item = usize> + use<> {
+        Vec::from_iter((0..self.entries.len()).filter(|&entry| self.entries[entry].copy_of.is_none())).into_iter()
+    }
+
+    /// Marks each copy of a better-ranked file, and moves its hits to the same places there.
+    fn find_copies(&mut self, fingerprints: &[Fingerprint]) {
+        for copy in 1..self.entries.len() {
+            let (earlier, rest) = self.entries.split_at_mut(copy);
+            let entry = &mut rest[0];
+            let is_original = |(nth, other): &(usize, &mut Entry<'_>)| {
+                other.copy_of.is_none() && other.want.is_open() && fingerprints[*nth].resembles(&fingerprints[copy])
+            };
+            let may_fold = !entry.want.is_pinned && entry.want.ranges.is_empty();
+            if let Some((nth, original)) = may_fold.then(|| earlier.iter_mut().enumerate().find(is_original)).flatten()
+            {
+                entry.copy_of = Some(nth);
+                let moved = |anchor: &Anchor| {
+                    let line = matching_line(entry.sheet.source, anchor.line, original.sheet.source)?;
+                    Some(Anchor { line, extent: (line, line), ..*anchor })
+                };
+                let known: Vec<_> = original.want.anchors.iter().map(|anchor| anchor.line).collect();
+                original.want.anchors.extend(
+                    entry
+                        .want
+                        .anchors
+                        .iter()
+                        .take(MAX_ANCHORS)
+                        .filter_map(moved)
+                        .filter(|anchor| !known.contains(&anchor.line)),
+                );
+            }
+        }
+    }
+
+    /// Shows `lines` if they fit the room, and leave the file at no more than `cap`.
+    fn take(&mut self, entry: usize, lines: &[Lines], cap: usize) -> bool {
+        let sheet = &mut self.entries[entry].sheet;
+        let Some(cost) = sheet.cost(lines, self.room.min(cap.saturating_sub(sheet.spent))) else { return false };
+        sheet.show(lines, cost);
+        self.room -= cost;
+        true
+    }
+
+    /// Shows as much of the start of a range as fits.
+    fn take_start(&mut self, entry: usize, (first, last): (u32, u32), cap: usize) {
+        let lines = |last| [Lines::new((first, last), View::Excerpt)];
+        let sheet = &self.entries[entry].sheet;
+        let room = self.room.min(cap.saturating_sub(sheet.spent));
+        let ends: Vec<_> = (first..=last).take(room).collect();
+        if let Some(&end) = ends[..ends.partition_point(|&end| sheet.cost(&lines(end), room).is_some())].last() {
+            self.take(entry, &lines(end), cap);
+        }
+    }
+
+    fn all_asked_for(&self, entry: usize) -> Vec<Lines> {
+        let Entry { want, sheet, .. } = &self.entries[entry];
+        match want.is_open() {
+            true => vec![Lines::new((1, sheet.source.line_count()), View::File)],
+            false => want.ranges.iter().map(|range| Lines::new(*range, View::Excerpt)).collect(),
+        }
+    }
+
+    fn show_everything(&mut self) -> bool {
+        let mut room = self.room;
+        let costs = self.originals().map(|entry| {
+            let cost = self.entries[entry].sheet.cost(&self.all_asked_for(entry), room)?;
+            room -= cost;
+            Some((entry, cost))
+        });
+        let Some(costs) = costs.collect::<Option<Vec<_>>>() else { return false };
+        for (entry, cost) in costs {
+            let lines = self.all_asked_for(entry);
+            self.entries[entry].sheet.show(&lines, cost);
+        }
+        self.room = room;
+        true
+    }
+
+    fn cap(&self, entry: usize) -> usize {
+        let is_alone = self.entries.iter().filter(|entry| entry.copy_of.is_none()).nth(1).is_none();
+        if is_alone || self.entries[entry].want.is_pinned { usize::MAX } else { self.options.tokens / 3 }
+    }
+
+    fn show_the_best(&mut self) {
+        let (pinned, others): (Vec<_>, Vec<_>) =
+            self.originals().partition(|&entry| self.entries[entry].want.is_pinned);
+        for &entry in &pinned {
+            if matches!(self.options.view, None | Some(View::File)) {
+                self.take(entry, &self.all_asked_for(entry), usize::MAX);
+            }
+        }
+        for group in [pinned, others] {
+            for &entry in &group {
+                for range in self.entries[entry].want.ranges.clone() {
+                    self.take_start(entry, range, self.cap(entry));
+                }
+            }
+            let ladders = group.iter().flat_map(|&entry| self.ladders(entry)).collect();
+            self.climb(ladders);
+            // What has no smaller view, such as a long document, is shown from its start.
+            for &entry in group.iter().filter(|_| self.options.view.is_none()).collect::<Vec<_>>() {
+                let Entry { want, sheet, .. } = &self.entries[entry];
+                if want.whole > 0.0
+                    && (sheet.spent == 0 && self.room > 20 * MIN_FILE_TOKENS || self.cap(entry) == usize::MAX)
+                {
+                    self.take_start(
+                        entry,
+                        (self.views(entry).file(true)[0].first, sheet.source.line_count()),
+                        self.cap(entry),
+                    );
+                }
+            }
+        }
+    }
+
+    fn ladders(&self, entry: usize) -> Vec<Ladder> {
+        let (want, views, only) = (&self.entries[entry].want, self.views(entry), self.options.view);
+        let ladder = |worth: f32, is_definition: bool, rungs: Vec<(View, Vec<Lines>)>| {
+            let rungs =
+                rungs.into_iter().filter(|(view, lines)| !lines.is_empty() && only.is_none_or(|only| only == *view));
+            Ladder {
+                entry,
+                rungs: rungs.map(|(view, lines)| (lines, worth * yield_of(view, is_definition))).collect(),
+                reached: 0.0,
+            }
+        };
+        let (mut ladders, mut seeds) = (Vec::new(), Vec::new());
+        for anchor in want.anchors.iter().take(MAX_ANCHORS) {
+            let def = views.definition_at(anchor.line, anchor.col);
+            let mut rungs = vec![(View::Excerpt, views.excerpt(anchor.line, def))];
+            match def {
+                Some(id) => {
+                    let is_type = anchor.is_definition && views.facts.outline.def(id).kind.is_container();
+                    rungs.insert(
+                        0,
+                        (
+                            View::Signature,
+                            if is_type { views.interface(def) } else { views.signature(id, View::Signature) },
+                        ),
+                    );
+                    rungs.push((View::Symbol, views.symbol(id)));
+                    seeds.push((id, anchor.worth * if anchor.is_definition { 1.0 } else { 0.3 }));
+                }
+                None => rungs.push((
+                    View::Symbol,
+                    vec![
+                        Lines::new(anchor.extent, View::Excerpt),
+                        Lines::new((anchor.line, anchor.line), View::Excerpt),
+                    ],
+                )),
+            }
+            ladders.push(ladder(anchor.worth, anchor.is_definition, rungs));
+        }
+        if want.whole > 0.0 {
+            ladders.push(ladder(6.0 * want.whole, true, vec![(View::Signature, views.interface(None))]));
+            seeds.extend(
+                cx_navigate::main_definitions(self.index, want.file).into_iter().map(|def| (def.id, 0.2 * want.whole)),
+            );
+            ladders
+                .extend(seeds.iter().map(|&(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])));
+        }
+        if only.is_none()
+            && self.entries[entry].sheet.estimate(&views.file(true)) > self.options.tokens / 12
+            && entry < 24
+        {
+            ladders.extend(
+                views
+                    .neighbours(&seeds)
+                    .into_iter()
+                    .map(|(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])),
+            );
+        }
+        if want.is_open() {
+            ladders.push(ladder(REST_OF_FILE * want.worth(), true, vec![(View::File, views.file(only.is_none()))]));
+        }
+        ladders
+    }
+
+    fn climb(&mut self, mut ladders: Vec<Ladder>) {
+        let offer = |planner: &Self, ladders: &[Ladder], nth: usize, rung: usize| {
+            let (ladder, (lines, worth)) = (&ladders[nth], &ladders[nth].rungs[rung]);
+            let cost = planner.entries[ladder.entry].sheet.estimate(lines).max(MIN_FILE_TOKENS);
+            (*worth > ladder.reached).then(|| Offer {
+                merit: (worth - ladder.reached) / (cost as f32).powf(COST_EXPONENT),
+                ladder: Reverse(nth),
+                rung,
+            })
+        };
+        let rungs =
+            ladders.iter().enumerate().flat_map(|(nth, ladder)| (0..ladder.rungs.len()).map(move |rung| (nth, rung)));
+        let mut offers: BinaryHeap<_> = rungs.filter_map(|(nth, rung)| offer(self, &ladders, nth, rung)).collect();
+        while let Some(Offer { ladder: Reverse(nth), rung, merit }) = offers.pop() {
+            let Some(current) = offer(self, &ladders, nth, rung) else { continue };
+            if current.merit < merit {
+                offers.push(current);
+                continue;
+            }
+            let (entry, (lines, worth)) = (ladders[nth].entry, &ladders[nth].rungs[rung]);
+            let is_hopeless =
+                self.entries[entry].sheet.estimate(lines) > 2 * self.room.min(self.cap(entry)) + MIN_FILE_TOKENS;
+            if !is_hopeless && self.take(entry, lines, self.cap(entry)) {
+                ladders[nth].reached = *worth;
+                // What is now shown makes the whole file cheaper. Its ladder is the entry's last.
+                let whole = (nth..ladders.len())
+                    .take_while(|&other| ladders[other].entry == entry)
+                    .last()
+                    .filter(|&whole| !ladders[whole].rungs.is_empty());
+                offers.extend(whole.and_then(|whole| offer(self, &ladders, whole, 0)));
+            }
+        }
+    }
+
+    /// With the room that is left, shows how each copy differs from an original that is shown whole.
+    fn show_differences(&mut self, fingerprints: &[Fingerprint]) {
+        for entry in 0..self.entries.len() {
+            let is_whole =
+                |&original: &usize| self.entries[original].sheet.ranges().iter().any(|range| range.view == View::File);
+            let Some(original) = self.entries[entry].copy_of.filter(is_whole) else { continue };
+            let (source, first) = (self.entries[entry].sheet.source, self.views(entry).file(true)[0].first);
+            let own = (first..=source.line_count()).filter(|&line| fingerprints[original].lacks(source.line(line)));
+            self.take(
+                entry,
+                &Vec::from_iter(own.map(|line| Lines::new((line, line), View::Excerpt))),
+                self.options.tokens / 3,
+            );
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A model's table, and the vectors that it gives.
+//!
+//! ```text
+//! pieces   bincode: the word pieces in ascending order, then a weight for each
+//! rows     one row of signed bytes for each piece
+//! ```
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use cx_facts::Strings;
+use cx_store::Container;
+use rustc_hash::FxHashMap;
+
+pub(crate) const PIECES: &str = "pieces";
+pub(crate) const ROWS: &str = "rows";
+/// A vector's length in its stored form. Few components of a unit vector exceed 127 / 400.
+const LENGTH: f32 = 400.0;
+const MAX_WORD_BYTES: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Piece(u32);
+
+pub struct Table {
+    container: Container,
+    pieces: Strings,
+    weights: Vec<f32>,
+    dimensions: usize,
+}
+
+impl Table {
+    pub fn open(path: &Path) -> Result<Self> {
+        let container = Container::open(path)?;
+        let (pieces, weights): (Strings, Vec<f32>) = cx_store::decode(container.section(PIECES)?)?;
+        let dimensions = container.section(ROWS)?.len() / pieces.len().max(1);
+        ensure!(dimensions > 0 && weights.len() == pieces.len(), "{} is no model table", path.display());
+        Ok(Self { container, pieces, weights, dimensions })
+    }
+
+    /// Vectors can be compared only if their tables have the same id.
+    pub fn id(&self) -> u64 {
+        self.container.id()
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    fn find(&self, piece: &str) -> Option<Piece> {
+        let (mut low, mut high) = (0, self.pieces.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.pieces.get(middle) < piece { low = middle + 1 } else { high = middle }
+        }
+        (self.pieces.get(low) == piece).then_some(Piece(low as u32))
+    }
+
+    /// WordPiece: the longest known start of a lower-case word, again and again. Empty if some part is unknown.
+    pub fn pieces(&self, word: &str) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        let mut rest = if word.len() <= MAX_WORD_BYTES { word } else { "" };
+        let mut candidate = String::new();
+        while !rest.is_empty() {
+            let mark = if pieces.is_empty() { "" } else { "##" };
+            let mut ends = (1..=rest.len()).rev().filter(|&end| rest.is_char_boundary(end));
+            let longest = ends.find_map(|end| {
+                candidate.clear();
+                candidate.extend([mark, &rest[..end]]);
+                Some((self.find(&candidate)?, end))
+            });
+            let Some((piece, end)) = longest else { return Vec::new() };
+            pieces.push(piece);
+            rest = &rest[end..];
+        }
+        pieces
+    }
+
+    /// The vector of weighted pieces, as signed bytes. The order of the pieces must be reproducible.
+    pub fn vector(&self, pieces: impl IntoIterator<Item = (Piece, f32)>) -> Vec<u8> {
+        // The rows were verified when the table was opened.
+        let rows = self.container.section(ROWS).unwrap_or_default();
+        let mut sum = vec![0f32; self.dimensions];
+        for (Piece(piece), weight) in pieces {
+            let (weight, row) = (weight * self.weights[piece as usize], &rows[piece as usize * self.dimensions..]);
+            sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += weight * f32::from(value as i8));
+        }
+        let scale = LENGTH / sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        sum.iter().map(|value| (value * scale).round() as i8 as u8).collect()
+    }
+}
+
+/// Counts the pieces of one chunk.
+#[derive(Default)]
+pub struct Tally {
+    counts: FxHashMap<Piece, u32>,
+    in_order: Vec<Piece>,
+}
+
+impl Tally {
+    pub fn add(&mut self, pieces: &[Piece]) {
+        for &piece in pieces {
+            *self.counts.entry(piece).or_insert_with(|| {
+                self.in_order.push(piece);
+                0
+            }) += 1;
+        }
+    }
+
+    /// The chunk's vector, in which repeats count less and less. The tally starts over.
+    pub fn take_vector(&mut self, table: &Table) -> Vec<u8> {
+        let vector = table.vector(self.in_order.drain(..).map(|piece| (piece, (self.counts[&piece] as f32).sqrt())));
+        self.counts.clear();
+        vector
+    }
+}
+
+/// The cosine of two vectors. The sum is of integers, so every processor gives the same.
+pub fn similarity(one: &[u8], other: &[u8]) -> f32 {
+    #[inline(always)]
+    fn dot(one: &[u8], other: &[u8]) -> i32 {
+        one.iter().zip(other).map(|(&a, &b)| i32::from(i16::from(a as i8) * i16::from(b as i8))).sum()
+    }
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn wide_dot(one: &[u8], other: &[u8]) -> i32 {
+            dot(one, other)
+        }
+        // SAFETY: the processor was just found to have AVX2.
+        return unsafe { wide_dot(one, other) } as f32 / (LENGTH * LENGTH);
+    }
+    dot(one, other) as f32 / (LENGTH * LENGTH)
+}

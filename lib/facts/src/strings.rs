@@ -1,0 +1,68 @@
+//! A list of strings in two allocations, so that thousands decode at once.
+
+use bincode::de::Decoder;
+use bincode::enc::Encoder;
+use bincode::error::{DecodeError, EncodeError};
+use bincode::{Decode, Encode};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Strings {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl Strings {
+    pub fn push(&mut self, string: &str) {
+        self.text.push_str(string);
+        self.ends.push(self.text.len() as u32);
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// Empty past the end.
+    pub fn get(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).and_then(|previous| self.ends.get(previous)).map_or(0, |&end| end as usize);
+        self.ends.get(index).and_then(|&end| self.text.get(start..end as usize)).unwrap_or_default()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub fn position(&self, string: &str) -> Option<usize> {
+        let mut start = 0;
+        self.ends.iter().position(|&end| {
+            let range = std::mem::replace(&mut start, end as usize)..end as usize;
+            range.len() == string.len() && self.text.as_bytes().get(range) == Some(string.as_bytes())
+        })
+    }
+}
+
+/// Stores lengths, which are smaller than offsets.
+impl Encode for Strings {
+    fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
+        self.text.encode(encoder)?;
+        self.iter().map(|string| string.len() as u32).collect::<Vec<_>>().encode(encoder)
+    }
+}
+
+impl<Context> Decode<Context> for Strings {
+    fn decode<D: Decoder<Context = Context>>(decoder: &mut D) -> Result<Self, DecodeError> {
+        let text = String::decode(decoder)?;
+        let mut ends = Vec::<u32>::decode(decoder)?;
+        let mut end = 0u32;
+        for length in &mut ends {
+            end = end.saturating_add(*length);
+            *length = end;
+        }
+        Ok(Self { text, ends })
+    }
+}
+
+bincode::impl_borrow_decode!(Strings);

@@ -1,0 +1,109 @@
+//! Splits code and queries into the same search terms.
+//!
+//! A change here changes what the index holds: raise `FEATURE_VERSION` in `cx-store`.
+
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Longer runs of letters and digits are hashes or encoded data.
+const MAX_IDENTIFIER_BYTES: usize = 64;
+
+pub fn is_identifier_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// The identifiers and words of a text.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !is_identifier_char(c));
+    words.filter(|word| !word.is_empty() && (word.len() <= MAX_IDENTIFIER_BYTES || !word.is_ascii()))
+}
+
+/// The lower-case parts of an identifier: `parseHTTP2Header` gives `parse`, `http2` and `header`.
+/// Scripts without spaces give overlapping pairs of characters.
+pub fn parts(identifier: &str) -> Vec<String> {
+    let chars: Vec<char> = identifier.chars().collect();
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for end in 1..=chars.len() {
+        if end < chars.len() && !starts_part(&chars, end) {
+            continue;
+        }
+        let part = &chars[std::mem::replace(&mut start, end)..end];
+        if is_unspaced(part[0]) && part.len() > 2 {
+            parts.extend(part.windows(2).map(String::from_iter));
+        } else if part[0] != '_' && part.len() <= MAX_IDENTIFIER_BYTES {
+            parts.push(part.iter().flat_map(|c| c.to_lowercase()).collect());
+        }
+    }
+    parts
+}
+
+fn starts_part(chars: &[char], at: usize) -> bool {
+    let (previous, this) = (chars[at - 1], chars[at]);
+    let is_lower = |at: usize| chars.get(at).is_some_and(|c| c.is_lowercase());
+    // The last capital of `HTTPServer` starts a word, but that of `IDs` does not.
+    let leads_word = is_lower(at + 1) && (chars[at + 1] != 's' || is_lower(at + 2));
+    previous == '_'
+        || this == '_'
+        || is_unspaced(previous) != is_unspaced(this)
+        || this.is_uppercase() && (!previous.is_uppercase() || leads_word)
+}
+
+/// Kana, Han and Thai.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{0e00}'..='\u{0e7f}')
+}
+
+pub fn stem(part: &str) -> String {
+    static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
+    STEMMER.stem(part).into_owned()
+}
+
+/// Whether a part carries meaning: single letters and numbers other than status codes and the like do not.
+pub fn is_meaningful(part: &str) -> bool {
+    let digits = part.bytes().filter(u8::is_ascii_digit).count();
+    part.len() > 1 && (digits <= 4 && (digits < part.len() || digits >= 3))
+}
+
+/// The stems of every meaningful part in a text.
+pub fn stems(text: &str) -> Vec<String> {
+    identifiers(text).flat_map(parts).filter(|part| is_meaningful(part)).map(|part| stem(&part)).collect()
+}
+
+/// The term for an identifier of several parts as a whole, the same in every case style.
+pub fn compound(parts: &[String]) -> Option<String> {
+    let is_phrase = parts.len() > 1 && parts.iter().all(|part| !part.starts_with(is_unspaced));
+    (is_phrase && parts.iter().any(|part| is_meaningful(part))).then(|| stem(&parts.concat()))
+}
+
+/// The search terms of one identifier.
+pub fn terms(identifier: &str) -> Vec<String> {
+    let parts = parts(identifier);
+    let stems = parts.iter().filter(|part| is_meaningful(part)).map(|part| stem(part));
+    stems.chain(compound(&parts)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn identifiers_split_in_every_case_style() {
+        for (identifier, expected) in [
+            ("parseHTTP2Header", "parse http2 header"),
+            ("HTTPServer", "http server"),
+            ("__MAX_podIDs", "max pod ids"),
+            ("ÜberGröße", "über größe"),
+            ("用户登录", "用户 户登 登录"),
+        ] {
+            assert_eq!(parts(identifier).join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn case_styles_share_their_terms() {
+        assert_eq!(terms("allocatedDevices"), terms("allocated_devices"));
+        assert_eq!(stems("Allocator allocation x 12 404"), ["alloc", "alloc", "404"]);
+    }
+}

@@ -1,0 +1,125 @@
+//! Reads files on all cores, and writes those that have changed into new segments.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use cx_embed::Table;
+use cx_facts::{Source, classify};
+use cx_record::path::{locate, name_of};
+use cx_store::{Entry, MAX_FILE_BYTES, NewFile, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
+use rayon::prelude::*;
+use rustix::fs::{Mode, OFlags};
+
+use crate::terms::Analyser;
+use crate::{Progress, chunks};
+
+/// A segment is written once it holds this much source, which bounds each worker's memory.
+pub const SEGMENT_BYTES: u64 = 40 << 20;
+/// Workers take neighbouring files, which share their terms.
+const FILES_PER_TURN: usize = 16;
+
+/// A file whose stamp does not show it to be unchanged.
+pub struct Pending {
+    pub path: String,
+    /// The hash of the version in the index.
+    pub indexed_hash: Option<u64>,
+}
+
+pub struct Outcome {
+    pub entry: Entry,
+    /// Whether the version in the index is still right.
+    pub is_unchanged: bool,
+}
+
+pub struct Intake<'a> {
+    pub root: &'a Path,
+    pub folder: &'a Path,
+    pub table: Option<&'a Table>,
+    pub progress: Progress,
+}
+
+impl Intake<'_> {
+    /// Gives an outcome for each pending file, in their order, and the new segments.
+    pub fn run(&self, pending: &[Pending]) -> Result<(Vec<Outcome>, Vec<SegmentEntry>)> {
+        let next = AtomicUsize::new(0);
+        let workers = rayon::current_num_threads().min(pending.len().div_ceil(FILES_PER_TURN));
+        let work = |_| self.work(pending, &next).inspect_err(|_| next.store(pending.len(), Ordering::Relaxed));
+        let shares: Vec<_> = (0..workers).into_par_iter().with_max_len(1).map(work).collect::<Result<_>>()?;
+        let (outcomes, segments): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
+        let mut outcomes: Vec<_> = outcomes.into_iter().flatten().collect();
+        outcomes.sort_by_key(|(nth, _)| *nth);
+        Ok((outcomes.into_iter().map(|(_, outcome)| outcome).collect(), segments.concat()))
+    }
+
+    fn work(&self, pending: &[Pending], next: &AtomicUsize) -> Result<(Vec<(usize, Outcome)>, Vec<SegmentEntry>)> {
+        let (mut outcomes, mut segments) = (Vec::new(), Vec::new());
+        let (mut builder, mut analyser) = (SegmentBuilder::default(), Analyser::new(self.table));
+        let turns = std::iter::repeat_with(|| next.fetch_add(FILES_PER_TURN, Ordering::Relaxed));
+        for nth in turns.flat_map(|start| start..start + FILES_PER_TURN).take_while(|&nth| nth < pending.len()) {
+            outcomes.push((nth, self.take(&pending[nth], &mut builder, &mut analyser)?));
+            self.progress.advance(1);
+            if builder.source_bytes() >= SEGMENT_BYTES {
+                analyser = Analyser::new(self.table);
+                segments.push(std::mem::take(&mut builder).write(self.folder)?);
+            }
+        }
+        if builder.next_file() > 0 {
+            segments.push(builder.write(self.folder)?);
+        }
+        Ok((outcomes, segments))
+    }
+
+    fn take(&self, file: &Pending, builder: &mut SegmentBuilder, analyser: &mut Analyser<'_>) -> Result<Outcome> {
+        let (path, location) = (file.path.as_str(), locate(self.root, &file.path));
+        let (stamp, is_settled) = Stamp::take(&location, SystemTime::now());
+        let outcome = |doubt, skip, is_unchanged| Ok(Outcome { entry: Entry { stamp, doubt, skip }, is_unchanged });
+        let bytes = match read(&location) {
+            Ok(bytes) => bytes,
+            Err(skip) => return outcome(None, Some(skip), false),
+        };
+        let (hash, length) = (hash(&bytes), bytes.len() as u32);
+        let doubt = (!is_settled).then_some(hash);
+        if file.indexed_hash == Some(hash) {
+            return outcome(doubt, None, true);
+        }
+        let Some(text) = cx_facts::decode(path, bytes) else { return outcome(doubt, Some(Skip::Binary), false) };
+        if is_key_file(path, &text) {
+            return outcome(doubt, Some(Skip::Secret), false);
+        }
+        let source = Source::new(text);
+        let lang = classify::lang_of(path, source.text());
+        let area = classify::area_of(path, lang, source.text());
+        // A fault in one extractor must not cost the whole index: the file is then plain text.
+        let facts = std::panic::catch_unwind(|| cx_syntax::extract(path, lang, source.text())).ok().flatten();
+        let mut chunks = chunks::cut(&source, facts.as_ref().map(|(outline, _)| outline), area);
+        let vectors = analyser.add(builder, path, &source, facts.as_ref(), &mut chunks);
+        let (lines, vectors) = (source.line_count(), vectors.as_deref());
+        builder.add_file(NewFile { path, hash, bytes: length, lines, lang, area, facts, chunks: &chunks, vectors })?;
+        outcome(doubt, None, false)
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Skip> {
+    // Since it was listed, the file may have turned into a link or a pipe.
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = std::fs::File::from(rustix::fs::open(path, flags, Mode::empty()).map_err(|_| Skip::Unreadable)?);
+    let metadata = file.metadata().ok().filter(|metadata| metadata.is_file()).ok_or(Skip::Unreadable)?;
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(Skip::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|_| Skip::Unreadable)?;
+    Ok(bytes)
+}
+
+/// A file that is there to hold secrets. Source code that quotes a key is not one.
+fn is_key_file(path: &str, text: &str) -> bool {
+    let name = name_of(path);
+    let is_template = ["example", "sample", "template", "dist"].iter().any(|ending| name.ends_with(ending));
+    let is_environment = (name == ".env" || name.starts_with(".env.")) && !is_template;
+    let is_key = text.trim_start().starts_with("-----BEGIN") && text.contains("PRIVATE KEY");
+    is_environment || is_key || [".netrc", ".git-credentials", ".pgpass"].contains(&name)
+}

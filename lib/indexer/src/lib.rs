@@ -1,0 +1,94 @@
+//! Builds and updates the index: walk, parse, embed, commit.
+//!
+//! Internal to cx: the API may change in any release.
+
+mod chunks;
+mod compact;
+mod intake;
+mod model;
+mod progress;
+mod report;
+mod root;
+mod terms;
+mod walk;
+
+use anyhow::Result;
+use cx_store::{Damage, FEATURE_VERSION, Home, Manifest, ModelInfo, Stamps, Transaction, Workspace};
+
+pub use cx_syntax::use_fast_allocator;
+pub use report::{Skipped, Status, skipped, status};
+
+use progress::Progress;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Check every stored byte, and index again what is damaged.
+    pub verify: bool,
+    /// Fetch the model if it is missing.
+    pub may_download: bool,
+    /// Store the workspace's list of roots.
+    pub save_roots: bool,
+}
+
+/// What an update did.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub home: Home,
+    pub counts: Counts,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub files: usize,
+    pub indexed: usize,
+    pub removed: usize,
+}
+
+/// Makes the index match the workspace's files, in one commit.
+pub fn update(workspace: &Workspace, options: Options) -> Result<Summary> {
+    workspace.check_roots()?;
+    let table = model::table(options.may_download);
+    let transaction = workspace.begin(|| Progress::say("waiting for another cx-index"))?;
+    if options.save_roots {
+        workspace.save_roots(&transaction)?;
+    }
+    let old = previous_manifest(workspace, &transaction)?;
+    let old_stamps = old.stamps.and_then(|part| Stamps::read(transaction.folder(), part).ok()).unwrap_or_default();
+    let model = table.as_ref().map(|table| ModelInfo { name: cx_embed::DEFAULT_MODEL.name.to_owned(), id: table.id() });
+    let keeps_vectors = model.is_none() || model == old.model;
+
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(cx_syntax::STACK_BYTES).build()?;
+    let mut manifest =
+        Manifest { feature_version: FEATURE_VERSION, model: model.or(old.model.clone()), ..Manifest::default() };
+    let (mut stamps, mut counts) = (Stamps::default(), Counts::default());
+    for root in &workspace.roots {
+        let position = old.roots.iter().position(|entry| entry.name == root.name);
+        let mut entry = position.map(|nth| old.roots[nth].clone()).unwrap_or_default();
+        entry.segments.iter_mut().filter(|_| !keeps_vectors).for_each(|segment| segment.vectors = None);
+        let job =
+            root::Job { workspace, root, folder: transaction.folder(), table: table.as_ref(), verify: options.verify };
+        // One root may lie in another, so a change to the list can alter what any of them holds.
+        let must_walk = !old.lists(workspace);
+        let known_stamps = position.and_then(|nth| old_stamps.0.get(nth));
+        let (entry, root_stamps) = pool.install(|| job.run(entry, known_stamps, must_walk, &mut counts))?;
+        manifest.roots.push(entry);
+        stamps.0.push(root_stamps);
+    }
+    manifest.stamps = if stamps == old_stamps { old.stamps } else { Some(stamps.write(transaction.folder())?) };
+    if manifest != old {
+        transaction.commit(&manifest)?;
+    }
+    Ok(Summary { home: transaction.home().clone(), counts })
+}
+
+/// The index to start from. An empty one, if there is none or it is damaged.
+fn previous_manifest(workspace: &Workspace, transaction: &Transaction) -> Result<Manifest> {
+    if let Some(newest) = workspace.indexed_homes().first().filter(|newest| **newest != transaction.home()) {
+        // If it cannot be copied, the files are indexed again.
+        transaction.copy_from(newest).ok();
+    }
+    match Manifest::read(transaction.folder()) {
+        Err(error) if error.is::<Damage>() => Ok(Manifest::default()),
+        read => Ok(read?.unwrap_or_default()),
+    }
+}

@@ -1,0 +1,47 @@
+//! Progress bars, which appear only on a terminal and only for work that takes a while.
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+const QUIET_TIME: Duration = Duration::from_millis(200);
+
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn files(label: &str, count: usize) -> Self {
+        Self::new(label, count as u64, "{human_pos}/{human_len} files")
+    }
+
+    pub fn bytes(label: &str, count: u64) -> Self {
+        Self::new(label, count, "{bytes}/{total_bytes}")
+    }
+
+    fn new(label: &str, count: u64, amount: &str) -> Self {
+        let template = format!("{{msg}} [{{bar:24}}] {amount}, {{eta}} left");
+        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::with_draw_target(Some(count), ProgressDrawTarget::hidden());
+        Self(bar.with_style(style.progress_chars("=> ")).with_message(cx_record::printable(label).into_owned()))
+    }
+
+    pub fn advance(&self, by: u64) {
+        if self.0.is_hidden() && self.0.elapsed() > QUIET_TIME && std::io::stderr().is_terminal() {
+            self.0.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.0.inc(by);
+    }
+
+    /// A passing remark, for people only.
+    pub fn say(message: &str) {
+        if std::io::stderr().is_terminal() {
+            cx_record::tell("cx-index", message);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

@@ -1,0 +1,193 @@
+//! What `--status` and `--skipped` say.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use cx_record::path::{self, join, locate, to_text};
+use cx_record::{Lang, Row, Word, count_of};
+use cx_store::{Damage, Index, Manifest, Segment, Skip, Stamps, Workspace};
+use serde::Serialize;
+
+use crate::walk::INTERNAL_NAMES;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Status {
+    /// The workspace's folder.
+    path: String,
+    index: String,
+    /// `fresh`, `stale`, `damaged` or `missing`.
+    state: &'static str,
+    roots: Vec<String>,
+    files: usize,
+    lines: u64,
+    languages: BTreeMap<&'static str, usize>,
+    skipped: usize,
+    source_bytes: u64,
+    index_bytes: u64,
+    model: String,
+    format: u32,
+}
+
+impl Status {
+    pub fn exists(&self) -> bool {
+        self.state != "missing"
+    }
+}
+
+/// Describes the index as it is, without updating it.
+pub fn status(workspace: &Workspace) -> Result<Status> {
+    let roots = workspace.roots.iter().map(|root| root.name.clone()).collect();
+    let mut status = Status {
+        path: to_text(&workspace.folder),
+        roots,
+        state: "missing",
+        format: cx_store::FORMAT_VERSION,
+        ..Status::default()
+    };
+    let Some(home) = workspace.indexed_homes().first().copied() else { return Ok(status) };
+    status.index = to_text(home.folder());
+    let folder = home.data_folder();
+    let mut measure = || -> Result<&'static str> {
+        let Some(manifest) = Manifest::read(&folder)? else { return Ok("stale") };
+        status.model = manifest.model.as_ref().map(|model| model.name.clone()).unwrap_or_default();
+        status.index_bytes = manifest.parts().map(|part| part.length).sum();
+        for entry in manifest.roots.iter().flat_map(|root| &root.segments) {
+            let segment = Segment::open(&folder, entry)?;
+            segment.verify()?;
+            for (_, file) in entry.live(&segment) {
+                status.files += 1;
+                status.lines += u64::from(file.lines);
+                status.source_bytes += u64::from(file.bytes);
+                *status.languages.entry(file.lang.as_str()).or_default() += 1;
+            }
+        }
+        let stamps = manifest.stamps.map(|part| Stamps::read(&folder, part)).transpose()?.unwrap_or_default();
+        status.skipped =
+            stamps.0.iter().flat_map(|root| root.entries()).filter(|(_, entry)| entry.skip.is_some()).count();
+        Ok(if manifest.lists(workspace) && stamps.are_current(workspace) { "fresh" } else { "stale" })
+    };
+    let state = match measure() {
+        Err(error) if error.is::<Damage>() => "damaged",
+        state => state?,
+    };
+    Ok(Status { state, ..status })
+}
+
+impl Row for Status {
+    fn path(&self) -> &str {
+        &self.path
+    }
+
+    fn as_text(&self) -> String {
+        self.lines().join("; ")
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let megabytes = |bytes: u64| format!("{:.1} MB", bytes as f64 / 1e6);
+        let mut languages: Vec<_> = self.languages.iter().collect();
+        languages.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        let languages: Vec<_> = languages.iter().map(|(lang, count)| format!("{lang} {count}")).collect();
+        let state = match self.state {
+            "missing" => "missing; run `cx-index`",
+            "stale" => "stale; the next query updates it",
+            "damaged" => "damaged; `cx-index` repairs it",
+            fresh => fresh,
+        };
+        let rows = [
+            ("workspace", self.path.clone()),
+            ("roots", self.roots.join(", ")),
+            ("state", state.to_owned()),
+            (
+                "files",
+                format!(
+                    "{} ({}, {}); {} skipped",
+                    self.files,
+                    count_of(self.lines as usize, "line"),
+                    megabytes(self.source_bytes),
+                    self.skipped
+                ),
+            ),
+            ("languages", languages.join(", ")),
+            ("index", format!("{} ({}, format {})", self.index, megabytes(self.index_bytes), self.format)),
+            (
+                "model",
+                if self.model.is_empty() { "none; `cx-index` downloads it".to_owned() } else { self.model.clone() },
+            ),
+        ];
+        rows.iter()
+            .take(if self.exists() { rows.len() } else { 3 })
+            .map(|(label, value)| format!("{label:10} {value}"))
+            .collect()
+    }
+}
+
+#[derive(Debug, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Skipped {
+    path: String,
+    reason: &'static str,
+    why: &'static str,
+}
+
+impl Row for Skipped {
+    fn path(&self) -> &str {
+        &self.path
+    }
+
+    fn as_text(&self) -> String {
+        format!("{}: [{}] {}", self.path, self.reason, self.why)
+    }
+}
+
+fn explain(skip: Skip) -> (&'static str, &'static str) {
+    match skip {
+        Skip::Binary => ("binary", "holds a NUL byte"),
+        Skip::TooLarge => ("too_large", "over 256 MiB"),
+        Skip::Unreadable => ("unreadable", "cannot be read; check its permissions"),
+        Skip::Special => ("special", "a pipe, socket or device"),
+        Skip::Secret => ("secret", "a key file; tools read it only when it is named"),
+        Skip::InnerLink => ("link", "a link within the root; its target is indexed once"),
+        Skip::OuterLink => ("outer_link", "a link out of the root; add its target with `cx-index --add`"),
+        Skip::DanglingLink => ("dangling_link", "a link to nothing"),
+        Skip::Dependencies => ("dependencies", "installed packages that git does not track"),
+        Skip::Worktree => ("worktree", "a linked worktree, which is a workspace of its own"),
+        Skip::OtherRoot => ("root", "indexed as a root of its own"),
+    }
+}
+
+/// Each file or folder that the index leaves out, and each source file that it holds only as text.
+pub fn skipped(index: &Index) -> Result<Vec<Skipped>> {
+    let workspace = index.workspace();
+    let mut rows = Vec::new();
+    for (root, stamps) in workspace.roots.iter().zip(index.stamps()?.0) {
+        let mut add = |path: &str, (reason, why)| {
+            rows.push(Skipped {
+                path: to_text(&path::relative(&workspace.current, &locate(&root.folder, path))),
+                reason,
+                why,
+            });
+        };
+        let mut known: BTreeSet<_> = stamps.folders.iter().map(|folder| folder.path.clone()).collect();
+        for (path, entry) in stamps.entries() {
+            entry.skip.into_iter().for_each(|skip| add(&path, explain(skip)));
+            known.insert(path);
+        }
+        for folder in &stamps.folders {
+            let names = std::fs::read_dir(locate(&root.folder, &folder.path)).into_iter().flatten().flatten();
+            let names = names
+                .map(|entry| to_text(entry.file_name().as_ref()))
+                .filter(|name| !INTERNAL_NAMES.contains(&name.as_str()));
+            for path in names.map(|name| join(&folder.path, &name)).filter(|path| !known.contains(path)) {
+                add(&path, ("ignored", "matched by .gitignore, .ignore or .cxignore"));
+            }
+        }
+    }
+    let is_unparsed = |lang: Lang, parsed: bool| cx_syntax::has_grammar(lang) && !parsed;
+    let unparsed = index.files().filter(|&file| is_unparsed(index.info(file).lang, index.info(file).parsed));
+    rows.extend(unparsed.map(|file| Skipped {
+        path: index.shown_path(file),
+        reason: "text_only",
+        why: "searchable, but too large or slow to parse",
+    }));
+    rows.sort();
+    Ok(rows)
+}

@@ -1,0 +1,210 @@
+//! Lists a root's files, as ripgrep would with hidden files on, and stamps them.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use cx_record::path::{folder_of, name_of, to_text};
+use cx_store::{Entry, Folder, IGNORE_FILES, Root, RootStamps, Skip, Stamp, Workspace, git};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::{DirEntry, WalkBuilder, WalkState};
+
+/// Never part of the content: version control's own folders, and cx's.
+pub const INTERNAL_NAMES: [&str; 5] = [".git", ".hg", ".svn", ".jj", ".cx"];
+
+pub struct Listing {
+    pub stamps: RootStamps,
+    pub links: Vec<(String, String)>,
+}
+
+pub fn list(workspace: &Workspace, root: &Root) -> Listing {
+    let listing = Walk::new(workspace, root).run();
+    if listing.stamps.folders.iter().all(|folder| folder.stamp != Stamp::UNSETTLED) {
+        return listing;
+    }
+    // A folder changed a moment ago, maybe by the index being created in it. Once the clock has moved on it can be
+    // stamped for good, which spares the next query an update.
+    std::thread::sleep(Stamp::TICK);
+    Walk::new(workspace, root).run()
+}
+
+#[derive(Default)]
+struct Findings {
+    folders: Vec<(String, Stamp)>,
+    entries: Vec<(String, Entry)>,
+    links: Vec<(String, String)>,
+    rules: Vec<PathBuf>,
+}
+
+struct Walk {
+    root: PathBuf,
+    started: SystemTime,
+    other_roots: Vec<PathBuf>,
+    homes: Vec<PathBuf>,
+    /// The ignore files between the root and the top of its repository, nearest first.
+    inherited: Vec<Gitignore>,
+    findings: Mutex<Findings>,
+}
+
+impl Walk {
+    fn new(workspace: &Workspace, root: &Root) -> Arc<Self> {
+        let top = root.folder.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(&root.folder);
+        let mut rules = Vec::from_iter(ignore::gitignore::gitconfig_excludes_path());
+        let mut inherited = Vec::new();
+        for folder in root.folder.ancestors().skip(1).take_while(|folder| folder.starts_with(top)) {
+            let mut builder = GitignoreBuilder::new(folder);
+            for file in IGNORE_FILES.map(|name| folder.join(name)) {
+                file.is_file().then(|| builder.add(&file));
+                rules.push(file);
+            }
+            inherited.extend(builder.build());
+        }
+        // A root that was named is entered even if its parent ignores it.
+        inherited.retain(|ignores: &Gitignore| !ignores.matched_path_or_any_parents(&root.folder, true).is_ignore());
+        Arc::new(Self {
+            root: root.folder.clone(),
+            started: SystemTime::now(),
+            other_roots: workspace
+                .roots
+                .iter()
+                .map(|other| other.folder.clone())
+                .filter(|other| *other != root.folder)
+                .collect(),
+            homes: workspace.homes().iter().filter_map(|home| home.folder().canonicalize().ok()).collect(),
+            inherited,
+            findings: Mutex::new(Findings { rules, ..Findings::default() }),
+        })
+    }
+
+    fn run(self: Arc<Self>) -> Listing {
+        let walk = self.clone();
+        WalkBuilder::new(&self.root)
+            .hidden(false)
+            .parents(false)
+            .require_git(git::is_repository(&self.root))
+            .current_dir(&self.root)
+            .add_custom_ignore_filename(".cxignore")
+            .filter_entry(move |entry| walk.admits(entry))
+            .build_parallel()
+            .run(|| {
+                Box::new(|entry| {
+                    // A folder that cannot be read has already been visited, and shows up there.
+                    entry.into_iter().for_each(|entry| self.visit(entry.path(), entry.file_type()));
+                    WalkState::Continue
+                })
+            });
+        self.listing(std::mem::take(&mut *self.findings()))
+    }
+
+    fn findings(&self) -> std::sync::MutexGuard<'_, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn relative(&self, path: &Path) -> String {
+        to_text(path.strip_prefix(&self.root).unwrap_or(path))
+    }
+
+    fn add(&self, path: &Path, skip: Option<Skip>) {
+        let entry = Entry { stamp: Stamp::settled(path, self.started), doubt: None, skip };
+        let path = self.relative(path);
+        self.findings().entries.push((path, entry));
+    }
+
+    fn admits(&self, entry: &DirEntry) -> bool {
+        let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
+        let verdict =
+            self.inherited.iter().map(|ignores| ignores.matched(path, is_folder)).find(|verdict| !verdict.is_none());
+        if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name)
+            || verdict.is_some_and(|verdict| verdict.is_ignore())
+        {
+            return false;
+        }
+        let skip = match is_folder {
+            false => return true,
+            _ if self.homes.iter().any(|home| home == path) => return false,
+            _ if self.other_roots.iter().any(|other| other == path) => Skip::OtherRoot,
+            _ if git::is_linked_worktree(path) => Skip::Worktree,
+            _ if entry.file_name() == "node_modules" || path.join("pyvenv.cfg").exists() => {
+                if self.add_tracked(path.parent().unwrap_or(path), entry.file_name()) {
+                    return false;
+                }
+                Skip::Dependencies
+            }
+            _ => return true,
+        };
+        self.add(path, Some(skip));
+        false
+    }
+
+    /// Adds the files that git tracks in a folder of dependencies, and says whether there are any.
+    fn add_tracked(&self, parent: &Path, name: &OsStr) -> bool {
+        let git_index = parent.ancestors().find_map(git::git_dir).map(|git_dir| git_dir.join("index"));
+        self.findings().rules.extend(git_index);
+        let files = git::tracked_files(parent, name).into_iter().map(|file| parent.join(file));
+        let with_folders = files
+            .flat_map(|file| Vec::from_iter(file.ancestors().take_while(|path| *path != parent).map(Path::to_owned)));
+        let paths = std::collections::BTreeSet::from_iter(with_folders);
+        for path in paths
+            .iter()
+            .filter(|path| path.parent().is_some_and(|folder| folder.canonicalize().is_ok_and(|real| real == folder)))
+        {
+            self.visit(path, path.symlink_metadata().ok().map(|found| found.file_type()));
+        }
+        !paths.is_empty()
+    }
+
+    fn visit(&self, path: &Path, kind: Option<std::fs::FileType>) {
+        let Some(kind) = kind else { return };
+        if kind.is_dir() {
+            let folder = (self.relative(path), Stamp::settled(path, self.started));
+            self.findings().folders.push(folder);
+            if path != self.root && rustix::fs::access(path, rustix::fs::Access::READ_OK).is_err() {
+                self.add(path, Some(Skip::Unreadable));
+            }
+            // An ignore file has its effect even when it ignores itself.
+            let ignore_files = IGNORE_FILES.iter().map(|name| path.join(name)).filter(|file| file.is_file());
+            let rules: Vec<_> =
+                ignore_files.chain(git::git_dir(path).map(|git_dir| git_dir.join("info/exclude"))).collect();
+            self.findings().rules.extend(rules);
+        } else if kind.is_symlink() {
+            let target = path.canonicalize();
+            let is_inner = target.as_ref().is_ok_and(|target| target.starts_with(&self.root));
+            let link =
+                target.as_ref().ok().filter(|_| is_inner).map(|target| (self.relative(path), self.relative(target)));
+            self.findings().links.extend(link);
+            self.add(
+                path,
+                Some(if is_inner {
+                    Skip::InnerLink
+                } else if target.is_ok() {
+                    Skip::OuterLink
+                } else {
+                    Skip::DanglingLink
+                }),
+            );
+        } else {
+            self.add(path, (!kind.is_file()).then_some(Skip::Special));
+        }
+    }
+
+    fn listing(&self, mut findings: Findings) -> Listing {
+        let folder = |(path, stamp): (String, Stamp)| {
+            (path.clone(), Folder { path, stamp, names: Default::default(), entries: Vec::new() })
+        };
+        let mut folders: BTreeMap<_, _> = findings.folders.into_iter().map(folder).collect();
+        findings.entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        for (path, entry) in &findings.entries {
+            if let Some(folder) = folders.get_mut(folder_of(path)) {
+                folder.names.push(name_of(path));
+                folder.entries.push(*entry);
+            }
+        }
+        findings.links.sort();
+        findings.rules.sort();
+        findings.rules.dedup();
+        let rules = findings.rules.iter().map(|path| (to_text(path), Stamp::settled(path, self.started))).collect();
+        Listing { stamps: RootStamps { folders: folders.into_values().collect(), rules }, links: findings.links }
+    }
+}

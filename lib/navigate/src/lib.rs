@@ -1,0 +1,55 @@
+//! Definitions and references, resolved from stored facts without building the code.
+//!
+//! A use is resolved by evaluating its expression. The references of a definition are the uses of its name that
+//! resolve to it, so `cx-refs` and `cx-def` always agree.
+//!
+//! Internal to cx: the API may change in any release.
+
+mod definitions;
+mod hierarchy;
+mod records;
+mod references;
+mod resolution;
+mod resolver;
+mod roles;
+mod rules;
+mod subject;
+mod symbol;
+mod target;
+mod telling;
+mod uses;
+mod word_matches;
+
+use cx_facts::{Def, DefId};
+use cx_store::{FileId, Index};
+
+pub use definitions::definitions;
+pub use records::{area_at, definition_record, place_record, with_context};
+pub use references::{ReferenceOptions, references};
+pub use roles::{Touched, role_at};
+pub use subject::main_definitions;
+pub use symbol::is_minor;
+pub use target::{Piped, Place, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DefRef {
+    pub file: FileId,
+    pub id: DefId,
+}
+
+impl DefRef {
+    pub fn get(self, index: &Index) -> &Def {
+        index.outline(self.file).def(self.id)
+    }
+
+    pub fn name(self, index: &Index) -> &str {
+        index.outline(self.file).name(self.get(index).name)
+    }
+
+    /// The definitions in `file` that are called `name`.
+    pub fn named<'a>(index: &'a Index, file: FileId, name: &'a str) -> impl Iterator<Item = Self> {
+        let outline = index.outline(file);
+        let defs = outline.defs().filter(move |(_, def)| def.is_symbol() && outline.name(def.name) == name);
+        defs.map(move |(id, _)| Self { file, id })
+    }
+}

@@ -1,0 +1,149 @@
+//! What one use refers to, and how sure that is.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cx_facts::{Expr, ExprId, LocalId, Ref, Space};
+use cx_record::{Area, Confidence, Kind};
+use cx_store::{Field, FileId, Index};
+use rustc_hash::FxHashMap;
+
+use crate::resolver::{Meaning, Module, Resolver, Value, Values};
+use crate::{DefRef, rules, symbol};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Resolution {
+    /// Never empty. The best comes first.
+    Defs(Vec<DefRef>, Confidence),
+    Local(LocalId),
+    Module(Module),
+    /// Nothing that the workspace defines.
+    Outside,
+}
+
+pub struct Navigator<'a> {
+    pub resolver: Resolver<'a>,
+    namesakes: RefCell<FxHashMap<&'a str, Rc<[DefRef]>>>,
+}
+
+impl<'a> Navigator<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        Self { resolver: Resolver::new(index), namesakes: RefCell::default() }
+    }
+
+    /// The expression that names something, and the arguments that it is called with.
+    fn callee(&self, file: FileId, expr: ExprId) -> (ExprId, Option<&'a [ExprId]>) {
+        match self.resolver.expr(file, expr) {
+            Expr::Call { callee, args } => (*callee, Some(args)),
+            _ => (expr, None),
+        }
+    }
+
+    /// The expression that a use names, without any call around it.
+    pub fn named(&self, file: FileId, used: &Ref) -> &'a Expr {
+        self.resolver.expr(file, self.callee(file, used.expr).0)
+    }
+
+    /// What an expression means, with a module that is one function or class taken as that.
+    pub fn meaning_or_whole(&self, file: FileId, expr: ExprId) -> Meaning<'a> {
+        let r = &self.resolver;
+        let meaning = r.meaning(file, expr);
+        let Meaning::Value(Value::Module(module)) = &meaning else { return meaning };
+        r.rules(file).whole(r, module).unwrap_or(meaning)
+    }
+
+    pub fn resolve(&self, file: FileId, used: &Ref) -> Resolution {
+        let r = &self.resolver;
+        let (named, args) = self.callee(file, used.expr);
+        if let Expr::Local(id, _) = r.expr(file, named) {
+            return Resolution::Local(*id);
+        }
+        let mut hits = match self.meaning_or_whole(file, named) {
+            Meaning::Defs(hits) => hits,
+            Meaning::Value(Value::Module(module)) => return Resolution::Module(module),
+            Meaning::Value(_) => return Resolution::Outside,
+            Meaning::Unknown => return self.guess(file, used, named),
+        };
+        if let Some(args) = args.filter(|_| r.rules(file).inherits_overloads() && r.def(hits[0].def).kind.is_callable())
+        {
+            hits = r.choose_overload(file, &hits, args, args.len());
+        }
+        let mut defs = Vec::new();
+        for def in hits.iter().map(|hit| if hits.len() > 1 { symbol::group(r.index, hit.def)[0] } else { hit.def }) {
+            if !defs.contains(&def) {
+                defs.push(def);
+            }
+        }
+        let confidence = if defs.len() == 1 { Confidence::Exact } else { Confidence::Likely };
+        Resolution::Defs(defs, confidence)
+    }
+
+    /// The constructors that a call of `class` may run.
+    pub fn constructors(&self, file: FileId, used: &Ref, class: DefRef) -> Vec<DefRef> {
+        let r = &self.resolver;
+        let mut hits = r.constructors(&Value::Object(class, Values::default()));
+        if let (_, Some(args)) = self.callee(file, used.expr) {
+            hits = r.choose_overload(file, &hits, args, args.len());
+        }
+        hits.into_iter().map(|hit| hit.def).collect()
+    }
+
+    fn namesakes(&self, name: &'a str) -> Rc<[DefRef]> {
+        let index = self.resolver.index;
+        let find = || {
+            index
+                .files_with(Field::Defined, name)
+                .into_iter()
+                .flat_map(|file| DefRef::named(index, file, name))
+                .collect()
+        };
+        self.namesakes.borrow_mut().entry(name).or_insert_with(find).clone()
+    }
+
+    /// Falls back on spelling. One candidate is `likely` if nothing else could be meant, here or in a library.
+    fn guess(&self, file: FileId, used: &Ref, named: ExprId) -> Resolution {
+        let (r, index) = (&self.resolver, self.resolver.index);
+        let (facts, rules) = (index.facts(file), r.rules(file));
+        let name = facts.name(used.name);
+        let (is_member, space) = match r.expr(file, named) {
+            Expr::Member { of, space, .. } => {
+                (!matches!(r.value(file, *of), Value::Module(_)) && used.role != cx_record::Role::Import, *space)
+            }
+            Expr::Name { space, .. } => (false, *space),
+            _ => (true, Space::Any),
+        };
+        let is_possible = |def: &DefRef| {
+            let found = def.get(index);
+            let has_owner = found.parent.is_some_and(|parent| index.outline(def.file).def(parent).kind != Kind::Module)
+                || found.owner.0 != 0;
+            let is_test_only = index.info(def.file).area == Area::Test && index.info(file).area == Area::Source;
+            rules::are_compatible(index.info(def.file).lang, index.info(file).lang)
+                && has_owner == is_member
+                && if is_member { rules.member_fits(found, space, false) } else { rules.fits(found, space) }
+                && rules.can_see(index, file, *def)
+                && (def.file == file || !symbol::is_minor(index, *def) && !is_test_only)
+        };
+        let is_mentioned = |def: &DefRef| {
+            let owner = index.outline(def.file).owner_name(def.id);
+            def.file == file || !owner.is_empty() && facts.find_name(owner).is_some()
+        };
+        let namesakes = self.namesakes(name);
+        let mut ranked: Vec<_> = namesakes
+            .iter()
+            .copied()
+            .filter(is_possible)
+            .map(|def| (!is_mentioned(&def), rules::distance(index, file, def.file), def))
+            .collect();
+        ranked.sort();
+        let is_alone = match &ranked[..] {
+            [] => return Resolution::Outside,
+            [_] => true,
+            [(is_remote, ..), (next_is_remote, ..), ..] => !is_remote && *next_is_remote,
+        };
+        if is_alone && !rules.library().has_member(name) {
+            Resolution::Defs(vec![ranked[0].2], Confidence::Likely)
+        } else {
+            Resolution::Defs(ranked.into_iter().map(|(.., def)| def).collect(), Confidence::Name)
+        }
+    }
+}

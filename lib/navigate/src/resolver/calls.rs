@@ -1,0 +1,227 @@
+//! Calls: what they give, what they expect, and what their arguments say of their type parameters.
+
+use cx_facts::{ExprId, Flags};
+use cx_record::Kind;
+use cx_store::FileId;
+
+use super::{Bindings, Hit, Operator, Param, Resolver, Value, Values};
+use crate::rules::Rules;
+
+const MAX_UNIFY_DEPTH: usize = 5;
+
+#[derive(Clone)]
+pub struct Signature<'a> {
+    pub params: Values<'a>,
+    pub result: Value<'a>,
+    pub is_variadic: bool,
+}
+
+impl<'a> Signature<'a> {
+    pub fn param(&self, index: usize) -> Option<&Value<'a>> {
+        self.params.get(index).or(self.params.last().filter(|_| self.is_variadic))
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn signature(&self, hit: &Hit<'a>) -> Option<Signature<'a>> {
+        let is_variadic = self.def(hit.def).flags.has(Flags::VARIADIC);
+        match self.declared(hit) {
+            Value::Function(params, result) => Some(Signature { params, result: (*result).clone(), is_variadic }),
+            // A function whose variable has a named function type.
+            named @ (Value::Object(..) | Value::Union(_))
+                if !self.name_of(hit.def).is_empty() && self.def(hit.def).kind.is_callable() =>
+            {
+                self.function_type(self.rules(hit.def.file), &named, &|hits| hits.first().cloned())
+            }
+            _ => None,
+        }
+    }
+
+    /// The signature of anything that can be called, or that a closure can stand for.
+    pub fn as_function(&self, rules: &dyn Rules, value: &Value<'a>) -> Option<Signature<'a>> {
+        self.signature_for(rules, value, &|hits| hits.first().cloned())
+    }
+
+    fn signature_for(
+        &self,
+        rules: &dyn Rules,
+        callee: &Value<'a>,
+        choose: &dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>,
+    ) -> Option<Signature<'a>> {
+        match callee {
+            Value::Callable(hits) => self.signature(&choose(hits)?),
+            Value::Type(_) => Some(self.construction(rules, callee, choose)),
+            Value::Module(module) => self.signature_for(rules, &self.value_of(rules.whole(self, module)?), choose),
+            Value::Outside(name, _) => self.function_type(rules, &rules.library().function(name)?, choose),
+            Value::Union(alternatives) => alternatives.iter().find_map(|one| self.signature_for(rules, one, choose)),
+            _ => self.function_type(rules, callee, choose),
+        }
+    }
+
+    fn function_type(
+        &self,
+        rules: &dyn Rules,
+        value: &Value<'a>,
+        choose: &dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>,
+    ) -> Option<Signature<'a>> {
+        value.alternatives().iter().flat_map(|one| self.lineage(one)).find_map(|holder| {
+            let function = match &holder {
+                Value::Builtin(name, args) => rules.library().operate(name, args, Operator::Call)?,
+                Value::Object(..) => self.declared(&choose(&self.operator_method(Operator::Call, &holder))?),
+                _ => holder,
+            };
+            let Value::Function(params, result) = function else { return None };
+            Some(Signature { params, result: (*result).clone(), is_variadic: false })
+        })
+    }
+
+    pub fn constructors(&self, object: &Value<'a>) -> Vec<Hit<'a>> {
+        let constructors =
+            self.lineage(object).into_iter().map(|holder| self.operator_method(Operator::Construct, &holder));
+        constructors.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// Calling a type gives an instance, whose type arguments may follow from the constructor's arguments.
+    fn construction(
+        &self,
+        rules: &dyn Rules,
+        class: &Value<'a>,
+        choose: &dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>,
+    ) -> Signature<'a> {
+        let mut result = self.instance(rules, class, Values::default());
+        let mut params = Values::default();
+        if let Value::Object(def, args) = result.clone() {
+            if args.is_empty() {
+                result = self.own_type(def);
+            }
+            if let Some(constructor) = choose(&self.constructors(&result)).and_then(|hit| self.signature(&hit)) {
+                return Signature { result, ..constructor };
+            }
+            if let Value::Tuple(fields) = self.declared(&def.into()) {
+                params = fields;
+            }
+        }
+        Signature { params, result, is_variadic: false }
+    }
+
+    /// The signature that `count` arguments select, of which `args` are the first.
+    fn selected(&self, file: FileId, callee: &Value<'a>, args: &[ExprId], count: usize) -> Option<Signature<'a>> {
+        self.signature_for(self.rules(file), callee, &|hits| {
+            self.choose_overload(file, hits, args, count).into_iter().next()
+        })
+    }
+
+    pub(super) fn call(&self, file: FileId, callee: &Value<'a>, args: &[ExprId]) -> Value<'a> {
+        if let Value::Union(alternatives) = callee {
+            return Value::union(alternatives.iter().map(|one| self.call(file, one, args)));
+        }
+        match (self.selected(file, callee, args, args.len()), callee) {
+            (Some(signature), _) => self.instantiate(file, &signature, args, &signature.result).without_free_params(),
+            // A variant with a payload is called, and is of its enum.
+            (None, Value::Object(def, _)) if self.def(*def).kind == Kind::Enum => callee.clone(),
+            (None, _) => self.rules(file).result_of_unknown_call(self, callee),
+        }
+    }
+
+    pub(super) fn expected_argument(
+        &self,
+        file: FileId,
+        callee: &Value<'a>,
+        before: &[ExprId],
+        count: usize,
+    ) -> Value<'a> {
+        let Some(signature) = self.selected(file, callee, before, count) else { return Value::Unknown };
+        let Some(param) = signature.param(before.len()) else { return Value::Unknown };
+        // The bounds of `F: Fn(T)` hide the parameters that the receiver and the earlier arguments fill in.
+        let bound = match (param, callee) {
+            (Value::Param(Param::Def(def)), Value::Callable(hits)) if self.def(*def).kind == Kind::TypeParameter => {
+                Value::union(self.supertypes(*def)).substitute(&hits[0].bindings).known()
+            }
+            _ => None,
+        };
+        self.instantiate(file, &signature, before, bound.as_ref().unwrap_or(param))
+    }
+
+    /// `part` of a signature, with the type parameters that `args` determine filled in.
+    fn instantiate(&self, file: FileId, signature: &Signature<'a>, args: &[ExprId], part: &Value<'a>) -> Value<'a> {
+        if !part.has_params() {
+            return part.clone();
+        }
+        let mut bindings = Bindings::new();
+        for (index, arg) in args.iter().enumerate() {
+            if let Some(param) = signature.param(index).filter(|param| param.has_params()) {
+                self.unify(self.rules(file), param, &self.value(file, *arg), &mut bindings, 0);
+            }
+        }
+        part.substitute(&bindings)
+    }
+
+    /// Binds the parameters in `pattern` to the matching parts of `actual`. The first binding of each stands.
+    pub fn unify(
+        &self,
+        rules: &dyn Rules,
+        pattern: &Value<'a>,
+        actual: &Value<'a>,
+        bindings: &mut Bindings<'a>,
+        depth: usize,
+    ) {
+        if depth > MAX_UNIFY_DEPTH || !actual.is_known() || !pattern.has_params() {
+            return;
+        }
+        let mut pairs: Vec<(Value<'a>, Value<'a>)> = Vec::new();
+        match pattern {
+            Value::Param(param) if bindings.iter().any(|(bound, _)| bound == param) => {}
+            Value::Param(Param::Def(def)) if self.def(*def).kind != Kind::TypeParameter => {}
+            Value::Param(param) => {
+                bindings.push((*param, actual.clone()));
+                if let Param::Def(def) = param {
+                    pairs.extend(self.supertypes(*def).into_iter().map(|bound| (bound, actual.clone())));
+                }
+            }
+            Value::Union(alternatives) => {
+                let is_bare = |one: &&Value<'a>| matches!(one, Value::Param(_));
+                let shaped = alternatives.iter().filter(|one| one.is_same_type(actual) && !is_bare(one));
+                pairs
+                    .extend(shaped.chain(alternatives.iter().filter(is_bare)).map(|one| (one.clone(), actual.clone())));
+            }
+            Value::Type(inner) => pairs.push(((**inner).clone(), self.instance(rules, actual, Values::default()))),
+            _ => {
+                let lineage: Vec<_> = actual.alternatives().iter().flat_map(|one| self.lineage(one)).collect();
+                let is_function =
+                    matches!(actual, Value::Function(..) | Value::Callable(_) | Value::Type(_) | Value::Outside(..));
+                match lineage.iter().find(|holder| holder.is_same_type(pattern) && !is_function) {
+                    Some(same) => pairs.extend(pattern.args().iter().cloned().zip(same.args().iter().cloned())),
+                    None if is_function || matches!(pattern, Value::Function(..)) => {
+                        if let (Some(wanted), Some(given)) =
+                            (self.as_function(rules, pattern), self.as_function(rules, actual))
+                        {
+                            let mut own = Bindings::new();
+                            for (param, arg) in given.params.iter().zip(wanted.params.iter()) {
+                                self.unify(
+                                    rules,
+                                    param,
+                                    &arg.substitute(bindings).without_free_params(),
+                                    &mut own,
+                                    depth + 1,
+                                );
+                            }
+                            pairs.push((wanted.result, given.result.substitute(&own).without_free_params()));
+                            pairs.extend(
+                                wanted.params.iter().cloned().zip(given.params.iter().map(Value::without_free_params)),
+                            );
+                        }
+                    }
+                    // One kind of collection, where another is asked for.
+                    None if matches!(pattern, Value::Builtin(..)) => match pattern.args() {
+                        [element] => pairs.push((element.clone(), self.operate(rules, Operator::Element, actual))),
+                        args => pairs.extend(args.iter().cloned().zip(actual.args().iter().cloned())),
+                    },
+                    None => {}
+                }
+            }
+        }
+        for (pattern, actual) in pairs {
+            self.unify(rules, &pattern, &actual, bindings, depth + 1);
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! What a value has: members, supertypes, elements.
+
+use cx_facts::{Flags, Space};
+use cx_record::Kind;
+
+use super::{Hit, Meaning, Param, Question, Resolver, Value, Values};
+use crate::DefRef;
+use crate::rules::Rules;
+
+const MAX_ANCESTORS: usize = 96;
+
+/// Something that syntax does to a value, which a type may define by a method.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Element,
+    Key,
+    Index,
+    Unwrap,
+    Enter,
+    Call,
+    Construct,
+}
+
+impl<'a> Resolver<'a> {
+    /// What a type directly extends, embeds or implements, in terms of its own parameters.
+    pub fn supertypes(&self, def: DefRef) -> Vec<Value<'a>> {
+        let written = self.values(def.file, &self.def(def).supers);
+        let all = written.iter().cloned().chain(self.rules(def.file).further_supertypes(self, def));
+        all.flat_map(|value| if value.is_known() { value.alternatives().to_vec() } else { vec![value] }).collect()
+    }
+
+    /// The value, then everything that it also is, in the order in which members are looked up.
+    pub fn lineage(&self, value: &Value<'a>) -> Vec<Value<'a>> {
+        let (def, bindings) = match value {
+            Value::Object(def, args) => (*def, self.bind(*def, args)),
+            Value::Param(Param::Def(def)) if self.def(*def).kind == Kind::TypeParameter => (*def, Vec::new()),
+            Value::Param(Param::Def(def)) => return self.lineage(&self.own_type(*def)),
+            _ => return vec![value.clone()],
+        };
+        let ancestors = self.remember(Question::Ancestors(def), || Meaning::Value(Value::Tuple(self.ancestors(def))));
+        let ancestors = self.value_of(ancestors);
+        let own = matches!(value, Value::Object(..)).then(|| value.clone());
+        own.into_iter().chain(ancestors.args().iter().map(|ancestor| ancestor.substitute(&bindings))).collect()
+    }
+
+    fn ancestors(&self, def: DefRef) -> Values<'a> {
+        let lines: Vec<_> = self.supertypes(def).iter().map(|parent| self.lineage(parent)).collect();
+        let mut all: Vec<&Value<'a>> = lines.iter().flatten().collect();
+        let same = |one: &Value<'a>, other: &Value<'a>| matches!(one, Value::Object(..)) && one.is_same_type(other);
+        if self.rules(def.file).looks_up_by_depth() {
+            all = lines
+                .iter()
+                .filter_map(|line| line.first())
+                .chain(lines.iter().flat_map(|line| line.iter().skip(1)))
+                .collect();
+        }
+        // An ancestor that several share comes after all of them.
+        let last_of_each = (0..all.len()).filter(|&at| !all[at + 1..].iter().any(|later| same(all[at], later)));
+        last_of_each.take(MAX_ANCESTORS).map(|at| all[at].clone()).collect()
+    }
+
+    pub fn member(&self, rules: &dyn Rules, of: &Value<'a>, name: &'a str, space: Space) -> Meaning<'a> {
+        match of {
+            Value::Unknown => Meaning::Unknown,
+            Value::Module(module) => self.in_module(rules, module, name, space),
+            Value::Outside(owner, args) => {
+                let extension = Meaning::of(rules.extensions(self, owner, name));
+                extension.unwrap_or_else(|| rules.library().member(owner, args, name))
+            }
+            Value::Type(_) => match self.instance(rules, of, Values::default()) {
+                Value::Type(_) => Meaning::Unknown,
+                instance => self.member_of_instance(rules, &instance, name, space, true),
+            },
+            Value::Callable(hits) => {
+                self.member_of_instance(rules, &Value::Object(hits[0].def, Values::default()), name, space, true)
+            }
+            _ => self.member_of_instance(rules, of, name, space, false),
+        }
+    }
+
+    fn member_of_instance(
+        &self,
+        rules: &dyn Rules,
+        of: &Value<'a>,
+        name: &'a str,
+        space: Space,
+        on_type: bool,
+    ) -> Meaning<'a> {
+        if let Value::Union(alternatives) = of {
+            let member = |one| {
+                if on_type {
+                    self.member_of_instance(rules, one, name, space, true)
+                } else {
+                    self.member(rules, one, name, space)
+                }
+            };
+            return merge(alternatives.iter().map(member));
+        }
+        let mut hits: Vec<Hit<'a>> = Vec::new();
+        let mut otherwise = None;
+        for holder in self.lineage(of) {
+            let found = match &holder {
+                Value::Object(def, args) => {
+                    let rules = self.rules(def.file);
+                    let mut found = rules.members(self, *def, args, name);
+                    found.retain(|hit| rules.member_fits(self.def(hit.def), space, on_type));
+                    found.iter_mut().for_each(|hit| hit.bindings.push((Param::Def(*def), of.clone())));
+                    found
+                }
+                Value::Builtin(owner, args) => {
+                    let member = rules.library().member(owner, args, name);
+                    if !matches!(otherwise, Some(Meaning::Value(Value::Function(..))))
+                        && rules.library().is_closed(owner)
+                    {
+                        otherwise = Some(member);
+                    }
+                    rules.extensions(self, owner, name)
+                }
+                Value::Tuple(_) | Value::Function(..) => {
+                    otherwise.get_or_insert(Meaning::outside(name));
+                    Vec::new()
+                }
+                _ => Vec::new(),
+            };
+            hits.extend(found);
+            if !hits.is_empty() && !(space == Space::Callable && rules.inherits_overloads()) {
+                break;
+            }
+        }
+        Meaning::of(hits)
+            .or_else(|| {
+                rules.library().universal(of, name).filter(|_| !matches!(of, Value::Builtin(..))).map(Meaning::Value)
+            })
+            .or(otherwise)
+            .unwrap_or_default()
+    }
+
+    /// The members of a type that are written inside it.
+    pub fn own_members(&self, def: DefRef, args: &[Value<'a>], name: &str) -> Vec<Hit<'a>> {
+        let members = self.defs_in(def.file, Some(def.id), name).into_iter();
+        let members = members.filter(|member| self.def(*member).kind != Kind::TypeParameter);
+        members.map(|member| Hit { def: member, bindings: self.bind(def, args) }).collect()
+    }
+
+    /// The method by which a type of the workspace defines an operator.
+    pub fn operator_method(&self, operator: Operator, holder: &Value<'a>) -> Vec<Hit<'a>> {
+        let Value::Object(def, args) = holder else { return Vec::new() };
+        let mut hits = self.rules(def.file).operator(self, operator, *def, args);
+        hits.iter_mut().for_each(|hit| hit.bindings.push((Param::Def(*def), holder.clone())));
+        hits
+    }
+
+    /// What a loop, an index, `await` or `with` gets out of a value.
+    pub fn operate(&self, rules: &dyn Rules, operator: Operator, of: &Value<'a>) -> Value<'a> {
+        match of {
+            Value::Union(alternatives) => {
+                return Value::union(alternatives.iter().map(|one| self.operate(rules, operator, one)));
+            }
+            Value::Tuple(parts) if operator != Operator::Unwrap => return Value::union(parts.iter().cloned()),
+            // Go writes the arguments of a generic like an index.
+            Value::Callable(_) | Value::Type(_) | Value::Outside(..) if operator == Operator::Index => {
+                return of.clone();
+            }
+            _ => {}
+        }
+        let result = self.lineage(of).iter().find_map(|holder| match holder {
+            Value::Builtin(name, args) => rules.library().operate(name, args, operator),
+            _ => {
+                let mut method = self.operator_method(operator, holder).pop()?;
+                method
+                    .bindings
+                    .iter_mut()
+                    .filter(|(_, bound)| bound == holder)
+                    .for_each(|(_, bound)| *bound = of.clone());
+                match self.declared(&method) {
+                    Value::Function(_, iterator) if operator == Operator::Element => Some(iterator.arg(0)),
+                    Value::Function(_, result) if self.def(method.def).kind.is_callable() => Some((*result).clone()),
+                    value => Some(value),
+                }
+            }
+        });
+        // Awaiting what is no promise gives the same thing, and most context managers give themselves.
+        result.unwrap_or_else(|| {
+            if matches!(operator, Operator::Unwrap | Operator::Enter) { of.clone() } else { Value::Unknown }
+        })
+    }
+
+    pub fn nth(&self, rules: &dyn Rules, of: &Value<'a>, index: usize) -> Value<'a> {
+        match of {
+            Value::Tuple(_) => of.arg(index),
+            Value::Union(alternatives) => Value::union(alternatives.iter().map(|one| self.nth(rules, one, index))),
+            _ => {
+                let positional = self.lineage(of).into_iter().find_map(|holder| match holder {
+                    Value::Object(def, args) => match self.declared(&Hit { def, bindings: self.bind(def, &args) }) {
+                        fields @ Value::Tuple(_) => Some(fields.arg(index)),
+                        _ => None,
+                    },
+                    _ => None,
+                });
+                positional.unwrap_or_else(|| self.operate(rules, Operator::Element, of))
+            }
+        }
+    }
+
+    pub(super) fn payload(
+        &self,
+        rules: &dyn Rules,
+        subject: &Value<'a>,
+        variant: Meaning<'a>,
+        index: usize,
+    ) -> Value<'a> {
+        match variant {
+            Meaning::Defs(hits) => {
+                let def = hits[0].def;
+                let generic = self.parent(def).filter(|_| self.def(def).kind == Kind::Variant).unwrap_or(def);
+                self.declared(&Hit { def, bindings: self.bind(generic, subject.args()) }).arg(index)
+            }
+            Meaning::Value(Value::Outside("Err", _)) => subject.arg(1),
+            Meaning::Value(Value::Outside("Some" | "Ok" | "Ready", _)) => {
+                self.operate(rules, Operator::Unwrap, subject)
+            }
+            Meaning::Value(Value::Type(this)) => self.nth(rules, &this, index),
+            _ => Value::Unknown,
+        }
+    }
+
+    /// The methods that an implementation of a type must supply itself.
+    pub fn abstract_methods(&self, holder: &Value<'a>) -> Vec<Hit<'a>> {
+        let Value::Object(def, args) = holder else { return Vec::new() };
+        let is_abstract =
+            |member: &DefRef| self.def(*member).kind == Kind::Method && self.def(*member).flags.has(Flags::DECLARATION);
+        self.children(*def)
+            .filter(is_abstract)
+            .map(|member| Hit { def: member, bindings: self.bind(*def, args) })
+            .collect()
+    }
+}
+
+/// The definitions of all alternatives; failing any, their values.
+fn merge<'a>(meanings: impl Iterator<Item = Meaning<'a>>) -> Meaning<'a> {
+    let (mut hits, mut values, mut has_unknown) = (Vec::<Hit<'a>>::new(), Vec::new(), false);
+    for meaning in meanings {
+        match meaning {
+            Meaning::Unknown => has_unknown = true,
+            Meaning::Value(value) => values.push(value),
+            Meaning::Defs(found) => {
+                for hit in found {
+                    if !hits.iter().any(|known| known.def == hit.def) {
+                        hits.push(hit);
+                    }
+                }
+            }
+        }
+    }
+    let is_typed = values.iter().any(|value| !matches!(value, Value::Outside(..)));
+    if is_typed {
+        values.retain(|value| !matches!(value, Value::Outside(..)));
+    }
+    Meaning::of(hits).unwrap_or_else(|| {
+        if has_unknown && !is_typed { Meaning::Unknown } else { Meaning::Value(Value::union(values)) }
+    })
+}

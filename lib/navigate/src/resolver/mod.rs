@@ -1,0 +1,406 @@
+//! Evaluates the stored expressions against the stored definitions.
+//!
+//! There is one evaluator for all languages. What differs between them, it asks of their [`Rules`].
+
+mod calls;
+mod library;
+mod members;
+mod overloads;
+mod value;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use cx_facts::{Def, DefId, Expr, ExprId, Flags, Import, NameId, Outline, Space, keys};
+use cx_record::Kind;
+use cx_store::{Field, FileId, Index};
+use rustc_hash::FxHashMap;
+
+use crate::DefRef;
+use crate::rules::{self, Rules};
+pub use library::Library;
+pub use members::Operator;
+pub use overloads::is_same_list;
+pub use value::{Bindings, Hit, Meaning, Module, Param, Value, Values};
+
+/// Past these limits a question goes unanswered, which lowers its confidence.
+const MAX_DEPTH: usize = 120;
+const MAX_STEPS: u32 = 20_000;
+
+/// A question whose answer is remembered.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Question<'a> {
+    Expr(FileId, ExprId),
+    InModule(Module, &'a str, Space),
+    Module(usize, &'a str, &'a str),
+    Ancestors(DefRef),
+    About(FileId, &'static str),
+}
+
+enum Answer<'a> {
+    /// Being worked out, at this depth.
+    Pending(usize),
+    Done(Meaning<'a>),
+}
+
+/// Holds what one thread has worked out so far.
+pub struct Resolver<'a> {
+    pub index: &'a Index,
+    answers: RefCell<FxHashMap<Question<'a>, Answer<'a>>>,
+    files_by_key: RefCell<FxHashMap<String, Rc<[FileId]>>>,
+    depth: Cell<usize>,
+    steps: Cell<u32>,
+    /// The shallowest pending question that the current work has run into.
+    cycle_depth: Cell<usize>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        let (answers, files_by_key, depth, steps) = Default::default();
+        Self { index, answers, files_by_key, depth, steps, cycle_depth: Cell::new(usize::MAX) }
+    }
+
+    /// An answer that was cut short by a cycle or a limit is not kept: asked afresh, it may come out better.
+    fn remember(&self, question: Question<'a>, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
+        let depth = self.depth.get();
+        match self.answers.borrow().get(&question) {
+            Some(Answer::Done(meaning)) => return meaning.clone(),
+            Some(Answer::Pending(at)) => {
+                self.cycle_depth.set(self.cycle_depth.get().min(*at));
+                return Meaning::Unknown;
+            }
+            None => self.steps.set(if depth == 0 { 0 } else { self.steps.get() + 1 }),
+        }
+        if depth > MAX_DEPTH || self.steps.get() > MAX_STEPS {
+            self.cycle_depth.set(0);
+            return Meaning::Unknown;
+        }
+        self.answers.borrow_mut().insert(question.clone(), Answer::Pending(depth));
+        let outer_cycle = self.cycle_depth.replace(usize::MAX);
+        self.depth.set(depth + 1);
+        let meaning = work();
+        self.depth.set(depth);
+        if self.cycle_depth.get() >= depth {
+            self.answers.borrow_mut().insert(question, Answer::Done(meaning.clone()));
+            self.cycle_depth.set(outer_cycle);
+        } else {
+            self.answers.borrow_mut().remove(&question);
+            self.cycle_depth.set(self.cycle_depth.get().min(outer_cycle));
+        }
+        meaning
+    }
+
+    /// Remembers something that a language's rules work out about a file.
+    pub fn remember_about(&self, file: FileId, topic: &'static str, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
+        self.remember(Question::About(file, topic), work)
+    }
+
+    pub fn rules(&self, file: FileId) -> &'static dyn Rules {
+        rules::of(self.index.info(file).lang)
+    }
+
+    pub fn outline(&self, file: FileId) -> &'a Outline {
+        self.index.outline(file)
+    }
+
+    pub fn def(&self, def: DefRef) -> &'a Def {
+        self.outline(def.file).def(def.id)
+    }
+
+    pub fn name_of(&self, def: DefRef) -> &'a str {
+        self.outline(def.file).name(self.def(def).name)
+    }
+
+    pub fn parent(&self, def: DefRef) -> Option<DefRef> {
+        self.def(def).parent.map(|id| DefRef { id, ..def })
+    }
+
+    pub fn expr(&self, file: FileId, id: ExprId) -> &'a Expr {
+        let outline = self.outline(file);
+        outline
+            .exprs
+            .get(id.index())
+            .or_else(|| self.index.body(file).exprs.get(id.index() - outline.exprs.len()))
+            .unwrap_or(&Expr::Unknown)
+    }
+
+    fn name(&self, file: FileId, id: NameId) -> &'a str {
+        let outline = self.outline(file);
+        if id.index() < outline.names.len() { outline.name(id) } else { self.index.facts(file).name(id) }
+    }
+
+    /// The files with one of the keys of [`cx_facts::keys`].
+    pub fn files_with(&self, key: String) -> Rc<[FileId]> {
+        self.files_by_key
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with_key(|key| self.index.files_with(Field::Key, key).into())
+            .clone()
+    }
+
+    /// The files that define `name` at their top level.
+    pub fn files_defining(&self, name: &str) -> Rc<[FileId]> {
+        self.files_with(keys::member("", name))
+    }
+
+    /// The definitions directly inside `parent`.
+    pub fn children(&self, parent: DefRef) -> impl Iterator<Item = DefRef> + use<'a> {
+        let (outline, file) = (self.outline(parent.file), parent.file);
+        let after = outline.defs().skip(parent.id.index() + 1);
+        after.filter(move |(_, def)| def.parent == Some(parent.id)).map(move |(id, _)| DefRef { file, id })
+    }
+
+    /// The definitions called `name` that belong to `owner`, and are written inside `parent`.
+    fn named(&self, file: FileId, parent: Option<DefId>, owner: &str, name: &str) -> Vec<DefRef> {
+        let outline = self.outline(file);
+        let Some(name) = outline.names.position(name).map(|index| NameId(index as u32)) else { return Vec::new() };
+        let is_it = |def: &Def| {
+            def.name == name && def.parent == parent && def.kind != Kind::Impl && outline.name(def.owner) == owner
+        };
+        outline.defs().filter(|(_, def)| is_it(def)).map(|(id, _)| DefRef { file, id }).collect()
+    }
+
+    /// The definitions called `name` directly inside `parent`, or at the top level.
+    pub fn defs_in(&self, file: FileId, parent: Option<DefId>, name: &str) -> Vec<DefRef> {
+        let mut defs = self.named(file, parent, "", name);
+        defs.retain(|def| parent.is_some() || !self.def(*def).flags.has(Flags::LOCAL));
+        defs
+    }
+
+    /// The methods called `name` that stand at a file's top level, apart from their type `owner`.
+    pub fn methods_in(&self, file: FileId, owner: &str, name: &str) -> Vec<DefRef> {
+        self.named(file, None, owner, name)
+    }
+
+    /// The imports of `scope` that bind `alias`; the wildcards, if that is empty.
+    pub fn imports(
+        &self,
+        file: FileId,
+        scope: Option<DefId>,
+        alias: &'a str,
+    ) -> impl Iterator<Item = &'a Import> + use<'a> {
+        let outline = self.outline(file);
+        outline.imports.iter().filter(move |import| {
+            import.scope == scope && !import.flags.has(Flags::LOCAL) && outline.name(import.alias) == alias
+        })
+    }
+
+    /// Drops the definitions that cannot be meant in `space`.
+    pub fn in_space(&self, meaning: Meaning<'a>, space: Space) -> Option<Meaning<'a>> {
+        let Meaning::Defs(mut hits) = meaning else { return meaning.known() };
+        hits.retain(|hit| self.rules(hit.def.file).fits(self.def(hit.def), space));
+        Meaning::of(hits)
+    }
+
+    pub fn in_module(&self, rules: &dyn Rules, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
+        self.remember(Question::InModule(module.clone(), name, space), || rules.in_module(self, module, name, space))
+    }
+
+    pub fn meaning(&self, file: FileId, id: ExprId) -> Meaning<'a> {
+        match self.expr(file, id) {
+            Expr::Unknown => Meaning::Unknown,
+            Expr::Def(id) => Meaning::Defs(vec![DefRef { file, id: *id }.into()]),
+            expr => self.remember(Question::Expr(file, id), || self.work_out(file, expr)),
+        }
+    }
+
+    fn work_out(&self, file: FileId, expr: &'a Expr) -> Meaning<'a> {
+        let rules = self.rules(file);
+        match expr {
+            Expr::Name { name, space, scope } => rules.name(self, file, *scope, self.name(file, *name), *space),
+            Expr::Module(spelling) => {
+                let (spelling, folder) =
+                    (self.name(file, *spelling), cx_record::path::folder_of(self.index.path(file)));
+                self.remember(Question::Module(self.index.root_of(file), folder, spelling), || {
+                    rules.module(self, file, spelling)
+                })
+            }
+            Expr::Member { of, name, space: Space::Key } => {
+                let (of, name) = (self.value(file, *of), self.name(file, *name));
+                rules.key(self, file, &of, name).unwrap_or_else(|| self.member(rules, &of, name, Space::Key))
+            }
+            Expr::Member { of, name, space } => {
+                self.member(rules, &self.value(file, *of), self.name(file, *name), *space)
+            }
+            Expr::Apply { of, args } => self.apply(self.meaning(file, *of), self.values(file, args)),
+            _ => Meaning::Value(self.evaluate(file, expr)),
+        }
+    }
+
+    fn apply(&self, generic: Meaning<'a>, args: Values<'a>) -> Meaning<'a> {
+        match generic {
+            Meaning::Defs(mut hits) => {
+                for hit in &mut hits {
+                    hit.bindings.extend(self.bind(hit.def, &args));
+                }
+                Meaning::Defs(hits)
+            }
+            Meaning::Value(Value::Outside(name, _)) => Meaning::Value(Value::Outside(name, args)),
+            // The one explicit argument of `collect` or `parse` is its result.
+            Meaning::Value(function @ Value::Function(..)) => {
+                Meaning::Value(function.substitute(&[(Param::Free(b'X'), args.first().cloned().unwrap_or_default())]))
+            }
+            other => other,
+        }
+    }
+
+    pub fn value(&self, file: FileId, id: ExprId) -> Value<'a> {
+        self.value_of(self.meaning(file, id))
+    }
+
+    pub fn values(&self, file: FileId, ids: &[ExprId]) -> Values<'a> {
+        ids.iter().map(|id| self.value(file, *id)).collect()
+    }
+
+    pub fn value_of(&self, meaning: Meaning<'a>) -> Value<'a> {
+        let hits = match meaning {
+            Meaning::Unknown => return Value::Unknown,
+            Meaning::Value(value) => return value,
+            Meaning::Defs(hits) => hits,
+        };
+        let is_function =
+            |hit: &Hit<'_>| self.def(hit.def).kind.is_callable() && !self.def(hit.def).flags.has(Flags::PROPERTY);
+        if hits.first().is_some_and(is_function) {
+            return Value::Callable(hits.into_iter().filter(is_function).collect());
+        }
+        Value::union(hits.iter().filter(|hit| !is_function(hit)).map(|hit| self.value_of_def(hit)))
+    }
+
+    fn value_of_def(&self, hit: &Hit<'a>) -> Value<'a> {
+        let def = self.def(hit.def);
+        match def.kind {
+            Kind::Module => self.rules(hit.def.file).module_of(self, hit.def).map_or(Value::Unknown, Value::Module),
+            Kind::TypeParameter => Value::Type(Value::Param(Param::Def(hit.def)).into()),
+            Kind::Variant => {
+                self.parent(hit.def).map_or(Value::Unknown, |owner| Value::Object(owner, Values::default()))
+            }
+            kind if kind.is_type() => {
+                let is_applied = self
+                    .type_params(hit.def)
+                    .first()
+                    .is_some_and(|first| hit.bindings.iter().any(|(param, _)| param == first));
+                let own = if is_applied {
+                    self.own_type(hit.def).substitute(&hit.bindings)
+                } else {
+                    Value::Object(hit.def, Values::default())
+                };
+                Value::Type(own.into())
+            }
+            kind => match self.declared(hit) {
+                Value::Function(_, getter) if kind.is_callable() => (*getter).clone(),
+                value => value,
+            },
+        }
+    }
+
+    /// A definition's stored value: a variable's type, a function's signature, an alias's target.
+    pub fn declared(&self, hit: &Hit<'a>) -> Value<'a> {
+        self.value(hit.def.file, self.def(hit.def).value).substitute(&hit.bindings)
+    }
+
+    fn evaluate(&self, file: FileId, expr: &'a Expr) -> Value<'a> {
+        let rules = self.rules(file);
+        let value = |id: &ExprId| self.value(file, *id);
+        let operate = |operator: Operator, id: &ExprId| self.operate(rules, operator, &value(id));
+        match expr {
+            Expr::Local(_, id) => value(id),
+            Expr::Call { callee, args } => self.call(file, &value(callee), args),
+            Expr::Instance { of, args } => match self.meaning(file, *of) {
+                // A variant with fields is a type of its own in patterns and literals.
+                Meaning::Defs(hits) if self.def(hits[0].def).kind == Kind::Variant => {
+                    Value::Object(hits[0].def, Values::default())
+                }
+                named => self.instance(rules, &self.value_of(named), self.values(file, args)),
+            },
+            Expr::Builtin { name, args } => rules.library().normalise(self.name(file, *name), self.values(file, args)),
+            Expr::Tuple(parts) => Value::Tuple(self.values(file, parts)),
+            Expr::Union(parts) => Value::union(parts.iter().map(value)),
+            Expr::Function { params, result } => Value::Function(self.values(file, params), value(result).into()),
+            Expr::Index(of) => operate(Operator::Index, of),
+            Expr::Element(of) => operate(Operator::Element, of),
+            Expr::Key(of) => operate(Operator::Key, of),
+            Expr::Unwrap(of) => operate(Operator::Unwrap, of),
+            Expr::Entered(of) => operate(Operator::Enter, of),
+            Expr::Nth(of, index) => self.nth(rules, &value(of), *index as usize),
+            Expr::Payload { subject, variant, index } => {
+                self.payload(rules, &value(subject), self.meaning(file, *variant), *index as usize)
+            }
+            Expr::This(id) => self.this_of(DefRef { file, id: *id }),
+            Expr::Super(id) => Value::union(self.supertypes(DefRef { file, id: *id })),
+            Expr::Argument { callee, before, count } => {
+                self.expected_argument(file, &value(callee), before, *count as usize)
+            }
+            Expr::Parameter { of, index } => {
+                let signature = self.as_function(rules, &value(of));
+                signature
+                    .and_then(|signature| signature.param(*index as usize).cloned())
+                    .unwrap_or_default()
+                    .without_free_params()
+            }
+            Expr::Result(of) => self
+                .as_function(rules, &value(of))
+                .map(|signature| signature.result.without_free_params())
+                .unwrap_or_default(),
+            Expr::Unknown
+            | Expr::Def(_)
+            | Expr::Name { .. }
+            | Expr::Module(_)
+            | Expr::Member { .. }
+            | Expr::Apply { .. } => Value::Unknown,
+        }
+    }
+
+    /// In a class or trait `this` is a parameter, since each subtype has its own.
+    pub fn this_of(&self, owner: DefRef) -> Value<'a> {
+        match self.def(owner).kind {
+            Kind::Impl => self.declared(&owner.into()),
+            _ => Value::Param(Param::Def(owner)),
+        }
+    }
+
+    pub fn type_params(&self, def: DefRef) -> Vec<Param> {
+        let outline = self.outline(def.file);
+        let own = outline.defs().skip(def.id.index() + 1);
+        let own = own.take_while(|(_, next)| next.kind == Kind::TypeParameter && next.parent == Some(def.id));
+        let own: Vec<_> = own.map(|(id, _)| Param::Def(DefRef { id, ..def })).collect();
+        if own.is_empty() { self.rules(def.file).implied_type_params(self, def) } else { own }
+    }
+
+    /// The type as its own members see it, with its parameters as its arguments.
+    pub fn own_type(&self, def: DefRef) -> Value<'a> {
+        Value::Object(def, self.type_params(def).into_iter().map(Value::Param).collect())
+    }
+
+    pub fn bind(&self, def: DefRef, args: &[Value<'a>]) -> Bindings<'a> {
+        if args.is_empty() {
+            return Vec::new();
+        }
+        self.type_params(def).into_iter().zip(args.iter().cloned()).filter(|(_, arg)| arg.is_known()).collect()
+    }
+
+    /// A value of the type `named`.
+    pub fn instance(&self, rules: &dyn Rules, named: &Value<'a>, args: Values<'a>) -> Value<'a> {
+        match named {
+            Value::Type(inner) => match &**inner {
+                Value::Object(def, own) => {
+                    let args = if args.is_empty() { own.clone() } else { args };
+                    if self.def(*def).flags.has(Flags::ALIAS) {
+                        self.declared(&Hit { def: *def, bindings: self.bind(*def, &args) })
+                    } else {
+                        Value::Object(*def, args)
+                    }
+                }
+                other => other.clone(),
+            },
+            Value::Outside(name, own) => {
+                rules.library().normalise(name, if args.is_empty() { own.clone() } else { args })
+            }
+            // A JavaScript constructor function.
+            Value::Callable(hits) => Value::Object(hits[0].def, args),
+            Value::Union(parts) | Value::Tuple(parts) => {
+                Value::union(parts.iter().map(|part| self.instance(rules, part, args.clone())))
+            }
+            _ => Value::Unknown,
+        }
+    }
+}

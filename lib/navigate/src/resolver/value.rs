@@ -1,0 +1,196 @@
+//! What expressions evaluate to.
+
+use std::rc::Rc;
+
+use cx_store::FileId;
+
+use crate::DefRef;
+
+pub type Values<'a> = Rc<[Value<'a>]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Module {
+    File(FileId),
+    /// A module or namespace written inside a file.
+    Inline(DefRef),
+    /// A folder of a root.
+    Folder(usize, Rc<str>),
+    /// A package that files declare themselves part of.
+    Named(Rc<str>),
+}
+
+/// Stands for a type that a use of a generic definition fills in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Param {
+    /// A type parameter; or a class or trait, for the type of its `this`.
+    Def(DefRef),
+    /// A letter in a library signature.
+    Free(u8),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value<'a> {
+    #[default]
+    Unknown,
+    Module(Module),
+    /// A module, type or function that is not in the workspace, with any explicit type arguments.
+    Outside(&'a str, Values<'a>),
+    /// A type as such, whose instances are like the inner value.
+    Type(Rc<Value<'a>>),
+    /// An instance of a type in the workspace.
+    Object(DefRef, Values<'a>),
+    /// An instance of a type that is not.
+    Builtin(&'a str, Values<'a>),
+    Param(Param),
+    Tuple(Values<'a>),
+    Union(Values<'a>),
+    Function(Values<'a>, Rc<Value<'a>>),
+    /// A function of the workspace, with its overloads.
+    Callable(Rc<[Hit<'a>]>),
+}
+
+pub type Bindings<'a> = Vec<(Param, Value<'a>)>;
+
+/// A definition, with what its type parameters stand for where it was found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit<'a> {
+    pub def: DefRef,
+    pub bindings: Bindings<'a>,
+}
+
+impl From<DefRef> for Hit<'_> {
+    fn from(def: DefRef) -> Self {
+        Self { def, bindings: Vec::new() }
+    }
+}
+
+/// What a name refers to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Meaning<'a> {
+    #[default]
+    Unknown,
+    /// Never empty. The best comes first.
+    Defs(Vec<Hit<'a>>),
+    /// Known to be no definition in the workspace, even if the value itself is unknown.
+    Value(Value<'a>),
+}
+
+impl<'a> Meaning<'a> {
+    pub fn outside(name: &'a str) -> Self {
+        Self::Value(Value::Outside(name, Values::default()))
+    }
+
+    pub fn module(module: Module) -> Self {
+        Self::Value(Value::Module(module))
+    }
+
+    /// `None` if there are no hits.
+    pub fn of<H: Into<Hit<'a>>>(hits: impl IntoIterator<Item = H>) -> Option<Self> {
+        let hits: Vec<_> = hits.into_iter().map(Into::into).collect();
+        (!hits.is_empty()).then_some(Self::Defs(hits))
+    }
+
+    pub fn known(self) -> Option<Self> {
+        (self != Self::Unknown).then_some(self)
+    }
+
+    /// `None` unless it is something of the workspace.
+    pub fn inside(self) -> Option<Self> {
+        matches!(self, Self::Defs(_) | Self::Value(Value::Module(_))).then_some(self)
+    }
+
+    pub fn hits(&self) -> &[Hit<'a>] {
+        if let Self::Defs(hits) = self { hits } else { &[] }
+    }
+}
+
+impl<'a> Value<'a> {
+    /// Generics that nest themselves would otherwise grow without end.
+    const MAX_DEPTH: usize = 8;
+    const MAX_ALTERNATIVES: usize = 48;
+
+    pub fn is_known(&self) -> bool {
+        !matches!(self, Self::Unknown)
+    }
+
+    pub fn known(self) -> Option<Self> {
+        self.is_known().then_some(self)
+    }
+
+    pub fn union(values: impl IntoIterator<Item = Self>) -> Self {
+        let mut distinct: Vec<Self> = Vec::new();
+        for value in values {
+            for alternative in value.alternatives() {
+                if alternative.is_known() && distinct.len() < Self::MAX_ALTERNATIVES && !distinct.contains(alternative)
+                {
+                    distinct.push(alternative.clone());
+                }
+            }
+        }
+        if distinct.len() > 1 { Self::Union(distinct.into()) } else { distinct.pop().unwrap_or_default() }
+    }
+
+    pub fn alternatives(&self) -> &[Self] {
+        if let Self::Union(alternatives) = self { alternatives } else { std::slice::from_ref(self) }
+    }
+
+    pub fn args(&self) -> &[Self] {
+        match self {
+            Self::Object(_, args) | Self::Builtin(_, args) | Self::Tuple(args) | Self::Outside(_, args) => args,
+            _ => &[],
+        }
+    }
+
+    pub fn arg(&self, index: usize) -> Self {
+        self.args().get(index).cloned().unwrap_or_default()
+    }
+
+    /// Whether both are instances of one type, whatever its arguments.
+    pub fn is_same_type(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Object(one, _), Self::Object(other, _)) => one == other,
+            (Self::Builtin(one, _), Self::Builtin(other, _)) => one == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    pub fn has_params(&self) -> bool {
+        match self {
+            Self::Param(_) => true,
+            Self::Type(inner) => inner.has_params(),
+            Self::Function(params, result) => result.has_params() || params.iter().any(Self::has_params),
+            Self::Union(parts) => parts.iter().any(Self::has_params),
+            _ => self.args().iter().any(Self::has_params),
+        }
+    }
+
+    pub fn substitute(&self, bindings: &[(Param, Self)]) -> Self {
+        if bindings.is_empty() || !self.has_params() {
+            return self.clone();
+        }
+        self.map_params(0, &|param| bindings.iter().find(|(bound, _)| *bound == param).map(|(_, value)| value.clone()))
+    }
+
+    /// Forgets the letters of a library signature that a call left open.
+    pub fn without_free_params(&self) -> Self {
+        self.map_params(0, &|param| matches!(param, Param::Free(_)).then_some(Self::Unknown))
+    }
+
+    fn map_params(&self, depth: usize, replace: &dyn Fn(Param) -> Option<Self>) -> Self {
+        let one = |value: &Self| value.map_params(depth + 1, replace);
+        let all = |values: &Values<'a>| values.iter().map(one).collect();
+        match self {
+            _ if depth > Self::MAX_DEPTH => Self::Unknown,
+            Self::Param(param) => {
+                replace(*param).map_or_else(|| self.clone(), |value| value.map_params(depth + 1, &|_| None))
+            }
+            Self::Type(inner) => Self::Type(one(inner).into()),
+            Self::Object(def, args) if !args.is_empty() => Self::Object(*def, all(args)),
+            Self::Builtin(name, args) if !args.is_empty() => Self::Builtin(name, all(args)),
+            Self::Tuple(parts) => Self::Tuple(all(parts)),
+            Self::Union(parts) => Self::union(parts.iter().map(one)),
+            Self::Function(params, result) => Self::Function(all(params), one(result).into()),
+            _ => self.clone(),
+        }
+    }
+}

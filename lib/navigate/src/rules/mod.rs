@@ -1,0 +1,177 @@
+//! How each language finds modules, names and members.
+
+mod go;
+mod java;
+mod python;
+mod rust;
+mod typescript;
+
+use cx_facts::{Def, DefId, Flags, Space};
+use cx_record::path::{ancestors, folder_of, join};
+use cx_record::{Kind, Lang};
+use cx_store::{FileId, Index};
+
+use crate::DefRef;
+use crate::resolver::{Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
+
+pub fn of(lang: Lang) -> &'static dyn Rules {
+    match lang {
+        Lang::Java => &java::Java,
+        Lang::Python => &python::Python,
+        Lang::Rust => &rust::Rust,
+        Lang::TypeScript | Lang::JavaScript => &typescript::TypeScript,
+        // Files without a grammar have no expressions to ask about.
+        _ => &go::Go,
+    }
+}
+
+/// Whether code in one language can name definitions in the other.
+pub fn are_compatible(one: Lang, other: Lang) -> bool {
+    let family = |lang| if lang == Lang::JavaScript { Lang::TypeScript } else { lang };
+    family(one) == family(other)
+}
+
+pub trait Rules: Sync {
+    fn library(&self) -> &'static Library;
+
+    /// A name that is not local, as seen from inside `scope`.
+    fn name<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: FileId,
+        scope: Option<DefId>,
+        name: &'a str,
+        space: Space,
+    ) -> Meaning<'a>;
+
+    /// The module that an import in `file` spells so. It must be the same for all files of a folder.
+    fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a>;
+
+    fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a>;
+
+    /// The one definition that a module as a whole stands for, if any.
+    fn whole<'a>(&self, _: &Resolver<'a>, _: &Module) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// The parts of a path that qualify the symbols in that file.
+    fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
+        folder_of(path).split('/').filter(|part| !part.is_empty()).collect()
+    }
+
+    /// The module that a definition of kind `module` stands for.
+    fn module_of(&self, _: &Resolver<'_>, def: DefRef) -> Option<Module> {
+        Some(Module::Inline(def))
+    }
+
+    /// Whether a name in `space` can mean this definition.
+    fn fits(&self, _: &Def, _: Space) -> bool {
+        true
+    }
+
+    /// Likewise for a member, of a value or (`on_type`) of a type as such.
+    fn member_fits(&self, def: &Def, space: Space, _on_type: bool) -> bool {
+        self.fits(def, space)
+    }
+
+    /// A type's members, without the inherited ones.
+    fn members<'a>(&self, r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &'a str) -> Vec<Hit<'a>> {
+        r.own_members(def, args, name)
+    }
+
+    /// Members that the workspace adds to a type from outside it.
+    fn extensions<'a>(&self, _: &Resolver<'a>, _owner: &str, _name: &'a str) -> Vec<Hit<'a>> {
+        Vec::new()
+    }
+
+    /// The key of a literal, where it is not simply a member of `of`.
+    fn key<'a>(&self, _: &Resolver<'a>, _: FileId, _of: &Value<'a>, _name: &'a str) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// Supertypes that the type's own declaration does not list.
+    fn further_supertypes<'a>(&self, _: &Resolver<'a>, _: DefRef) -> Vec<Value<'a>> {
+        Vec::new()
+    }
+
+    /// Type parameters of a definition that declares none.
+    fn implied_type_params(&self, _: &Resolver<'_>, _: DefRef) -> Vec<Param> {
+        Vec::new()
+    }
+
+    /// The members by which a type itself defines an operator.
+    fn operator<'a>(&self, _: &Resolver<'a>, _: Operator, _: DefRef, _: &Values<'a>) -> Vec<Hit<'a>> {
+        Vec::new()
+    }
+
+    /// Whether all direct supertypes come before any of theirs, where others follow the first to its end.
+    fn looks_up_by_depth(&self) -> bool {
+        false
+    }
+
+    /// Whether functions of one name are different symbols, and a subtype's add to the inherited ones.
+    fn inherits_overloads(&self) -> bool {
+        false
+    }
+
+    /// Whether a type implements an interface just by having its methods.
+    fn has_implicit_interfaces(&self) -> bool {
+        false
+    }
+
+    /// The cost of passing `given` for a `wanted` of another type; `None` if that cannot be.
+    fn conversion(&self, _wanted: &Value<'_>, _given: &Value<'_>) -> Option<u32> {
+        Some(20)
+    }
+
+    /// Whether a built-in type is one that no closure can be passed for.
+    fn is_value_type(&self, _name: &str) -> bool {
+        true
+    }
+
+    fn takes_closure(&self, wanted_params: usize, given_params: usize) -> bool {
+        given_params <= wanted_params
+    }
+
+    /// What comes of calling something that has no known signature.
+    fn result_of_unknown_call<'a>(&self, _: &Resolver<'a>, _callee: &Value<'a>) -> Value<'a> {
+        Value::Unknown
+    }
+
+    /// Whether `file` could use `def` at all. This only saves work, so a doubt means yes.
+    fn can_see(&self, index: &Index, file: FileId, def: DefRef) -> bool {
+        let found = def.get(index);
+        let is_scoped = found.flags.has(Flags::LOCAL) && !matches!(found.kind, Kind::Field | Kind::Method);
+        !is_scoped || file == def.file
+    }
+}
+
+/// The files called `name` in the folder of `file` and in those above it, nearest first.
+fn files_above<'a>(index: &'a Index, file: FileId, name: &'a str) -> impl Iterator<Item = FileId> {
+    ancestors(folder_of(index.path(file)))
+        .filter_map(move |folder| index.find_file(index.root_of(file), &join(folder, name)))
+}
+
+/// Sorts files by how near they are to `from`: its own root first, then by the length of the shared path.
+pub fn distance(index: &Index, from: FileId, to: FileId) -> (bool, std::cmp::Reverse<usize>, usize) {
+    let is_elsewhere = index.root_of(from) != index.root_of(to);
+    let (ours, theirs) = (index.path(from).split('/'), index.path(to).split('/'));
+    let shared = if is_elsewhere { 0 } else { ours.zip(theirs.clone()).take_while(|(a, b)| a == b).count() };
+    (is_elsewhere, std::cmp::Reverse(shared), theirs.count())
+}
+
+/// The build file called `file_name` that describes the package `name`, nearest to `from`.
+fn package_file(r: &Resolver<'_>, from: FileId, file_name: &str, name: &str) -> Option<FileId> {
+    let files = r.files_with(cx_facts::keys::package(name));
+    let files = files.iter().copied().filter(|&file| cx_record::path::name_of(r.index.path(file)) == file_name);
+    files.min_by_key(|&file| {
+        (r.index.root_of(file) != r.index.root_of(from), r.index.info(file).area, distance(r.index, from, file))
+    })
+}
+
+/// A path's folders and its file's stem, unless that is one of `unnamed`.
+fn module_path<'p>(path: &'p str, unnamed: &[&str]) -> Vec<&'p str> {
+    let stem = cx_record::path::stem_of(path);
+    let stem = Some(stem).filter(|stem| !unnamed.contains(stem));
+    folder_of(path).split('/').chain(stem).filter(|part| !part.is_empty()).collect()
+}

@@ -1,0 +1,97 @@
+//! Finds the file that an import names: by relative path, by `tsconfig.json`, or as a package of the workspace.
+
+use cx_record::path::join;
+use cx_store::FileId;
+
+use crate::resolver::Resolver;
+use crate::rules::{files_above, package_file};
+
+const ENDINGS: [&str; 9] = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
+const BUILD_FOLDERS: [&str; 4] = ["dist/", "lib/", "build/", "out/"];
+const MAX_CONFIGS: usize = 16;
+
+pub fn resolve(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> {
+    if spelling.starts_with('.') {
+        return source_at(r, file, spelling);
+    }
+    if spelling.starts_with('#') {
+        return exported(r, files_above(r.index, file, "package.json").next()?, spelling);
+    }
+    configured(r, file, spelling).or_else(|| in_package(r, file, spelling))
+}
+
+/// The source file for `path`, seen from the folder of `from`. TypeScript imports name the compiled file.
+fn source_at(r: &Resolver<'_>, from: FileId, path: &str) -> Option<FileId> {
+    let stem = ENDINGS
+        .iter()
+        .rev()
+        .find_map(|ending| path.strip_suffix(ending))
+        .map_or(path, |stem| stem.trim_end_matches(".d"));
+    let stems = [stem.to_owned(), format!("{path}/index")];
+    let mut candidates = stems.iter().flat_map(|stem| ENDINGS.map(|ending| format!("{stem}{ending}")));
+    candidates.find_map(|candidate| r.index.find_beside(from, &candidate)).or_else(|| r.index.find_beside(from, path))
+}
+
+/// `target` with its `*` standing for what that of `pattern` matches.
+fn mapped(pattern: &str, target: &str, spelling: &str) -> Option<String> {
+    match pattern.split_once('*') {
+        Some((before, after)) => Some(target.replace('*', spelling.strip_prefix(before)?.strip_suffix(after)?)),
+        None => (pattern == spelling).then(|| target.to_owned()),
+    }
+}
+
+fn configured(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> {
+    let mut configs: Vec<_> =
+        files_above(r.index, file, "tsconfig.json").chain(files_above(r.index, file, "jsconfig.json")).collect();
+    let mut next = 0;
+    while let Some(&config) = configs.get(next).filter(|_| next < MAX_CONFIGS) {
+        let outline = r.outline(config);
+        let base = outline.setting("base").next().map(|(_, base)| base);
+        let mut patterns: Vec<_> = outline.setting("path").collect();
+        patterns.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.find('*').unwrap_or(usize::MAX)));
+        let paths = patterns.iter().filter_map(|(pattern, target)| mapped(pattern, target, spelling));
+        let mut paths = paths.chain(base.map(|_| spelling.to_owned()));
+        if let Some(found) = paths.find_map(|path| source_at(r, config, &join(base.unwrap_or(""), &path))) {
+            return Some(found);
+        }
+        next += 1;
+        for (_, path) in outline.setting("extends") {
+            let spellings = [path.to_owned(), format!("{path}.json"), format!("{path}/tsconfig.json")];
+            if let Some(parent) = spellings
+                .iter()
+                .find_map(|path| r.index.find_beside(config, path))
+                .filter(|parent| !configs.contains(parent))
+            {
+                configs.insert(next, parent);
+            }
+        }
+    }
+    None
+}
+
+fn in_package(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> {
+    let name_end =
+        spelling.match_indices('/').nth(usize::from(spelling.starts_with('@'))).map_or(spelling.len(), |(at, _)| at);
+    let (name, subpath) = spelling.split_at(name_end);
+    let manifest = package_file(r, file, "package.json", name)?;
+    let in_sources = || source_at(r, manifest, &format!("src{subpath}"));
+    // An entry point is mostly a stub over built files, which are not in the tree.
+    let entry = || exported(r, manifest, &format!(".{subpath}"));
+    let is_source = |&file: &FileId| r.index.path(file).contains("src/");
+    entry()
+        .filter(is_source)
+        .or_else(in_sources)
+        .or_else(entry)
+        .or_else(|| source_at(r, manifest, &format!(".{subpath}")))
+}
+
+/// What a manifest's `exports`, `imports` or `main` map `subpath` to, in the sources where possible.
+fn exported(r: &Resolver<'_>, manifest: FileId, subpath: &str) -> Option<FileId> {
+    let mut targets =
+        r.outline(manifest).setting("export").filter_map(|(pattern, target)| mapped(pattern, target, subpath));
+    targets.find_map(|target| {
+        let target = target.trim_start_matches("./");
+        let built = BUILD_FOLDERS.iter().find_map(|folder| target.strip_prefix(folder));
+        built.and_then(|rest| source_at(r, manifest, &format!("src/{rest}"))).or_else(|| source_at(r, manifest, target))
+    })
+}

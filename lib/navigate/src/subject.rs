@@ -1,0 +1,211 @@
+//! From a target to the things that it is about.
+
+use cx_facts::{Flags, LocalId, words};
+use cx_record::path::folder_of;
+use cx_record::{Confidence, Kind, Notes, Role};
+use cx_store::{FileId, Index};
+
+use crate::resolution::{Navigator, Resolution};
+use crate::resolver::{Meaning, Module, Value};
+use crate::{DefRef, Place, Target, symbol};
+
+const MAX_MAIN_DEFINITIONS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Def(DefRef),
+    Local(FileId, LocalId),
+    /// A module, by the file that best stands for it.
+    File(FileId),
+    /// A name that has no definition in the workspace.
+    Word(String),
+}
+
+/// Where one name both defines and uses, as an embedded field does, which is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prefer {
+    Definition,
+    Use,
+}
+
+type Subjects = Vec<(Subject, Confidence)>;
+
+fn exactly(index: &Index, defs: impl IntoIterator<Item = DefRef>) -> Subjects {
+    defs.into_iter().map(|def| (Subject::Def(symbol::group(index, def)[0]), Confidence::Exact)).collect()
+}
+
+/// The few definitions that a file is mostly about: public ones first, then the larger.
+pub fn main_definitions(index: &Index, file: FileId) -> Vec<DefRef> {
+    let outline = index.outline(file);
+    let top = outline.defs().filter(|(_, def)| def.is_symbol() && def.parent.is_none() && !def.flags.has(Flags::LOCAL));
+    let mut top: Vec<_> = top.collect();
+    top.sort_by_key(|(_, def)| {
+        let is_data = !def.kind.is_type() && !def.kind.is_callable();
+        (
+            def.flags.has(Flags::TEST),
+            is_data,
+            !def.flags.has(Flags::PUBLIC),
+            def.owner.0 != 0,
+            std::cmp::Reverse(def.end - def.start),
+        )
+    });
+    top.iter().take(MAX_MAIN_DEFINITIONS).map(|&(id, _)| DefRef { file, id }).collect()
+}
+
+impl Navigator<'_> {
+    pub fn subjects(&self, target: &Target, prefer: Prefer, notes: &mut Notes) -> Subjects {
+        let index = self.resolver.index;
+        match target {
+            Target::Symbol(text) => {
+                let found = exactly(index, symbol::find(index, text));
+                let name = text.rsplit(['.', ':', '#']).next().unwrap_or(text);
+                if found.is_empty() {
+                    let near = symbol::suggestions(index, text);
+                    let hint = if near.is_empty() { String::new() } else { format!("; nearest: {}", near.join(", ")) };
+                    notes.remark(format!("no definition of {text}{hint}"));
+                    return vec![(Subject::Word(name.to_owned()), Confidence::Name)];
+                }
+                found
+            }
+            Target::Place(place) => self.at_typed_place(place, prefer, notes),
+            Target::Piped(piped) => {
+                let place = piped.place();
+                // A call through an interface stands where it is, but was listed for the symbol that it carries.
+                let is_indirect = piped.resolved
+                    && piped.record.confidence != Some(Confidence::Exact)
+                    && !piped.record.symbol.is_empty();
+                let carried =
+                    is_indirect.then(|| symbol::find(index, &piped.record.symbol)).filter(|defs| defs.len() == 1);
+                let prefer = if piped.record.role.is_some_and(Role::defines) { Prefer::Definition } else { prefer };
+                let named = || {
+                    self.named_at(&place, prefer)
+                        .filter(|found| found.iter().any(|(subject, _)| !matches!(subject, Subject::Word(_))))
+                };
+                match carried {
+                    Some(defs) => vec![(Subject::Def(defs[0]), piped.record.confidence.unwrap_or(Confidence::Likely))],
+                    None => named().unwrap_or_else(|| self.around(&place)),
+                }
+            }
+        }
+    }
+
+    fn at_typed_place(&self, place: &Place, prefer: Prefer, notes: &mut Notes) -> Subjects {
+        let index = self.resolver.index;
+        let (source, shown) = (index.source(place.file), format!("{}:{}", index.shown_path(place.file), place.line));
+        let mut place = place.clone();
+        if !place.name.is_empty() {
+            let (line, facts) = (source.line(place.line), index.facts(place.file));
+            let is_word =
+                |at: &u32| source.word_at(*at) == place.name || !place.name.chars().all(words::is_identifier_char);
+            let mut offsets: Vec<_> = line
+                .match_indices(&place.name)
+                .map(|(at, _)| source.line_start(place.line) + at as u32)
+                .filter(is_word)
+                .collect();
+            offsets.sort_by_key(|&at| {
+                (facts.def_at(at).is_none(), facts.local_at(at).is_none(), facts.refs_at(at).is_empty())
+            });
+            let Some(&at) = offsets.first() else {
+                notes.remark(format!("{shown} does not hold {}; it reads: {}", place.name, cx_record::clip(line, 0)));
+                return Vec::new();
+            };
+            place.col = source.position(at).1;
+        }
+        let prefer = if place.name.is_empty() { prefer } else { Prefer::Definition };
+        let word = source.word_at(source.offset(place.line, place.col));
+        let is_parsed = index.info(place.file).parsed;
+        let found = match self.named_at(&place, prefer) {
+            Some(found) => found,
+            None if place.col != 0 && !word.is_empty() && !is_parsed => {
+                vec![(Subject::Word(word.to_owned()), Confidence::Name)]
+            }
+            None => self.around(&place),
+        };
+        match found.first() {
+            None | Some((Subject::Word(_), _)) if !is_parsed => notes
+                .remark(format!("{} is plain text to cx, so nothing in it is resolved", index.shown_path(place.file))),
+            Some((Subject::Word(word), _)) => {
+                notes.remark(format!("{word} at {shown} is not defined in the workspace"))
+            }
+            None => notes.remark(format!("no name or definition at {shown}; point at one with PATH:LINE:Name")),
+            _ => {}
+        }
+        found
+    }
+
+    /// What the name at the place's column means. `None` if there is no name.
+    fn named_at(&self, place: &Place, prefer: Prefer) -> Option<Subjects> {
+        let (index, file) = (self.resolver.index, place.file);
+        let facts = index.facts(file);
+        let offset = (place.col != 0 && place.line != 0).then(|| index.source(file).offset(place.line, place.col))?;
+        let defined = || {
+            let local = || facts.local_at(offset).map(|id| vec![(Subject::Local(file, id), Confidence::Exact)]);
+            facts.def_at(offset).map(|id| exactly(index, [DefRef { file, id }])).or_else(local)
+        };
+        let used = || {
+            facts.refs_at(offset).iter().find_map(|used| match self.resolve(file, used) {
+                Resolution::Defs(defs, confidence) => {
+                    Some(defs.into_iter().map(|def| (Subject::Def(symbol::group(index, def)[0]), confidence)).collect())
+                }
+                Resolution::Local(id) => Some(vec![(Subject::Local(file, id), Confidence::Exact)]),
+                Resolution::Module(module) => self.module_subject(&module),
+                Resolution::Outside => None,
+            })
+        };
+        let outside = || {
+            facts
+                .refs_at(offset)
+                .first()
+                .map(|used| vec![(Subject::Word(facts.name(used.name).to_owned()), Confidence::Name)])
+        };
+        let found = if prefer == Prefer::Use { used().or_else(defined) } else { defined().or_else(used) };
+        found.or_else(outside).or_else(|| self.imported_at(file, offset))
+    }
+
+    /// The module whose spelling in an import covers `offset`.
+    fn imported_at(&self, file: FileId, offset: u32) -> Option<Subjects> {
+        let (r, index) = (&self.resolver, self.resolver.index);
+        let span = index.facts(file).span_at(offset).filter(|span| span.role == Role::Import)?;
+        let spelling = index.source(file).slice(span.at, span.at + span.length).trim_matches(['"', '\'', '`']);
+        let found = match r.rules(file).module(r, file, spelling) {
+            Meaning::Value(Value::Module(module)) => self.module_subject(&module),
+            _ => None,
+        };
+        found.or_else(|| Some(vec![(Subject::Word(spelling.to_owned()), Confidence::Name)]))
+    }
+
+    fn module_subject(&self, module: &Module) -> Option<Subjects> {
+        let index = self.resolver.index;
+        let files: Vec<_> = match module {
+            Module::Inline(def) => return Some(exactly(index, [*def])),
+            Module::File(file) => vec![*file],
+            Module::Folder(root, folder) => index
+                .files_below(*root, folder)
+                .map(FileId)
+                .filter(|&file| folder_of(index.path(file)) == &**folder)
+                .collect(),
+            Module::Named(name) => self.resolver.files_with(cx_facts::keys::package(name)).to_vec(),
+        };
+        let is_namesake =
+            |file| cx_record::path::stem_of(index.path(file)) == cx_record::path::name_of(folder_of(index.path(file)));
+        let best = files
+            .into_iter()
+            .min_by_key(|&file| (!index.info(file).parsed, index.info(file).area, !is_namesake(file)))?;
+        Some(vec![(Subject::File(best), Confidence::Exact)])
+    }
+
+    /// The definition named on the line, else the one around it. Without a line, the file's main definitions.
+    fn around(&self, place: &Place) -> Subjects {
+        let (index, file) = (self.resolver.index, place.file);
+        if place.line == 0 {
+            return exactly(index, main_definitions(index, file));
+        }
+        let (outline, source) = (index.outline(file), index.source(file));
+        let line = source.line_start(place.line)..source.line_start(place.line.saturating_add(1));
+        let named = outline.defs().find(|(_, def)| def.is_symbol() && line.contains(&def.at)).map(|(id, _)| id);
+        let offset = source.offset(place.line, place.col).max(source.first_word(place.line));
+        let enclosing = outline.enclosing(offset).filter(|&id| outline.def(id).kind != Kind::Impl);
+        let id = if place.col == 0 { named.or(enclosing) } else { enclosing.or(named) };
+        exactly(index, id.map(|id| DefRef { file, id }))
+    }
+}

@@ -1,0 +1,221 @@
+//! Qualified names: printing one that is unique, and finding the definitions that one means.
+//!
+//! A symbol is the end of its module's path, then its containers and its name: `core/v1.Pod.Spec`. It has as much
+//! of the path as tells it from all others. Where none does, it is `PATH#Name`, or at worst `PATH:LINE:Name`.
+
+use cx_facts::{Flags, NameId, keys};
+use cx_record::path::stem_of;
+use cx_record::{Kind, Lang};
+use cx_store::{Field, FileId, Index};
+use rayon::prelude::*;
+
+use crate::resolver::{Resolver, Value, Values};
+use crate::{DefRef, rules};
+
+const MAX_SUGGESTIONS: usize = 5;
+
+/// A definition that nobody looks up by name while there is another: one inside a function, or a literal's key.
+pub fn is_minor(index: &Index, def: DefRef) -> bool {
+    let (outline, found) = (index.outline(def.file), def.get(index));
+    let in_literal =
+        found.flags.has(Flags::IMPLIED) && found.parent.is_some_and(|parent| outline.def(parent).name == NameId::NONE);
+    outline.inherits(def.id, Flags::LOCAL) || in_literal && found.kind == Kind::Field
+}
+
+/// The definitions that are one symbol with `def`: overload signatures, a getter and its setter, merged
+/// declarations. One with a body comes first.
+pub fn group(index: &Index, def: DefRef) -> Vec<DefRef> {
+    let (lang, found) = (index.info(def.file).lang, def.get(index));
+    if rules::of(lang).inherits_overloads() || !found.is_symbol() {
+        return vec![def];
+    }
+    let merges = |other: &DefRef| {
+        let other = other.get(index);
+        let is_merged_kind = other.kind == found.kind || lang == Lang::TypeScript;
+        (other.name, other.parent, other.owner) == (found.name, found.parent, found.owner)
+            && is_merged_kind
+            && !other.flags.has(Flags::LOCAL)
+    };
+    let defs = index.outline(def.file).defs().map(|(id, _)| DefRef { id, ..def });
+    let mut group: Vec<_> =
+        defs.filter(|other| *other == def || !found.flags.has(Flags::LOCAL) && merges(other)).collect();
+    group.sort_by_key(|def| def.get(index).flags.has(Flags::DECLARATION));
+    group
+}
+
+/// Never empty.
+fn qualifiers(index: &Index, file: FileId) -> Vec<String> {
+    let path = index.workspace_path(file);
+    let parts = rules::of(index.info(file).lang).qualifiers(&path);
+    if !parts.is_empty() {
+        return parts.into_iter().map(str::to_owned).collect();
+    }
+    let package = index.outline(file).name(index.outline(file).package);
+    vec![if package.is_empty() { stem_of(&path) } else { package }.to_owned()]
+}
+
+fn split(text: &str) -> Vec<&str> {
+    text.split(['.', ':', '#', '/']).filter(|part| !part.is_empty()).collect()
+}
+
+pub fn of(index: &Index, def: DefRef) -> String {
+    let (outline, found, name) = (index.outline(def.file), def.get(index), def.name(index));
+    let names = outline.qualified(def.id);
+    let own_group = group(index, def);
+    let is_twin = |other: DefRef| {
+        let are_overloads =
+            found.kind.is_callable() && other.get(index).kind.is_callable() && found.parent == other.get(index).parent;
+        !own_group.contains(&other)
+            && !are_overloads
+            && outline.qualified(other.id).ends_with(&names)
+            && outline.qualified(other.id).len() == names.len()
+    };
+    let is_odd = |name: &&str| name.contains(|c: char| !cx_facts::words::is_identifier_char(c) && c != '$');
+    if !found.is_symbol()
+        || names.iter().any(is_odd)
+        || is_minor(index, def)
+        || DefRef::named(index, def.file, name).any(is_twin)
+    {
+        let (line, col) = index.source(def.file).position(found.at);
+        return format!(
+            "{}:{line}:{}",
+            index.shown_path(def.file),
+            if is_odd(&name) { col.to_string() } else { name.to_owned() }
+        );
+    }
+
+    let own = qualifiers(index, def.file);
+    let mut rivals = index.files_with(Field::Key, keys::member(outline.owner_name(def.id), name));
+    rivals.retain(|&file| file != def.file);
+    let mut length = 1;
+    for theirs in rivals.into_iter().map(|file| qualifiers(index, file)) {
+        let shared = own.iter().rev().zip(theirs.iter().rev()).take_while(|(ours, theirs)| ours == theirs).count();
+        length = length.max(if theirs == own { usize::MAX } else { own.len().min(shared + 1) });
+    }
+    // `a.B.c` could also be the function `c` of a module `a/B`, and `B.c` the method `c` of a class `B`.
+    let is_mistakable = match names[..] {
+        [_] => own.last().is_some_and(|module| !index.files_with(Field::Key, keys::member(module, name)).is_empty()),
+        _ => false,
+    };
+    if length == usize::MAX || is_mistakable {
+        format!("{}#{}", index.workspace_path(def.file), names.join("."))
+    } else {
+        format!("{}.{}", own[own.len() - length..].join("/"), names.join("."))
+    }
+}
+
+/// How well the parts of a typed symbol describe a definition; lower is better.
+fn mismatch(index: &Index, def: DefRef, text: &str, typed: &[&str]) -> Option<u8> {
+    let outline = index.outline(def.file);
+    let names = outline.qualified(def.id);
+    if let Some((path, inner)) = text.rsplit_once('#')
+        && (path == index.workspace_path(def.file) || path == index.shown_path(def.file))
+    {
+        return names.ends_with(&split(inner)).then_some(u8::from(names != split(inner)));
+    }
+    if names.ends_with(typed) {
+        return Some(2);
+    }
+    let path = qualifiers(index, def.file).join("/");
+    let full = [split(&path), names.clone()].concat();
+    let by_package = [split(outline.name(outline.package)), names].concat();
+    let is_same = |typed: &str, part: &str| typed.replace('-', "_") == part.replace('-', "_");
+    let mut rest = full.iter();
+    if full == typed {
+        Some(1)
+    } else if full.ends_with(typed) {
+        Some(2)
+    } else if by_package.ends_with(typed) {
+        Some(3)
+    } else {
+        // A name that is exported from further up, or a module's path with its host left off the folders.
+        let mut parts = typed.iter().filter(|part| !matches!(**part, "crate" | "self" | "super"));
+        parts.all(|typed| rest.any(|part| is_same(typed, part))).then_some(4)
+    }
+}
+
+pub fn is_known(index: &Index, text: &str) -> bool {
+    !find(index, text).is_empty()
+}
+
+/// The definitions that `text` may mean, best first, one for each symbol.
+pub fn find(index: &Index, text: &str) -> Vec<DefRef> {
+    let typed = split(text);
+    let Some(&last) = typed.last() else { return Vec::new() };
+    let private = format!("#{last}");
+    let (name, typed) = match text.strip_suffix(&private) {
+        Some(start) if start.is_empty() || start.ends_with('.') => {
+            (private.as_str(), [split(start), vec![private.as_str()]].concat())
+        }
+        _ => (last, typed),
+    };
+    let in_file =
+        |file| DefRef::named(index, file, name).filter_map(|def| Some((mismatch(index, def, text, &typed)?, def)));
+    let mut found: Vec<_> = index.files_with(Field::Defined, name).into_par_iter().flat_map_iter(in_file).collect();
+    // A Java constructor is called like its class, which is the one that is meant.
+    let grade = |(mismatch, def): &(u8, DefRef)| {
+        let is_namesake =
+            index.outline(def.file).owner_name(def.id) == name && def.get(index).kind == Kind::Constructor;
+        (is_minor(index, *def), *mismatch, is_namesake)
+    };
+    let best = found.iter().map(grade).min();
+    found.retain(|candidate| Some(grade(candidate)) == best);
+    let is_loose = best.is_none_or(|(_, mismatch, _)| mismatch > 3);
+    let mut defs: Vec<_> = found.into_iter().map(|(_, def)| def).filter(|def| group(index, *def)[0] == *def).collect();
+    if let Some(inherited) = is_loose.then(|| inherited(index, text, name)).filter(|inherited| !inherited.is_empty()) {
+        defs = inherited;
+    }
+    defs.sort_by_cached_key(|def| prominence(index, *def));
+    defs.dedup();
+    defs
+}
+
+/// `Type.member`, where the type gets the member from a supertype.
+fn inherited(index: &Index, text: &str, name: &str) -> Vec<DefRef> {
+    let owner = text.strip_suffix(name).unwrap_or_default().trim_end_matches(['.', ':', '#']);
+    let resolver = Resolver::new(index);
+    let types = find(index, owner).into_iter().filter(|def| def.get(index).kind.is_type());
+    let member = |def: DefRef| {
+        let class = Value::Type(Value::Object(def, Values::default()).into());
+        let meaning = resolver.member(resolver.rules(def.file), &class, name, cx_facts::Space::Any);
+        meaning.hits().first().map(|hit| hit.def)
+    };
+    types.filter_map(member).collect()
+}
+
+/// Sorts the definition that is most likely wanted first.
+fn prominence(index: &Index, def: DefRef) -> impl Ord + use<> {
+    let (outline, found) = (index.outline(def.file), def.get(index));
+    let is_data = !found.kind.is_type() && !found.kind.is_callable();
+    let (area, is_deprecated) =
+        (crate::area_at(index, def.file, Some(def.id)), outline.inherits(def.id, Flags::DEPRECATED));
+    let depth = index.path(def.file).matches('/').count();
+    (area, is_deprecated, is_data, outline.qualified(def.id).len(), !found.flags.has(Flags::PUBLIC), depth, def)
+}
+
+/// What to try when `text` names nothing.
+pub fn suggestions(index: &Index, text: &str) -> Vec<String> {
+    let Some(&name) = split(text).last() else { return Vec::new() };
+    let same_name = if name == text { Vec::new() } else { find(index, name) };
+    if !same_name.is_empty() {
+        let mut symbols: Vec<_> = same_name.iter().take(200).map(|def| of(index, *def)).collect();
+        symbols.sort_by_key(|symbol| {
+            strsim::levenshtein(&symbol[symbol.ceil_char_boundary(symbol.len().saturating_sub(text.len()))..], text)
+        });
+        symbols.truncate(MAX_SUGGESTIONS);
+        return symbols;
+    }
+    let (lower, tolerance) = (name.to_lowercase(), (name.len() / 4).clamp(1, 3));
+    let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
+    let letters = |word: &str| word.bytes().fold(0u32, |set, byte| set | 1 << (byte & 31));
+    let is_near = |other: &str| {
+        other.len().abs_diff(name.len()) <= tolerance
+            && (letters(other) ^ letters(name)).count_ones() as usize <= 2 * tolerance
+            && distance(other) <= tolerance
+    };
+    let mut near = index.terms(Field::Defined, "", is_near);
+    near.sort_by_cached_key(|other| distance(other));
+    near.extend(index.terms(Field::Defined, name, |other| other.len() > name.len() + tolerance));
+    let is_live = |other: &String| other != name && !index.files_with(Field::Defined, other).is_empty();
+    near.into_iter().filter(is_live).take(MAX_SUGGESTIONS).collect()
+}

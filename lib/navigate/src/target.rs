@@ -1,0 +1,104 @@
+//! What the user asks about: operands and piped records.
+
+use anyhow::{Result, bail};
+use cx_record::path::locate;
+use cx_record::{Incoming, Lang, Notes, Record, count_of};
+use cx_store::{FileId, FileSet, Index};
+use rustc_hash::FxHashMap;
+
+/// 0 or empty stands for a part that was not given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub file: FileId,
+    pub line: u32,
+    pub col: u32,
+    pub name: String,
+}
+
+/// A record from another tool, in a file that exists.
+#[derive(Clone, Debug)]
+pub struct Piped {
+    pub file: FileId,
+    pub record: Record,
+    /// Whether its sender resolved the name in it.
+    pub resolved: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Symbol(String),
+    Place(Place),
+    Piped(Box<Piped>),
+}
+
+impl Target {
+    /// Reads an operand as a place if it starts with a file's path, and else as a name.
+    pub fn parse(index: &mut Index, operand: &str) -> Result<Self> {
+        let exists = |path: &str| locate(&index.workspace().current, path).is_file();
+        let number = |text: &str| text.parse::<u32>().ok();
+        let with_line =
+            |text: &'_ str| text.rsplit_once(':').and_then(|(path, line)| Some((path.to_owned(), number(line)?)));
+        let with_detail = operand.rsplit_once(':').and_then(|(start, detail)| Some((with_line(start)?, detail)));
+        let readings: Vec<_> = with_detail.into_iter().chain(with_line(operand).map(|place| (place, ""))).collect();
+        let Some(((path, line), detail)) = readings.iter().find(|((path, _), _)| exists(path)).or(readings.first())
+        else {
+            // A bare word is a name, even beside a script that is called the same.
+            let is_path = operand.contains(['.', '/']) && exists(operand)
+                || operand.contains('/')
+                    && !operand.contains('#')
+                    && cx_facts::classify::lang_of(operand, "") != Lang::Text
+                    && !crate::symbol::is_known(index, operand);
+            return if is_path { Self::place(index, operand, None, "") } else { Self::symbol(operand) };
+        };
+        Self::place(index, path, Some(*line), detail)
+    }
+
+    pub fn symbol(name: &str) -> Result<Self> {
+        if name.trim().is_empty() {
+            bail!("the target is empty; give a Name, Type.method or PATH:LINE:COL");
+        }
+        Ok(Self::Symbol(name.trim().trim_end_matches("()").to_owned()))
+    }
+
+    fn place(index: &mut Index, path: &str, line: Option<u32>, detail: &str) -> Result<Self> {
+        let FileSet::File(file) = index.select(path)? else { bail!("{path} is a folder; name a file in it") };
+        let lines = index.info(file).lines;
+        if let Some(line) = line.filter(|line| !(1..=lines).contains(line)) {
+            bail!("{path} has no line {line}; give one from 1 to {lines}");
+        }
+        let (col, name) = detail.parse().map_or((0, detail.to_owned()), |col| (col, String::new()));
+        Ok(Self::Place(Place { file, line: line.unwrap_or(0), col, name }))
+    }
+}
+
+impl Piped {
+    /// Finds the file of each record. A folder stands for all its files. Paths that name nothing are reported, and
+    /// are an error if there are no others.
+    pub fn locate(index: &mut Index, incoming: &[Incoming], notes: &mut Notes) -> Result<Vec<Self>> {
+        let mut files = FxHashMap::default();
+        let (mut piped, mut faults) = (Vec::new(), Vec::new());
+        for Incoming { record, resolved } in incoming {
+            let files = files.entry(record.path.as_str()).or_insert_with(|| {
+                index
+                    .select(&record.path)
+                    .map(|set| set.files())
+                    .map_err(|fault| faults.push(fault))
+                    .unwrap_or_default()
+            });
+            piped.extend(files.iter().map(|&file| Self { file, record: record.clone(), resolved: *resolved }));
+        }
+        match faults.first() {
+            Some(_) if piped.is_empty() => return Err(faults.swap_remove(0).context("in the piped input")),
+            Some(first) => {
+                notes.remark(format!("skipped {} in the piped input; {first:#}", count_of(faults.len(), "path")))
+            }
+            None => {}
+        }
+        Ok(piped)
+    }
+
+    pub fn place(&self) -> Place {
+        let Record { line, start_line, col, .. } = self.record;
+        Place { file: self.file, line: if line == 0 { start_line } else { line }, col, name: String::new() }
+    }
+}

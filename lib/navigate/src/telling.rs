@@ -1,0 +1,108 @@
+//! The few uses that say most about a search hit, so that one popular helper cannot flood a pipeline.
+
+use cx_record::{Area, Confidence, Notes, Role, count_of};
+use cx_store::{FileId, Found, Index, Selection};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::references::use_record;
+use crate::uses::{self, Sample, Use};
+use crate::{DefRef, area_at, definition_record, rules};
+
+const USES_PER_HIT: usize = 4;
+const FILES_PER_HIT: usize = 48;
+/// Each use that is taken makes others in its file, and in its area, less telling.
+const SAME_FILE: f32 = 0.4;
+const SAME_AREA: f32 = 0.7;
+
+fn weight(index: &Index, def: DefRef, found: &Use, area: Area, hit_files: &[FileId]) -> f32 {
+    let role = match found.role {
+        Role::Call | Role::Implementation => 1.0,
+        Role::Import => 0.05,
+        _ => 0.7,
+    };
+    let area = match area {
+        Area::Source => 1.0,
+        Area::Test => 0.6,
+        _ => 0.05,
+    };
+    let place = match found.file {
+        file if file == def.file => 0.3,
+        file if hit_files.contains(&file) => 1.5,
+        _ => 1.0,
+    };
+    let nearness = 1.0 + 0.02 * rules::distance(index, def.file, found.file).1.0 as f32;
+    role * area * place * nearness * if found.confidence == Confidence::Exact { 1.0 } else { 0.8 }
+}
+
+/// `hits` are definitions with the scores of their records, best first. So is the result.
+pub fn uses_of_hits(
+    index: &Index,
+    hits: &[(DefRef, f32)],
+    hit_files: &[FileId],
+    selection: &Selection,
+    notes: &mut Notes,
+) -> Vec<Found> {
+    let sample = Sample { max_files: FILES_PER_HIT, preferred: &hit_files[..hit_files.len().min(100)] };
+    let choose = |(rank, &(def, score)): (usize, &(DefRef, f32))| {
+        let Some(all) = uses::find(index, &[def], Some(&sample)).pop() else { return (Vec::new(), 0, 0) };
+        let is_news = |found: &&Use| {
+            found.confidence != Confidence::Name && !(found.file == def.file && def.get(index).contains(found.at))
+        };
+        let mut candidates = Vec::new();
+        for found in
+            all.uses.iter().filter(is_news).filter(|found| selection.file_rejection(index, found.file).is_none())
+        {
+            let within = index.outline(found.file).enclosing(found.at);
+            let area = area_at(index, found.file, within);
+            if selection.row_rejection(Some(area), Some(found.role), Some(def.get(index).kind)).is_none() {
+                candidates.push((weight(index, def, found, area, sample.preferred), area, within, found));
+            }
+        }
+        let (total, head) = (candidates.len(), definition_record(index, def));
+        let mut chosen = Vec::new();
+        while let Some(&(weight, area, within, found)) =
+            candidates.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| chosen.len() < USES_PER_HIT)
+        {
+            let mut result = use_record(index, found, &head);
+            let share = 0.5 * weight.min(1.0);
+            result.record.score = share * if score > 0.0 { score } else { 1.0 };
+            chosen.push((share / (2 + rank) as f32, result));
+            candidates.retain(|other| (other.3.file, other.2) != (found.file, within));
+            for other in &mut candidates {
+                other.0 *= if other.3.file == found.file {
+                    SAME_FILE
+                } else if other.1 == area {
+                    SAME_AREA
+                } else {
+                    1.0
+                };
+            }
+        }
+        let rest = total - chosen.len();
+        (chosen, rest, all.unexamined_files)
+    };
+    let per_hit: Vec<_> = hits.par_iter().enumerate().map(choose).collect();
+    let (rest, unexamined) =
+        per_hit.iter().fold((0, 0), |sums, (_, rest, unexamined)| (sums.0 + rest, sums.1 + unexamined));
+    let mut chosen: Vec<_> = per_hit.into_iter().flat_map(|(chosen, ..)| chosen).collect();
+    chosen.sort_by(|a, b| b.0.total_cmp(&a.0));
+    if rest + unexamined > 0 {
+        let beyond = if unexamined > 0 {
+            format!(", and {} not examined", count_of(unexamined, "distant file"))
+        } else {
+            String::new()
+        };
+        notes.cuts.push(format!(
+            "{} of {} uses of the hits{beyond}; --limit 0 for all",
+            chosen.len(),
+            chosen.len() + rest
+        ));
+    }
+    let mut seen = FxHashSet::default();
+    chosen
+        .into_iter()
+        .map(|(_, found)| found)
+        .filter(|found| seen.insert((found.file, found.record.line, found.record.col)))
+        .collect()
+}

@@ -1,0 +1,18 @@
+//! The record that cx tools pipe to each other, and every way to read and write it.
+//!
+//! Internal to cx: the API may change in any release. The format is in `docs/records.md`.
+
+mod filter;
+pub mod path;
+mod read;
+mod record;
+mod text;
+mod vocabulary;
+mod write;
+
+pub use filter::{Choice, Filter, PathFilter};
+pub use read::{Incoming, Reader};
+pub use record::{Notes, Record};
+pub use text::{clip, count_of, printable, shell_word, tell};
+pub use vocabulary::{Area, Confidence, Kind, Lang, Role, Word};
+pub use write::{Format, Row, Writer};

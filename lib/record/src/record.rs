@@ -1,0 +1,88 @@
+//! One place in the code, as the tools pass it on.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::{Area, Confidence, Kind, Lang, Role, Word};
+
+/// `docs/records.md` explains each key.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub path: String,
+    pub line: u32,
+    pub col: u32,
+    pub start_line: u32,
+    pub end_line: u32,
+    pub role: Option<Role>,
+    pub kind: Option<Kind>,
+    pub name: String,
+    pub symbol: String,
+    pub within: String,
+    pub lang: Option<Lang>,
+    pub area: Option<Area>,
+    pub score: f32,
+    pub confidence: Option<Confidence>,
+    pub text: String,
+    pub why: String,
+    pub deprecated: bool,
+    /// Set in a workspace of several roots, and then on every record.
+    pub root: Option<String>,
+    /// Whether `score` is what ranked this record, which text output then shows.
+    pub scored: bool,
+}
+
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        fn or_empty(word: Option<impl Word>) -> &'static str {
+            word.map_or("", Word::as_str)
+        }
+        let mut row = serializer.serialize_map(None)?;
+        row.serialize_entry("path", &self.path)?;
+        row.serialize_entry("line", &self.line)?;
+        row.serialize_entry("col", &self.col)?;
+        row.serialize_entry("start_line", &self.start_line)?;
+        row.serialize_entry("end_line", &self.end_line)?;
+        row.serialize_entry("role", or_empty(self.role))?;
+        row.serialize_entry("kind", or_empty(self.kind))?;
+        row.serialize_entry("name", &self.name)?;
+        row.serialize_entry("symbol", &self.symbol)?;
+        row.serialize_entry("within", &self.within)?;
+        row.serialize_entry("lang", or_empty(self.lang))?;
+        row.serialize_entry("area", or_empty(self.area))?;
+        row.serialize_entry("score", &((f64::from(self.score) * 1000.0).round() / 1000.0))?;
+        row.serialize_entry("confidence", or_empty(self.confidence))?;
+        row.serialize_entry("text", &self.text)?;
+        row.serialize_entry("why", &self.why)?;
+        row.serialize_entry("deprecated", &self.deprecated)?;
+        if let Some(root) = &self.root {
+            row.serialize_entry("root", root)?;
+        }
+        row.end()
+    }
+}
+
+/// What a tool has to say besides its rows.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// Totals, hints and warnings, for stderr.
+    pub remarks: Vec<String>,
+    /// What was left out. Text output ends with these, since an agent may never see stderr.
+    pub cuts: Vec<String>,
+}
+
+impl Notes {
+    pub fn remark(&mut self, remark: impl Into<String>) {
+        self.remarks.push(remark.into());
+    }
+
+    /// Keeps the first `limit` rows (0 keeps all), and says so if that drops any.
+    pub fn limit<T>(&mut self, rows: &mut Vec<T>, limit: usize) {
+        if limit != 0 && rows.len() > limit {
+            self.cut(limit, rows.len());
+            rows.truncate(limit);
+        }
+    }
+
+    pub fn cut(&mut self, shown: usize, total: usize) {
+        self.cuts.push(format!("{shown} of {total}; --limit 0 for all"));
+    }
+}

@@ -1,0 +1,86 @@
+//! Prints rows as JSON lines, as text or as paths.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::{Confidence, Record, Role, path, printable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Text,
+    Paths,
+    /// Paths as raw bytes, each ended by a NUL.
+    NulPaths,
+}
+
+/// Anything that a tool prints one a line.
+pub trait Row: Serialize {
+    fn path(&self) -> &str;
+
+    /// The row for people, on one line.
+    fn as_text(&self) -> String;
+
+    /// The row for people, where one line is not enough.
+    fn lines(&self) -> Vec<String> {
+        vec![self.as_text()]
+    }
+}
+
+impl Row for Record {
+    fn path(&self) -> &str {
+        &self.path
+    }
+
+    fn as_text(&self) -> String {
+        let mut label = self.role.unwrap_or(Role::Text).to_string();
+        if !self.within.is_empty() && self.role != Some(Role::Context) {
+            label = format!("{label} {}", self.within);
+        }
+        match self.confidence {
+            Some(doubt @ (Confidence::Likely | Confidence::Name)) => label = format!("{label}, {doubt}"),
+            None if self.scored => label = format!("{label}, {:.2}", self.score),
+            _ => {}
+        }
+        format!("{}:{}:{}: [{label}] {}", self.path, self.line.max(1), self.col.max(1), self.text)
+    }
+}
+
+pub struct Writer<W> {
+    out: W,
+    format: Format,
+    seen_paths: HashSet<String>,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(out: W, format: Format) -> Self {
+        Self { out, format, seen_paths: HashSet::new() }
+    }
+
+    pub fn write(&mut self, row: &impl Row) -> io::Result<()> {
+        match self.format {
+            Format::Json => {
+                serde_json::to_writer(&mut self.out, row)?;
+                self.out.write_all(b"\n")
+            }
+            Format::Text => row.lines().iter().try_for_each(|line| writeln!(self.out, "{}", printable(line))),
+            Format::Paths | Format::NulPaths if !self.seen_paths.insert(row.path().to_owned()) => Ok(()),
+            Format::Paths => writeln!(self.out, "{}", printable(row.path())),
+            Format::NulPaths => {
+                self.out.write_all(path::locate(Path::new(""), row.path()).as_os_str().as_encoded_bytes())?;
+                self.out.write_all(b"\0")
+            }
+        }
+    }
+
+    /// Ends the output, with a notice of any `cuts` where the format has room for one.
+    pub fn finish(mut self, cuts: &[String]) -> io::Result<()> {
+        if self.format == Format::Text && !cuts.is_empty() {
+            writeln!(self.out, "# {}", printable(&cuts.join(". ")))?;
+        }
+        self.out.flush()
+    }
+}

@@ -1,0 +1,225 @@
+//! The lines that match a regex, ranked by what the match is.
+
+mod pattern;
+mod plan;
+
+use std::collections::BTreeSet;
+use std::ops::{Range, RangeInclusive};
+
+use anyhow::{Result, anyhow};
+use cx_facts::{Facts, Flags};
+use cx_navigate::{DefRef, Piped, Touched, definition_record, place_record, role_at};
+use cx_record::{Area, Kind, Notes, Record, Role, count_of};
+use cx_store::{FileId, Found, Index, Selection};
+use grep_matcher::{LineTerminator, Matcher};
+use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
+use ignore::types::{Types, TypesBuilder};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub use pattern::{Case, Pattern, PatternOptions};
+
+/// Of the matches on one line, this many are considered for the one to show.
+const MATCHES_PER_LINE: usize = 8;
+
+/// The groups in which hits are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Definition,
+    Use,
+    Test,
+    Deprecated,
+    Config,
+    Generated,
+    Vendored,
+    Comment,
+    Doc,
+}
+
+/// One matching line.
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub file: FileId,
+    pub line: u32,
+    pub role: Role,
+    pub area: Area,
+    at: u32,
+    touched: Option<Touched>,
+    tier: Tier,
+    /// The order within a tier: 0 is best.
+    grade: u8,
+}
+
+/// ripgrep's file types, for `-t` and `-T`.
+pub fn file_types(wanted: &[String], unwanted: &[String]) -> Result<Option<Types>> {
+    if wanted.is_empty() && unwanted.is_empty() {
+        return Ok(None);
+    }
+    let mut types = TypesBuilder::new();
+    types.add_defaults();
+    wanted.iter().for_each(|name| _ = types.select(name));
+    unwanted.iter().for_each(|name| _ = types.negate(name));
+    types
+        .build()
+        .map(Some)
+        .map_err(|error| anyhow!("{error}; -t takes ripgrep's types, such as go, rust, py, java, ts, js and md"))
+}
+
+/// Every matching line, best first.
+pub fn search(
+    index: &Index,
+    pattern: &Pattern,
+    types: Option<&Types>,
+    selection: &Selection,
+    notes: &mut Notes,
+) -> Vec<Hit> {
+    let rejection = |file: FileId| {
+        let is_other_type = types.is_some_and(|types| types.matched(index.path(file), false).is_ignore());
+        selection.file_rejection(index, file).or(is_other_type.then_some("--type"))
+    };
+    let candidates = pattern.plan.files(index).into_iter().chain(index.guests());
+    let (files, others): (Vec<_>, Vec<_>) = candidates.partition(|&file| rejection(file).is_none());
+    let searcher = || SearcherBuilder::new().line_terminator(LineTerminator::crlf()).bom_sniffing(false).build();
+    let mut hits: Vec<_> = files
+        .par_iter()
+        .map_init(searcher, |searcher, &file| hits_in(index, searcher, pattern, file))
+        .flatten_iter()
+        .collect();
+
+    let (matched, mut culprits) = (hits.len(), BTreeSet::new());
+    let row_rejection =
+        |hit: &Hit| selection.row_rejection(Some(hit.area), Some(hit.role), hit.touched.and_then(|name| name.kind));
+    hits.retain(|hit| row_rejection(hit).map(|name| culprits.insert(name)).is_none());
+    if matched > 0 && hits.is_empty() {
+        notes.remark(Selection::blame(&culprits, &count_of(matched, "match")));
+    } else if hits.is_empty() {
+        let elsewhere = others
+            .par_iter()
+            .find_first(|&&file| !matching_lines(&mut searcher(), pattern, &index.read_text(file)).is_empty());
+        notes.remark(match elsewhere.and_then(|&file| Some((rejection(file)?, index.shown_path(file)))) {
+            Some((culprit, path)) => format!("no match within {culprit}, but there is one in {path}"),
+            None => {
+                format!("no match in {}; try -i, or cx-sem to search by meaning", count_of(index.file_count(), "file"))
+            }
+        });
+    }
+    hits.par_sort_unstable_by_key(|hit| (hit.tier, hit.grade, hit.file, hit.line));
+    hits
+}
+
+/// Keeps the hits inside the definitions that `piped` records are in. Files that no record is in stay whole.
+pub fn keep_within(index: &Index, hits: &mut Vec<Hit>, piped: &[Piped], notes: &mut Notes) {
+    let mut extents: FxHashMap<FileId, Vec<RangeInclusive<u32>>> = FxHashMap::default();
+    for Piped { file, record, .. } in piped.iter().filter(|piped| piped.record.role != Some(Role::Context)) {
+        let (first, last) = match (record.start_line, record.line) {
+            (0, 0) => (1, u32::MAX),
+            (0, line) => {
+                let place = place_record(index, *file, index.source(*file).first_word(line), Role::Text);
+                (place.start_line, place.end_line)
+            }
+            (first, _) => (first, record.end_line.max(first)),
+        };
+        extents.entry(*file).or_default().push(first..=last);
+    }
+    let before = hits.len();
+    hits.retain(|hit| {
+        extents.get(&hit.file).is_none_or(|extents| extents.iter().any(|lines| lines.contains(&hit.line)))
+    });
+    if hits.is_empty() && before > 0 {
+        notes.remark(format!("no match within the piped records, but {before} elsewhere in their files"));
+    }
+}
+
+/// The number and the byte range of each matching line.
+struct Lines(Vec<(u32, Range<usize>)>);
+
+impl Sink for Lines {
+    type Error = std::io::Error;
+
+    fn matched(&mut self, _: &Searcher, line: &SinkMatch<'_>) -> Result<bool, Self::Error> {
+        let start = line.absolute_byte_offset() as usize;
+        self.0.push((line.line_number().unwrap_or(0) as u32, start..start + line.bytes().len()));
+        Ok(true)
+    }
+}
+
+fn matching_lines(searcher: &mut Searcher, pattern: &Pattern, text: &str) -> Vec<(u32, Range<usize>)> {
+    let mut lines = Lines(Vec::new());
+    // Neither a slice nor this sink can fail.
+    searcher.search_slice(&pattern.matcher, text.as_bytes(), &mut lines).ok();
+    lines.0
+}
+
+fn hits_in(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: FileId) -> Vec<Hit> {
+    let text = index.read_text(file);
+    let lines = matching_lines(searcher, pattern, &text);
+    if lines.is_empty() {
+        return Vec::new();
+    }
+    let body = index.read_body(file);
+    let facts = Facts { outline: index.outline(file), body: &body };
+    let flagged: Vec<_> =
+        facts.outline.defs.iter().filter(|def| def.flags.has(Flags::TEST | Flags::DEPRECATED)).collect();
+    let hit = |line: u32, range: Range<u32>| {
+        let is_in = |flag: Flags| flagged.iter().any(|def| def.flags.has(flag) && def.contains(range.start));
+        let area = Some(index.info(file).area)
+            .filter(|area| *area != Area::Source || !is_in(Flags::TEST))
+            .unwrap_or(Area::Test);
+        let (role, touched) = role_at(facts, range.clone());
+        let is_main =
+            touched.and_then(|name| name.def).is_some_and(|id| !cx_navigate::is_minor(index, DefRef { file, id }));
+        let tier = match (area, role) {
+            (Area::Doc, _) => Tier::Doc,
+            (_, Role::Comment) => Tier::Comment,
+            (Area::Vendored, _) => Tier::Vendored,
+            (Area::Generated, _) => Tier::Generated,
+            (Area::Config, _) => Tier::Config,
+            (Area::Test, _) => Tier::Test,
+            _ if is_in(Flags::DEPRECATED) => Tier::Deprecated,
+            _ if is_main => Tier::Definition,
+            _ => Tier::Use,
+        };
+        let is_whole_name = touched.is_some_and(|name| {
+            range.start <= name.at && name.at as usize + facts.name(name.name).len() <= range.end as usize
+        });
+        let is_data = touched.and_then(|name| name.kind).is_some_and(|kind| !kind.is_callable() && !kind.is_type());
+        let by_role = if role.defines() && !is_main { Role::Reference } else { role } as u8;
+        let grade = 64 * u8::from(!is_main) + 32 * u8::from(!is_whole_name) + 2 * by_role + u8::from(is_data);
+        Hit { file, line, role, area, at: range.start, touched, tier, grade }
+    };
+    let best_on_line = |(line, range): (u32, Range<usize>)| {
+        let content = &text.as_bytes()[range.clone()];
+        let content =
+            content.strip_suffix(b"\n").map_or(content, |content| content.strip_suffix(b"\r").unwrap_or(content));
+        let mut matches = Vec::new();
+        let each = |found: grep_matcher::Match| {
+            matches.push(hit(line, (range.start + found.start()) as u32..(range.start + found.end()) as u32));
+            matches.len() < MATCHES_PER_LINE
+        };
+        pattern.matcher.find_iter(content, each).ok();
+        matches
+            .into_iter()
+            .min_by_key(|hit| (hit.tier, hit.grade))
+            .unwrap_or_else(|| hit(line, range.start as u32..range.start as u32))
+    };
+    lines.into_iter().map(best_on_line).collect()
+}
+
+pub fn records(index: &Index, hits: &[Hit]) -> Vec<Found> {
+    let record = |hit: &Hit| {
+        let (file, at_match) = (hit.file, place_record(index, hit.file, hit.at, hit.role));
+        let record = match hit.touched {
+            Some(Touched { def: Some(id), kind, .. }) if kind != Some(Kind::TypeParameter) => Record {
+                col: at_match.col,
+                text: at_match.text,
+                role: at_match.role,
+                ..definition_record(index, DefRef { file, id })
+            },
+            Some(name) => Record { name: index.facts(file).name(name.name).to_owned(), kind: name.kind, ..at_match },
+            None => at_match,
+        };
+        let score = 1.0 - 0.1 * f32::from(hit.tier as u8) - f32::from(hit.grade) / 1280.0;
+        Found { file, record: Record { score, area: Some(hit.area), ..record } }
+    };
+    hits.par_iter().map(record).collect()
+}

@@ -1,0 +1,122 @@
+//! The folders in which a workspace's index may live.
+
+use std::fs;
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use crate::{FORMAT_VERSION, git, hash, manifest};
+
+pub(crate) const IN_TREE: &str = ".cx";
+/// Marks a folder as cx's, and holds its seal.
+const ORIGIN: &str = "origin";
+
+fn folder_from(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())
+}
+
+/// cx's folder in the user's cache, if the user has one.
+pub fn cache_folder() -> Option<PathBuf> {
+    Some(folder_from("XDG_CACHE_HOME").or_else(|| Some(folder_from("HOME")?.join(".cache")))?.join("cx"))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Home {
+    folder: PathBuf,
+    place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Place {
+    Tree,
+    Chosen,
+    /// Shared with other users.
+    Temporary,
+}
+
+impl Home {
+    /// The places for the index of the workspace at `workspace`, best first.
+    pub(crate) fn candidates(workspace: &Path) -> Vec<Self> {
+        let label = workspace.file_name().unwrap_or_default().to_string_lossy();
+        let label: String = label.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
+        let name = format!("{label}-{:016x}", hash(workspace.as_os_str().as_encoded_bytes()));
+        let temporary = std::env::temp_dir().join(format!("cx-{}", rustix::process::getuid().as_raw()));
+        let first = match folder_from("CX_INDEX_DIR") {
+            Some(chosen) => Self { folder: chosen.join(&name), place: Place::Chosen },
+            None => Self { folder: workspace.join(IN_TREE), place: Place::Tree },
+        };
+        // Each chosen folder has fallbacks of its own, so that it never sees another's workspaces.
+        let name = match first.place {
+            Place::Chosen => format!("{label}-{:016x}", hash(first.folder.as_os_str().as_encoded_bytes())),
+            _ => name,
+        };
+        let cached = cache_folder().map(|cache| Self { folder: cache.join("index").join(&name), place: Place::Chosen });
+        let homes = [Some(first), cached, Some(Self { folder: temporary.join(name), place: Place::Temporary })];
+        homes.into_iter().flatten().filter(Self::is_trusted).collect()
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The folder of this format version.
+    pub fn data_folder(&self) -> PathBuf {
+        self.folder.join(format!("v{FORMAT_VERSION}"))
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.folder.join(ORIGIN).exists() || self.committed_at().is_some()
+    }
+
+    pub fn committed_at(&self) -> Option<SystemTime> {
+        self.data_folder().join(manifest::FILE_NAME).metadata().and_then(|manifest| manifest.modified()).ok()
+    }
+
+    /// Whether the user's own cx made what is here. What arrives with a repository is not to be believed.
+    fn is_trusted(&self) -> bool {
+        match self.place {
+            Place::Chosen => true,
+            Place::Temporary => match self.folder.parent().map(Path::symlink_metadata) {
+                Some(Ok(shared)) => shared.is_dir() && shared.uid() == rustix::process::getuid().as_raw(),
+                _ => true,
+            },
+            Place::Tree => {
+                let Ok(found) = self.folder.symlink_metadata() else { return true };
+                let is_tracked = || !git::tracked_files(&self.folder.with_file_name(""), IN_TREE.as_ref()).is_empty();
+                found.is_dir() && !self.data_folder().is_symlink() && (self.is_sealed() || !is_tracked())
+            }
+        }
+    }
+
+    /// A value that only someone who can see this very folder knows, so that no download can carry it.
+    pub(crate) fn seal(&self) -> String {
+        let identity = self.folder.symlink_metadata().map(|folder| {
+            let born = folder.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+            format!("{} {born:?}", folder.ino())
+        });
+        format!("{:016x}", hash(identity.unwrap_or_default().as_bytes()))
+    }
+
+    pub(crate) fn is_in_tree(&self) -> bool {
+        self.place == Place::Tree
+    }
+
+    fn is_sealed(&self) -> bool {
+        let origin = self.folder.join(ORIGIN);
+        origin.is_file() && fs::read(origin).is_ok_and(|seal| seal == self.seal().as_bytes())
+    }
+
+    pub(crate) fn create(&self) -> io::Result<()> {
+        let mode = if self.place == Place::Temporary { 0o700 } else { 0o777 };
+        fs::DirBuilder::new().recursive(true).mode(mode).create(self.data_folder())?;
+        rustix::fs::access(self.data_folder(), rustix::fs::Access::WRITE_OK)?;
+        if !self.is_sealed() {
+            for (name, content) in [(".gitignore", "*\n"), (ORIGIN, &self.seal())] {
+                crate::commit::write_atomically(&self.folder.join(name), content.as_bytes())
+                    .map_err(io::Error::other)?;
+            }
+        }
+        Ok(())
+    }
+}

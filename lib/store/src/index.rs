@@ -1,0 +1,340 @@
+//! One committed index, read as a whole across its segments.
+//!
+//! Reading does not return errors. Damage gives an empty answer and is remembered as the index's fault, which
+//! [`crate::with_current_index`] checks before any result is used.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use cx_facts::{Body, Facts, Outline, Source};
+use cx_record::Record;
+use cx_record::path::{self, is_within, join};
+
+use crate::{Chunk, Damage, Field, FileInfo, Home, Manifest, Segment, Stamps, Workspace, hash};
+
+/// More of a literal's trigrams would rule out next to nothing.
+const MAX_TRIGRAMS: usize = 40;
+
+/// A live file. Ids follow root and path, so sorting by them gives the same order however the index was built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+impl FileId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Fault {
+    Damaged(Damage),
+    /// A file changed while the query ran.
+    Outdated,
+}
+
+struct Part {
+    segment: Segment,
+    root: usize,
+    /// By document number; `None` for a dead file.
+    ids: Vec<Option<FileId>>,
+    /// By chunk number: the live file that holds it, and which of that file's chunks it is.
+    chunk_owners: OnceLock<Vec<Option<(FileId, u32)>>>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    outline: OnceLock<Box<Outline>>,
+    body: OnceLock<Box<Body>>,
+    source: OnceLock<Box<Source>>,
+}
+
+/// A file that the user named though the index leaves it out. It is read as plain text.
+pub(crate) struct Guest {
+    pub location: PathBuf,
+    pub path: String,
+    pub info: FileInfo,
+}
+
+pub struct Index {
+    workspace: Workspace,
+    folder: PathBuf,
+    manifest: Manifest,
+    parts: Vec<Part>,
+    /// By id: its part and document number.
+    files: Vec<(u32, u32)>,
+    root_ranges: Vec<Range<u32>>,
+    /// Their ids follow those of `files`.
+    pub(crate) guests: Vec<Guest>,
+    loaded: Vec<Loaded>,
+    pub(crate) fault: OnceLock<Fault>,
+}
+
+impl Index {
+    /// `manifest` must list the roots of `workspace`.
+    pub(crate) fn open(workspace: &Workspace, home: &Home, manifest: Manifest) -> Result<Self> {
+        let folder = home.data_folder();
+        let (mut parts, mut files, mut root_ranges) = (Vec::<Part>::new(), Vec::new(), Vec::new());
+        for (root, entry) in manifest.roots.iter().enumerate() {
+            let start = files.len();
+            for entry in &entry.segments {
+                let segment = Segment::open(&folder, entry)?;
+                files.extend(entry.live(&segment).map(|(doc, _)| (parts.len() as u32, doc)));
+                let ids = vec![None; segment.files().len()];
+                parts.push(Part { segment, root, ids, chunk_owners: OnceLock::new() });
+            }
+            files[start..].sort_by_key(|&(part, doc)| parts[part as usize].segment.path(doc));
+            root_ranges.push(start as u32..files.len() as u32);
+        }
+        for (id, &(part, doc)) in (0..).zip(&files) {
+            parts[part as usize].ids[doc as usize] = Some(FileId(id));
+        }
+        let loaded = files.iter().map(|_| Loaded::default()).collect();
+        let (workspace, guests, fault) = (workspace.clone(), Vec::new(), OnceLock::new());
+        Ok(Self { workspace, folder, manifest, parts, files, root_ranges, guests, loaded, fault })
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub fn stamps(&self) -> Result<Stamps> {
+        self.manifest.stamps.map_or_else(|| Ok(Stamps::default()), |part| Stamps::read(&self.folder, part))
+    }
+
+    /// The number of indexed files. Any higher id is a guest's.
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len() as u32).map(FileId)
+    }
+
+    /// The files that were named to this query though the index leaves them out.
+    pub fn guests(&self) -> impl Iterator<Item = FileId> + use<> {
+        (self.files.len() as u32..self.loaded.len() as u32).map(FileId)
+    }
+
+    pub(crate) fn add_guest(&mut self, guest: Guest, source: Source) -> FileId {
+        self.guests.push(guest);
+        self.loaded.push(Loaded { source: Box::new(source).into(), ..Loaded::default() });
+        FileId(self.loaded.len() as u32 - 1)
+    }
+
+    fn stored(&self, file: FileId) -> Result<(&Part, u32), &Guest> {
+        match self.files.get(file.index()) {
+            Some(&(part, doc)) => Ok((&self.parts[part as usize], doc)),
+            None => Err(&self.guests[file.index() - self.files.len()]),
+        }
+    }
+
+    pub fn info(&self, file: FileId) -> &FileInfo {
+        self.stored(file).map_or_else(|guest| &guest.info, |(part, doc)| &part.segment.files()[doc as usize])
+    }
+
+    /// The path within its root.
+    pub fn path(&self, file: FileId) -> &str {
+        self.stored(file).map_or_else(|guest| guest.path.as_str(), |(part, doc)| part.segment.path(doc))
+    }
+
+    /// The position of the file's root in the workspace.
+    pub fn root_of(&self, file: FileId) -> usize {
+        self.stored(file).map_or(0, |(part, _)| part.root)
+    }
+
+    /// The path from the workspace's folder; for a root outside it, from that root's parent.
+    pub fn workspace_path(&self, file: FileId) -> String {
+        let Ok((part, _)) = self.stored(file) else { return self.path(file).to_owned() };
+        let root = &self.workspace.roots[part.root].name;
+        join(if root.starts_with('/') { path::name_of(root) } else { root }, self.path(file))
+    }
+
+    pub fn location(&self, file: FileId) -> PathBuf {
+        match self.stored(file) {
+            Ok((part, _)) => path::locate(&self.workspace.roots[part.root].folder, self.path(file)),
+            Err(guest) => guest.location.clone(),
+        }
+    }
+
+    /// The path as records give it: from the current folder.
+    pub fn shown_path(&self, file: FileId) -> String {
+        path::to_text(&path::relative(&self.workspace.current, &self.location(file)))
+    }
+
+    /// A record with the keys that describe the file.
+    pub fn record(&self, file: FileId) -> Record {
+        let (info, roots) = (self.info(file), &self.workspace.roots);
+        let root = || self.stored(file).map_or_else(|_| String::new(), |(part, _)| roots[part.root].name.clone());
+        let root = (roots.len() > 1).then(root);
+        Record { path: self.shown_path(file), lang: Some(info.lang), area: Some(info.area), root, ..Record::default() }
+    }
+
+    /// The first id of `root` whose path is not `before` what is sought.
+    fn partition(&self, root: usize, before: impl Fn(&str) -> bool) -> u32 {
+        let range = &self.root_ranges[root];
+        let files = &self.files[range.start as usize..range.end as usize];
+        range.start + files.partition_point(|&(part, doc)| before(self.parts[part as usize].segment.path(doc))) as u32
+    }
+
+    pub fn find_file(&self, root: usize, path: &str) -> Option<FileId> {
+        let id = self.partition(root, |other| other < path);
+        (self.root_ranges[root].contains(&id) && self.path(FileId(id)) == path).then_some(FileId(id))
+    }
+
+    /// The ids of everything below a folder of a root.
+    pub fn files_below(&self, root: usize, folder: &str) -> Range<u32> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let start = self.partition(root, |path| path < prefix.as_str());
+        start..self.partition(root, |path| path < prefix.as_str() || path.starts_with(&prefix))
+    }
+
+    /// The root and path that `path` leads to from `root`, through `..` and the root's own symbolic links.
+    pub fn follow(&self, root: usize, path: &str) -> Option<(usize, String)> {
+        if is_within(path, "..") {
+            let roots = &self.workspace.roots;
+            let target = format!("/{}", join(&path::to_text(&roots[root].folder), path));
+            let inside =
+                |root: usize| Some((root, path::to_text(Path::new(&target).strip_prefix(&roots[root].folder).ok()?)));
+            return (0..roots.len()).filter_map(inside).min_by_key(|(_, path)| path.len());
+        }
+        let link = self.manifest.roots[root].links.iter().find(|(link, _)| is_within(path, link));
+        Some((root, link.map_or_else(|| path.to_owned(), |(link, target)| join(target, &path[link.len()..]))))
+    }
+
+    /// The file at `path`, seen from the folder of `from`.
+    pub fn find_beside(&self, from: FileId, path: &str) -> Option<FileId> {
+        let (root, path) = self.follow(self.root_of(from), &join(path::folder_of(self.path(from)), path))?;
+        self.find_file(root, &path)
+    }
+
+    fn or_fault<T: Default>(&self, read: Result<T, Damage>) -> T {
+        read.unwrap_or_else(|damage| {
+            self.fault.get_or_init(|| Fault::Damaged(damage));
+            T::default()
+        })
+    }
+
+    fn read<'a, T: Default>(
+        &'a self,
+        file: FileId,
+        read: impl FnOnce(&'a Segment, &'a FileInfo) -> Result<T, Damage>,
+    ) -> T {
+        self.stored(file).map_or_else(|_| T::default(), |(part, _)| self.or_fault(read(&part.segment, self.info(file))))
+    }
+
+    pub fn outline(&self, file: FileId) -> &Outline {
+        self.loaded[file.index()].outline.get_or_init(|| Box::new(self.read(file, Segment::outline)))
+    }
+
+    pub fn body(&self, file: FileId) -> &Body {
+        self.loaded[file.index()].body.get_or_init(|| Box::new(self.read_body(file)))
+    }
+
+    /// Like [`Self::body`], for one look at each of many files: nothing is kept.
+    pub fn read_body(&self, file: FileId) -> Body {
+        self.read(file, Segment::body)
+    }
+
+    pub fn facts(&self, file: FileId) -> Facts<'_> {
+        Facts { outline: self.outline(file), body: self.body(file) }
+    }
+
+    pub fn source(&self, file: FileId) -> &Source {
+        self.loaded[file.index()].source.get_or_init(|| Box::new(Source::new(self.read_text(file))))
+    }
+
+    /// The file's text from disk, which is not kept.
+    pub fn read_text(&self, file: FileId) -> String {
+        if let Some(source) = self.loaded[file.index()].source.get() {
+            return source.text().to_owned();
+        }
+        let path = self.path(file);
+        // An index copied from elsewhere could name any file.
+        let is_inside = !path.starts_with('/') && !path.split('/').any(|part| part == "..");
+        let bytes = if is_inside { std::fs::read(self.location(file)).unwrap_or_default() } else { Vec::new() };
+        if hash(&bytes) != self.info(file).hash {
+            self.fault.get_or_init(|| Fault::Outdated);
+        }
+        cx_facts::decode(path, bytes).unwrap_or_default()
+    }
+
+    pub fn chunks(&self, file: FileId) -> Vec<Chunk> {
+        self.read(file, |segment, info| Ok(segment.chunks(info)?.collect()))
+    }
+
+    /// The vectors of the file's chunks, back to back.
+    pub fn vectors(&self, file: FileId) -> Option<&[u8]> {
+        self.read(file, Segment::vectors)
+    }
+
+    fn for_each_posting(&self, field: Field, term: &[u8], mut visit: impl FnMut(&Part, u32, u32)) {
+        for part in &self.parts {
+            self.or_fault(part.segment.postings().and_then(|postings| match postings.find(field, term)? {
+                Some(term) => postings.read(field, &term, |doc, count| visit(part, doc, count)),
+                None => Ok(()),
+            }));
+        }
+    }
+
+    /// The files that have a term, in order. `field` must be one of files.
+    pub fn files_with(&self, field: Field, term: impl AsRef<[u8]>) -> Vec<FileId> {
+        let mut files = Vec::new();
+        self.for_each_posting(field, term.as_ref(), |part, doc, _| {
+            files.extend(part.ids.get(doc as usize).copied().flatten())
+        });
+        files.sort();
+        files
+    }
+
+    /// The files that have every trigram of `literal`, in any case of ASCII. All of them, if it is too short to tell.
+    pub fn files_that_may_hold(&self, literal: &[u8]) -> Vec<FileId> {
+        let lower = literal.to_ascii_lowercase();
+        let trigrams: Vec<_> =
+            lower.windows(3).filter(|trigram| !trigram.contains(&b'\n')).take(MAX_TRIGRAMS).collect();
+        let mut counts = vec![0; self.files.len()];
+        for trigram in &trigrams {
+            self.for_each_posting(Field::Trigram, trigram, |part, doc, _| {
+                if let Some(Some(file)) = part.ids.get(doc as usize) {
+                    counts[file.index()] += 1;
+                }
+            });
+        }
+        self.files().filter(|file| counts[file.index()] == trigrams.len()).collect()
+    }
+
+    /// Visits the chunks that have a term, as (file, which of its chunks, count). A file's chunks come together
+    /// and in order. `field` must be one of chunks.
+    pub fn for_each_chunk_with(&self, field: Field, term: &str, mut visit: impl FnMut(FileId, u32, u32)) {
+        self.for_each_posting(field, term.as_bytes(), |part, chunk, count| {
+            let owners = part.chunk_owners.get_or_init(|| {
+                let files = part.segment.files().iter().zip(&part.ids);
+                files.flat_map(|(info, id)| (0..info.chunk_count).map(|nth| id.map(|id| (id, nth)))).collect()
+            });
+            if let Some(&Some((file, nth))) = owners.get(chunk as usize) {
+                visit(file, nth, count);
+            }
+        });
+    }
+
+    /// The terms that start with `prefix` and pass `wanted`, in order. Some may be left from dead files only.
+    pub fn terms(&self, field: Field, prefix: &str, wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut terms = Vec::new();
+        for part in &self.parts {
+            self.or_fault(part.segment.postings().and_then(|postings| {
+                postings.for_each_term(field, prefix.as_bytes(), |term, _| {
+                    terms.extend(str::from_utf8(term).ok().filter(|term| wanted(term)).map(str::to_owned));
+                    Ok(())
+                })
+            }));
+        }
+        terms.sort();
+        terms.dedup();
+        terms
+    }
+}

@@ -1,0 +1,76 @@
+//! The one file that says what the index is. Replacing it is the commit.
+
+use std::path::Path;
+
+use anyhow::Result;
+use bincode::{Decode, Encode};
+
+use crate::{Container, FEATURE_VERSION, FileInfo, PartRef, Segment, Workspace, decode};
+
+pub(crate) const FILE_NAME: &str = "manifest";
+
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub struct Manifest {
+    pub feature_version: u32,
+    /// The model behind every vector in the index.
+    pub model: Option<ModelInfo>,
+    pub roots: Vec<RootEntry>,
+    /// The only part that is tied to this machine. Without it, files are compared by content.
+    pub stamps: Option<PartRef>,
+}
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct ModelInfo {
+    pub name: String,
+    /// The hash of its table.
+    pub id: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub struct RootEntry {
+    pub name: String,
+    pub segments: Vec<SegmentEntry>,
+    /// Symbolic links that stay inside the root, as (link, target), in order.
+    pub links: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct SegmentEntry {
+    pub data: PartRef,
+    pub vectors: Option<PartRef>,
+    /// The files that have changed or gone since, in ascending order.
+    pub dead: Vec<u32>,
+}
+
+impl SegmentEntry {
+    pub fn live<'a>(&'a self, segment: &'a Segment) -> impl Iterator<Item = (u32, &'a FileInfo)> {
+        (0..).zip(segment.files()).filter(|(doc, _)| self.dead.binary_search(doc).is_err())
+    }
+}
+
+impl Manifest {
+    /// `None` if there is none, or one that an older or newer cx filled differently.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(FILE_NAME);
+        if !path.try_exists().unwrap_or(true) {
+            return Ok(None);
+        }
+        let manifest: Self = decode(Container::open(&path)?.section(FILE_NAME)?)?;
+        Ok((manifest.feature_version == FEATURE_VERSION).then_some(manifest))
+    }
+
+    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
+        Container::write(&folder.join(FILE_NAME), &[(FILE_NAME, &crate::encode(self)?)])
+    }
+
+    /// Whether its roots are those of `workspace`.
+    pub fn lists(&self, workspace: &Workspace) -> bool {
+        self.roots.iter().map(|root| &root.name).eq(workspace.roots.iter().map(|root| &root.name))
+    }
+
+    /// Every file that belongs to the index, but for the manifest itself.
+    pub fn parts(&self) -> impl Iterator<Item = PartRef> {
+        let segments = self.roots.iter().flat_map(|root| &root.segments);
+        segments.flat_map(|segment| [Some(segment.data), segment.vectors]).chain([self.stamps]).flatten()
+    }
+}

@@ -1,0 +1,59 @@
+//! From source code to facts. This is the only crate with grammars; each language has a folder.
+//!
+//! Internal to cx: the API may change in any release.
+
+mod build_files;
+mod builder;
+mod finish;
+mod go;
+mod java;
+mod python;
+mod rust;
+mod tree;
+mod typescript;
+
+use cx_facts::{Body, Outline, classify};
+use cx_record::Lang;
+
+use builder::Builder;
+use tree::{Grammar, Node, Tree};
+
+pub use tree::use_fast_allocator;
+
+/// Larger files are plain text.
+pub const MAX_PARSED_BYTES: usize = 4 << 20;
+
+/// Enough for the extractors to recurse through the deepest tree that they are given.
+pub const STACK_BYTES: usize = 256 << 20;
+
+type Extractor = fn(&mut Builder<'_>, Node<'_>);
+
+fn support(lang: Lang, path: &str) -> Option<(&'static Grammar, Extractor)> {
+    Some(match lang {
+        Lang::Go => (&go::GRAMMAR, go::extract),
+        Lang::Java => (&java::GRAMMAR, java::extract),
+        Lang::Python => (&python::GRAMMAR, python::extract),
+        Lang::Rust => (&rust::GRAMMAR, rust::extract),
+        Lang::TypeScript if classify::extension_of(path) == "tsx" => (&typescript::TSX, typescript::extract),
+        Lang::TypeScript => (&typescript::TYPESCRIPT, typescript::extract),
+        Lang::JavaScript => (&typescript::JAVASCRIPT, typescript::extract),
+        _ => return None,
+    })
+}
+
+pub fn has_grammar(lang: Lang) -> bool {
+    support(lang, "").is_some()
+}
+
+/// The facts of a file; `None` if cx has no grammar for it, or it is past the limits of size or time.
+/// Call it on a thread with [`STACK_BYTES`] of stack.
+pub fn extract(path: &str, lang: Lang, text: &str) -> Option<(Outline, Body)> {
+    if text.len() > MAX_PARSED_BYTES {
+        return None;
+    }
+    let Some((grammar, extractor)) = support(lang, path) else { return build_files::extract(path, text) };
+    let tree = Tree::parse(grammar, text)?;
+    let mut builder = Builder::new(text, tree.comments());
+    extractor(&mut builder, tree.root());
+    Some(builder.finish())
+}
