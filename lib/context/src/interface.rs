@@ -70,26 +70,10 @@ pub(crate) fn visible_definitions(outline: &Outline) -> impl Iterator<Item = (De
     })
 }
 
-/// The offsets of each import statement outside functions.
-pub(crate) fn import_statements(outline: &Outline) -> Vec<(u32, u32)> {
-    // An export of something defined here is no import.
-    let is_import = |import: &&cx_facts::Import| {
-        !import.flags.has(Flags::LOCAL)
-            && !outline
-                .defs
-                .iter()
-                .any(|def| import.flags.has(Flags::STATIC) && (import.start..import.end).contains(&def.at))
-    };
-    let mut statements: Vec<_> =
-        outline.imports.iter().filter(is_import).map(|import| (import.start, import.end)).collect();
-    statements.dedup();
-    statements
-}
-
-/// Like [`import_statements`], but one for each line of Go's blocks.
+/// One range for each import statement, or for each line of Go's blocks.
 fn import_ranges(index: &Index, file: FileId) -> Vec<(u32, u32)> {
     if index.info(file).lang != Lang::Go {
-        return import_statements(index.outline(file));
+        return index.outline(file).import_statements();
     }
     let (source, body) = (index.source(file), index.read_body(file));
     let paths = body.spans.iter().filter(|span| span.role == Role::Import);

@@ -209,6 +209,20 @@ impl Outline {
         around.min_by_key(|(id, def)| (def.end - def.start, std::cmp::Reverse(*id))).map(|(id, _)| id)
     }
 
+    /// The start and end of each import statement outside functions. An export of what it defines is none.
+    pub fn import_statements(&self) -> Vec<(u32, u32)> {
+        let defines = |import: &Import| self.defs.iter().any(|def| (import.start..import.end).contains(&def.at));
+        let is_import = |import: &&Import| {
+            let is_export = import.flags.has(Flags::STATIC)
+                && (matches!(self.name(import.alias), "default" | "export=") || defines(import));
+            !import.flags.has(Flags::LOCAL) && !is_export
+        };
+        let mut statements: Vec<_> =
+            self.imports.iter().filter(is_import).map(|import| (import.start, import.end)).collect();
+        statements.dedup();
+        statements
+    }
+
     /// The values of one of a build file's settings, as (key, value).
     pub fn setting<'a>(&'a self, setting: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         let entries = self.settings.iter().filter(move |entry| self.name(entry.0) == setting);

@@ -47,7 +47,7 @@ pub fn embed_segment(
         let bytes =
             std::fs::read(cx_record::path::locate(root, path)).ok().filter(|bytes| cx_store::hash(bytes) == file.hash);
         let Some(text) = bytes.and_then(|bytes| cx_facts::decode(path, bytes)) else { continue };
-        let own = analyser.vectors(&Source::new(text), segment.chunks(file)?);
+        let own = analyser.vectors(&Source::new(text), &segment.outline(file)?, segment.chunks(file)?);
         vectors[file.chunks().start * table.dimensions()..][..own.len()].copy_from_slice(&own);
     }
     SegmentBuilder::write_vectors(folder, &vectors)

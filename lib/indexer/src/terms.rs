@@ -49,9 +49,10 @@ impl<'a> Analyser<'a> {
             add_names(builder, Facts { outline, body });
             add_defined_words(builder, outline, chunks);
         }
+        let imports = facts.map(|(outline, _)| outline.import_statements()).unwrap_or_default();
         let mut vectors = Vec::new();
         for (doc, chunk) in (first_chunk..).zip(chunks) {
-            for spelling in words::identifiers(source.slice(chunk.start, chunk.end)) {
+            for spelling in searched_words(source, *chunk, &imports) {
                 let inverter = builder.field(Field::Words);
                 let identifier = match self.identifiers.get(spelling) {
                     Some(known) => known,
@@ -72,10 +73,11 @@ impl<'a> Analyser<'a> {
     }
 
     /// The vectors that [`Self::add`] would give.
-    pub fn vectors(&mut self, source: &Source, chunks: impl Iterator<Item = Chunk>) -> Vec<u8> {
+    pub fn vectors(&mut self, source: &Source, outline: &Outline, chunks: impl Iterator<Item = Chunk>) -> Vec<u8> {
         let Some(table) = self.table else { return Vec::new() };
+        let imports = outline.import_statements();
         let vector = |chunk: Chunk| {
-            for spelling in words::identifiers(source.slice(chunk.start, chunk.end)) {
+            for spelling in searched_words(source, chunk, &imports) {
                 let pieces = self.pieces(spelling);
                 self.tally.add(&pieces);
             }
@@ -115,6 +117,17 @@ impl<'a> Analyser<'a> {
             inverter.add(term, file, 1);
         }
     }
+}
+
+/// A chunk's words outside import statements, which say what other files are about.
+fn searched_words<'s>(source: &'s Source, chunk: Chunk, imports: &[(u32, u32)]) -> impl Iterator<Item = &'s str> {
+    let inside = imports.iter().filter(|(start, end)| *start < chunk.end && *end > chunk.start);
+    let (mut stretches, mut from) = (Vec::new(), chunk.start);
+    for &(start, end) in inside.chain([&(chunk.end, chunk.end)]) {
+        stretches.push(source.slice(from, start));
+        from = from.max(end);
+    }
+    stretches.into_iter().flat_map(words::identifiers)
 }
 
 fn add_names(builder: &mut SegmentBuilder, facts: Facts<'_>) {

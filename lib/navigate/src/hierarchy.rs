@@ -2,6 +2,7 @@
 
 use cx_facts::Space;
 use cx_record::Kind;
+use cx_store::FileId;
 
 use crate::DefRef;
 use crate::resolver::{Hit, Resolver, Value, Values, is_same_list};
@@ -36,6 +37,12 @@ impl<'a> Resolver<'a> {
             let is_subtype = self.lineage(&owner).iter().any(|ancestor| ancestor.is_same_type(&declarer));
             is_subtype && (!rules.inherits_overloads() || self.signatures_agree(&method.into(), &general.into(), false))
         }
+    }
+
+    /// The methods in `files` that a call of `general` may run.
+    pub fn overriders(&self, general: DefRef, files: impl Iterator<Item = FileId>) -> Vec<DefRef> {
+        let namesakes = files.flat_map(|file| DefRef::named(self.index, file, self.name_of(general)));
+        namesakes.filter(|method| self.overrides(*method, general)).collect()
     }
 
     fn has_methods_of(&self, object: &Value<'a>, interface: &Value<'a>) -> bool {

@@ -6,6 +6,7 @@
 //! Internal to cx: the API may change in any release.
 
 mod definitions;
+mod dependencies;
 mod hierarchy;
 mod records;
 mod references;
@@ -24,6 +25,7 @@ use cx_facts::{Def, DefId};
 use cx_store::{FileId, Index};
 
 pub use definitions::definitions;
+pub use dependencies::Dependencies;
 pub use records::{area_at, definition_record, place_record, with_context};
 pub use references::{ReferenceOptions, references};
 pub use roles::{Touched, role_at};

@@ -1,15 +1,20 @@
 //! The few uses that say most about a search hit, so that one popular helper cannot flood a pipeline.
 
-use cx_record::{Area, Confidence, Notes, Role, count_of};
-use cx_store::{FileId, Found, Index, Selection};
+use cx_facts::Flags;
+use cx_record::{Area, Confidence, Kind, Notes, Role, count_of};
+use cx_store::{Field, FileId, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::references::use_record;
+use crate::resolver::Resolver;
 use crate::uses::{self, Sample, Use};
 use crate::{DefRef, area_at, definition_record, rules};
 
 const USES_PER_HIT: usize = 4;
+/// Imports, and uses in generated and vendored code, weigh less than this.
+const MIN_WEIGHT: f32 = 0.12;
+const METHODS_PER_INTERFACE: usize = 3;
 const FILES_PER_HIT: usize = 48;
 /// Each use that is taken makes others in its file, and in its area, less telling.
 const SAME_FILE: f32 = 0.4;
@@ -17,7 +22,8 @@ const SAME_AREA: f32 = 0.7;
 
 fn weight(index: &Index, def: DefRef, found: &Use, area: Area, hit_files: &[FileId]) -> f32 {
     let role = match found.role {
-        Role::Call | Role::Implementation => 1.0,
+        Role::Implementation => 2.0,
+        Role::Call => 1.0,
         Role::Import => 0.05,
         _ => 0.7,
     };
@@ -35,6 +41,24 @@ fn weight(index: &Index, def: DefRef, found: &Use, area: Area, hit_files: &[File
     role * area * place * nearness * if found.confidence == Confidence::Exact { 1.0 } else { 0.8 }
 }
 
+/// The methods that implement an abstract method, or the first few of an interface.
+fn implementations(index: &Index, def: DefRef, sample: &Sample<'_>) -> Vec<Use> {
+    let resolver = Resolver::new(index);
+    let is_abstract =
+        |method: &DefRef| method.get(index).kind == Kind::Method && method.get(index).flags.has(Flags::DECLARATION);
+    let methods = std::iter::once(def).chain(resolver.children(def)).filter(is_abstract).take(METHODS_PER_INTERFACE);
+    let of_method = |general: DefRef| {
+        let mut files = index.files_with(Field::Defined, general.name(index));
+        sample.thin(index, def.file, &mut files);
+        resolver.overriders(general, files.into_iter())
+    };
+    let as_use = |method: DefRef| {
+        let (at, name) = (method.get(index).at, method.get(index).name);
+        Use { file: method.file, at, name, role: Role::Implementation, confidence: Confidence::Exact, through: None }
+    };
+    methods.flat_map(of_method).map(as_use).collect()
+}
+
 /// `hits` are definitions with the scores of their records, best first. So is the result.
 pub fn uses_of_hits(
     index: &Index,
@@ -45,7 +69,8 @@ pub fn uses_of_hits(
 ) -> Vec<Found> {
     let sample = Sample { max_files: FILES_PER_HIT, preferred: &hit_files[..hit_files.len().min(100)] };
     let choose = |(rank, &(def, score)): (usize, &(DefRef, f32))| {
-        let Some(all) = uses::find(index, &[def], Some(&sample)).pop() else { return (Vec::new(), 0, 0) };
+        let Some(mut all) = uses::find(index, &[def], Some(&sample)).pop() else { return (Vec::new(), 0, 0) };
+        all.uses.extend(implementations(index, def, &sample));
         let is_news = |found: &&Use| {
             found.confidence != Confidence::Name && !(found.file == def.file && def.get(index).contains(found.at))
         };
@@ -60,12 +85,13 @@ pub fn uses_of_hits(
             }
         }
         let (total, head) = (candidates.len(), definition_record(index, def));
+        candidates.retain(|candidate| candidate.0 >= MIN_WEIGHT);
         let mut chosen = Vec::new();
         while let Some(&(weight, area, within, found)) =
             candidates.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| chosen.len() < USES_PER_HIT)
         {
             let mut result = use_record(index, found, &head);
-            let share = 0.5 * weight.min(1.0);
+            let share = 0.5 * weight.min(1.8);
             result.record.score = share * if score > 0.0 { score } else { 1.0 };
             chosen.push((share / (2 + rank) as f32, result));
             candidates.retain(|other| (other.3.file, other.2) != (found.file, within));

@@ -33,6 +33,27 @@ pub struct Sample<'a> {
     pub preferred: &'a [FileId],
 }
 
+impl Sample<'_> {
+    /// Keeps the files that matter most to a definition in `home`, and gives the number of the others.
+    pub fn thin(&self, index: &Index, home: FileId, files: &mut Vec<FileId>) -> usize {
+        let Some(excess) = files.len().checked_sub(self.max_files) else { return 0 };
+        let is_remote = |file: FileId| index.info(file).area > cx_record::Area::Test;
+        let is_beside = |file: FileId, other: &FileId| {
+            index.root_of(file) == index.root_of(*other) && folder_of(index.path(file)) == folder_of(index.path(*other))
+        };
+        files.sort_by_cached_key(|&file| {
+            (
+                is_remote(file),
+                !self.preferred.iter().any(|other| is_beside(file, other)),
+                rules::distance(index, home, file),
+            )
+        });
+        files.truncate(self.max_files);
+        files.sort();
+        excess
+    }
+}
+
 pub struct Uses {
     /// By file and offset. Those with confidence `name` could not be resolved.
     pub uses: Vec<Use>,
@@ -55,16 +76,8 @@ pub fn find(index: &Index, targets: &[DefRef], sample: Option<&Sample<'_>>) -> V
         }
         let mut files = index.files_with(Field::Used, name);
         files.retain(|&file| search.may_use(file));
-        if let Some(sample) = sample.filter(|sample| files.len() > sample.max_files) {
-            files.sort_by_cached_key(|&file| {
-                (
-                    !sample.preferred.contains(&file),
-                    index.info(file).area > cx_record::Area::Test,
-                    rules::distance(index, targets[0].file, file),
-                )
-            });
-            results[0].unexamined_files += files.drain(sample.max_files..).count();
-            files.sort();
+        if let Some(sample) = sample {
+            results[0].unexamined_files += sample.thin(index, targets[0].file, &mut files);
         }
         let tasks: Vec<_> = files.par_chunks(FILES_PER_TASK).map(|files| search.in_files(files, name)).collect();
         for (uses, aliases) in tasks {

@@ -8,6 +8,7 @@ mod plan;
 mod render;
 mod request;
 mod sheet;
+mod support;
 mod tokens;
 mod views;
 

@@ -13,6 +13,7 @@ use super::Options;
 use super::copies::{Fingerprint, matching_line};
 use super::request::{Anchor, Request, Want};
 use super::sheet::{Lines, Sheet, View};
+use super::support::Support;
 use super::views::Views;
 
 /// A file takes at least about this many tokens, which bounds how many are worth opening.
@@ -230,7 +231,8 @@ impl<'a> Planner<'a> {
                     self.take_start(entry, range, self.cap(entry));
                 }
             }
-            let ladders = group.iter().flat_map(|&entry| self.ladders(entry)).collect();
+            let support = Support::gather(self.index, group.iter().map(|&entry| &self.entries[entry].want));
+            let ladders = group.iter().flat_map(|&entry| self.ladders(entry, &support)).collect();
             self.climb(ladders);
             // What has no smaller view, such as a long document, is shown from its start.
             for &entry in group.iter().filter(|_| self.options.view.is_none()).collect::<Vec<_>>() {
@@ -248,7 +250,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn ladders(&self, entry: usize) -> Vec<Ladder> {
+    fn ladders(&self, entry: usize, support: &Support) -> Vec<Ladder> {
         let (want, views, only) = (&self.entries[entry].want, self.views(entry), self.options.view);
         let ladder = |worth: f32, is_definition: bool, rungs: Vec<(View, Vec<Lines>)>| {
             let rungs =
@@ -259,7 +261,7 @@ impl<'a> Planner<'a> {
                 reached: 0.0,
             }
         };
-        let (mut ladders, mut seeds) = (Vec::new(), Vec::new());
+        let mut ladders = Vec::new();
         for anchor in want.anchors.iter().take(MAX_ANCHORS) {
             let def = views.definition_at(anchor.line, anchor.col);
             let mut rungs = vec![(View::Excerpt, views.excerpt(anchor.line, def))];
@@ -274,7 +276,6 @@ impl<'a> Planner<'a> {
                         ),
                     );
                     rungs.push((View::Symbol, views.symbol(id)));
-                    seeds.push((id, anchor.worth * if anchor.is_definition { 1.0 } else { 0.3 }));
                 }
                 None => rungs.push((
                     View::Symbol,
@@ -288,23 +289,9 @@ impl<'a> Planner<'a> {
         }
         if want.whole > 0.0 {
             ladders.push(ladder(6.0 * want.whole, true, vec![(View::Signature, views.interface(None))]));
-            seeds.extend(
-                cx_navigate::main_definitions(self.index, want.file).into_iter().map(|def| (def.id, 0.2 * want.whole)),
-            );
-            ladders
-                .extend(seeds.iter().map(|&(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])));
         }
-        if only.is_none()
-            && self.entries[entry].sheet.estimate(&views.file(true)) > self.options.tokens / 12
-            && entry < 24
-        {
-            ladders.extend(
-                views
-                    .neighbours(&seeds)
-                    .into_iter()
-                    .map(|(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])),
-            );
-        }
+        let supporting = support.in_file(want.file).filter(|_| only.is_none() || want.whole > 0.0);
+        ladders.extend(supporting.map(|(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])));
         if want.is_open() {
             ladders.push(ladder(REST_OF_FILE * want.worth(), true, vec![(View::File, views.file(only.is_none()))]));
         }

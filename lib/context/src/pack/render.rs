@@ -111,26 +111,31 @@ fn section(index: &Index, plan: &Plan<'_>, nth: usize, ranges: &[Lines]) -> Stri
 
 /// The operands that fetch what is missing of an entry, and about how many tokens that is.
 fn missing(entry: &Entry<'_>, ranges: &[Lines]) -> Option<(Vec<String>, usize)> {
-    let (sheet, word) = (&entry.sheet, shell_word(&entry.sheet.path));
-    let whole = [(1, sheet.source.line_count())];
-    let wanted = if entry.want.is_open() { &whole[..] } else { &entry.want.ranges };
-    if ranges.iter().any(|range| range.view == View::File)
-        || wanted.iter().all(|&(first, last)| sheet.shows_all(first, last))
-    {
-        return None;
-    }
-    let lines = wanted.iter().flat_map(|&(first, last)| first..=last);
-    let lines: Vec<_> =
-        lines.filter(|&line| !ranges.iter().any(|range| (range.first..=range.last).contains(&line))).collect();
-    let gaps: Vec<_> =
+    let Entry { want, sheet, .. } = entry;
+    let whole = (want.whole > 0.0).then_some((1, sheet.source.line_count()));
+    let wanted =
+        whole.into_iter().chain(want.ranges.iter().copied()).chain(want.anchors.iter().map(|anchor| anchor.extent));
+    let wanted: Vec<_> = wanted.map(|extent| Lines::new(extent, View::Excerpt)).collect();
+    let mut lines = sheet.missing(&wanted);
+    lines.retain(|line| {
+        !ranges.iter().any(|range| range.view == View::File || (range.first..=range.last).contains(line))
+    });
+    let mut gaps: Vec<_> =
         lines.chunk_by(|a, b| a + 1 == *b).map(|gap| Lines::new((gap[0], gap[gap.len() - 1]), View::Excerpt)).collect();
-    let is_whole = entry.want.is_open() && (ranges.is_empty() || gaps.len() > MAX_GAPS);
-    let operands = if is_whole {
-        vec![word]
-    } else {
-        gaps.iter().map(|gap| format!("{word}:{}-{}", gap.first, gap.last)).collect()
+    let span = Lines::new((*lines.first()?, *lines.last()?), View::Excerpt);
+    let mut shown_again = 0;
+    if gaps.len() > MAX_GAPS {
+        (gaps, shown_again) = (vec![span], sheet.spent);
+    }
+    let word = shell_word(&sheet.path);
+    let operand = |gap: &Lines| {
+        if (gap.first, gap.last) == (1, sheet.source.line_count()) {
+            word.clone()
+        } else {
+            format!("{word}:{}-{}", gap.first, gap.last)
+        }
     };
-    Some((operands, sheet.estimate(&gaps) + if is_whole { sheet.spent } else { 0 }))
+    Some((gaps.iter().map(operand).collect(), sheet.estimate(&gaps) + shown_again))
 }
 
 pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {

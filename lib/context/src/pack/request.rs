@@ -171,7 +171,8 @@ impl Request {
             (line, first) if (1..=lines).contains(&line) => {
                 let extent =
                     if first == 0 { (line, line) } else { (first.min(line), record.end_line.clamp(line, lines)) };
-                let is_definition = record.role.is_none_or(|role| role.defines() || role == Role::Text);
+                let is_definition =
+                    record.role.is_none_or(|role| role.defines() || matches!(role, Role::Implementation | Role::Text));
                 want.anchors.push(Anchor { line, col: record.col, extent, is_definition, worth });
             }
             _ => want.whole = want.whole.max(worth),

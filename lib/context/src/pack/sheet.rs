@@ -90,12 +90,8 @@ impl<'a> Sheet<'a> {
         self.views.get(line as usize).is_some_and(|view| *view != View::Path)
     }
 
-    pub fn shows_all(&self, first: u32, last: u32) -> bool {
-        (first..=last.min(self.source.line_count())).all(|line| self.shows(line))
-    }
-
     /// The lines of `ranges` that are not shown yet, in order.
-    fn missing(&self, ranges: &[Lines]) -> Vec<u32> {
+    pub fn missing(&self, ranges: &[Lines]) -> Vec<u32> {
         let lines = ranges.iter().flat_map(|range| range.first.max(1)..=range.last.min(self.source.line_count()));
         let mut lines: Vec<_> = lines.filter(|&line| !self.shows(line)).collect();
         lines.sort_unstable();

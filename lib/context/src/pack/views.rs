@@ -2,19 +2,14 @@
 
 use cx_facts::{DefId, Facts, Flags, NameId, Outline, Source};
 use cx_record::Kind;
-use rustc_hash::FxHashMap;
 
 use super::sheet::{Lines, View};
-use crate::interface::{import_statements, signature_end, visible_definitions};
+use crate::interface::{signature_end, visible_definitions};
 
 /// A longer block is cut down to the lines around the hit.
 const MAX_BLOCK_LINES: u32 = 24;
 /// How many lines of its doc comment an excerpt of a definition has.
 const DOC_LINES: u32 = 6;
-const MAX_NEIGHBOURS: usize = 40;
-/// How much of a definition's worth passes to one that it uses, or to a method of it; and to one that uses it.
-const TO_PART: f32 = 0.5;
-const TO_USER: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 pub struct Views<'a> {
@@ -79,7 +74,7 @@ impl Views<'_> {
         let mut lines = self.signature(id, View::Excerpt);
         lines.push(Lines::new(self.extent(id), View::Symbol));
         let used = self.names_used(def.start, def.end);
-        for (start, end) in import_statements(self.outline()) {
+        for (start, end) in self.outline().import_statements() {
             let needed =
                 self.outline().imports.iter().filter(|import| import.start == start && used.contains(&import.alias));
             let (first, last) = self.source.lines_of(start, end);
@@ -101,6 +96,7 @@ impl Views<'_> {
         lines
     }
 
+    /// In order.
     fn names_used(&self, start: u32, end: u32) -> Vec<NameId> {
         let refs = &self.facts.body.refs[self.facts.body.refs.partition_point(|used| used.at < start)..];
         let mut names: Vec<_> = refs.iter().take_while(|used| used.at < end).map(|used| used.name).collect();
@@ -137,56 +133,5 @@ impl Views<'_> {
             }
         }
         lines
-    }
-
-    /// Other definitions of the file that explain `seeds`, each with its worth: what they use, their methods, and
-    /// what uses them, a few steps out.
-    pub fn neighbours(&self, seeds: &[(DefId, f32)]) -> Vec<(DefId, f32)> {
-        let outline = self.outline();
-        let is_unit = |def: &cx_facts::Def| {
-            def.is_symbol()
-                && !matches!(def.kind, Kind::Field | Kind::Variant | Kind::Module)
-                && !def.flags.has(Flags::DECLARATION)
-        };
-        let units: Vec<_> = visible_definitions(outline)
-            .filter(|(id, def)| is_unit(def) && !outline.inherits(*id, Flags::TEST))
-            .collect();
-        let mut uses: FxHashMap<DefId, Vec<NameId>> = FxHashMap::default();
-        let mut worth: FxHashMap<DefId, f32> = FxHashMap::default();
-        let (mut open, mut found) = (seeds.to_vec(), Vec::new());
-        seeds.iter().for_each(|&(id, _)| _ = worth.insert(id, f32::INFINITY));
-        while let Some(best) = (0..open.len())
-            .max_by(|&a, &b| open[a].1.total_cmp(&open[b].1).then(open[b].0.cmp(&open[a].0)))
-            .filter(|_| found.len() < MAX_NEIGHBOURS)
-        {
-            let (id, value) = open.swap_remove(best);
-            if worth.insert(id, f32::INFINITY).is_none_or(f32::is_finite) {
-                found.push((id, value));
-            }
-            let def = outline.def(id);
-            let own = self.names_used(def.start, def.end);
-            for &(other_id, other) in &units {
-                let is_method = def.kind.is_type() && outline.owner_name(other_id) == outline.name(def.name);
-                let mut is_user = || {
-                    uses.entry(other_id)
-                        .or_insert_with(|| self.names_used(other.start, other.end))
-                        .binary_search(&def.name)
-                        .is_ok()
-                };
-                let share = if is_method || own.binary_search(&other.name).is_ok() {
-                    TO_PART
-                } else if is_user() {
-                    TO_USER
-                } else {
-                    continue;
-                };
-                if worth.get(&other_id).is_none_or(|known| *known < value * share) {
-                    worth.insert(other_id, value * share);
-                    open.retain(|(known, _)| *known != other_id);
-                    open.push((other_id, value * share));
-                }
-            }
-        }
-        found
     }
 }

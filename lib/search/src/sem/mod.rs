@@ -102,9 +102,16 @@ impl Ranker<'_> {
         self.selection.file_rejection(self.index, file).or(is_other_area.then_some("--area"))
     }
 
+    /// What a file's score is multiplied by, for what it is and for how much of the query it lacks.
     fn prior(&self, file: FileId) -> f32 {
         let area = self.index.info(file).area;
-        if self.query.asks_for.contains(&area) { weights::area(area).sqrt() } else { weights::area(area) }
+        let by_area =
+            if self.query.asks_for.contains(&area) { weights::area(area).sqrt() } else { weights::area(area) };
+        let is_asked_for = |folder: &str| self.query.words.iter().any(|(word, _)| folder.starts_with(word.as_str()));
+        let is_sidelined =
+            folder_of(self.index.path(file)).split('/').any(|folder| is_sideline(folder) && !is_asked_for(folder));
+        let lacking = 1.0 - self.signals.coverage_by_file[file.index()];
+        by_area * (1.0 - weights::LACKING * lacking) * if is_sidelined { weights::SIDELINE } else { 1.0 }
     }
 
     fn first_look(&self, file: FileId) -> Option<Candidate> {
@@ -180,6 +187,7 @@ impl Ranker<'_> {
                 outline.inherits(id, Flags::TEST),
             );
             rank *= if is_test || def.flags.has(Flags::DEPRECATED) { 0.6 } else { 1.0 };
+            rank *= if def.flags.has(Flags::ALIAS) { 0.7 } else { 1.0 };
             let name = matcher.cosine(outline.name(def.name));
             // A class is about what its head says; its methods speak for themselves.
             let end = if def.kind.is_container() { def.body.max(def.at + 1) } else { def.end };
@@ -248,6 +256,16 @@ impl Ranker<'_> {
             ..place_record(self.index, file, source.first_word(line), Role::Text)
         }
     }
+}
+
+/// A folder for code that stands beside the main line: examples, and versions before or after the current one.
+fn is_sideline(folder: &str) -> bool {
+    let is_prerelease = || {
+        folder.starts_with('v')
+            && ["alpha", "beta"].iter().any(|stage| folder[1..].trim_start_matches(char::is_numeric).starts_with(stage))
+    };
+    matches!(folder, "example" | "examples" | "samples" | "demo" | "legacy" | "deprecated" | "experimental")
+        || is_prerelease()
 }
 
 /// The part of a path that names what is in the file.

@@ -18,6 +18,10 @@ pub struct Term {
     pub weight: f32,
     /// Whether it is a single word, as opposed to several run together.
     pub is_word: bool,
+    /// Whether the user typed it as a word.
+    pub is_typed: bool,
+    /// For an acronym, the positions of the terms that it stands for.
+    pub spelled_out: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -44,7 +48,7 @@ impl Query {
                 continue;
             }
             for part in parts.iter().filter(|part| words::is_meaningful(part)) {
-                query.add_word(part, 1.0);
+                query.add_word(part, 1.0).into_iter().for_each(|nth| query.terms[nth].is_typed = true);
             }
             words::compound(&parts).map(|whole| query.add(whole, 1.0, false));
             let pair = previous.take().zip(parts.first().cloned()).filter(|_| parts.len() == 1);
@@ -53,7 +57,14 @@ impl Query {
             previous = parts.first().cloned().filter(|_| parts.len() == 1);
             if let Some(phrase) = expansion(index, identifier) {
                 let count = phrase.split(' ').count() as f32;
-                phrase.split(' ').for_each(|word| query.add_word(word, weights::EXPANSION / count.sqrt()));
+                let acronym = query.terms.iter().position(|term| term.text == words::stem(&parts[0]));
+                let spelled_out = phrase
+                    .split(' ')
+                    .filter_map(|word| query.add_word(word, weights::EXPANSION / count.sqrt()))
+                    .collect();
+                if let Some(acronym) = acronym {
+                    query.terms[acronym].spelled_out = spelled_out;
+                }
             }
         }
         query.symbol = identifiers.last().filter(|_| !text.trim().contains(' ')).map(|name| (*name).to_owned());
@@ -68,16 +79,16 @@ impl Query {
             return Some(nth);
         }
         (self.terms.len() < MAX_TERMS).then(|| {
-            self.terms.push(Term { text, weight, is_word });
+            self.terms.push(Term { text, weight, is_word, is_typed: false, spelled_out: Vec::new() });
             self.terms.len() - 1
         })
     }
 
-    fn add_word(&mut self, word: &str, weight: f32) {
+    fn add_word(&mut self, word: &str, weight: f32) -> Option<usize> {
         let known = self.terms.len();
-        if let Some(nth) = self.add(words::stem(word), weight, true).filter(|&nth| nth == known) {
-            self.words.push((word.to_owned(), nth));
-        }
+        let nth = self.add(words::stem(word), weight, true)?;
+        self.words.extend((nth == known).then(|| (word.to_owned(), nth)));
+        Some(nth)
     }
 }
 

@@ -21,6 +21,10 @@ pub struct Signals {
     pub words_by_chunk: Vec<f32>,
     pub words_by_file: Vec<f32>,
     pub path_by_file: Vec<f32>,
+    /// How much of the query a file has at all, in its text or its path.
+    pub coverage_by_file: Vec<f32>,
+    /// By term: the files that have it.
+    holders: Vec<Vec<FileId>>,
     /// Empty without a model.
     pub vector_by_chunk: Vec<f32>,
 }
@@ -52,10 +56,13 @@ impl Signals {
             words_by_chunk: vec![0.0; lengths.len()],
             words_by_file: vec![0.0; index.file_count()],
             path_by_file: vec![0.0; index.file_count()],
+            coverage_by_file: vec![0.0; index.file_count()],
+            holders: Vec::new(),
             vector_by_chunk: Vec::new(),
         };
         signals.score_words(index, query, &lengths);
         signals.score_paths(index, query);
+        signals.score_coverage(index, query);
         if let Some(table) = table {
             signals.score_vectors(index, query, table);
         }
@@ -97,6 +104,7 @@ impl Signals {
                     among_files * saturate(in_file, index.info(file).terms as f32, mean_file, FILE_B);
             }
             self.importance.push(among_files);
+            self.holders.push(by_file().map(|chunks| chunks[0].0).collect());
         }
         scale_to_best(&mut self.words_by_chunk);
         scale_to_best(&mut self.words_by_file);
@@ -109,7 +117,7 @@ impl Signals {
             .iter()
             .map(|root| if roots.len() > 1 { words::stems(cx_record::path::name_of(&root.name)) } else { Vec::new() })
             .collect();
-        for (term, importance) in query.terms.iter().zip(&mut self.importance) {
+        for ((term, importance), holders) in query.terms.iter().zip(&mut self.importance).zip(&mut self.holders) {
             let mut files = index.files_with(Field::Path, &term.text);
             let named_roots = root_terms.iter().enumerate().filter(|(_, terms)| terms.contains(&term.text));
             files.extend(named_roots.flat_map(|(root, _)| index.files_below(root, "").map(FileId)));
@@ -119,6 +127,9 @@ impl Signals {
                 *importance = term.weight * rarity(index.file_count(), files.len());
             }
             files.iter().for_each(|file| self.path_by_file[file.index()] += *importance);
+            holders.extend(files);
+            holders.sort();
+            holders.dedup();
         }
         let whole: f32 = query
             .terms
@@ -128,6 +139,19 @@ impl Signals {
             .map(|(_, importance)| importance)
             .sum();
         self.path_by_file.iter_mut().for_each(|score| *score = (*score / whole.max(f32::MIN_POSITIVE)).min(1.0));
+    }
+
+    /// A file has an acronym also if it has all the words for which that stands.
+    fn score_coverage(&mut self, index: &Index, query: &Query) {
+        for (nth, term) in query.terms.iter().enumerate().filter(|(_, term)| term.is_typed) {
+            let has = |term: usize, file: &FileId| self.holders[term].binary_search(file).is_ok();
+            let spells_out = |file: &FileId| !has(nth, file) && term.spelled_out.iter().all(|&word| has(word, file));
+            let others = index.files().take_while(|_| !term.spelled_out.is_empty()).filter(spells_out);
+            for file in self.holders[nth].iter().copied().chain(others) {
+                self.coverage_by_file[file.index()] += self.importance[nth];
+            }
+        }
+        scale_to_best(&mut self.coverage_by_file);
     }
 
     fn score_vectors(&mut self, index: &Index, query: &Query, table: &Table) {

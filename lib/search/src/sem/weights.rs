@@ -22,6 +22,11 @@ pub const VECTOR: f32 = 0.4;
 /// For a file that defines the very name that the query is.
 pub const EXACT_NAME: f32 = 1.0;
 
+/// What a file with no word of the query loses. One with some loses less.
+pub const LACKING: f32 = 0.5;
+/// What is left of a score in examples and in old or experimental versions.
+pub const SIDELINE: f32 = 0.88;
+
 /// What is left of a score outside the source, unless the query asks for that area.
 pub fn area(area: Area) -> f32 {
     match area {
