@@ -23,7 +23,8 @@ pub struct ReferenceOptions {
     pub uncapped: bool,
 }
 
-/// For each subject its definition and then its uses. Piped records are passed on ahead of what they add.
+/// For each subject its definition and then its uses. Piped records are passed on in their order, and the uses of
+/// a search hit rank some way below it.
 pub fn references(
     index: &Index,
     targets: &[Target],
@@ -53,7 +54,9 @@ pub fn references(
         match piped {
             Some(piped) if !piped.resolved && !options.uncapped => {
                 hits.extend(subjects.into_iter().filter_map(|(subject, _)| match subject {
-                    Subject::Def(def) => Some((def, piped.record.score)),
+                    Subject::Def(def) => {
+                        Some(telling::Hit { def, rank: passed_on.len() - 1, score: piped.record.score })
+                    }
                     _ => None,
                 }))
             }
@@ -62,10 +65,18 @@ pub fn references(
     }
 
     let passed_files: Vec<_> = passed_on.iter().map(|found| found.file).collect();
-    let mut results = passed_on;
-    results.extend(follow(index, &complete));
-    results.extend(telling::uses_of_hits(index, &hits, &passed_files, selection, notes));
-    drop_repeats(&mut results, passed_files.len());
+    let piped: FxHashSet<_> = passed_on.iter().map(place_of).collect();
+    let is_new = |found: &Found| !piped.contains(&place_of(found));
+    let mut ranked: Vec<_> =
+        passed_on.into_iter().enumerate().map(|(rank, found)| (telling::priority(rank), found)).collect();
+    ranked.extend(
+        telling::uses_of_hits(index, &hits, &passed_files, selection, notes)
+            .into_iter()
+            .filter(|(_, found)| is_new(found)),
+    );
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut results: Vec<_> = ranked.into_iter().map(|(_, found)| found).collect();
+    results.extend(follow(index, &complete).into_iter().filter(is_new));
     let mut spelled = spelled_elsewhere(index, &complete, &results);
     spelled.retain(|&(file, ..)| selection.file_rejection(index, file).is_none());
     let unshown = if options.all { 0 } else { spelled.len() };
@@ -120,15 +131,8 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
     Found { file, record }
 }
 
-/// Drops the records that stand where one of the first `passed_on` does.
-fn drop_repeats(results: &mut Vec<Found>, passed_on: usize) {
-    let piped: FxHashSet<_> =
-        results[..passed_on].iter().map(|found| (found.file, found.record.line, found.record.col)).collect();
-    let mut nth = 0;
-    results.retain(|found| {
-        nth += 1;
-        nth <= passed_on || !piped.contains(&(found.file, found.record.line, found.record.col))
-    });
+pub fn place_of(found: &Found) -> (FileId, u32, u32) {
+    (found.file, found.record.line, found.record.col)
 }
 
 fn follow(index: &Index, subjects: &[(Subject, Confidence)]) -> Vec<Found> {

@@ -6,7 +6,7 @@ use cx_store::{Field, FileId, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::references::use_record;
+use crate::references::{place_of, use_record};
 use crate::resolver::Resolver;
 use crate::uses::{self, Sample, Use};
 use crate::{DefRef, area_at, definition_record, rules};
@@ -14,6 +14,9 @@ use crate::{DefRef, area_at, definition_record, rules};
 const USES_PER_HIT: usize = 4;
 /// Imports, and uses in generated and vendored code, weigh less than this.
 const MIN_WEIGHT: f32 = 0.12;
+const MAX_WEIGHT: f32 = 2.0;
+/// The part of its hit's priority that a use of weight 1 gets.
+const USE_SHARE: f32 = 0.25;
 const METHODS_PER_INTERFACE: usize = 3;
 const FILES_PER_HIT: usize = 48;
 /// Each use that is taken makes others in its file, and in its area, less telling.
@@ -59,16 +62,29 @@ fn implementations(index: &Index, def: DefRef, sample: &Sample<'_>) -> Vec<Use> 
     methods.flat_map(of_method).map(as_use).collect()
 }
 
-/// `hits` are definitions with the scores of their records, best first. So is the result.
+/// A definition that a search found.
+pub struct Hit {
+    pub def: DefRef,
+    /// The position of its record in the input.
+    pub rank: usize,
+    pub score: f32,
+}
+
+/// Orders hits and their uses in one list; higher comes first.
+pub fn priority(rank: usize) -> f32 {
+    1.0 / (2 + rank) as f32
+}
+
+/// The chosen uses, each with its priority.
 pub fn uses_of_hits(
     index: &Index,
-    hits: &[(DefRef, f32)],
+    hits: &[Hit],
     hit_files: &[FileId],
     selection: &Selection,
     notes: &mut Notes,
-) -> Vec<Found> {
+) -> Vec<(f32, Found)> {
     let sample = Sample { max_files: FILES_PER_HIT, preferred: &hit_files[..hit_files.len().min(100)] };
-    let choose = |(rank, &(def, score)): (usize, &(DefRef, f32))| {
+    let choose = |&Hit { def, rank, score }: &Hit| {
         let Some(mut all) = uses::find(index, &[def], Some(&sample)).pop() else { return (Vec::new(), 0, 0) };
         all.uses.extend(implementations(index, def, &sample));
         let is_news = |found: &&Use| {
@@ -91,9 +107,9 @@ pub fn uses_of_hits(
             candidates.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| chosen.len() < USES_PER_HIT)
         {
             let mut result = use_record(index, found, &head);
-            let share = 0.5 * weight.min(1.8);
+            let share = USE_SHARE * weight.min(MAX_WEIGHT);
             result.record.score = share * if score > 0.0 { score } else { 1.0 };
-            chosen.push((share / (2 + rank) as f32, result));
+            chosen.push((share * priority(rank), result));
             candidates.retain(|other| (other.3.file, other.2) != (found.file, within));
             for other in &mut candidates {
                 other.0 *= if other.3.file == found.file {
@@ -108,7 +124,7 @@ pub fn uses_of_hits(
         let rest = total - chosen.len();
         (chosen, rest, all.unexamined_files)
     };
-    let per_hit: Vec<_> = hits.par_iter().enumerate().map(choose).collect();
+    let per_hit: Vec<_> = hits.par_iter().map(choose).collect();
     let (rest, unexamined) =
         per_hit.iter().fold((0, 0), |sums, (_, rest, unexamined)| (sums.0 + rest, sums.1 + unexamined));
     let mut chosen: Vec<_> = per_hit.into_iter().flat_map(|(chosen, ..)| chosen).collect();
@@ -126,9 +142,6 @@ pub fn uses_of_hits(
         ));
     }
     let mut seen = FxHashSet::default();
+    chosen.retain(|(_, found)| seen.insert(place_of(found)));
     chosen
-        .into_iter()
-        .map(|(_, found)| found)
-        .filter(|found| seen.insert((found.file, found.record.line, found.record.col)))
-        .collect()
 }

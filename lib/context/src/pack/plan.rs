@@ -28,16 +28,20 @@ const COST_EXPONENT: f32 = 0.6;
 fn yield_of(view: View, is_definition: bool) -> f32 {
     match view {
         View::Path => 0.0,
-        View::Signature => 0.04,
-        View::Excerpt if is_definition => 0.12,
-        View::Excerpt => 0.3,
-        View::Symbol => 0.55,
+        View::Signature => 0.06,
+        View::Excerpt if is_definition => 0.15,
+        View::Excerpt => 0.6,
+        View::Symbol => 1.0,
         View::File => 1.0,
     }
 }
 
 /// What a whole file adds to having each of its hits in full, relative to the file's worth.
 const REST_OF_FILE: f32 = 1.0;
+
+const SUPPORT: f32 = 1.0;
+/// Whole files are for the best hits: their worth falls off faster than that of symbols.
+const FILE_FALLOFF: f32 = 1.5;
 
 pub struct Entry<'a> {
     pub want: Want,
@@ -154,16 +158,12 @@ impl<'a> Planner<'a> {
                     let line = matching_line(entry.sheet.source, anchor.line, original.sheet.source)?;
                     Some(Anchor { line, extent: (line, line), ..*anchor })
                 };
-                let known: Vec<_> = original.want.anchors.iter().map(|anchor| anchor.line).collect();
-                original.want.anchors.extend(
-                    entry
-                        .want
-                        .anchors
-                        .iter()
-                        .take(MAX_ANCHORS)
-                        .filter_map(moved)
-                        .filter(|anchor| !known.contains(&anchor.line)),
-                );
+                for moved in Vec::from_iter(entry.want.anchors.iter().take(MAX_ANCHORS).filter_map(moved)) {
+                    match original.want.anchors.iter_mut().find(|anchor| anchor.line == moved.line) {
+                        Some(anchor) => anchor.worth = anchor.worth.hypot(moved.worth),
+                        None => original.want.anchors.push(moved),
+                    }
+                }
             }
         }
     }
@@ -288,12 +288,18 @@ impl<'a> Planner<'a> {
             ladders.push(ladder(anchor.worth, anchor.is_definition, rungs));
         }
         if want.whole > 0.0 {
-            ladders.push(ladder(6.0 * want.whole, true, vec![(View::Signature, views.interface(None))]));
+            ladders.push(ladder(4.0 * want.whole, true, vec![(View::Signature, views.interface(None))]));
         }
         let supporting = support.in_file(want.file).filter(|_| only.is_none() || want.whole > 0.0);
-        ladders.extend(supporting.map(|(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])));
+        ladders.extend(
+            supporting.map(|(id, worth)| ladder(SUPPORT * worth, true, vec![(View::Symbol, views.symbol(id))])),
+        );
         if want.is_open() {
-            ladders.push(ladder(REST_OF_FILE * want.worth(), true, vec![(View::File, views.file(only.is_none()))]));
+            ladders.push(ladder(
+                REST_OF_FILE * want.worth().powf(FILE_FALLOFF),
+                true,
+                vec![(View::File, views.file(only.is_none()))],
+            ));
         }
         ladders
     }

@@ -110,7 +110,8 @@ impl Ranker<'_> {
         let is_asked_for = |folder: &str| self.query.words.iter().any(|(word, _)| folder.starts_with(word.as_str()));
         let is_sidelined =
             folder_of(self.index.path(file)).split('/').any(|folder| is_sideline(folder) && !is_asked_for(folder));
-        let lacking = 1.0 - self.signals.coverage_by_file[file.index()];
+        let files = self.index.file_count() as f32;
+        let lacking = (1.0 - self.signals.coverage_by_file[file.index()]) * files / (files + weights::CROWD);
         by_area * (1.0 - weights::LACKING * lacking) * if is_sidelined { weights::SIDELINE } else { 1.0 }
     }
 

@@ -15,15 +15,17 @@ pub const EXPANSION: f32 = 1.0;
 // The parts of a file's score, each between 0 and 1.
 pub const BEST_CHUNK: f32 = 0.5;
 pub const WHOLE_FILE: f32 = 0.5;
-pub const FILE_NAME: f32 = 0.7;
-pub const PATH: f32 = 0.3;
+pub const FILE_NAME: f32 = 0.8;
+pub const PATH: f32 = 0.5;
 pub const SYMBOL_NAME: f32 = 0.5;
 pub const VECTOR: f32 = 0.4;
 /// For a file that defines the very name that the query is.
 pub const EXACT_NAME: f32 = 1.0;
 
 /// What a file with no word of the query loses. One with some loses less.
-pub const LACKING: f32 = 0.5;
+pub const LACKING: f32 = 0.6;
+/// With this many files the loss is halved. Among fewer, having every word mostly tells that a file is long.
+pub const CROWD: f32 = 4000.0;
 /// What is left of a score in examples and in old or experimental versions.
 pub const SIDELINE: f32 = 0.88;
 
