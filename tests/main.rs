@@ -1,1 +1,14 @@
+//! The tools as users run them. One binary, so that it is linked once.
 
+mod generated;
+mod grep;
+mod iface;
+mod index;
+mod inputs;
+mod model;
+mod navigation;
+mod pack;
+mod pipelines;
+mod refs;
+mod repo;
+mod sem;

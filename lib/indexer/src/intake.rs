@@ -34,6 +34,9 @@ pub struct Outcome {
     pub is_unchanged: bool,
 }
 
+/// What one worker did: outcomes by the position of their file, and segments.
+type Share = (Vec<(usize, Outcome)>, Vec<SegmentEntry>);
+
 pub struct Intake<'a> {
     pub root: &'a Path,
     pub folder: &'a Path,
@@ -54,7 +57,7 @@ impl Intake<'_> {
         Ok((outcomes.into_iter().map(|(_, outcome)| outcome).collect(), segments.concat()))
     }
 
-    fn work(&self, pending: &[Pending], next: &AtomicUsize) -> Result<(Vec<(usize, Outcome)>, Vec<SegmentEntry>)> {
+    fn work(&self, pending: &[Pending], next: &AtomicUsize) -> Result<Share> {
         let (mut outcomes, mut segments) = (Vec::new(), Vec::new());
         let (mut builder, mut analyser) = (SegmentBuilder::default(), Analyser::new(self.table));
         let turns = std::iter::repeat_with(|| next.fetch_add(FILES_PER_TURN, Ordering::Relaxed));

@@ -31,8 +31,7 @@ fn weight(index: &Index, def: DefRef, found: &Use, area: Area, hit_files: &[File
         _ => 0.7,
     };
     let area = match area {
-        Area::Source => 1.0,
-        Area::Test => 0.6,
+        Area::Source | Area::Test => 1.0,
         _ => 0.05,
     };
     let place = match found.file {

@@ -1,6 +1,6 @@
 //! Reads records from a pipe, in whichever form they come.
 
-use std::io::BufRead;
+use std::io::{BufRead, Chain, Cursor, Read};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
@@ -9,6 +9,8 @@ use crate::path::bytes_to_text;
 use crate::{Record, Word};
 
 const MAX_ITEM_BYTES: u64 = 256 << 20;
+/// Longer than any path, so that it tells whether paths end with NUL.
+const SAMPLE_BYTES: u64 = 8 << 10;
 const REMEDY: &str = "expected JSON with a \"path\", or PATH[:LINE[:COL]]";
 
 /// A record as it came in.
@@ -21,7 +23,7 @@ pub struct Incoming {
 
 /// An iterator over piped records. It holds one line or JSON value at a time.
 pub struct Reader<R, F> {
-    input: R,
+    input: Chain<Cursor<Vec<u8>>, R>,
     exists: F,
     line_number: usize,
     separator: Option<u8>,
@@ -31,16 +33,26 @@ pub struct Reader<R, F> {
 impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
     /// `exists` tells whether a path names a file, which settles where a path with colons ends.
     pub fn new(input: R, exists: F) -> Self {
-        Self { input, exists, line_number: 0, separator: None, pending: Vec::new().into_iter() }
+        Self {
+            input: Cursor::default().chain(input),
+            exists,
+            line_number: 0,
+            separator: None,
+            pending: Vec::new().into_iter(),
+        }
     }
 
     fn next_line(&mut self) -> Result<Option<String>> {
         let separator = match self.separator {
             Some(separator) => separator,
-            None => *self.separator.insert(if self.input.fill_buf()?.contains(&0) { 0 } else { b'\n' }),
+            None => {
+                let (start, rest) = self.input.get_mut();
+                rest.take(SAMPLE_BYTES).read_to_end(start.get_mut())?;
+                *self.separator.insert(if start.get_ref().contains(&0) { 0 } else { b'\n' })
+            }
         };
         let mut bytes = Vec::new();
-        let length = std::io::Read::take(&mut self.input, MAX_ITEM_BYTES).read_until(separator, &mut bytes)?;
+        let length = self.input.by_ref().take(MAX_ITEM_BYTES).read_until(separator, &mut bytes)?;
         if length == 0 {
             return Ok(None);
         }

@@ -37,11 +37,10 @@ fn yield_of(view: View, is_definition: bool) -> f32 {
 }
 
 /// What a whole file adds to having each of its hits in full, relative to the file's worth.
-const REST_OF_FILE: f32 = 1.0;
+const REST_OF_FILE: f32 = 3.0;
 
-const SUPPORT: f32 = 1.0;
 /// Whole files are for the best hits: their worth falls off faster than that of symbols.
-const FILE_FALLOFF: f32 = 1.5;
+const FILE_FALLOFF: f32 = 2.2;
 
 pub struct Entry<'a> {
     pub want: Want,
@@ -291,9 +290,7 @@ impl<'a> Planner<'a> {
             ladders.push(ladder(4.0 * want.whole, true, vec![(View::Signature, views.interface(None))]));
         }
         let supporting = support.in_file(want.file).filter(|_| only.is_none() || want.whole > 0.0);
-        ladders.extend(
-            supporting.map(|(id, worth)| ladder(SUPPORT * worth, true, vec![(View::Symbol, views.symbol(id))])),
-        );
+        ladders.extend(supporting.map(|(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])));
         if want.is_open() {
             ladders.push(ladder(
                 REST_OF_FILE * want.worth().powf(FILE_FALLOFF),

@@ -191,7 +191,12 @@ pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
     let cut_files = cut.len() + plan.unopened.len();
     if cut_files > 0 {
         let absent = cut.iter().filter(|(nth, _)| !is_shown(*nth)).count() + plan.unopened.len();
-        let mut text = format!("\n## Left out\n{} and parts of {}.", count_of(absent, "file"), cut_files - absent);
+        let what = match (absent, cut_files - absent) {
+            (_, 0) => count_of(absent, "file"),
+            (0, partial) => format!("Parts of {}", count_of(partial, "file")),
+            (_, partial) => format!("{}, and parts of {partial} more", count_of(absent, "file")),
+        };
+        let mut text = format!("\n## Left out\n{what}.");
         if named.is_empty() {
             text.push_str(" Raise --tokens.\n");
         } else {

@@ -123,7 +123,8 @@ impl<'a> Resolver<'a> {
                 _ => Vec::new(),
             };
             hits.extend(found);
-            if !hits.is_empty() && !(space == Space::Callable && rules.inherits_overloads()) {
+            let gathers_overloads = space == Space::Callable && rules.inherits_overloads();
+            if !hits.is_empty() && !gathers_overloads {
                 break;
             }
         }

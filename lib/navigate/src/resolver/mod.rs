@@ -395,6 +395,10 @@ impl<'a> Resolver<'a> {
             Value::Outside(name, own) => {
                 rules.library().normalise(name, if args.is_empty() { own.clone() } else { args })
             }
+            Value::Module(module) => rules
+                .whole(self, module)
+                .map(|whole| self.instance(rules, &self.value_of(whole), args))
+                .unwrap_or_default(),
             // A JavaScript constructor function.
             Value::Callable(hits) => Value::Object(hits[0].def, args),
             Value::Union(parts) | Value::Tuple(parts) => {

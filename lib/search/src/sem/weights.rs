@@ -33,7 +33,7 @@ pub const SIDELINE: f32 = 0.88;
 pub fn area(area: Area) -> f32 {
     match area {
         Area::Source => 1.0,
-        Area::Test => 0.65,
+        Area::Test => 0.78,
         Area::Doc | Area::Config => 0.6,
         Area::Generated | Area::Vendored => 0.55,
     }

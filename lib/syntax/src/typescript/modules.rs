@@ -4,7 +4,7 @@ use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
 use cx_record::{Kind, Role};
 
 use super::body::{bind_pattern, visit};
-use super::{declaration, is_function, named_value, use_any};
+use super::{declaration, function, is_function, named_value, use_any};
 use crate::builder::{Builder, Usage};
 use crate::tree::Node;
 
@@ -150,9 +150,10 @@ pub fn defining_assignment(b: &mut Builder<'_>, node: Node<'_>) -> bool {
         }
         path if is_function(given) && !path.trim_end_matches(".prototype").contains(['.', '[', '(']) => {
             visit(b, holder, Usage::READ);
-            let id = named_value(b, node, name, node, Kind::Field);
+            let id = b.define(node, Some(name), given.field("body"), Kind::Method);
             b.def(id).owner = b.intern(path.trim_end_matches(".prototype"));
             b.def(id).flags |= Flags::PUBLIC;
+            b.inside(id, |b| function(b, given, Some(id), ExprId::UNKNOWN));
         }
         _ => return false,
     }

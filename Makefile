@@ -1,0 +1,51 @@
+PREFIX ?= $(HOME)/.local
+CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+RELEASE := $(abspath $(CARGO_TARGET_DIR))/release
+TOOLS := $(basename $(notdir $(wildcard bins/*.rs)))
+SHARE := $(DESTDIR)$(PREFIX)/share
+
+# For `make demo`.
+DIR ?= .
+QUERY ?= fit code into a token budget
+TOKENS ?= 3000
+
+.PHONY: build demo test test-model lint generate install uninstall
+
+build:
+	$(CARGO) build --release --locked
+
+demo: export PATH := $(RELEASE):$(PATH)
+demo: build
+	cd "$(DIR)" && cx-index && cx-sem "$(QUERY)" . | cx-refs | cx-pack --tokens $(TOKENS)
+
+test:
+	$(CARGO) test --workspace --locked
+
+# Needs the network.
+test-model:
+	$(CARGO) test --workspace --locked --test tools -- --ignored the_real_model
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+
+generate:
+	CX_GENERATE=1 $(CARGO) test --workspace --locked --test tools generated
+
+# Each entry is SOURCE_FOLDER:FOLDER_BELOW_SHARE.
+SHARED := man:man/man1 completions/bash:bash-completion/completions completions/zsh:zsh/site-functions \
+	completions/fish:fish/vendor_completions.d completions/nushell:nushell/vendor/autoload
+
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(TOOLS:%="$(RELEASE)/%") "$(DESTDIR)$(PREFIX)/bin"
+	set -e; for pair in $(SHARED); do \
+		mkdir -p "$(SHARE)/$${pair#*:}"; install -m 644 "$${pair%:*}"/* "$(SHARE)/$${pair#*:}"; \
+	done
+
+uninstall:
+	rm -f $(TOOLS:%="$(DESTDIR)$(PREFIX)/bin/%")
+	for pair in $(SHARED); do \
+		for file in "$${pair%:*}"/*; do rm -f "$(SHARE)/$${pair#*:}/$${file##*/}"; done; \
+	done

@@ -1,0 +1,13 @@
+complete -c cx-index -l add -d 'Add roots to the workspace' -r -f -a "(__fish_complete_directories)"
+complete -c cx-index -l remove -d 'Remove roots from the workspace' -r -f -a "(__fish_complete_directories)"
+complete -c cx-index -l for-query -d 'How the other tools have the index updated. Not for users' -r -f -a "update\t''
+repair\t''"
+complete -c cx-index -l format -d 'How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]' -r -f -a "json\t'One JSON object a line'
+text\t'path:line:col: [role within] text'
+paths\t'Each file once'"
+complete -c cx-index -l status -d 'Describe the index without updating it: files, languages, size, model, freshness'
+complete -c cx-index -l skipped -d 'List each file that is left out, and why'
+complete -c cx-index -s p -l plain -d 'The same as --format text'
+complete -c cx-index -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
+complete -c cx-index -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c cx-index -s V -l version -d 'Print version'

@@ -1,0 +1,28 @@
+module completions {
+
+  def "nu-complete cx-index for_query" [] {
+    [ "update" "repair" ]
+  }
+
+  def "nu-complete cx-index format" [] {
+    [ "json" "text" "paths" ]
+  }
+
+  # Build or update the index
+  export extern cx-index [
+    --add: directory          # Add roots to the workspace
+    --remove: directory       # Remove roots from the workspace
+    --status                  # Describe the index without updating it: files, languages, size, model, freshness
+    --skipped                 # List each file that is left out, and why
+    --for-query: string@"nu-complete cx-index for_query" # How the other tools have the index updated. Not for users
+    --format: string@"nu-complete cx-index format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
+    --plain(-p)               # The same as --format text
+    --null(-0)                # Print each path once, as raw bytes ended by NUL, for xargs -0
+    --help(-h)                # Print help (see more with '--help')
+    --version(-V)             # Print version
+    ...roots: directory       # Make the current folder a workspace of exactly these folders
+  ]
+
+}
+
+export use completions *

@@ -1,0 +1,34 @@
+module completions {
+
+  def "nu-complete cx-refs format" [] {
+    [ "json" "text" "paths" ]
+  }
+
+  # Find a definition and every use of it
+  export extern cx-refs [
+    --symbol: string          # A target that is a name, even if a file is called the same
+    --all                     # Add every other line that has the name as a whole word, comments and strings included
+    --scope: path             # Only results in these files or folders
+    --glob(-g): string        # Only results in files that match, as in .gitignore
+    --lang: string            # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
+    --area: string            # Only these areas: source, test, config, generated, vendored, doc
+    --role: string            # Only these roles: definition, declaration, implementation, call, write, type, reference, import, string, comment, text
+    --kind: string            # Only these kinds: function, method, struct, class, interface, field, ...
+    --limit: string           # At most N results; 0 for all
+    --after-context(-A): string # Add N lines after each result, as records of role `context`
+    --before-context(-B): string # Add N lines before each result
+    --context(-C): string     # Add N lines before and after each result
+    --files-with-matches(-l)  # List the files that have results
+    --count(-c)               # Count the results in each file
+    --summary                 # Count the results by role and folder
+    --format: string@"nu-complete cx-refs format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
+    --plain(-p)               # The same as --format text
+    --null(-0)                # Print each path once, as raw bytes ended by NUL, for xargs -0
+    --help(-h)                # Print help (see more with '--help')
+    --version(-V)             # Print version
+    ...targets: string        # Name, Type.method, package.Name, PATH:LINE, PATH:LINE:COL or PATH:LINE:Name. With none, or with -, records are read from stdin
+  ]
+
+}
+
+export use completions *
