@@ -7,6 +7,7 @@ mod index;
 mod inputs;
 mod model;
 mod navigation;
+mod outlines;
 mod pack;
 mod pipelines;
 mod refs;

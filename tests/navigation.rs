@@ -40,6 +40,7 @@ fn confidence(nth: usize, label: &str, definition: &str) -> Option<&'static str>
 fn check(name: &str) {
     let (repo, marks) = load(name);
     let (definitions, uses): (Vec<_>, Vec<_>) = marks.iter().partition(|mark| mark.is_definition);
+    assert!(!definitions.is_empty() && !uses.is_empty());
     let mut faults = Vec::new();
     for used in &uses {
         let answer = |definition: &&Mark| {
@@ -88,4 +89,4 @@ macro_rules! languages {
     )*};
 }
 
-languages! { go java javascript python rust typescript }
+languages! { c cpp csharp go java javascript kotlin php python ruby rust scala shell swift typescript vue }

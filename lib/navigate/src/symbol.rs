@@ -14,18 +14,23 @@ use crate::{DefRef, rules};
 
 const MAX_SUGGESTIONS: usize = 5;
 
-/// A definition that nobody looks up by name while there is another: one inside a function, or a literal's key.
+/// A definition that nobody looks up by name while there is another: one inside a function, a key or a heading.
 pub fn is_minor(index: &Index, def: DefRef) -> bool {
     let (outline, found) = (index.outline(def.file), def.get(index));
     let in_literal =
         found.flags.has(Flags::IMPLIED) && found.parent.is_some_and(|parent| outline.def(parent).name == NameId::NONE);
-    outline.inherits(def.id, Flags::LOCAL) || in_literal && found.kind == Kind::Field
+    outline.inherits(def.id, Flags::LOCAL)
+        || in_literal && found.kind == Kind::Field
+        || matches!(found.kind, Kind::Key | Kind::Section)
 }
 
 /// The definitions that are one symbol with `def`: overload signatures, a getter and its setter, merged
 /// declarations. One with a body comes first.
 pub fn group(index: &Index, def: DefRef) -> Vec<DefRef> {
     let (lang, found) = (index.info(def.file).lang, def.get(index));
+    if let Some(declarations) = rules::of(lang).declarations(index, def) {
+        return declarations;
+    }
     if rules::of(lang).inherits_overloads() || !found.is_symbol() {
         return vec![def];
     }
@@ -86,7 +91,7 @@ pub fn of(index: &Index, def: DefRef) -> String {
 
     let own = qualifiers(index, def.file);
     let mut rivals = index.files_with(Field::Key, keys::member(outline.owner_name(def.id), name));
-    rivals.retain(|&file| file != def.file);
+    rivals.retain(|&file| own_group.iter().all(|own| own.file != file));
     let mut length = 1;
     for theirs in rivals.into_iter().map(|file| qualifiers(index, file)) {
         let shared = own.iter().rev().zip(theirs.iter().rev()).take_while(|(ours, theirs)| ours == theirs).count();

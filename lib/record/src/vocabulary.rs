@@ -52,7 +52,8 @@ words! {
         Function = "function", Method = "method", Constructor = "constructor", Struct = "struct", Class = "class",
         Interface = "interface", Trait = "trait", Enum = "enum", Variant = "variant", Type = "type", Field = "field",
         Constant = "constant", Variable = "variable", Parameter = "parameter", TypeParameter = "type_parameter",
-        Module = "module", Macro = "macro", Impl = "impl", File = "file",
+        Module = "module", Macro = "macro", Impl = "impl", Table = "table", Section = "section", Key = "key",
+        File = "file",
     }
 }
 
@@ -91,7 +92,7 @@ impl Kind {
 
     /// Whether definitions of this kind hold other definitions.
     pub fn is_container(self) -> bool {
-        self.is_type() || matches!(self, Self::Module | Self::Impl)
+        self.is_type() || matches!(self, Self::Module | Self::Impl | Self::Table | Self::Section | Self::Key)
     }
 }
 

@@ -4,13 +4,25 @@
 
 mod build_files;
 mod builder;
+mod c;
+mod csharp;
 mod finish;
 mod go;
 mod java;
+mod kotlin;
+mod outlines;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod scala;
+mod scripts;
+mod shell;
+mod swift;
 mod tree;
 mod typescript;
+
+use std::borrow::Cow;
 
 use cx_facts::{Body, Outline, classify};
 use cx_record::Lang;
@@ -37,6 +49,16 @@ fn support(lang: Lang, path: &str) -> Option<(&'static Grammar, Extractor)> {
         Lang::TypeScript if classify::extension_of(path) == "tsx" => (&typescript::TSX, typescript::extract),
         Lang::TypeScript => (&typescript::TYPESCRIPT, typescript::extract),
         Lang::JavaScript => (&typescript::JAVASCRIPT, typescript::extract),
+        Lang::C => (&c::GRAMMAR, c::extract),
+        Lang::CSharp => (&csharp::GRAMMAR, csharp::extract),
+        Lang::Kotlin => (&kotlin::GRAMMAR, kotlin::extract),
+        Lang::Php => (&php::GRAMMAR, php::extract),
+        Lang::Ruby => (&ruby::GRAMMAR, ruby::extract),
+        Lang::Scala => (&scala::GRAMMAR, scala::extract),
+        Lang::Shell => (&shell::GRAMMAR, shell::extract),
+        Lang::Swift => (&swift::GRAMMAR, swift::extract),
+        Lang::Cpp => (&c::CPP, c::extract),
+        Lang::Vue | Lang::Svelte => (&typescript::TYPESCRIPT, typescript::extract),
         _ => return None,
     })
 }
@@ -51,8 +73,16 @@ pub fn extract(path: &str, lang: Lang, text: &str) -> Option<(Outline, Body)> {
     if text.len() > MAX_PARSED_BYTES {
         return None;
     }
-    let Some((grammar, extractor)) = support(lang, path) else { return build_files::extract(path, text) };
-    let tree = Tree::parse(grammar, text)?;
+    let Some((grammar, extractor)) = support(lang, path) else {
+        return build_files::extract(path, text).or_else(|| outlines::extract(lang, path, text));
+    };
+    let code = match lang {
+        Lang::Vue | Lang::Svelte => scripts::only(text),
+        Lang::C | Lang::Cpp => c::prepare(text),
+        Lang::CSharp => csharp::prepare(text),
+        _ => Cow::Borrowed(text),
+    };
+    let tree = Tree::parse(grammar, &code)?;
     let mut builder = Builder::new(text, tree.comments());
     extractor(&mut builder, tree.root());
     Some(builder.finish())

@@ -45,7 +45,7 @@ impl Grammar {
         let kind = |id: u16| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
             let class = match name {
-                "comment" | "line_comment" | "block_comment" | "html_comment" => Class::Comment,
+                "comment" | "line_comment" | "block_comment" | "html_comment" | "multiline_comment" => Class::Comment,
                 "(" | ")" | "{" | "}" | "]" | "\"" | "\n" => Class::Punctuation,
                 _ if language.node_kind_is_named(id) => Class::Named,
                 _ => Class::Token,

@@ -220,7 +220,11 @@ impl<'a> Resolver<'a> {
                 rules.key(self, file, &of, name).unwrap_or_else(|| self.member(rules, &of, name, Space::Key))
             }
             Expr::Member { of, name, space } => {
-                self.member(rules, &self.value(file, *of), self.name(file, *name), *space)
+                let (of, name) = (self.value(file, *of), self.name(file, *name));
+                match self.member(rules, &of, name, *space) {
+                    found @ Meaning::Defs(_) => found,
+                    otherwise => rules.extension(self, file, &of, name, *space).unwrap_or(otherwise),
+                }
             }
             Expr::Apply { of, args } => self.apply(self.meaning(file, *of), self.values(file, args)),
             _ => Meaning::Value(self.evaluate(file, expr)),

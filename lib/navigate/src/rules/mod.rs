@@ -1,9 +1,17 @@
 //! How each language finds modules, names and members.
 
+mod c;
+mod csharp;
 mod go;
 mod java;
+mod kotlin;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod scala;
+mod shell;
+mod swift;
 mod typescript;
 
 use cx_facts::{Def, DefId, Flags, Space};
@@ -19,7 +27,16 @@ pub fn of(lang: Lang) -> &'static dyn Rules {
         Lang::Java => &java::Java,
         Lang::Python => &python::Python,
         Lang::Rust => &rust::Rust,
-        Lang::TypeScript | Lang::JavaScript => &typescript::TypeScript,
+        Lang::TypeScript | Lang::JavaScript | Lang::Vue | Lang::Svelte => &typescript::TypeScript,
+        Lang::C | Lang::Cpp => &c::C,
+        Lang::CSharp => &csharp::CSharp,
+        Lang::Kotlin => &kotlin::Kotlin,
+        Lang::Php => &php::Php,
+        Lang::Ruby => &ruby::Ruby,
+        Lang::Scala => &scala::Scala,
+        Lang::Shell => &shell::Shell,
+        Lang::Swift => &swift::Swift,
+
         // Files without a grammar have no expressions to ask about.
         _ => &go::Go,
     }
@@ -27,7 +44,12 @@ pub fn of(lang: Lang) -> &'static dyn Rules {
 
 /// Whether code in one language can name definitions in the other.
 pub fn are_compatible(one: Lang, other: Lang) -> bool {
-    let family = |lang| if lang == Lang::JavaScript { Lang::TypeScript } else { lang };
+    let family = |lang| match lang {
+        Lang::JavaScript | Lang::Vue | Lang::Svelte => Lang::TypeScript,
+        Lang::Cpp => Lang::C,
+        Lang::Kotlin | Lang::Scala => Lang::Java,
+        other => other,
+    };
     family(one) == family(other)
 }
 
@@ -86,6 +108,24 @@ pub trait Rules: Sync {
 
     /// The key of a literal, where it is not simply a member of `of`.
     fn key<'a>(&self, _: &Resolver<'a>, _: FileId, _of: &Value<'a>, _name: &'a str) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// A member that is none of the type's own, but that `file` sees on it: an extension function.
+    fn extension<'a>(
+        &self,
+        _: &Resolver<'a>,
+        _: FileId,
+        _of: &Value<'a>,
+        _name: &'a str,
+        _: Space,
+    ) -> Option<Meaning<'a>> {
+        None
+    }
+
+    /// Definitions in any file that are one symbol with `def`, itself included: a prototype and its body, the parts
+    /// of a partial class. Each of them must give the same list, which starts with the main one.
+    fn declarations(&self, _: &Index, _: DefRef) -> Option<Vec<DefRef>> {
         None
     }
 

@@ -1,0 +1,1 @@
+pub use super::go::Go as Php;
