@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::DefArgs;
-use cx_navigate::{definitions, with_context};
+use cx_navigate::{callees, definitions, supertypes, types, with_context};
 use cx_record::Notes;
 use cx_store::{Workspace, with_current_index};
 
@@ -20,7 +20,16 @@ fn def(args: DefArgs) -> Result<Exit> {
         let mut notes = Notes::default();
         let selection = args.filters.selection(index)?;
         let targets = operands.targets(index, &args.targets.symbols, &mut notes)?;
-        let mut results = definitions(index, &targets, &selection, &mut notes);
+        let mut results = if args.type_of {
+            types(index, &targets, &mut notes)
+        } else if args.supertypes {
+            supertypes(index, &targets, &mut notes)
+        } else if args.callees {
+            callees(index, &targets, args.depth.unwrap_or(1), &mut notes)
+        } else {
+            definitions(index, &targets, &selection, &mut notes)
+        };
+        selection.apply(index, &mut results, &mut notes);
         notes.limit(&mut results, args.filters.limit.unwrap_or(0));
         Ok((with_context(index, results, args.context.before(), args.context.after()), notes))
     })?;

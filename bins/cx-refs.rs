@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::args::RefsArgs;
 use cx_cli::{Exit, Listing};
-use cx_navigate::{ReferenceOptions, references, with_context};
+use cx_navigate::{ReferenceOptions, Target, callers, chain, implementations, references, with_context};
 use cx_record::{Notes, Role};
 use cx_store::{Workspace, with_current_index};
 
@@ -16,12 +16,23 @@ fn main() -> ExitCode {
 
 fn refs(args: RefsArgs) -> Result<Exit> {
     let operands = args.targets.read()?;
-    let options = ReferenceOptions { all: args.all, uncapped: args.filters.limit == Some(0) };
+    let RefsArgs { all, variants, family, members, .. } = args;
+    let options = ReferenceOptions { all, variants, family, members, uncapped: args.filters.limit == Some(0) };
     let (listing, notes) = with_current_index(&Workspace::find()?, |index| {
         let mut notes = Notes::default();
         let selection = args.filters.selection(index)?;
         let targets = operands.targets(index, &args.targets.symbols, &mut notes)?;
-        let mut results = references(index, &targets, options, &selection, &mut notes);
+        let mut results = if let Some(goal) = &args.to {
+            let goal = Target::parse(index, goal)?;
+            chain(index, &targets, goal, &mut notes)
+        } else if let Some(depth) = args.depth {
+            callers(index, &targets, depth, &mut notes)
+        } else if args.implementations {
+            implementations(index, &targets, &mut notes)
+        } else {
+            references(index, &targets, options, &selection, &mut notes)
+        };
+        selection.apply(index, &mut results, &mut notes);
         let roles = results.iter().map(|found| (found.file, found.record.role.unwrap_or(Role::Text)));
         let listing =
             args.tallies.of(index, roles, &args.output, args.filters.limit, &mut notes).unwrap_or_else(|| {

@@ -18,10 +18,7 @@ pub fn definitions(index: &Index, targets: &[Target], selection: &Selection, not
     let mut seen = FxHashSet::default();
     let mut results = Vec::new();
     let mut unanswered = 0;
-    for target in targets
-        .iter()
-        .filter(|target| !matches!(target, Target::Piped(piped) if piped.record.role == Some(Role::Context)))
-    {
+    for target in targets.iter().filter(|target| !target.is_context()) {
         let mut subjects = navigator.subjects(target, Prefer::Use, notes);
         unanswered += usize::from(subjects.is_empty() && matches!(target, Target::Piped(_)));
         if let Some((Subject::Word(word), _)) = subjects.first() {

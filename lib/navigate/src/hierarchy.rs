@@ -1,59 +1,286 @@
-//! Which methods stand in for which.
+//! Which types and methods stand in for which.
 
-use cx_facts::Space;
+use std::collections::BTreeSet;
+
+use cx_facts::{Flags, Space, keys};
 use cx_record::Kind;
-use cx_store::FileId;
+use cx_store::{Field, FileId};
 
-use crate::DefRef;
 use crate::resolver::{Hit, Resolver, Value, Values, is_same_list};
+use crate::{DefRef, rules, symbol, uses};
+
+/// A definition, and how many steps away it is.
+pub type Relative = (DefRef, u32);
+
+fn object<'a>(def: DefRef) -> Value<'a> {
+    Value::Object(def, Values::default())
+}
+
+fn def_of(value: &Value<'_>) -> Option<DefRef> {
+    if let Value::Object(def, _) = value { Some(*def) } else { None }
+}
+
+/// Everything that `next` leads to from `start`, nearest first.
+fn closure(start: DefRef, mut next: impl FnMut(DefRef) -> Vec<DefRef>) -> Vec<Relative> {
+    let (mut found, mut seen) = (vec![(start, 0)], BTreeSet::from([start]));
+    let mut done = 0;
+    while let Some(&(def, depth)) = found.get(done) {
+        found.extend(next(def).into_iter().filter(|other| seen.insert(*other)).map(|other| (other, depth + 1)));
+        done += 1;
+    }
+    found.split_off(1)
+}
 
 impl<'a> Resolver<'a> {
     /// The type that a method belongs to.
     fn owner(&self, method: DefRef) -> Option<Value<'a>> {
-        let owner = match self.parent(method) {
-            Some(block) if self.def(block).kind == Kind::Impl => return self.declared(&block.into()).known(),
-            Some(parent) => parent,
-            None => {
-                let name = self.outline(method.file).name(self.def(method).owner);
-                self.rules(method.file).name(self, method.file, None, name, Space::Type).hits().first()?.def
+        let name = self.outline(method.file).name(self.def(method).owner);
+        match self.parent(method) {
+            Some(block) if self.def(block).kind == Kind::Impl => self.declared(&block.into()).known(),
+            Some(parent) if name.is_empty() => Some(object(parent)),
+            _ => {
+                let named = self.rules(method.file).name(self, method.file, self.def(method).parent, name, Space::Type);
+                Some(object(named.hits().first()?.def))
             }
-        };
-        Some(Value::Object(owner, Values::default()))
+        }
+    }
+
+    fn is_implicit_interface(&self, def: DefRef) -> bool {
+        self.rules(def.file).has_implicit_interfaces() && self.def(def).kind == Kind::Interface
     }
 
     /// Whether a call of `general` may run `method`, which has the same name.
     pub fn overrides(&self, method: DefRef, general: DefRef) -> bool {
         let (Kind::Method, Kind::Method) = (self.def(method).kind, self.def(general).kind) else { return false };
-        let (Some(owner), Some(declarer)) = (self.owner(method), self.owner(general)) else { return false };
         let rules = self.rules(method.file);
+        let is_overridable = !rules.has_implicit_interfaces() || self.def(general).flags.has(Flags::DECLARATION);
+        if !is_overridable
+            || !rules::are_compatible(self.index.info(method.file).lang, self.index.info(general.file).lang)
+        {
+            return false;
+        }
+        let (Some(owner), Some(declarer)) = (self.owner(method), self.owner(general)) else { return false };
         if owner.is_same_type(&declarer) {
             false
         } else if rules.has_implicit_interfaces() {
-            matches!(declarer, Value::Object(def, _) if self.def(def).kind == Kind::Interface)
-                && self.has_methods_of(&owner, &declarer)
-        } else if let Some(block) = self.parent(method).filter(|block| self.def(*block).kind == Kind::Impl) {
+            self.signatures_agree(&method.into(), &general.into(), true) && self.has_methods_of(&owner, &declarer)
+        } else if let Some(block) = self
+            .parent(method)
+            .filter(|block| self.def(*block).kind == Kind::Impl && !self.def(*block).supers.is_empty())
+        {
             self.supertypes(block).iter().any(|implemented| implemented.is_same_type(&declarer))
         } else {
-            let is_subtype = self.lineage(&owner).iter().any(|ancestor| ancestor.is_same_type(&declarer));
+            let is_static = self.def(method).flags.has(Flags::STATIC) && rules.inherits_overloads();
+            let is_inherent = self.index.info(method.file).lang == cx_record::Lang::Rust;
+            let is_subtype = !is_static
+                && !is_inherent
+                && self.lineage(&owner).iter().any(|ancestor| ancestor.is_same_type(&declarer));
             is_subtype && (!rules.inherits_overloads() || self.signatures_agree(&method.into(), &general.into(), false))
         }
     }
 
     /// The methods in `files` that a call of `general` may run.
-    pub fn overriders(&self, general: DefRef, files: impl Iterator<Item = FileId>) -> Vec<DefRef> {
+    pub fn overriders_in(&self, general: DefRef, files: impl Iterator<Item = FileId>) -> Vec<DefRef> {
         let namesakes = files.flat_map(|file| DefRef::named(self.index, file, self.name_of(general)));
         namesakes.filter(|method| self.overrides(*method, general)).collect()
     }
 
+    fn methods_named(&self, name: &str) -> Vec<DefRef> {
+        let defs = self
+            .index
+            .files_with(Field::Defined, name)
+            .into_iter()
+            .flat_map(|file| DefRef::named(self.index, file, name));
+        defs.filter(|def| self.def(*def).kind == Kind::Method).collect()
+    }
+
+    /// Every method that a call of `general` may run.
+    pub fn overriders(&self, general: DefRef) -> Vec<DefRef> {
+        let name = self.name_of(general);
+        let mut found = match self.parent(general) {
+            // A type may get the method from one that it embeds, which alone implements nothing.
+            Some(interface) if self.is_implicit_interface(interface) => {
+                let method = |holder| {
+                    self.member(self.rules(general.file), &object(holder), name, Space::Callable)
+                        .hits()
+                        .first()
+                        .map(|hit| hit.def)
+                };
+                self.implementers(interface)
+                    .into_iter()
+                    .filter_map(method)
+                    .filter(|method| *method != general)
+                    .collect()
+            }
+            _ => self.overriders_in(general, self.index.files_with(Field::Defined, name).into_iter()),
+        };
+        found.iter_mut().for_each(|method| *method = symbol::group(self.index, *method)[0]);
+        found.sort();
+        found.dedup();
+        found
+    }
+
+    /// Every method whose calls may run `method`.
+    pub fn overridden(&self, method: DefRef) -> Vec<DefRef> {
+        let mut namesakes = self.methods_named(self.name_of(method));
+        let is_implicit = self.rules(method.file).has_implicit_interfaces();
+        let embedders = self
+            .owner(method)
+            .as_ref()
+            .and_then(def_of)
+            .filter(|_| is_implicit)
+            .map(|owner| closure(owner, |def| self.embedders(def)));
+        let mut embedders = embedders.unwrap_or_default();
+        let promotes = |holder: DefRef| {
+            self.member(self.rules(method.file), &object(holder), self.name_of(method), Space::Callable)
+        };
+        embedders.retain(|(holder, _)| promotes(*holder).hits().first().is_some_and(|hit| hit.def == method));
+        namesakes.retain(|&general| {
+            let interface =
+                self.parent(general).filter(|parent| general != method && self.is_implicit_interface(*parent));
+            let through_embedder = |interface| {
+                embedders.iter().any(|(holder, _)| self.has_methods_of(&object(*holder), &object(interface)))
+            };
+            self.overrides(method, general) || interface.is_some_and(through_embedder)
+        });
+        namesakes
+    }
+
+    /// The other methods that must change their signature together with `method`.
+    pub fn family(&self, method: DefRef) -> Vec<Relative> {
+        if self.def(method).kind != Kind::Method {
+            return Vec::new();
+        }
+        let ties = |method| [self.overridden(method), self.overriders(method)].concat();
+        closure(method, |method| ties(method).into_iter().map(|other| symbol::group(self.index, other)[0]).collect())
+    }
+
+    /// The subtypes of a type, or the overriders of a method, at any depth.
+    pub fn descendants(&self, def: DefRef) -> Vec<Relative> {
+        match self.def(def).kind {
+            Kind::Method => self.overriders(def).into_iter().map(|method| (method, 1)).collect(),
+            _ if self.is_implicit_interface(def) => {
+                self.implementers(def).into_iter().map(|holder| (holder, 1)).collect()
+            }
+            kind if kind.is_type() || kind == Kind::Module => closure(def, |def| self.direct_subtypes(def)),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The supertypes of a type, or the methods that a method overrides, at any depth.
+    pub fn ancestors_of(&self, def: DefRef) -> Vec<Relative> {
+        if self.def(def).kind == Kind::Method {
+            return self.overridden(def).into_iter().map(|method| (method, 1)).collect();
+        }
+        let mut found = closure(def, |def| self.supertypes(def).iter().filter_map(def_of).collect());
+        if self.rules(def.file).has_implicit_interfaces() && self.def(def).kind.is_type() {
+            let implicit = self
+                .interfaces_of(def)
+                .into_iter()
+                .filter(|interface| found.iter().all(|(known, _)| known != interface));
+            found.extend(Vec::from_iter(implicit.map(|interface| (interface, 1))));
+        }
+        found
+    }
+
+    /// The types in `files` that list `parent` among their supertypes. An `impl` block stands for its type.
+    fn extenders(&self, parent: DefRef, files: impl IntoIterator<Item = FileId>) -> Vec<DefRef> {
+        let parents = symbol::group(self.index, parent);
+        let defs = files.into_iter().flat_map(|file| self.outline(file).defs().map(move |(id, _)| DefRef { file, id }));
+        let extends = |def: &DefRef| {
+            let found = self.def(*def);
+            let mut written = found.supers.iter().map(|written| self.value(def.file, *written));
+            found.kind != Kind::TypeParameter
+                && written
+                    .any(|value| value.alternatives().iter().filter_map(def_of).any(|named| parents.contains(&named)))
+        };
+        let type_of_block = |def: DefRef| {
+            if self.def(def).kind == Kind::Impl { def_of(&self.declared(&def.into())).unwrap_or(def) } else { def }
+        };
+        defs.filter(extends).map(type_of_block).collect()
+    }
+
+    fn direct_subtypes(&self, parent: DefRef) -> Vec<DefRef> {
+        if !self.def(parent).is_symbol() {
+            return Vec::new();
+        }
+        let uses = uses::find(self.index, &[parent], None).into_iter().flat_map(|found| found.uses);
+        self.extenders(parent, BTreeSet::from_iter(uses.map(|found| found.file)))
+    }
+
+    /// A struct that embeds a type defines a field of its name; an interface only uses the name.
+    fn embedders(&self, def: DefRef) -> Vec<DefRef> {
+        let field = if self.def(def).kind == Kind::Interface { Field::Used } else { Field::Defined };
+        let mut files =
+            if self.def(def).is_symbol() { self.index.files_with(field, self.name_of(def)) } else { Vec::new() };
+        files.retain(|&file| self.rules(def.file).can_see(self.index, file, def));
+        self.extenders(def, files)
+    }
+
+    fn required_methods(&self, interface: &Value<'a>) -> Vec<Hit<'a>> {
+        self.lineage(interface).iter().flat_map(|part| self.abstract_methods(part)).collect()
+    }
+
+    /// The types that have all the methods of an interface.
+    fn implementers(&self, interface: DefRef) -> Vec<DefRef> {
+        let required = self.required_methods(&object(interface));
+        let rarest =
+            required.iter().min_by_key(|method| self.index.files_with(Field::Defined, self.name_of(method.def)).len());
+        let Some(rarest) = rarest else { return Vec::new() };
+        let mut namesakes = self.methods_named(self.name_of(rarest.def));
+        namesakes.retain(|method| self.signatures_agree(&(*method).into(), rarest, true));
+        let mut holders = BTreeSet::new();
+        let mut open: Vec<_> = namesakes.into_iter().filter_map(|method| def_of(&self.owner(method)?)).collect();
+        while let Some(holder) = open.pop() {
+            if holders.insert(holder) {
+                open.extend(self.embedders(holder));
+            }
+        }
+        holders
+            .into_iter()
+            .filter(|holder| *holder != interface && self.has_methods_of(&object(*holder), &object(interface)))
+            .collect()
+    }
+
+    /// The interfaces, other than empty ones, whose methods a type has.
+    fn interfaces_of(&self, def: DefRef) -> Vec<DefRef> {
+        let mut names = BTreeSet::new();
+        for holder in self.lineage(&object(def)).iter().filter_map(def_of) {
+            let prefix = keys::member(self.name_of(holder), "");
+            let keys = if prefix == "." { Vec::new() } else { self.index.terms(Field::Key, &prefix, |_| true) };
+            names.extend(keys.into_iter().map(|key| key[prefix.len()..].to_owned()));
+        }
+        let mut open: Vec<_> =
+            names.iter().flat_map(|name| self.methods_named(name)).filter_map(|method| self.parent(method)).collect();
+        let (mut seen, mut found) = (BTreeSet::from([def]), Vec::new());
+        while let Some(interface) = open.pop() {
+            if seen.insert(interface)
+                && self.is_implicit_interface(interface)
+                && self.def(interface).is_symbol()
+                && self.has_methods_of(&object(def), &object(interface))
+            {
+                found.push(interface);
+                open.extend(self.embedders(interface));
+            }
+        }
+        found.sort();
+        found
+    }
+
     fn has_methods_of(&self, object: &Value<'a>, interface: &Value<'a>) -> bool {
-        self.lineage(interface).iter().flat_map(|part| self.abstract_methods(part)).all(|wanted| {
+        self.required_methods(interface).iter().all(|wanted| {
             let found = self.member(self.rules(wanted.def.file), object, self.name_of(wanted.def), Space::Callable);
-            found.hits().first().is_some_and(|found| self.signatures_agree(found, &wanted, true))
+            let is_it = |found: &Hit<'a>| {
+                self.def(found.def).kind == Kind::Method
+                    && self.rules(wanted.def.file).can_see(self.index, found.def.file, wanted.def)
+            };
+            found.hits().first().is_some_and(|found| is_it(found) && self.signatures_agree(found, wanted, true))
         })
     }
 
     fn signatures_agree(&self, one: &Hit<'a>, other: &Hit<'a>, with_result: bool) -> bool {
         let (Some(one), Some(other)) = (self.signature(one), self.signature(other)) else { return false };
-        is_same_list(&one.params, &other.params) && (!with_result || is_same_list(&[one.result], &[other.result]))
+        is_same_list(&one.params, &other.params)
+            && (!with_result || one.is_variadic == other.is_variadic && is_same_list(&[one.result], &[other.result]))
     }
 }

@@ -5,11 +5,14 @@
 //!
 //! Internal to cx: the API may change in any release.
 
+mod calls;
 mod definitions;
 mod dependencies;
 mod hierarchy;
+mod members;
 mod records;
 mod references;
+mod relatives;
 mod resolution;
 mod resolver;
 mod roles;
@@ -19,15 +22,18 @@ mod symbol;
 mod target;
 mod telling;
 mod uses;
+mod variants;
 mod word_matches;
 
 use cx_facts::{Def, DefId};
 use cx_store::{FileId, Index};
 
+pub use calls::{callees, callers, chain};
 pub use definitions::definitions;
 pub use dependencies::Dependencies;
 pub use records::{area_at, definition_record, place_record, with_context};
 pub use references::{ReferenceOptions, references};
+pub use relatives::{implementations, supertypes, types};
 pub use roles::{Touched, role_at};
 pub use subject::main_definitions;
 pub use symbol::is_minor;

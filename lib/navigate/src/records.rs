@@ -65,6 +65,15 @@ pub fn score_of(confidence: Confidence) -> f32 {
     }
 }
 
+/// A definition that stands in `relation` to a target, `depth` steps away.
+pub fn related(index: &Index, def: DefRef, relation: &str, depth: u32) -> Found {
+    let (relation, depth, confidence) = (Some(relation.to_owned()), Some(depth), Some(Confidence::Exact));
+    Found {
+        file: def.file,
+        record: Record { relation, depth, confidence, score: 1.0, ..definition_record(index, def) },
+    }
+}
+
 /// Where a subject is defined: once, or once for each of its declarations.
 pub fn subject_records(index: &Index, subject: &Subject, confidence: Confidence) -> Vec<Found> {
     let records = match *subject {
@@ -96,7 +105,7 @@ pub fn subject_records(index: &Index, subject: &Subject, confidence: Confidence)
 /// Puts the lines around each record beside it, as records of role `context`. No line is shown twice.
 pub fn with_context(index: &Index, results: Vec<Found>, before: u32, after: u32) -> Vec<Record> {
     if before == 0 && after == 0 {
-        return results.into_iter().map(|found| found.record).collect();
+        return Record::with_same_keys(results.into_iter().map(|found| found.record).collect());
     }
     let mut shown: rustc_hash::FxHashSet<_> = results.iter().map(|found| (found.file, found.record.line)).collect();
     let mut records = Vec::new();
@@ -119,5 +128,5 @@ pub fn with_context(index: &Index, results: Vec<Found>, before: u32, after: u32)
         records.push(record);
         records.extend(following);
     }
-    records
+    Record::with_same_keys(records)
 }

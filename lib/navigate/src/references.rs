@@ -1,10 +1,9 @@
 //! The answer of `cx-refs`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use cx_facts::Expr;
 use cx_record::{Area, Confidence, Notes, Record, Role, Word, count_of};
-use cx_store::{FileId, Found, Index, Selection};
+use cx_store::{Field, FileId, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,12 +12,20 @@ use crate::records::{score_of, subject_records};
 use crate::resolution::Navigator;
 use crate::subject::{Prefer, Subject};
 use crate::uses::{self, Use};
-use crate::{DefRef, Piped, Target, place_record, telling, word_matches};
+use crate::{DefRef, Piped, Target, members, place_record, telling, variants, word_matches};
+
+const MAX_FILES_FOR_FAMILY_HINT: usize = 60;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ReferenceOptions {
     /// Add every line that has the name as a whole word.
     pub all: bool,
+    /// Also add identifiers and file names that contain the name.
+    pub variants: bool,
+    /// Add the methods that must have the same signature.
+    pub family: bool,
+    /// Add a type's constants, variants and fields.
+    pub members: bool,
     /// Follow search hits completely, like resolved names.
     pub uncapped: bool,
 }
@@ -38,7 +45,7 @@ pub fn references(
     for target in targets {
         let piped = if let Target::Piped(piped) = target { Some(&**piped) } else { None };
         passed_on.extend(piped.map(|piped| pass_on(index, piped)));
-        if piped.is_some_and(|piped| piped.record.role == Some(Role::Context)) {
+        if target.is_context() {
             continue;
         }
         let mut subjects = navigator.subjects(target, Prefer::Definition, notes);
@@ -52,7 +59,7 @@ pub fn references(
             list_namesakes(name, heads.iter(), notes);
         }
         match piped {
-            Some(piped) if !piped.resolved && !options.uncapped => {
+            Some(piped) if !(piped.resolved || options.uncapped || options.family || options.members) => {
                 hits.extend(subjects.into_iter().filter_map(|(subject, _)| match subject {
                     Subject::Def(def) => {
                         Some(telling::Hit { def, rank: passed_on.len() - 1, score: piped.record.score })
@@ -76,16 +83,52 @@ pub fn references(
     );
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut results: Vec<_> = ranked.into_iter().map(|(_, found)| found).collect();
-    results.extend(follow(index, &complete).into_iter().filter(is_new));
-    let mut spelled = spelled_elsewhere(index, &complete, &results);
+    let asked_for = complete.clone();
+    let family = |def: DefRef| Vec::from_iter(navigator.resolver.family(def).into_iter().map(|(other, _)| other));
+    if options.family {
+        complete = widen(complete, family);
+    }
+    if options.members {
+        complete = widen(complete, |def| members::of(index, def));
+    }
+    // What `--family` would add is worked out only where that is quick.
+    let is_rare = |def: &DefRef| index.files_with(Field::Defined, def.name(index)).len() <= MAX_FILES_FOR_FAMILY_HINT;
+    let kin = defs_of(&complete)
+        .next()
+        .filter(|def| complete.len() == 1 && !options.family && is_rare(def))
+        .map(family)
+        .unwrap_or_default();
+    let uses = find_uses(index, defs_of(&complete).chain(kin.iter().copied()));
+    let groups: Vec<_> = complete.par_iter().flat_map_iter(|subject| group(index, subject, &uses, options)).collect();
+    results.extend(groups.into_iter().filter(is_new));
+    let mut hints = Vec::new();
+    if !kin.is_empty() {
+        let own: FxHashSet<_> =
+            defs_of(&complete).flat_map(|def| &uses[&def]).map(|found| (found.file, found.at)).collect();
+        let others = FxHashSet::from_iter(kin.iter().flat_map(|def| &uses[def]).map(|found| (found.file, found.at)));
+        hints.push(format!(
+            "--family would add {} and {}",
+            count_of(kin.len(), "declaration"),
+            count_of(others.difference(&own).count(), "use")
+        ));
+    }
+
+    let mut spelled = spelled_elsewhere(index, &asked_for, &results);
     spelled.retain(|&(file, ..)| selection.file_rejection(index, file).is_none());
-    let unshown = if options.all { 0 } else { spelled.len() };
-    if options.all {
-        results.extend(word_records(index, &spelled));
+    if options.all || options.variants {
+        let mut records: Vec<_> =
+            spelled.par_iter().map(|&(file, at, name)| word_record(index, file, at, name, "")).collect();
+        records.sort_by_key(|found| (found.record.area, found.record.role));
+        results.extend(records);
+    } else if !spelled.is_empty() {
+        hints.insert(0, format!("--all would add {} with the same word", count_of(spelled.len(), "line")));
+    }
+    if options.variants {
+        results.extend(names_of(index, &asked_for).into_iter().flat_map(|name| variants::of(index, name)));
     }
     selection.apply(index, &mut results, notes);
     if !complete.is_empty() {
-        notes.remark(totals(index, &results, unshown));
+        notes.remark([vec![totals(index, &results)], hints].concat().join("; "));
     }
     results
 }
@@ -110,7 +153,7 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
             if given.start_line == 0 { (here.start_line, here.end_line) } else { (given.start_line, given.end_line) };
         let within = if given.symbol.is_empty() { here.within } else { given.within };
         let text = if role == Role::Context { given.text } else { here.text };
-        let Record { kind, name, symbol, score, scored, confidence, why, .. } = given;
+        let Record { kind, name, symbol, score, scored, confidence, why, relation, depth, .. } = given;
         let scored = scored || !piped.resolved && score > 0.0;
         Record {
             start_line,
@@ -124,6 +167,8 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
             scored,
             confidence,
             why,
+            relation,
+            depth,
             text,
             ..here
         }
@@ -135,51 +180,64 @@ pub fn place_of(found: &Found) -> (FileId, u32, u32) {
     (found.file, found.record.line, found.record.col)
 }
 
-fn follow(index: &Index, subjects: &[(Subject, Confidence)]) -> Vec<Found> {
-    let mut by_name: BTreeMap<&str, Vec<DefRef>> = BTreeMap::new();
-    for (subject, _) in subjects {
-        if let Subject::Def(def) = subject {
-            by_name.entry(def.name(index)).or_default().push(*def);
-        }
-    }
-    let searches =
-        by_name.into_par_iter().flat_map_iter(|(_, defs)| uses::find(index, &defs, None).into_iter().zip(defs));
-    let uses: FxHashMap<_, _> = searches.map(|(uses, def)| (def, uses.uses)).collect();
-    let group = |(subject, confidence): &(Subject, Confidence)| {
-        let mut group = subject_records(index, subject, *confidence);
-        let found = match subject {
-            Subject::Def(def) => uses[def].clone(),
-            Subject::Local(file, id) => local_uses(index, *file, *id),
-            Subject::File(_) | Subject::Word(_) => Vec::new(),
-        };
-        let Some(head) = group.first().map(|head| head.record.clone()) else { return group };
-        // `self.x = 1` both defines and writes.
-        let is_definition = |found: &Use| matches!(subject, Subject::Def(def) if (def.file, def.get(index).at) == (found.file, found.at));
-        let resolved = found.par_iter().filter(|found| found.confidence != Confidence::Name && !is_definition(found));
-        let mut records: Vec<_> = resolved.map(|found| use_record(index, found, &head)).collect();
-        records.sort_by_key(|Found { record, .. }| (record.role, record.area, record.confidence));
-        group.extend(records);
-        group
-    };
-    subjects.par_iter().flat_map_iter(group).collect()
+type UsesByDef = FxHashMap<DefRef, Vec<Use>>;
+
+fn defs_of(subjects: &[(Subject, Confidence)]) -> impl Iterator<Item = DefRef> {
+    subjects.iter().filter_map(|(subject, _)| if let Subject::Def(def) = subject { Some(*def) } else { None })
 }
 
-fn local_uses(index: &Index, file: FileId, local: cx_facts::LocalId) -> Vec<Use> {
-    let navigator = Navigator::new(index);
-    let refs = index
-        .body(file)
-        .refs
-        .iter()
-        .filter(|used| matches!(navigator.named(file, used), Expr::Local(id, _) if *id == local));
-    refs.map(|used| Use {
-        file,
-        at: used.at,
-        name: used.name,
-        role: used.role,
-        confidence: Confidence::Exact,
-        through: None,
-    })
-    .collect()
+/// Puts the definitions that `more` gives for each subject right after it.
+fn widen(subjects: Vec<(Subject, Confidence)>, more: impl Fn(DefRef) -> Vec<DefRef>) -> Vec<(Subject, Confidence)> {
+    let (mut widened, mut seen) = (Vec::new(), FxHashSet::default());
+    for (subject, confidence) in subjects {
+        let added =
+            if let (Subject::Def(def), false) = (&subject, seen.contains(&subject)) { more(*def) } else { Vec::new() };
+        let all = std::iter::once(subject).chain(added.into_iter().map(Subject::Def));
+        widened.extend(all.filter(|subject| seen.insert(subject.clone())).map(|subject| (subject, confidence)));
+    }
+    widened
+}
+
+fn find_uses(index: &Index, defs: impl Iterator<Item = DefRef>) -> UsesByDef {
+    let mut by_name: BTreeMap<&str, Vec<DefRef>> = BTreeMap::new();
+    defs.for_each(|def| by_name.entry(def.name(index)).or_default().push(def));
+    let searches =
+        by_name.into_par_iter().flat_map_iter(|(_, defs)| uses::find(index, &defs, None).into_iter().zip(defs));
+    searches
+        .map(|(found, def)| {
+            (def, found.uses.into_iter().filter(|found| found.confidence != Confidence::Name).collect())
+        })
+        .collect()
+}
+
+/// A subject's definition, then its uses by role.
+fn group(
+    index: &Index,
+    (subject, confidence): &(Subject, Confidence),
+    uses: &UsesByDef,
+    options: ReferenceOptions,
+) -> Vec<Found> {
+    let mut group = subject_records(index, subject, *confidence);
+    let Some(head) = group.first().map(|head| head.record.clone()) else { return group };
+    let mut found = match subject {
+        Subject::Def(def) => uses[def].clone(),
+        Subject::Local(file, id) => uses::of_local(index, *file, *id),
+        Subject::File(_) | Subject::Word(_) => Vec::new(),
+    };
+    // `self.x = 1` both defines and writes. In a family, a call through an interface is listed under that.
+    let is_definition =
+        |found: &Use| matches!(subject, Subject::Def(def) if (def.file, def.get(index).at) == (found.file, found.at));
+    found.retain(|found| !(is_definition(found) || options.family && found.through.is_some()));
+    let record = |found: &Use| {
+        let mut result = use_record(index, found, &head);
+        let relation = |kind| members::relation(index.source(found.file), found.at, found.role, kind).to_owned();
+        result.record.relation = head.kind.filter(|_| options.members).map(relation);
+        result
+    };
+    let mut records: Vec<_> = found.par_iter().map(record).collect();
+    records.sort_by_key(|Found { record, .. }| (record.role, record.area, record.confidence));
+    group.extend(records);
+    group
 }
 
 /// A use of the symbol that `definition` is the record of.
@@ -201,6 +259,15 @@ pub fn use_record(index: &Index, found: &Use, definition: &Record) -> Found {
     Found { file: found.file, record }
 }
 
+fn names_of<'a>(index: &'a Index, subjects: &'a [(Subject, Confidence)]) -> BTreeSet<&'a str> {
+    let name = |(subject, _): &'a (Subject, Confidence)| match subject {
+        Subject::Def(def) => Some(def.name(index)),
+        Subject::Word(word) => Some(word.as_str()),
+        Subject::Local(..) | Subject::File(_) => None,
+    };
+    subjects.iter().filter_map(name).collect()
+}
+
 /// The whole-word matches of the subjects' names on lines that `results` lack, as (file, offset, name).
 fn spelled_elsewhere<'a>(
     index: &'a Index,
@@ -208,12 +275,7 @@ fn spelled_elsewhere<'a>(
     results: &[Found],
 ) -> Vec<(FileId, u32, &'a str)> {
     let mut shown: FxHashSet<_> = results.iter().map(|found| (found.file, found.record.line)).collect();
-    let names = subjects.iter().filter_map(|(subject, _)| match subject {
-        Subject::Def(def) => Some(def.name(index)),
-        Subject::Word(word) => Some(word.as_str()),
-        Subject::Local(..) | Subject::File(_) => None,
-    });
-    let names = std::collections::BTreeSet::from_iter(names).into_iter();
+    let names = names_of(index, subjects).into_iter();
     let matches = names.flat_map(|name| word_matches::find(index, name).into_iter().map(move |found| (found, name)));
     matches
         .filter(|((file, line, _), _)| shown.insert((*file, *line)))
@@ -221,25 +283,23 @@ fn spelled_elsewhere<'a>(
         .collect()
 }
 
-fn word_records(index: &Index, matches: &[(FileId, u32, &str)]) -> Vec<Found> {
-    let record = |&(file, at, name): &(FileId, u32, &str)| {
-        let role = crate::role_at(index.facts(file), at..at + name.len() as u32).0;
-        let (confidence, why) = (Confidence::Name, "same spelling".to_owned());
-        let record = Record {
-            name: name.to_owned(),
-            confidence: Some(confidence),
-            score: score_of(confidence),
-            why,
-            ..place_record(index, file, at, role)
-        };
-        Found { file, record }
+/// A match of mere spelling, at `at`.
+pub fn word_record(index: &Index, file: FileId, at: u32, name: &str, relation: &str) -> Found {
+    let role = crate::role_at(index.facts(file), at..at + name.len() as u32).0;
+    let (confidence, why) = (Confidence::Name, "same spelling".to_owned());
+    let relation = (!relation.is_empty()).then(|| relation.to_owned());
+    let record = Record {
+        name: name.to_owned(),
+        confidence: Some(confidence),
+        score: score_of(confidence),
+        why,
+        relation,
+        ..place_record(index, file, at, role)
     };
-    let mut records: Vec<_> = matches.par_iter().map(record).collect();
-    records.sort_by_key(|found| (found.record.area, found.record.role));
-    records
+    Found { file, record }
 }
 
-fn totals(index: &Index, results: &[Found], unshown: usize) -> String {
+fn totals(index: &Index, results: &[Found]) -> String {
     let is_use = |found: &&Found| found.record.confidence.is_some() && !found.record.role.is_some_and(Role::defines);
     let uses: Vec<_> = results.iter().filter(is_use).collect();
     let count = |wanted: &dyn Fn(&Found) -> bool| uses.iter().filter(|found| wanted(found)).count();
@@ -253,9 +313,6 @@ fn totals(index: &Index, results: &[Found], unshown: usize) -> String {
             .enumerate()
             .map(|(nth, root)| format!("{} {}", root.name, count(&|found| index.root_of(found.file) == nth)));
         line.push_str(&format!("; by root: {}", counts.collect::<Vec<_>>().join(", ")));
-    }
-    if unshown > 0 {
-        line.push_str(&format!("; --all would add {} with the same word", count_of(unshown, "line")));
     }
     line
 }

@@ -76,7 +76,11 @@ impl Navigator<'_> {
                     && !piped.record.symbol.is_empty();
                 let carried =
                     is_indirect.then(|| symbol::find(index, &piped.record.symbol)).filter(|defs| defs.len() == 1);
-                let prefer = if piped.record.role.is_some_and(Role::defines) { Prefer::Definition } else { prefer };
+                let prefer = if piped.record.role.is_some_and(|role| role.defines() || role == Role::Implementation) {
+                    Prefer::Definition
+                } else {
+                    prefer
+                };
                 let named = || {
                     self.named_at(&place, prefer)
                         .filter(|found| found.iter().any(|(subject, _)| !matches!(subject, Subject::Word(_))))
@@ -89,24 +93,42 @@ impl Navigator<'_> {
         }
     }
 
+    /// The definitions that the targets are about, each once. A mere namesake is none.
+    pub fn definitions_of(&self, targets: &[Target], prefer: Prefer, notes: &mut Notes) -> Vec<DefRef> {
+        let subjects = targets
+            .iter()
+            .filter(|target| !target.is_context())
+            .flat_map(|target| self.subjects(target, prefer, notes));
+        let mut seen = rustc_hash::FxHashSet::default();
+        let def = |subject| {
+            if let (Subject::Def(def), Confidence::Exact | Confidence::Likely) = subject { Some(def) } else { None }
+        };
+        subjects.filter_map(def).filter(|def| seen.insert(*def)).collect()
+    }
+
+    /// The offset of a place's column, or of its name on its line.
+    pub fn offset_of(&self, place: &Place) -> Option<u32> {
+        let (source, facts) = (self.resolver.index.source(place.file), self.resolver.index.facts(place.file));
+        if place.name.is_empty() {
+            return (place.col != 0).then(|| source.offset(place.line, place.col));
+        }
+        let is_word =
+            |at: &u32| source.word_at(*at) == place.name || !place.name.chars().all(words::is_identifier_char);
+        let offsets =
+            source.line(place.line).match_indices(&place.name).map(|(at, _)| source.line_start(place.line) + at as u32);
+        offsets
+            .filter(is_word)
+            .min_by_key(|&at| (facts.def_at(at).is_none(), facts.local_at(at).is_none(), facts.refs_at(at).is_empty()))
+    }
+
     fn at_typed_place(&self, place: &Place, prefer: Prefer, notes: &mut Notes) -> Subjects {
         let index = self.resolver.index;
         let (source, shown) = (index.source(place.file), format!("{}:{}", index.shown_path(place.file), place.line));
         let mut place = place.clone();
         if !place.name.is_empty() {
-            let (line, facts) = (source.line(place.line), index.facts(place.file));
-            let is_word =
-                |at: &u32| source.word_at(*at) == place.name || !place.name.chars().all(words::is_identifier_char);
-            let mut offsets: Vec<_> = line
-                .match_indices(&place.name)
-                .map(|(at, _)| source.line_start(place.line) + at as u32)
-                .filter(is_word)
-                .collect();
-            offsets.sort_by_key(|&at| {
-                (facts.def_at(at).is_none(), facts.local_at(at).is_none(), facts.refs_at(at).is_empty())
-            });
-            let Some(&at) = offsets.first() else {
-                notes.remark(format!("{shown} does not hold {}; it reads: {}", place.name, cx_record::clip(line, 0)));
+            let Some(at) = self.offset_of(&place) else {
+                let line = cx_record::clip(source.line(place.line), 0);
+                notes.remark(format!("{shown} does not hold {}; it reads: {line}", place.name));
                 return Vec::new();
             };
             place.col = source.position(at).1;

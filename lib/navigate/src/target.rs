@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use cx_record::path::locate;
-use cx_record::{Incoming, Lang, Notes, Record, count_of};
+use cx_record::{Incoming, Lang, Notes, Record, Role, count_of};
 use cx_store::{FileId, FileSet, Index};
 use rustc_hash::FxHashMap;
 
@@ -48,9 +48,22 @@ impl Target {
                     && !operand.contains('#')
                     && cx_facts::classify::lang_of(operand, "") != Lang::Text
                     && !crate::symbol::is_known(index, operand);
-            return if is_path { Self::place(index, operand, None, "") } else { Self::symbol(operand) };
+            return if is_path { Self::in_file(index, operand, None, "") } else { Self::symbol(operand) };
         };
-        Self::place(index, path, Some(*line), detail)
+        Self::in_file(index, path, Some(*line), detail)
+    }
+
+    /// Where it points, unless it is a name.
+    pub fn place(&self) -> Option<Place> {
+        match self {
+            Self::Symbol(_) => None,
+            Self::Place(place) => Some(place.clone()),
+            Self::Piped(piped) => Some(piped.place()),
+        }
+    }
+
+    pub fn is_context(&self) -> bool {
+        matches!(self, Self::Piped(piped) if piped.record.role == Some(Role::Context))
     }
 
     pub fn symbol(name: &str) -> Result<Self> {
@@ -60,7 +73,7 @@ impl Target {
         Ok(Self::Symbol(name.trim().trim_end_matches("()").to_owned()))
     }
 
-    fn place(index: &mut Index, path: &str, line: Option<u32>, detail: &str) -> Result<Self> {
+    fn in_file(index: &mut Index, path: &str, line: Option<u32>, detail: &str) -> Result<Self> {
         let FileSet::File(file) = index.select(path)? else { bail!("{path} is a folder; name a file in it") };
         let lines = index.info(file).lines;
         if let Some(line) = line.filter(|line| !(1..=lines).contains(line)) {

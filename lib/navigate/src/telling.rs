@@ -52,7 +52,7 @@ fn implementations(index: &Index, def: DefRef, sample: &Sample<'_>) -> Vec<Use> 
     let of_method = |general: DefRef| {
         let mut files = index.files_with(Field::Defined, general.name(index));
         sample.thin(index, def.file, &mut files);
-        resolver.overriders(general, files.into_iter())
+        resolver.overriders_in(general, files.into_iter())
     };
     let as_use = |method: DefRef| {
         let (at, name) = (method.get(index).at, method.get(index).name);

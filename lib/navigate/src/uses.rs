@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cx_facts::{Flags, NameId, Ref};
+use cx_facts::{Expr, Flags, LocalId, NameId, Ref};
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{Confidence, Kind, Role};
 use cx_store::{Field, FileId, Index};
@@ -90,6 +90,20 @@ pub fn find(index: &Index, targets: &[DefRef], sample: Option<&Sample<'_>>) -> V
         result.uses.dedup_by_key(|found| (found.file, found.at));
     }
     results
+}
+
+pub fn of_local(index: &Index, file: FileId, local: LocalId) -> Vec<Use> {
+    let navigator = Navigator::new(index);
+    let is_it = |used: &&Ref| matches!(navigator.named(file, used), Expr::Local(id, _) if *id == local);
+    let as_use = |used: &Ref| Use {
+        file,
+        at: used.at,
+        name: used.name,
+        role: used.role,
+        confidence: Confidence::Exact,
+        through: None,
+    };
+    index.body(file).refs.iter().filter(is_it).map(as_use).collect()
 }
 
 struct Search<'a> {

@@ -82,10 +82,15 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
             if self.separator == Some(0) {
                 return Ok(Some(Incoming { record: Record { path: line, ..Record::default() }, resolved: false }));
             }
-            if trimmed.starts_with(['╭', '┌', '┏', '╔', '│']) {
+            let unbranched =
+                line.trim_start_matches(['│', ' ']).strip_prefix(['├', '└']).and_then(|rest| rest.strip_prefix("─ "));
+            if let Some(incoming) = unbranched.and_then(|place| self.existing_place(place)) {
+                return Ok(Some(incoming));
+            }
+            if unbranched.is_none() && trimmed.starts_with(['╭', '┌', '┏', '╔', '│']) {
                 bail!("the input is a table drawn by Nushell; add `| to json` before this command");
             }
-            if let Some(incoming) = self.existing_place(&line) {
+            if let Some(incoming) = self.existing_place(&line).or_else(|| self.existing_place(trimmed)) {
                 return Ok(Some(incoming));
             }
             if trimmed.starts_with(['{', '[']) {
@@ -238,6 +243,8 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
         confidence: Word::parse(text("confidence")),
         text: text("text").to_owned(),
         why: text("why").to_owned(),
+        relation: value["relation"].as_str().map(str::to_owned),
+        depth: value.get("depth").map(|_| number("depth")).transpose()?,
         deprecated: value["deprecated"].as_bool().unwrap_or_default(),
         ..Record::default()
     };
@@ -282,6 +289,7 @@ mod tests {
             ("odd:1:name.go:9:text\n[id].tsx\ngone.go:4", vec!["odd:1:name.go|9|0", "[id].tsx|0|0", "gone.go|4|0"]),
             ("two\nlines.go\0a:1\0", vec!["two\nlines.go|0|0", "a:1|0|0"]),
             (ripgrep, vec!["a.go|3|5"]),
+            ("a.go  \n│  └─ a.go:2:1: [call] f()\n", vec!["a.go|0|0", "a.go|2|1"]),
             ("[]\n", vec![]),
         ] {
             assert_eq!(read(input).unwrap(), places, "{input}");

@@ -26,8 +26,27 @@ pub struct Record {
     pub deprecated: bool,
     /// Set in a workspace of several roots, and then on every record.
     pub root: Option<String>,
+    /// How it stands to the target, where a tool tells.
+    pub relation: Option<String>,
+    /// How many steps from the target it is, where a tool tells.
+    pub depth: Option<u32>,
+    /// The lines that lead to it where text output draws a tree.
+    pub branch: String,
     /// Whether `score` is what ranked this record, which text output then shows.
     pub scored: bool,
+}
+
+impl Record {
+    /// Gives every record the optional keys that any has.
+    pub fn with_same_keys(mut records: Vec<Self>) -> Vec<Self> {
+        let has_relation = records.iter().any(|record| record.relation.is_some());
+        let has_depth = records.iter().any(|record| record.depth.is_some());
+        for record in &mut records {
+            record.relation = has_relation.then(|| record.relation.take().unwrap_or_default());
+            record.depth = has_depth.then(|| record.depth.unwrap_or(0));
+        }
+        records
+    }
 }
 
 impl Serialize for Record {
@@ -55,6 +74,12 @@ impl Serialize for Record {
         row.serialize_entry("deprecated", &self.deprecated)?;
         if let Some(root) = &self.root {
             row.serialize_entry("root", root)?;
+        }
+        if let Some(relation) = &self.relation {
+            row.serialize_entry("relation", relation)?;
+        }
+        if let Some(depth) = &self.depth {
+            row.serialize_entry("depth", depth)?;
         }
         row.end()
     }

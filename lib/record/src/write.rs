@@ -45,7 +45,14 @@ impl Row for Record {
             None if self.scored => label = format!("{label}, {:.2}", self.score),
             _ => {}
         }
-        format!("{}:{}:{}: [{label}] {}", self.path, self.line.max(1), self.col.max(1), self.text)
+        let remark = match self.relation.as_deref() {
+            _ if !self.branch.is_empty() => self.why.as_str(),
+            Some("variant") => self.name.as_str(),
+            relation => relation.unwrap_or_default(),
+        };
+        let mark = if remark.is_empty() { "" } else { "  # " };
+        let (line, col) = (self.line.max(1), self.col.max(1));
+        format!("{}{}:{line}:{col}: [{label}] {}{mark}{remark}", self.branch, self.path, self.text)
     }
 }
 

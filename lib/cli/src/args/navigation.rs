@@ -5,6 +5,8 @@ use clap::{Args, Parser};
 use super::ContextLines;
 use crate::{Filters, Operands, Output, Tallies};
 
+const ADDITIONS: [&str; 4] = ["all", "variants", "family", "members"];
+
 #[derive(Args, Clone, Debug)]
 pub struct Targets {
     /// Name, Type.method, package.Name, PATH:LINE, PATH:LINE:COL or PATH:LINE:Name. With none, or with -, records
@@ -40,11 +42,30 @@ Examples:
   What the call on a line refers to:
     cx-def pkg/kubelet/kubelet.go:1520:Allocate
   Read a definition:
-    cx-def ManagerImpl.Allocate | cx-pack --view symbol"
+    cx-def ManagerImpl.Allocate | cx-pack --view symbol
+  What a function calls, two levels down:
+    cx-def -p Kubelet.dispatchWork --callees --depth 2"
 )]
 pub struct DefArgs {
     #[command(flatten)]
     pub targets: Targets,
+
+    /// Give the type of the value, or of a function's result, and the types in its arguments
+    #[arg(long = "type", group = "answer")]
+    pub type_of: bool,
+
+    /// Give what a type extends or implements, or what a method overrides, at any depth
+    #[arg(long, group = "answer")]
+    pub supertypes: bool,
+
+    /// Give the functions that it calls, as a tree
+    #[arg(long, group = "answer")]
+    pub callees: bool,
+
+    /// How many levels of callees to follow [default: 1]
+    #[arg(long, value_name = "N", requires = "callees", value_parser = clap::value_parser!(u32).range(1..=100))]
+    pub depth: Option<u32>,
+
     #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]
@@ -72,7 +93,13 @@ Examples:
   Its callers outside tests, with the lines around each:
     cx-refs ManagerImpl.Allocate --role call --area '!test' -C 3
   Every file that a rename would touch, comments and docs included:
-    cx-refs ManagerImpl --all --format paths"
+    cx-refs ManagerImpl --variants --format paths
+  What a change of signature touches:
+    cx-refs ManagerImpl.Allocate --family
+  The switches that a new constant may break:
+    cx-refs v1.PodPhase --members --area source
+  How one function comes to run another:
+    cx-refs -p HandlePodSyncs --to killContainer"
 )]
 pub struct RefsArgs {
     #[command(flatten)]
@@ -81,6 +108,31 @@ pub struct RefsArgs {
     /// Add every other line that has the name as a whole word, comments and strings included
     #[arg(long)]
     pub all: bool,
+
+    /// Like --all, and add the identifiers and file names that contain the name in any case style
+    #[arg(long)]
+    pub variants: bool,
+
+    /// Add every method tied to this one through interfaces, up and down, with its calls: what a change of signature
+    /// touches
+    #[arg(long)]
+    pub family: bool,
+
+    /// Add a type's constants, variants and fields with their uses, telling a case from a comparison or a cast
+    #[arg(long)]
+    pub members: bool,
+
+    /// In place of uses, give the subtypes or the overriding methods, at any depth
+    #[arg(long, group = "answer", conflicts_with_all = ADDITIONS)]
+    pub implementations: bool,
+
+    /// In place of uses, give the callers, their callers and so on, as a tree of N levels
+    #[arg(long, value_name = "N", group = "answer", conflicts_with_all = ADDITIONS, value_parser = clap::value_parser!(u32).range(1..=100))]
+    pub depth: Option<u32>,
+
+    /// In place of uses, give the shortest chain of calls that leads to this target
+    #[arg(long, value_name = "TARGET", group = "answer", conflicts_with_all = ADDITIONS)]
+    pub to: Option<String>,
 
     #[command(flatten)]
     pub filters: Filters,

@@ -1,0 +1,219 @@
+//! Call paths: up to callers, down to callees, and from one function to another.
+
+mod edges;
+mod flow;
+
+use std::collections::BTreeMap;
+
+use cx_record::{Area, Confidence, Notes, Record, count_of};
+use cx_store::{Found, Index};
+use rayon::prelude::*;
+
+use crate::records::{related, score_of};
+use crate::resolution::Navigator;
+use crate::subject::Prefer;
+use crate::{DefRef, Target, area_at, place_record, symbol};
+use edges::{Direction, Edge};
+
+/// A tree or a search stops after this many functions, and says so.
+const MAX_FUNCTIONS: usize = 4000;
+
+type Graph = BTreeMap<DefRef, Vec<Edge>>;
+
+/// Adds the edges of `frontier` to `graph`, and gives the functions that they newly reach.
+fn expand(index: &Index, graph: &mut Graph, frontier: &[DefRef], direction: Direction) -> Vec<DefRef> {
+    graph.par_extend(frontier.par_iter().map(|&def| (def, edges::of(index, def, direction))));
+    let reached = frontier.iter().flat_map(|def| &graph[def]).filter_map(|edge| edge.other);
+    std::collections::BTreeSet::from_iter(reached.filter(|def| !graph.contains_key(def))).into_iter().collect()
+}
+
+/// The call site of `edge`, which calls `callee`.
+fn site_record(index: &Index, edge: &Edge, callee: Option<DefRef>) -> Found {
+    let place = place_record(index, edge.file, edge.at, edge.role);
+    let record = Record {
+        name: index.source(edge.file).word_at(edge.at).to_owned(),
+        kind: callee.map(|callee| callee.get(index).kind),
+        symbol: callee.map(|callee| symbol::of(index, callee)).unwrap_or_default(),
+        ..place
+    };
+    annotated(Found { file: edge.file, record }, edge)
+}
+
+fn annotated(Found { file, record }: Found, edge: &Edge) -> Found {
+    let (confidence, relation) = (Some(edge.confidence), Some(edge.relation.to_owned()));
+    Found {
+        file,
+        record: Record { confidence, score: score_of(edge.confidence), relation, why: edge.why.clone(), ..record },
+    }
+}
+
+struct Tree<'a> {
+    index: &'a Index,
+    direction: Direction,
+    graph: Graph,
+    /// The depth at which each function is drawn with its branches, until it has been.
+    undrawn: BTreeMap<DefRef, u32>,
+    results: Vec<Found>,
+}
+
+impl Tree<'_> {
+    fn draw(&mut self, def: DefRef, depth: u32, indent: &str) {
+        let edges = self.graph.get(&def).cloned().unwrap_or_default();
+        for (nth, edge) in edges.iter().enumerate() {
+            let mut found = match (self.direction, edge.other) {
+                (Direction::Down, Some(callee)) => annotated(related(self.index, callee, "", 0), edge),
+                (Direction::Down, None) => site_record(self.index, edge, None),
+                (Direction::Up, _) => site_record(self.index, edge, Some(def)),
+            };
+            let continued = edge.other.filter(|other| self.undrawn.get(other) == Some(&depth));
+            let ending = match edge.other.and_then(|other| self.graph.get(&other)) {
+                Some(further) if further.is_empty() && self.direction == Direction::Up => "nothing calls this in turn",
+                Some(further) if continued.is_none() && !further.is_empty() => "continued elsewhere in this tree",
+                _ => "",
+            };
+            found.record.why =
+                Vec::from_iter([edge.why.as_str(), ending].into_iter().filter(|part| !part.is_empty())).join("; ");
+            let (branch, below) = if nth + 1 == edges.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+            (found.record.depth, found.record.branch) = (Some(depth), format!("{indent}{branch}"));
+            self.results.push(found);
+            if let Some(other) = continued {
+                self.undrawn.remove(&other);
+                self.draw(other, depth + 1, &format!("{indent}{below}"));
+            }
+        }
+    }
+}
+
+fn trees(index: &Index, roots: Vec<DefRef>, direction: Direction, max_depth: u32, notes: &mut Notes) -> Vec<Found> {
+    let mut results = Vec::new();
+    for root in roots {
+        let mut tree = Tree {
+            index,
+            direction,
+            graph: Graph::new(),
+            undrawn: BTreeMap::new(),
+            results: vec![related(index, root, "", 0)],
+        };
+        let (mut frontier, mut depth) = (vec![root], 0);
+        while depth < max_depth && !frontier.is_empty() && tree.graph.len() + frontier.len() <= MAX_FUNCTIONS {
+            frontier = expand(index, &mut tree.graph, &frontier, direction);
+            depth += 1;
+            tree.undrawn.extend(frontier.iter().map(|&def| (def, depth)));
+        }
+        if !frontier.is_empty() {
+            let remedy = if depth == max_depth { "raise --depth" } else { "start from one of them" };
+            notes
+                .cuts
+                .push(format!("{} at depth {depth} not followed; {remedy}", count_of(frontier.len(), "function")));
+        }
+        tree.draw(root, 1, "");
+        if tree.results.len() == 1 {
+            let what = if direction == Direction::Up { "has no callers" } else { "calls nothing" };
+            notes.remark(format!("{} {what} in the workspace", symbol::of(index, root)));
+        }
+        results.append(&mut tree.results);
+    }
+    results
+}
+
+/// Each target, with the calls of it, the calls of their functions, and so on.
+pub fn callers(index: &Index, targets: &[Target], depth: u32, notes: &mut Notes) -> Vec<Found> {
+    let roots = Navigator::new(index).definitions_of(targets, Prefer::Definition, notes);
+    trees(index, roots, Direction::Up, depth, notes)
+}
+
+/// Each target, with the functions that it calls, those that they call, and so on.
+pub fn callees(index: &Index, targets: &[Target], depth: u32, notes: &mut Notes) -> Vec<Found> {
+    let roots = Navigator::new(index).definitions_of(targets, Prefer::Use, notes);
+    trees(index, roots, Direction::Down, depth, notes)
+}
+
+/// One end of a search for a chain.
+struct Side {
+    direction: Direction,
+    graph: Graph,
+    frontier: Vec<DefRef>,
+    /// For each function that was reached: its distance, and the function and edge that led to it.
+    reached: BTreeMap<DefRef, (u32, Option<(DefRef, Edge)>)>,
+}
+
+impl Side {
+    fn new(starts: &[DefRef], direction: Direction) -> Self {
+        Self {
+            direction,
+            graph: Graph::new(),
+            frontier: starts.to_vec(),
+            reached: starts.iter().map(|&def| (def, (0, None))).collect(),
+        }
+    }
+
+    fn advance(&mut self, index: &Index, may_pass: impl Fn(DefRef) -> bool) {
+        let frontier = std::mem::take(&mut self.frontier);
+        expand(index, &mut self.graph, &frontier, self.direction);
+        let mut steps: Vec<_> =
+            frontier.iter().flat_map(|from| self.graph[from].iter().map(move |edge| (*from, edge))).collect();
+        steps.sort_by_key(|(_, edge)| edge.confidence);
+        for (from, edge) in steps {
+            if let Some(other) = edge.other.filter(|other| !self.reached.contains_key(other) && may_pass(*other)) {
+                self.reached.insert(other, (self.reached[&from].0 + 1, Some((from, edge.clone()))));
+                self.frontier.push(other);
+            }
+        }
+    }
+
+    /// The steps from `def` back to where this side started, each as (function, previous function, edge).
+    fn trail(&self, def: DefRef) -> impl Iterator<Item = (DefRef, DefRef, &Edge)> {
+        let step = |def: DefRef| self.reached[&def].1.as_ref().map(|(previous, edge)| (def, *previous, edge));
+        std::iter::successors(step(def), move |(_, previous, _)| step(*previous))
+    }
+}
+
+/// The shortest chain of calls from one of `targets` to `goal`: the first definition, each call, the last definition.
+pub fn chain(index: &Index, targets: &[Target], goal: Target, notes: &mut Notes) -> Vec<Found> {
+    let navigator = Navigator::new(index);
+    let starts = navigator.definitions_of(targets, Prefer::Use, notes);
+    let goals = navigator.definitions_of(&[goal], Prefer::Use, notes);
+    let is_test = |def: DefRef| area_at(index, def.file, Some(def.id)) == Area::Test;
+    // A mock must not make a path that the product lacks.
+    let allows_tests = starts.iter().all(|def| is_test(*def)) || goals.iter().all(|def| is_test(*def));
+    let mut sides = [Side::new(&starts, Direction::Down), Side::new(&goals, Direction::Up)];
+    let meeting = loop {
+        let [down, up] = &sides;
+        let shared =
+            down.reached.iter().filter_map(|(def, (distance, _))| Some((distance + up.reached.get(def)?.0, *def)));
+        if let Some((_, def)) = shared.min() {
+            break def;
+        }
+        let explored = down.graph.len() + up.graph.len();
+        // A function value may be traceable in one direction only, so each side runs to its own end.
+        let open = sides
+            .iter_mut()
+            .filter(|side| !side.frontier.is_empty() && explored + side.frontier.len() <= MAX_FUNCTIONS);
+        match open.min_by_key(|side| side.frontier.len()).filter(|_| !starts.is_empty() && !goals.is_empty()) {
+            Some(side) => side.advance(index, |def| allows_tests || !is_test(def)),
+            None => {
+                let is_exhausted = sides.iter().all(|side| side.frontier.is_empty());
+                let extent = if is_exhausted { "" } else { ", where the search stopped" };
+                notes.remark(format!(
+                    "no chain of calls among {}{extent}; `cx-refs --depth N` shows where callers end",
+                    count_of(explored, "function")
+                ));
+                return Vec::new();
+            }
+        }
+    };
+    let [down, up] = &sides;
+    let mut calls: Vec<_> = down.trail(meeting).map(|(callee, caller, edge)| (caller, callee, edge)).collect();
+    calls.reverse();
+    calls.extend(up.trail(meeting));
+    let mut results = vec![related(index, calls.first().map_or(meeting, |call| call.0), "", 0)];
+    results.extend(calls.iter().map(|(_, callee, edge)| site_record(index, edge, Some(*callee))));
+    results.extend(calls.last().map(|call| related(index, call.1, "", 0)));
+    for (depth, Found { record, .. }) in (1..).zip(&mut results[1..]) {
+        (record.depth, record.branch) = (Some(depth), format!("{}└─ ", "   ".repeat(depth as usize - 1)));
+    }
+    if results.iter().any(|found| found.record.confidence != Some(Confidence::Exact)) {
+        notes.remark("the steps marked `likely` depend on what an interface or a variable holds at run time");
+    }
+    results
+}

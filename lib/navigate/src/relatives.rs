@@ -1,0 +1,134 @@
+//! The answers that list definitions related to a target: subtypes, supertypes, and the type of a value.
+
+use cx_facts::Expr;
+use cx_record::{Confidence, Kind, Notes, Record, Role};
+use cx_store::{Found, Index};
+
+use crate::records::{related, subject_records};
+use crate::resolution::Navigator;
+use crate::resolver::{Meaning, Param, Value};
+use crate::subject::{Prefer, Subject};
+use crate::{DefRef, Target, symbol};
+
+/// Each target's definition, then its subtypes or overriders.
+pub fn implementations(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<Found> {
+    let navigator = Navigator::new(index);
+    let mut results = Vec::new();
+    for def in navigator.definitions_of(targets, Prefer::Definition, notes) {
+        let descendants = navigator.resolver.descendants(def);
+        if descendants.is_empty() {
+            notes.remark(format!(
+                "nothing in the workspace extends, implements or overrides {}",
+                symbol::of(index, def)
+            ));
+        }
+        let relation = if def.get(index).kind == Kind::Method { "overrides" } else { "subtype" };
+        let as_implementation = |(other, depth)| {
+            let Found { file, record } = related(index, other, relation, depth);
+            Found { file, record: Record { role: Some(Role::Implementation), ..record } }
+        };
+        let mut rows: Vec<_> = descendants.into_iter().map(as_implementation).collect();
+        rows.sort_by_key(|found| (found.record.depth, found.record.area));
+        results.push(related(index, def, "", 0));
+        results.extend(rows);
+    }
+    results
+}
+
+/// What each target extends, implements or overrides, nearest first.
+pub fn supertypes(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<Found> {
+    let navigator = Navigator::new(index);
+    let mut results = Vec::new();
+    for def in navigator.definitions_of(targets, Prefer::Use, notes) {
+        let r = &navigator.resolver;
+        let relation = if def.get(index).kind == Kind::Method { "overridden" } else { "supertype" };
+        let mut rows: Vec<_> =
+            r.ancestors_of(def).into_iter().map(|(other, depth)| related(index, other, relation, depth)).collect();
+        rows.sort_by_key(|found| (found.record.depth, found.record.area));
+        let outside = outside_names(&r.lineage(&r.own_type(def)));
+        if !outside.is_empty() {
+            notes.remark(format!("{} also extends {outside}, outside the workspace", symbol::of(index, def)));
+        } else if rows.is_empty() {
+            notes.remark(format!(
+                "{} extends, implements and overrides nothing in the workspace",
+                symbol::of(index, def)
+            ));
+        }
+        results.extend(rows);
+    }
+    results
+}
+
+fn outside_names(values: &[Value<'_>]) -> String {
+    let names = values.iter().filter_map(|value| if let Value::Builtin(name, _) = value { Some(*name) } else { None });
+    Vec::from_iter(std::collections::BTreeSet::from_iter(names)).join(", ")
+}
+
+/// The type of each target's value, then the types in its arguments. For a function, of its result.
+pub fn types(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<Found> {
+    let navigator = Navigator::new(index);
+    let (mut results, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+    for target in targets {
+        for (value, confidence) in navigator.values_of(target, notes) {
+            let mut defs = Vec::new();
+            navigator.collect_types(&value, 0, &mut defs);
+            if defs.is_empty() {
+                notes.remark(match outside_names(value.alternatives()) {
+                    names if names.is_empty() => "the type is not known".to_owned(),
+                    names => format!("the type is {names}, which is not defined in the workspace"),
+                });
+            }
+            for def in defs.into_iter().filter(|def| seen.insert(*def)) {
+                results.extend(subject_records(index, &Subject::Def(def), confidence));
+            }
+        }
+    }
+    results
+}
+
+impl<'a> Navigator<'a> {
+    fn values_of(&self, target: &Target, notes: &mut Notes) -> Vec<(Value<'a>, Confidence)> {
+        let (r, index) = (&self.resolver, self.resolver.index);
+        // A use knows more than its definition: what generics stand for there, and what a test has shown.
+        let at_use = target.place().filter(|place| place.line != 0).and_then(|place| {
+            let offset = self.offset_of(&place)?;
+            r.value(place.file, index.facts(place.file).refs_at(offset).first()?.expr).known()
+        });
+        if let Some(value) = at_use {
+            return vec![(value, Confidence::Exact)];
+        }
+        let value = |(subject, confidence)| match subject {
+            Subject::Def(def) => Some((r.value_of(Meaning::Defs(vec![def.into()])), confidence)),
+            Subject::Local(file, id) => {
+                let mut exprs = index.outline(file).exprs.iter().chain(&index.body(file).exprs);
+                let first = exprs.find_map(|expr| {
+                    if let Expr::Local(local, value) = expr
+                        && *local == id
+                    {
+                        Some(*value)
+                    } else {
+                        None
+                    }
+                });
+                Some((first.map(|value| r.value(file, value)).unwrap_or_default(), confidence))
+            }
+            Subject::File(_) | Subject::Word(_) => None,
+        };
+        self.subjects(target, Prefer::Use, notes).into_iter().filter_map(value).collect()
+    }
+
+    fn collect_types(&self, value: &Value<'a>, depth: usize, defs: &mut Vec<DefRef>) {
+        let parts = match value {
+            _ if depth > 4 => return,
+            Value::Object(def, _) | Value::Param(Param::Def(def)) => {
+                defs.push(*def);
+                value.args().to_vec()
+            }
+            Value::Type(inner) | Value::Function(_, inner) => vec![(**inner).clone()],
+            Value::Callable(hits) => hits.iter().filter_map(|hit| Some(self.resolver.signature(hit)?.result)).collect(),
+            Value::Union(parts) => parts.to_vec(),
+            _ => value.args().to_vec(),
+        };
+        parts.iter().for_each(|part| self.collect_types(part, depth + 1, defs));
+    }
+}
