@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: build demo test test-model lint generate install uninstall
+.PHONY: build demo test test-model test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -25,6 +25,10 @@ test:
 # Needs the network.
 test-model:
 	$(CARGO) test --workspace --locked --test tools -- --ignored the_real_model
+
+# Needs npm and the network.
+test-scip:
+	$(CARGO) test --workspace --locked --test tools -- --ignored a_real_indexer
 
 lint:
 	$(CARGO) fmt --all --check

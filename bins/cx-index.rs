@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::{ForQuery, IndexArgs};
-use cx_indexer::{Counts, Options};
+use cx_indexer::{Counts, Imported, Options, ScipIndex};
 use cx_record::{Notes, count_of, tell};
 use cx_store::{Workspace, with_current_index};
 
@@ -39,11 +39,19 @@ fn index(args: IndexArgs) -> Result<Exit> {
         let exists = status.exists();
         return args.output.print(&[status], &Notes::default()).map(|_| Exit::found_if(exists));
     }
+    let scip = args.scip.as_deref().map(ScipIndex::read).transpose()?;
     let started = Instant::now();
     let save_roots = [&args.roots, &args.add, &args.remove].iter().any(|roots| !roots.is_empty());
     let Counts { files, indexed, removed } =
         cx_indexer::update(&workspace, Options { verify: true, may_download: true, save_roots })?.counts;
     let seconds = started.elapsed().as_secs_f32();
     tell("cx-index", &format!("{}: {indexed} indexed, {removed} removed, in {seconds:.1} s", count_of(files, "file")));
+    if let Some(scip) = scip {
+        let Imported { files, rejected } = with_current_index(&workspace, |index| scip.import(index))?;
+        tell(
+            "cx-index",
+            &format!("{} of the SCIP index taken; {rejected} changed since or not indexed", count_of(files, "file")),
+        );
+    }
     Ok(Exit::Found)
 }

@@ -11,5 +11,7 @@ mod outlines;
 mod pack;
 mod pipelines;
 mod refs;
+mod relations;
 mod repo;
+mod scip;
 mod sem;

@@ -1,4 +1,6 @@
 complete -c cx-refs -l symbol -d 'A target that is a name, even if a file is called the same' -r
+complete -c cx-refs -l depth -d 'In place of uses, give the callers, their callers and so on, as a tree of N levels' -r
+complete -c cx-refs -l to -d 'In place of uses, give the shortest chain of calls that leads to this target' -r
 complete -c cx-refs -l scope -d 'Only results in these files or folders' -r -F
 complete -c cx-refs -s g -l glob -d 'Only results in files that match, as in .gitignore' -r
 complete -c cx-refs -l lang -d 'Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...' -r
@@ -13,6 +15,10 @@ complete -c cx-refs -l format -d 'How to print [default: $CX_FORMAT, else text o
 text\t'path:line:col: [role within] text'
 paths\t'Each file once'"
 complete -c cx-refs -l all -d 'Add every other line that has the name as a whole word, comments and strings included'
+complete -c cx-refs -l variants -d 'Like --all, and add the identifiers and file names that contain the name in any case style'
+complete -c cx-refs -l family -d 'Add every method tied to this one through interfaces, up and down, with its calls: what a change of signature touches'
+complete -c cx-refs -l members -d 'Add a type\'s constants, variants and fields with their uses, telling a case from a comparison or a cast'
+complete -c cx-refs -l implementations -d 'In place of uses, give the subtypes or the overriding methods, at any depth'
 complete -c cx-refs -s l -l files-with-matches -d 'List the files that have results'
 complete -c cx-refs -s c -l count -d 'Count the results in each file'
 complete -c cx-refs -l summary -d 'Count the results by role and folder'

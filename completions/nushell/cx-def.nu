@@ -7,6 +7,10 @@ module completions {
   # Find where a name is defined
   export extern cx-def [
     --symbol: string          # A target that is a name, even if a file is called the same
+    --type                    # Give the type of the value, or of a function's result, and the types in its arguments
+    --supertypes              # Give what a type extends or implements, or what a method overrides, at any depth
+    --callees                 # Give the functions that it calls, as a tree
+    --depth: string           # How many levels of callees to follow [default: 1]
     --scope: path             # Only results in these files or folders
     --glob(-g): string        # Only results in files that match, as in .gitignore
     --lang: string            # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...

@@ -12,6 +12,7 @@ module completions {
   export extern cx-index [
     --add: directory          # Add roots to the workspace
     --remove: directory       # Remove roots from the workspace
+    --scip: path              # Take over what a compiler resolved, from its SCIP index. Its answers win in files that do not change
     --status                  # Describe the index without updating it: files, languages, size, model, freshness
     --skipped                 # List each file that is left out, and why
     --for-query: string@"nu-complete cx-index for_query" # How the other tools have the index updated. Not for users

@@ -8,6 +8,12 @@ module completions {
   export extern cx-refs [
     --symbol: string          # A target that is a name, even if a file is called the same
     --all                     # Add every other line that has the name as a whole word, comments and strings included
+    --variants                # Like --all, and add the identifiers and file names that contain the name in any case style
+    --family                  # Add every method tied to this one through interfaces, up and down, with its calls: what a change of signature touches
+    --members                 # Add a type's constants, variants and fields with their uses, telling a case from a comparison or a cast
+    --implementations         # In place of uses, give the subtypes or the overriding methods, at any depth
+    --depth: string           # In place of uses, give the callers, their callers and so on, as a tree of N levels
+    --to: string              # In place of uses, give the shortest chain of calls that leads to this target
     --scope: path             # Only results in these files or folders
     --glob(-g): string        # Only results in files that match, as in .gitignore
     --lang: string            # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...

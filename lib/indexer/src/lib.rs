@@ -9,12 +9,14 @@ mod model;
 mod progress;
 mod report;
 mod root;
+mod scip;
 mod terms;
 mod walk;
 
 use anyhow::Result;
 use cx_store::{Damage, FEATURE_VERSION, Home, Manifest, ModelInfo, Stamps, Transaction, Workspace};
 
+pub use self::scip::{Imported, ScipIndex};
 pub use cx_syntax::use_fast_allocator;
 pub use report::{Skipped, Status, skipped, status};
 

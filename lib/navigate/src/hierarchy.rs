@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cx_facts::{Flags, Space, keys};
+use cx_facts::{Expr, ExprId, Flags, Space, keys};
 use cx_record::Kind;
 use cx_store::{Field, FileId};
 
@@ -131,6 +131,7 @@ impl<'a> Resolver<'a> {
             .filter(|_| is_implicit)
             .map(|owner| closure(owner, |def| self.embedders(def)));
         let mut embedders = embedders.unwrap_or_default();
+        namesakes.retain(|general| !is_implicit || self.signatures_agree(&method.into(), &(*general).into(), true));
         let promotes = |holder: DefRef| {
             self.member(self.rules(method.file), &object(holder), self.name_of(method), Space::Callable)
         };
@@ -214,6 +215,14 @@ impl<'a> Resolver<'a> {
         let mut files =
             if self.def(def).is_symbol() { self.index.files_with(field, self.name_of(def)) } else { Vec::new() };
         files.retain(|&file| self.rules(def.file).can_see(self.index, file, def));
+        let spells_it = |file: FileId, written: ExprId| {
+            let Expr::Instance { of, .. } = self.expr(file, written) else { return true };
+            let (Expr::Name { name, .. } | Expr::Member { name, .. }) = self.expr(file, *of) else { return true };
+            self.outline(file).name(*name) == self.name_of(def)
+        };
+        files.retain(|&file| {
+            self.outline(file).defs.iter().flat_map(|def| &def.supers).any(|written| spells_it(file, *written))
+        });
         self.extenders(def, files)
     }
 

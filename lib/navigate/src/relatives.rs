@@ -8,7 +8,7 @@ use crate::records::{related, subject_records};
 use crate::resolution::Navigator;
 use crate::resolver::{Meaning, Param, Value};
 use crate::subject::{Prefer, Subject};
-use crate::{DefRef, Target, symbol};
+use crate::{Target, symbol};
 
 /// Each target's definition, then its subtypes or overriders.
 pub fn implementations(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<Found> {
@@ -70,10 +70,14 @@ pub fn types(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<Found>
     let (mut results, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
     for target in targets {
         for (value, confidence) in navigator.values_of(target, notes) {
-            let mut defs = Vec::new();
-            navigator.collect_types(&value, 0, &mut defs);
+            let mut named = Vec::new();
+            navigator.collect_types(&value, 0, &mut named);
+            let def = |value: &Value<'_>| {
+                if let Value::Object(def, _) | Value::Param(Param::Def(def)) = value { Some(*def) } else { None }
+            };
+            let defs: Vec<_> = named.iter().filter_map(def).collect();
             if defs.is_empty() {
-                notes.remark(match outside_names(value.alternatives()) {
+                notes.remark(match outside_names(&named) {
                     names if names.is_empty() => "the type is not known".to_owned(),
                     names => format!("the type is {names}, which is not defined in the workspace"),
                 });
@@ -117,11 +121,11 @@ impl<'a> Navigator<'a> {
         self.subjects(target, Prefer::Use, notes).into_iter().filter_map(value).collect()
     }
 
-    fn collect_types(&self, value: &Value<'a>, depth: usize, defs: &mut Vec<DefRef>) {
+    fn collect_types(&self, value: &Value<'a>, depth: usize, named: &mut Vec<Value<'a>>) {
         let parts = match value {
             _ if depth > 4 => return,
-            Value::Object(def, _) | Value::Param(Param::Def(def)) => {
-                defs.push(*def);
+            Value::Object(..) | Value::Builtin(..) | Value::Param(_) => {
+                named.push(value.clone());
                 value.args().to_vec()
             }
             Value::Type(inner) | Value::Function(_, inner) => vec![(**inner).clone()],
@@ -129,6 +133,6 @@ impl<'a> Navigator<'a> {
             Value::Union(parts) => parts.to_vec(),
             _ => value.args().to_vec(),
         };
-        parts.iter().for_each(|part| self.collect_types(part, depth + 1, defs));
+        parts.iter().for_each(|part| self.collect_types(part, depth + 1, named));
     }
 }

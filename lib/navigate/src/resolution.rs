@@ -58,6 +58,9 @@ impl<'a> Navigator<'a> {
         if let Expr::Local(id, _) = r.expr(file, named) {
             return Resolution::Local(*id);
         }
+        if let Some(compiled) = self.compiled(file, used) {
+            return compiled;
+        }
         let mut hits = match self.meaning_or_whole(file, named) {
             Meaning::Defs(hits) => hits,
             Meaning::Value(Value::Module(module)) => return Resolution::Module(module),
@@ -76,6 +79,27 @@ impl<'a> Navigator<'a> {
         }
         let confidence = if defs.len() == 1 { Confidence::Exact } else { Confidence::Likely };
         Resolution::Defs(defs, confidence)
+    }
+
+    /// A compiler's answer, if there is one for this text and it is a definition that cx knows.
+    fn compiled(&self, file: FileId, used: &Ref) -> Option<Resolution> {
+        let index = self.resolver.index;
+        let sites = index.compiled().definitions(file, used.at)?;
+        if sites.is_empty() {
+            // What is outside the compiler's project may still be in the workspace.
+            let is_known = self.meaning_or_whole(file, self.callee(file, used.expr).0).inside().is_some();
+            return (!is_known).then_some(Resolution::Outside);
+        }
+        let mut defs = Vec::new();
+        for (file, at) in sites {
+            let id = index.outline(file).defs().find(|(_, def)| def.at == at && def.is_symbol())?.0;
+            // A call of a class is a use of the class, from which its constructor follows.
+            let class =
+                index.outline(file).def(id).parent.filter(|_| index.outline(file).def(id).kind == Kind::Constructor);
+            let def = symbol::group(index, DefRef { file, id: class.unwrap_or(id) })[0];
+            defs.extend((!defs.contains(&def)).then_some(def));
+        }
+        Some(Resolution::Defs(defs, Confidence::Exact))
     }
 
     /// The constructors that a call of `class` may run.

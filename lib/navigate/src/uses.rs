@@ -137,6 +137,11 @@ impl<'a> Search<'a> {
                 names.push(index.outline(target.file).owner_name(target.id));
             }
             names.extend(self.names_of_default_export(target));
+            let compiled = index.compiled().uses(target.file, target.get(index).at).into_iter();
+            names
+                .extend(compiled.filter_map(|(file, at)| {
+                    Some(index.facts(file).name(index.facts(file).refs_at(at).first()?.name))
+                }));
         }
         names
     }

@@ -12,7 +12,7 @@ use cx_facts::{Body, Facts, Outline, Source};
 use cx_record::Record;
 use cx_record::path::{self, is_within, join};
 
-use crate::{Chunk, Damage, Field, FileInfo, Home, Manifest, Segment, Stamps, Workspace, hash};
+use crate::{Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, Segment, Stamps, Workspace, hash};
 
 /// More of a literal's trigrams would rule out next to nothing.
 const MAX_TRIGRAMS: usize = 40;
@@ -68,6 +68,7 @@ pub struct Index {
     /// Their ids follow those of `files`.
     pub(crate) guests: Vec<Guest>,
     loaded: Vec<Loaded>,
+    compiled: OnceLock<Compiled>,
     pub(crate) fault: OnceLock<Fault>,
 }
 
@@ -92,7 +93,18 @@ impl Index {
         }
         let loaded = files.iter().map(|_| Loaded::default()).collect();
         let (workspace, guests, fault) = (workspace.clone(), Vec::new(), OnceLock::new());
-        Ok(Self { workspace, folder, manifest, parts, files, root_ranges, guests, loaded, fault })
+        Ok(Self {
+            workspace,
+            folder,
+            manifest,
+            parts,
+            files,
+            root_ranges,
+            guests,
+            loaded,
+            compiled: OnceLock::new(),
+            fault,
+        })
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -101,6 +113,11 @@ impl Index {
 
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
+    }
+
+    /// What compilers have resolved in this workspace.
+    pub fn compiled(&self) -> &Compiled {
+        self.compiled.get_or_init(|| Compiled::open(self))
     }
 
     pub fn stamps(&self) -> Result<Stamps> {

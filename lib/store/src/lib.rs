@@ -7,6 +7,7 @@
 
 mod builder;
 mod commit;
+mod compiled;
 mod container;
 mod current;
 pub mod git;
@@ -24,6 +25,7 @@ mod workspace;
 
 pub use builder::{NewFile, SegmentBuilder};
 pub use commit::Transaction;
+pub use compiled::{Compiled, CompiledFile, Site};
 pub use container::{Container, PartRef};
 pub use current::with_current_index;
 pub use home::{Home, cache_folder};

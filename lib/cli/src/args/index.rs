@@ -25,6 +25,8 @@ Examples:
     cx-index server client protocol
   Add a fourth later:
     cx-index --add ../docs
+  Use the answers of a compiler's indexer, such as scip-typescript:
+    cx-index --scip index.scip
   See why a file is not found:
     cx-index --skipped -p"
 )]
@@ -40,6 +42,10 @@ pub struct IndexArgs {
     /// Remove roots from the workspace
     #[arg(long, value_name = "ROOT", num_args = 1.., value_hint = clap::ValueHint::DirPath)]
     pub remove: Vec<PathBuf>,
+
+    /// Take over what a compiler resolved, from its SCIP index. Its answers win in files that do not change
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath, conflicts_with_all = ["status", "skipped"])]
+    pub scip: Option<PathBuf>,
 
     /// Describe the index without updating it: files, languages, size, model, freshness
     #[arg(long, conflicts_with_all = ["roots", "add", "remove", "skipped"])]
