@@ -1,1 +1,214 @@
-pub use super::go::Go as CSharp;
+//! C#: namespaces span files, types may too, members are inherited, and methods are overloaded.
+
+mod conversions;
+mod extensions;
+mod namespaces;
+mod partial;
+mod projects;
+mod spelling;
+
+use cx_facts::{Def, DefId, Flags, Space};
+use cx_record::Kind;
+use cx_store::{FileId, Index};
+
+use super::Rules;
+use crate::DefRef;
+use crate::resolver::{Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
+use extensions::{full_signature, is_extension};
+use partial::{arity, parts};
+use spelling::Spelling;
+
+static LIBRARY: Library = Library::new(include_str!("library.txt"));
+
+/// The member that `: base(...)` and `: this(...)` call.
+const CONSTRUCTOR: &str = ".ctor";
+
+pub struct CSharp;
+
+fn is_method(def: &Def) -> bool {
+    def.kind.is_callable() && !def.flags.has(Flags::PROPERTY)
+}
+
+fn is_static(def: &Def) -> bool {
+    def.flags.has(Flags::STATIC) || def.kind.is_type()
+}
+
+/// Whether a call without type arguments can mean this method: its parameters must mention each type parameter.
+fn is_inferable(r: &Resolver<'_>, method: DefRef) -> bool {
+    let type_params = r.type_params(method);
+    if type_params.is_empty() {
+        return true;
+    }
+    let signature = if is_extension(r.def(method)) { full_signature(r, method) } else { r.declared(&method.into()) };
+    let Value::Function(params, _) = signature else { return true };
+    let is_mentioned = |param| params.iter().any(|one| one.substitute(&[(param, Value::Unknown)]) != *one);
+    type_params.into_iter().all(is_mentioned)
+}
+
+impl CSharp {
+    fn simple_name<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: FileId,
+        scope: Option<DefId>,
+        text: &'a str,
+        space: Space,
+    ) -> Meaning<'a> {
+        let outline = r.outline(file);
+        let mut types =
+            scope.into_iter().flat_map(|scope| outline.lineage(scope)).filter(|&id| outline.def(id).kind.is_type());
+        let mut from_library = None;
+        let member = types.find_map(|id| {
+            if space == Space::Macro {
+                return Meaning::of(r.defs_in(file, Some(id), &format!("{text}Attribute")))
+                    .or_else(|| r.member(self, &r.this_of(DefRef { file, id }), text, space).inside());
+            }
+            let member = r.member(self, &r.this_of(DefRef { file, id }), text, space);
+            if matches!(member, Meaning::Value(Value::Function(..))) && space == Space::Callable {
+                from_library.get_or_insert(member.clone());
+            }
+            member.inside()
+        });
+        member
+            .or(from_library)
+            .or_else(|| namespaces::lookup(r, file, scope, text, space))
+            .unwrap_or_else(|| Meaning::outside(Spelling::of(text).in_library()))
+    }
+}
+
+impl Rules for CSharp {
+    fn library(&self) -> &'static Library {
+        &LIBRARY
+    }
+
+    fn name<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: FileId,
+        scope: Option<DefId>,
+        text: &'a str,
+        space: Space,
+    ) -> Meaning<'a> {
+        let Spelling { name, member: Some(member), .. } = Spelling::of(text) else {
+            return self.simple_name(r, file, scope, text, space);
+        };
+        let meaning = self.simple_name(r, file, scope, name, space);
+        // Before a static member, a property that is named after its type stands for the type.
+        match r.value_of(meaning.clone()) {
+            Value::Object(class, _) if r.name_of(class) == name => {
+                let found = r.member(self, &r.own_type(class), member, Space::Value);
+                if found.hits().first().is_some_and(|hit| is_static(r.def(hit.def))) {
+                    return Meaning::Defs(vec![class.into()]);
+                }
+                meaning
+            }
+            _ => meaning,
+        }
+    }
+
+    fn module<'a>(&self, _: &Resolver<'a>, _: FileId, spelling: &'a str) -> Meaning<'a> {
+        Meaning::module(Module::Named(spelling.into()))
+    }
+
+    fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
+        let Module::Named(namespace) = module else { return Meaning::Unknown };
+        namespaces::member(r, namespace, name, space)
+    }
+
+    fn fits(&self, def: &Def, space: Space) -> bool {
+        let is_explicit_implementation = def.kind == Kind::Method && !def.supers.is_empty() && !is_extension(def);
+        match space {
+            Space::Any => true,
+            _ if def.kind == Kind::Constructor || is_explicit_implementation => false,
+            Space::Type | Space::Macro => def.kind.is_type(),
+            Space::Callable => def.kind.is_callable() || def.kind == Kind::Field,
+            Space::Key => !is_method(def) && !def.kind.is_type(),
+            Space::Value => true,
+        }
+    }
+
+    fn members<'a>(&self, r: &Resolver<'a>, def: DefRef, args: &Values<'a>, text: &'a str) -> Vec<Hit<'a>> {
+        if text == CONSTRUCTOR {
+            return self.operator(r, Operator::Construct, def, args);
+        }
+        let spelling = Spelling::of(text);
+        let mut hits = Vec::new();
+        for mut hit in parts(r, def).into_iter().flat_map(|part| r.own_members(part, args, spelling.name)) {
+            let found = r.def(hit.def);
+            let is_meant = match spelling.arity {
+                0 if is_method(found) => is_inferable(r, hit.def),
+                written => written == arity(r.index, hit.def),
+            };
+            if is_extension(found) {
+                hit.bindings.push((Param::Def(hit.def), full_signature(r, hit.def)));
+            }
+            if is_meant && (!found.kind.is_type() || parts(r, hit.def)[0] == hit.def) {
+                hits.push(hit);
+            }
+        }
+        hits
+    }
+
+    fn extension<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: FileId,
+        of: &Value<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
+        extensions::find(r, file, of, name, space)
+    }
+
+    fn declarations(&self, index: &Index, def: DefRef) -> Option<Vec<DefRef>> {
+        partial::find_parts(index, def)
+    }
+
+    fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
+        let implied = conversions::implied_base(r.def(def).kind).map(|name| Value::Builtin(name, Values::default()));
+        partial::counterparts(r, def).into_iter().chain(implied).collect()
+    }
+
+    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
+        let declared = |name| {
+            let mut hits = self.members(r, def, args, name);
+            hits.retain(|hit| self.fits(r.def(hit.def), Space::Value));
+            hits
+        };
+        match operator {
+            Operator::Construct => {
+                let is_constructor =
+                    |one: &DefRef| r.def(*one).kind == Kind::Constructor && !r.def(*one).flags.has(Flags::STATIC);
+                let of_part = |part| {
+                    r.children(part).filter(is_constructor).map(move |def| Hit { def, bindings: r.bind(part, args) })
+                };
+                parts(r, def).into_iter().flat_map(of_part).collect()
+            }
+            Operator::Call if r.def(def).kind == Kind::Type => vec![Hit { def, bindings: r.bind(def, args) }],
+            Operator::Index => declared("this"),
+            // An enumerator of the type's own making says less than the interfaces that the type implements.
+            Operator::Element => {
+                let gives_element =
+                    |hit: &Hit<'a>| r.signature(hit).is_some_and(|found| found.result.args().len() == 1);
+                declared("GetEnumerator").into_iter().filter(gives_element).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn inherits_overloads(&self) -> bool {
+        true
+    }
+
+    fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
+        conversions::cost(wanted, given)
+    }
+
+    fn is_value_type(&self, name: &str) -> bool {
+        conversions::is_sealed(name)
+    }
+
+    fn takes_closure(&self, wanted_params: usize, given_params: usize) -> bool {
+        wanted_params == given_params
+    }
+}

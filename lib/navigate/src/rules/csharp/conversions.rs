@@ -1,0 +1,71 @@
+//! Implicit conversions, and what they cost when an overload is chosen.
+
+use cx_record::Kind;
+
+use super::LIBRARY;
+use crate::resolver::Value;
+
+/// Each number, and those that it converts to, best first.
+const WIDENINGS: [(&str, &[&str]); 12] = [
+    ("sbyte", &["short", "int", "long", "float", "double", "decimal"]),
+    ("byte", &["short", "ushort", "int", "uint", "long", "ulong", "float", "double", "decimal"]),
+    ("short", &["int", "long", "float", "double", "decimal"]),
+    ("ushort", &["int", "uint", "long", "ulong", "float", "double", "decimal"]),
+    ("char", &["ushort", "int", "uint", "long", "ulong", "float", "double", "decimal"]),
+    ("int", &["long", "float", "double", "decimal"]),
+    ("uint", &["long", "ulong", "float", "double", "decimal"]),
+    ("long", &["float", "double", "decimal"]),
+    ("ulong", &["float", "double", "decimal"]),
+    ("float", &["double"]),
+    ("double", &[]),
+    ("decimal", &[]),
+];
+const FROM_NULL: u32 = 10;
+/// Between two library types of which nothing is known.
+pub const PERHAPS: u32 = 35;
+/// As much as a conversion that may not exist, so that neither wins over the other.
+const TO_OBJECT: u32 = PERHAPS;
+
+pub fn looks_like_interface(name: &str) -> bool {
+    name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase))
+}
+
+fn is_struct(name: &str) -> bool {
+    WIDENINGS.iter().any(|(number, _)| *number == name)
+        || matches!(name, "bool" | "DateTime" | "DateTimeOffset" | "TimeSpan" | "Guid" | "CancellationToken")
+}
+
+/// Whether no other type derives from it.
+pub fn is_sealed(name: &str) -> bool {
+    is_struct(name) || matches!(name, "string" | "[]" | "Nullable")
+}
+
+pub fn cost(wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
+    let same_or_converted = |wanted: &Value<'_>, given: &Value<'_>| {
+        if wanted.is_same_type(given) { Some(0) } else { cost(wanted, given) }
+    };
+    match (wanted, given) {
+        (Value::Builtin("object", _), _) => Some(TO_OBJECT),
+        (Value::Builtin(wanted, _), Value::Builtin("null", _)) => (!is_struct(wanted)).then_some(FROM_NULL),
+        (_, Value::Builtin("null", _)) => Some(FROM_NULL),
+        (Value::Builtin("Nullable", _), _) => same_or_converted(&wanted.arg(0), given).map(|cost| cost + 1),
+        (Value::Builtin(wanted, _), Value::Builtin(given, _)) if is_sealed(wanted) => {
+            let (_, wider) = WIDENINGS.iter().find(|(number, _)| number == given)?;
+            (1..).zip(*wider).find(|(_, number)| *number == wanted).map(|(steps, _)| 2 * steps)
+        }
+        (Value::Builtin(wanted, _), Value::Builtin(given, _)) => LIBRARY.distance(given, wanted).or_else(|| {
+            let is_open = !is_sealed(given) && !LIBRARY.has_supertypes(given) && *given != "object";
+            (is_open || is_struct(given) && looks_like_interface(wanted)).then_some(PERHAPS)
+        }),
+        _ => None,
+    }
+}
+
+/// The library type that every type of this kind derives from.
+pub fn implied_base(kind: Kind) -> Option<&'static str> {
+    match kind {
+        Kind::Enum => Some("Enum"),
+        Kind::Type => Some("Delegate"),
+        _ => None,
+    }
+}
