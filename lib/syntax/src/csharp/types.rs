@@ -1,6 +1,7 @@
 //! Written types, and names that may have type arguments.
 //!
 //! `Foo` and `Foo<T>` are different things, so the expression for a generic name keeps its `<...>`.
+//! Likewise a call without arguments keeps its `()`, which rules out most things of that name.
 
 use cx_facts::{Expr, ExprId, Space};
 use cx_record::Role;
@@ -37,7 +38,7 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
                 "string" | "object" => false,
                 name => inner.is("predefined_type") || LIBRARY_STRUCTS.contains(&name),
             });
-            if is_struct { b.builtin("Nullable", &[inner]) } else { inner }
+            if is_struct { b.builtin(b.text(node), &[inner]) } else { inner }
         }
         "tuple_type" => {
             let parts = node.children().map(|part| type_of(b, part.field("type"))).collect();
@@ -62,7 +63,7 @@ pub fn type_name(b: &mut Builder<'_>, node: Node<'_>, space: Space, role: Role) 
     };
     let name = node.field("name").unwrap_or(node);
     let args = type_arguments(b, name);
-    let named = lookup(b, of, name, space);
+    let named = lookup(b, of, name, name.end(), space);
     (b.refer(identifier_of(name), role, named), args)
 }
 
@@ -75,7 +76,8 @@ pub fn applied_name(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
 /// Records the use of a simple or generic name in an expression, by itself or as a member of `of`.
 pub fn use_name(b: &mut Builder<'_>, of: Option<ExprId>, name: Node<'_>, usage: Usage) -> ExprId {
     let args = type_arguments(b, name);
-    let named = lookup(b, of, name, usage.space());
+    let is_bare_call = usage.role == Role::Call && b.slice(name.end(), name.end() + 2) == "()";
+    let named = lookup(b, of, name, name.end() + if is_bare_call { 2 } else { 0 }, usage.space());
     let applied = apply(b, named, args);
     b.refer(identifier_of(name), usage.role, applied)
 }
@@ -84,13 +86,14 @@ pub fn identifier_of(name: Node<'_>) -> Node<'_> {
     name.child("identifier").unwrap_or(name)
 }
 
-fn lookup(b: &mut Builder<'_>, of: Option<ExprId>, name: Node<'_>, space: Space) -> ExprId {
+fn lookup(b: &mut Builder<'_>, of: Option<ExprId>, name: Node<'_>, end: u32, space: Space) -> ExprId {
+    let spelling = b.slice(name.start(), end);
     if let Some(of) = of {
-        return b.member(of, b.text(name), space);
+        return b.member(of, spelling, space);
     }
     let bare = b.name(identifier_of(name));
-    let is_local_function = space == Space::Callable && b.binding(bare).is_some();
-    let name = if is_local_function { bare } else { b.name(name) };
+    let is_local = space == Space::Callable && b.binding(bare).is_some();
+    let name = if is_local { bare } else { b.intern(spelling) };
     b.lookup(name, space)
 }
 

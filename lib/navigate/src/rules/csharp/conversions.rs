@@ -25,6 +25,8 @@ const FROM_NULL: u32 = 10;
 pub const PERHAPS: u32 = 35;
 /// As much as a conversion that may not exist, so that neither wins over the other.
 const TO_OBJECT: u32 = PERHAPS;
+/// More than the resolver charges for `params`, which takes such an array as it is.
+const ARRAY_AS_ONE: u32 = 240;
 
 pub fn looks_like_interface(name: &str) -> bool {
     name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase))
@@ -32,12 +34,19 @@ pub fn looks_like_interface(name: &str) -> bool {
 
 fn is_struct(name: &str) -> bool {
     WIDENINGS.iter().any(|(number, _)| *number == name)
-        || matches!(name, "bool" | "DateTime" | "DateTimeOffset" | "TimeSpan" | "Guid" | "CancellationToken")
+        || matches!(
+            name,
+            "bool" | "DateTime" | "DateTimeOffset" | "TimeSpan" | "Guid" | "BigInteger" | "CancellationToken"
+        )
+}
+
+fn is_nullable(name: &str) -> bool {
+    name.ends_with('?') || name == "Nullable"
 }
 
 /// Whether no other type derives from it.
 pub fn is_sealed(name: &str) -> bool {
-    is_struct(name) || matches!(name, "string" | "[]" | "Nullable")
+    is_struct(name) || is_nullable(name) || matches!(name, "string" | "[]" | "Uri" | "StringBuilder" | "Version")
 }
 
 pub fn cost(wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
@@ -45,10 +54,19 @@ pub fn cost(wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
         if wanted.is_same_type(given) { Some(0) } else { cost(wanted, given) }
     };
     match (wanted, given) {
+        (Value::Builtin("object", _), Value::Builtin("[]", elements))
+            if matches!(elements[..], [Value::Builtin("object" | "string", _)]) =>
+        {
+            Some(ARRAY_AS_ONE)
+        }
         (Value::Builtin("object", _), _) => Some(TO_OBJECT),
         (Value::Builtin(wanted, _), Value::Builtin("null", _)) => (!is_struct(wanted)).then_some(FROM_NULL),
         (_, Value::Builtin("null", _)) => Some(FROM_NULL),
-        (Value::Builtin("Nullable", _), _) => same_or_converted(&wanted.arg(0), given).map(|cost| cost + 1),
+        (Value::Builtin(name, _), _) if is_nullable(name) => {
+            let is_lifted = matches!(given, Value::Builtin(name, _) if is_nullable(name));
+            same_or_converted(&wanted.arg(0), &if is_lifted { given.arg(0) } else { given.clone() })
+                .map(|cost| cost + 1)
+        }
         (Value::Builtin(wanted, _), Value::Builtin(given, _)) if is_sealed(wanted) => {
             let (_, wider) = WIDENINGS.iter().find(|(number, _)| number == given)?;
             (1..).zip(*wider).find(|(_, number)| *number == wanted).map(|(steps, _)| 2 * steps)

@@ -4,11 +4,11 @@ use cx_facts::{Def, Flags, Space};
 use cx_record::{Kind, Lang};
 use cx_store::{Field, FileId};
 
-use super::CSharp;
 use super::conversions::{self, PERHAPS};
 use super::namespaces::{Opened, levels, namespace_of, opened};
 use super::partial::{arity, base_class};
 use super::spelling::Spelling;
+use super::{CSharp, LIBRARY, is_inferable};
 use crate::DefRef;
 use crate::resolver::{Hit, Meaning, Param, Resolver, Value, is_same_list};
 
@@ -25,15 +25,10 @@ pub fn full_signature<'a>(r: &Resolver<'a>, method: DefRef) -> Value<'a> {
 
 pub fn find<'a>(r: &Resolver<'a>, file: FileId, of: &Value<'a>, text: &'a str, space: Space) -> Option<Meaning<'a>> {
     let spelling = Spelling::of(text);
-    if let Some(value) = implied(r, of, text) {
+    if let Some(value) = implied(r, of, spelling.name) {
         return Some(Meaning::Value(value));
     }
-    // The library's table knows names without their type arguments.
-    let in_library = match r.member(&CSharp, of, spelling.name, space) {
-        Meaning::Defs(_) => Meaning::Unknown,
-        Meaning::Value(Value::Outside(..)) => Meaning::outside(spelling.in_library()),
-        other => other,
-    };
+    let in_library = library_member(r, of, spelling, space);
     let is_known = matches!(in_library, Meaning::Value(Value::Function(..)));
     if is_known || space != Space::Callable || matches!(of, Value::Unknown | Value::Type(_) | Value::Module(_)) {
         return Some(in_library);
@@ -54,6 +49,21 @@ pub fn find<'a>(r: &Resolver<'a>, file: FileId, of: &Value<'a>, text: &'a str, s
             Some(Meaning::Unknown)
         }
         Some(_) => Meaning::of(fitting.iter().filter(is_best).map(|(_, hit)| hit.clone())),
+    }
+}
+
+/// The library's table knows a member by its name alone, under which the workspace may have another.
+pub fn library_member<'a>(r: &Resolver<'a>, of: &Value<'a>, spelling: Spelling<'a>, space: Space) -> Meaning<'a> {
+    match r.member(&CSharp, of, spelling.name, space) {
+        Meaning::Defs(_) => {
+            let is_function = |member: &Meaning<'a>| matches!(member, Meaning::Value(Value::Function(..)));
+            let lineage = r.lineage(of).into_iter().filter(|holder| matches!(holder, Value::Builtin(..)));
+            let mut inherited = lineage.map(|holder| r.member(&CSharp, &holder, spelling.name, space));
+            let universal = || LIBRARY.universal(of, spelling.name).map(Meaning::Value);
+            inherited.find(is_function).or_else(universal).unwrap_or_default()
+        }
+        Meaning::Value(Value::Outside(..)) => Meaning::outside(spelling.in_library()),
+        other => other,
     }
 }
 
@@ -81,8 +91,10 @@ fn implied<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &str) -> Option<Value<'a>
 fn visible(r: &Resolver<'_>, file: FileId, spelling: Spelling<'_>) -> Vec<DefRef> {
     let files = r.index.files_with(Field::Defined, spelling.name).into_iter();
     let files = files.filter(|&file| r.index.info(file).lang == Lang::CSharp);
-    let is_candidate =
-        |def: &DefRef| is_extension(r.def(*def)) && (spelling.arity == 0 || spelling.arity == arity(r.index, *def));
+    let is_candidate = |def: &DefRef| {
+        is_extension(r.def(*def))
+            && if spelling.arity == 0 { is_inferable(r, *def) } else { spelling.arity == arity(r.index, *def) }
+    };
     let mut methods: Vec<_> =
         files.flat_map(|file| DefRef::named(r.index, file, spelling.name)).filter(is_candidate).collect();
     if methods.is_empty() {

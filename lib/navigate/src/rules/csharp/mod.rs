@@ -45,6 +45,18 @@ fn is_inferable(r: &Resolver<'_>, method: DefRef) -> bool {
     type_params.into_iter().all(is_mentioned)
 }
 
+/// Whether `name()` can mean this member.
+fn takes_no_arguments<'a>(r: &Resolver<'a>, hit: &Hit<'a>) -> bool {
+    let def = r.def(hit.def);
+    if !is_method(def) {
+        // It may hold a delegate.
+        let value = r.value_of(Meaning::Defs(vec![hit.clone()]));
+        return !matches!(value, Value::Builtin(name, _) if conversions::is_sealed(name));
+    }
+    let optional = usize::from(def.optional_params) + usize::from(def.flags.has(Flags::VARIADIC));
+    r.signature(hit).is_none_or(|signature| signature.params.len() <= optional)
+}
+
 impl CSharp {
     fn simple_name<'a>(
         &self,
@@ -63,11 +75,13 @@ impl CSharp {
                 return Meaning::of(r.defs_in(file, Some(id), &format!("{text}Attribute")))
                     .or_else(|| r.member(self, &r.this_of(DefRef { file, id }), text, space).inside());
             }
-            let member = r.member(self, &r.this_of(DefRef { file, id }), text, space);
-            if matches!(member, Meaning::Value(Value::Function(..))) && space == Space::Callable {
-                from_library.get_or_insert(member.clone());
+            let this = r.this_of(DefRef { file, id });
+            let member = r.member(self, &this, text, space).inside();
+            if member.is_none() && from_library.is_none() && space == Space::Callable {
+                from_library = Some(extensions::library_member(r, &this, Spelling::of(text), space))
+                    .filter(|inherited| matches!(inherited, Meaning::Value(Value::Function(..))));
             }
-            member.inside()
+            member
         });
         member
             .or(from_library)
@@ -142,6 +156,7 @@ impl Rules for CSharp {
             if is_extension(found) {
                 hit.bindings.push((Param::Def(hit.def), full_signature(r, hit.def)));
             }
+            let is_meant = is_meant && (!spelling.is_bare_call || takes_no_arguments(r, &hit));
             if is_meant && (!found.kind.is_type() || parts(r, hit.def)[0] == hit.def) {
                 hits.push(hit);
             }

@@ -5,16 +5,25 @@ pub struct Spelling<'a> {
     pub name: &'a str,
     /// How many type arguments follow.
     pub arity: usize,
+    /// Whether it is called without arguments.
+    pub is_bare_call: bool,
     /// The `Red` of `Color.Red`.
     pub member: Option<&'a str>,
 }
 
 impl<'a> Spelling<'a> {
     pub fn of(text: &'a str) -> Self {
+        let is_bare_call = text.ends_with("()");
+        let text = text.strip_suffix("()").unwrap_or(text);
         let end = text.find(|c: char| matches!(c, '<' | '.' | '-' | '/') || c.is_whitespace());
         let (name, rest) = text.split_at(end.unwrap_or(text.len()));
         if !rest.ends_with('>') {
-            return Self { name, arity: 0, member: rest.rsplit_once('.').map(|(_, member)| member.trim()) };
+            return Self {
+                name,
+                arity: 0,
+                is_bare_call,
+                member: rest.rsplit_once('.').map(|(_, member)| member.trim()),
+            };
         }
         let (mut depth, mut arity) = (0, 1);
         for byte in rest.bytes() {
@@ -25,7 +34,7 @@ impl<'a> Spelling<'a> {
                 _ => {}
             }
         }
-        Self { name, arity, member: None }
+        Self { name, arity, is_bare_call, member: None }
     }
 
     /// The name under which the library's table has the type, where its arity matters.
