@@ -23,7 +23,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             node.field("name").map_or(ExprId::UNKNOWN, |name| use_name(b, Some(of), name, usage))
         }
         "conditional_access_expression" => {
-            let of = operand(b, node, "condition", Usage::READ);
+            let of = b.visit(node.field("condition"), Usage::READ, last_operand);
             match node.child("member_binding_expression").and_then(|binding| binding.field("name")) {
                 Some(name) => use_name(b, Some(of), name, usage),
                 None => {
@@ -169,6 +169,17 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
 
 fn operand(b: &mut Builder<'_>, node: Node<'_>, field: &str, usage: Usage) -> ExprId {
     b.visit(node.field(field), usage, visit)
+}
+
+/// The grammar reads `a ?? b?.C` as `(a ?? b)?.C`, though the member is one of `b`.
+fn last_operand(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
+    match node.kind() {
+        "binary_expression" => _ = operand(b, node, "left", usage),
+        "cast_expression" => _ = type_of(b, node.field("type")),
+        "await_expression" | "prefix_unary_expression" => {}
+        _ => return visit(b, node, usage),
+    }
+    b.visit(node.tokens().last(), usage, last_operand)
 }
 
 fn number_type(node: Node<'_>, text: &str) -> &'static str {
