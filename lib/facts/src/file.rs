@@ -30,7 +30,7 @@ impl Flags {
     pub const PROPERTY: Self = Self(1 << 8);
     /// Implied, not declared: a member made by `self.x = 1` or by a literal's key, or an import's guessed name.
     pub const IMPLIED: Self = Self(1 << 9);
-    /// A Go field whose members are promoted.
+    /// Its members count as another's too: an embedded field, or one part of a partial type.
     pub const EMBEDDED: Self = Self(1 << 10);
 
     pub fn has(self, flags: Self) -> bool {

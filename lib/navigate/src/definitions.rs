@@ -1,6 +1,6 @@
 //! The answer of `cx-def`.
 
-use cx_record::{Notes, Role, count_of, shell_word};
+use cx_record::{Kind, Notes, Role, count_of, shell_word};
 use cx_store::{Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -46,8 +46,10 @@ pub fn definitions(index: &Index, targets: &[Target], selection: &Selection, not
 
 /// Tells how to ask for each of several definitions that share a name.
 pub fn list_namesakes<'a>(name: &str, definitions: impl Iterator<Item = &'a Found>, notes: &mut Notes) {
-    let records: Vec<_> =
+    let mut records: Vec<_> =
         definitions.map(|found| &found.record).filter(|record| record.role == Some(Role::Definition)).collect();
+    // The parts of a partial or reopened class are one symbol.
+    records.dedup_by(|a, b| a.symbol == b.symbol && !a.kind.is_some_and(Kind::is_callable));
     if records.len() < 2 {
         return;
     }

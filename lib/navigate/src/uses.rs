@@ -205,7 +205,7 @@ impl<'a> Search<'a> {
             return found;
         }
         let first = defs[0];
-        if first.get(self.index).kind == Kind::Class && used.role == Role::Call {
+        if matches!(first.get(self.index).kind, Kind::Class | Kind::Struct) && used.role == Role::Call {
             let constructors = navigator.constructors(file, used, first);
             let confidence = if constructors.len() > 1 { Confidence::Likely } else { confidence };
             found.extend(constructors.iter().filter_map(|def| Some((*self.positions.get(def)?, confidence, None))));
