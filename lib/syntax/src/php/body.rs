@@ -1,0 +1,193 @@
+//! PHP statements and expressions.
+
+use cx_facts::{Expr, ExprId};
+use cx_record::{Kind, Role};
+
+use super::{
+    attribute, class, closure, constants, defined_constant, enum_case, function, names, properties, types, variables,
+};
+use crate::builder::{Builder, Usage};
+use crate::tree::Node;
+
+pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
+    let read = |b: &mut Builder<'_>, field: &str| b.visit(node.field(field), Usage::READ, visit);
+    match node.kind() {
+        "variable_name" => variables::read(b, node, usage.role),
+        "name" | "qualified_name" | "relative_name" => names::use_path(b, node, usage.space(), usage.role),
+        "member_access_expression" | "nullsafe_member_access_expression" => {
+            let of = read(b, "object");
+            member(b, of, node.field("name"), usage)
+        }
+        "member_call_expression" | "nullsafe_member_call_expression" => {
+            let of = read(b, "object");
+            let callee = member(b, of, node.field("name"), Usage::CALL);
+            call(b, callee, node)
+        }
+        "scoped_call_expression" => {
+            let of = instance(b, node.field("scope"), Role::Reference);
+            let callee = member(b, of, node.field("name"), Usage::CALL);
+            call(b, callee, node)
+        }
+        "scoped_property_access_expression" => {
+            let of = instance(b, node.field("scope"), Role::Reference);
+            member(b, of, node.field("name").and_then(Node::first), usage)
+        }
+        "class_constant_access_expression" => {
+            let of = instance(b, node.first(), Role::Reference);
+            member(b, of, node.children().nth(1).filter(|name| b.text(*name) != "class"), Usage::READ)
+        }
+        "function_call_expression" => {
+            let function = node.field("function");
+            if function.is_some_and(|name| b.text(name).trim_start_matches('\\') == "define") {
+                defined_constant(b, node);
+            }
+            let callee = b.visit(function, Usage::CALL, visit);
+            call(b, callee, node)
+        }
+        "object_creation_expression" => {
+            let object = instance(b, node.first(), Role::Call);
+            b.visit(node.child("arguments"), Usage::READ, visit);
+            object
+        }
+        "anonymous_class" => class(b, node),
+        "anonymous_function" | "arrow_function" => closure(b, node),
+        "assignment_expression" | "reference_assignment_expression" => assignment(b, node),
+        "augmented_assignment_expression" if node.has("??=") => assignment(b, node),
+        "subscript_expression" => {
+            let of = b.visit(node.first(), Usage::READ, visit);
+            node.children().skip(1).for_each(|index| _ = visit(b, index, Usage::READ));
+            b.derive(of, Expr::Index)
+        }
+        "parenthesized_expression" | "clone_expression" => b.visit(node.first(), Usage::READ, visit),
+        "binary_expression" if node.has("instanceof") => {
+            read(b, "left");
+            instance(b, node.field("right"), Role::Type);
+            ExprId::UNKNOWN
+        }
+        "binary_expression" => {
+            let sides = [read(b, "left"), read(b, "right")];
+            if node.has("??") { b.either(sides) } else { ExprId::UNKNOWN }
+        }
+        "conditional_expression" => {
+            let condition = read(b, "condition");
+            let then = node.field("body").map_or(condition, |then| narrowed(b, node.field("condition"), then));
+            let otherwise = read(b, "alternative");
+            b.either([then, otherwise])
+        }
+        "string" | "encapsed_string" | "heredoc" | "nowdoc" | "shell_command_expression" => {
+            b.span(node, Role::String);
+            b.visit_children(node, visit)
+        }
+        "argument" => match node.children().last() {
+            Some(variable) if variable.is("variable_name") && b.in_function() => variables::use_or_declare(b, variable),
+            value => b.visit(value, Usage::READ, visit),
+        },
+        _ => {
+            statement(b, node);
+            ExprId::UNKNOWN
+        }
+    }
+}
+
+fn statement(b: &mut Builder<'_>, node: Node<'_>) {
+    match node.kind() {
+        "namespace_use_declaration" => names::import(b, node),
+        "class_declaration" | "interface_declaration" | "trait_declaration" | "enum_declaration" => _ = class(b, node),
+        "function_definition" | "method_declaration" => function(b, node),
+        "property_declaration" => properties(b, node),
+        "const_declaration" => constants(b, node),
+        "enum_case" => enum_case(b, node),
+        "attribute" => attribute(b, node),
+        "return_statement" => _ = b.returned(node.first(), visit),
+        "augmented_assignment_expression" | "update_expression" => {
+            b.visit(node.first(), Usage::WRITE, visit);
+            b.visit(node.field("right"), Usage::READ, visit);
+        }
+        "if_statement" | "else_if_clause" => {
+            for part in node.children() {
+                narrowed(b, node.field("condition").filter(|_| part.role() == "body"), part);
+            }
+        }
+        "foreach_statement" => {
+            let over = b.visit(node.first(), Usage::READ, visit);
+            let element = b.derive(over, Expr::Element);
+            match node.children().nth(1) {
+                Some(pair) if pair.is("pair") => {
+                    let targets = pair.children().zip([ExprId::UNKNOWN, element]);
+                    targets.for_each(|(target, value)| variables::assign(b, target, value));
+                }
+                target => target.into_iter().for_each(|target| variables::assign(b, target, element)),
+            }
+            b.visit(node.field("body"), Usage::READ, visit);
+        }
+        "catch_clause" => {
+            let caught = types::written(b, node.field("type"));
+            node.field("name").map(|name| b.inferred_local(name, Kind::Variable, caught));
+            b.visit(node.field("body"), Usage::READ, visit);
+        }
+        "global_declaration" => node.children().for_each(|name| variables::assign(b, name, ExprId::UNKNOWN)),
+        "static_variable_declaration" => {
+            let value = b.visit(node.field("value"), Usage::READ, visit);
+            node.field("name").into_iter().for_each(|name| variables::assign(b, name, value));
+        }
+        "goto_statement" | "named_label_statement" | "namespace_name" => {}
+        _ => _ = b.visit_children(node, visit),
+    }
+}
+
+/// An instance of the class that stands before `::`, or after `new` or `instanceof`.
+fn instance(b: &mut Builder<'_>, node: Option<Node<'_>>, role: Role) -> ExprId {
+    match node {
+        Some(name) if matches!(name.kind(), "name" | "qualified_name" | "relative_name" | "relative_scope") => {
+            types::instance_of(b, name, role)
+        }
+        _ => b.visit(node, Usage::READ, visit),
+    }
+}
+
+fn member(b: &mut Builder<'_>, of: ExprId, name: Option<Node<'_>>, usage: Usage) -> ExprId {
+    if name.is_some_and(|name| name.is("name")) {
+        return b.use_member(of, name, usage.space(), usage.role);
+    }
+    b.visit(name, Usage::READ, visit);
+    ExprId::UNKNOWN
+}
+
+fn call(b: &mut Builder<'_>, callee: ExprId, node: Node<'_>) -> ExprId {
+    let args = node.items("arguments").map(|arg| visit(b, arg, Usage::READ)).collect();
+    b.derive(callee, |callee| Expr::Call { callee, args })
+}
+
+fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
+    let given = b.visit(node.field("right"), Usage::READ, visit);
+    let Some(target) = node.field("left") else { return given };
+    let documented = types::tag(types::doc_of(b, node), "@var", Some(b.text(target)));
+    let value = documented.map_or(given, |text| types::documented(b, text));
+    variables::assign(b, target, value);
+    value
+}
+
+/// Reads `node` knowing that `condition` holds.
+fn narrowed(b: &mut Builder<'_>, condition: Option<Node<'_>>, node: Node<'_>) -> ExprId {
+    let Some((variable, class)) = condition.and_then(instance_test) else { return visit(b, node, Usage::READ) };
+    let Some(outer) = variables::local(b, variable) else { return visit(b, node, Usage::READ) };
+    // Its uses were recorded when the condition was read.
+    let uses = b.refs.len();
+    let (name, tested) = (b.name(variable), types::instance_of(b, class, Role::Type));
+    b.refs.truncate(uses);
+    // A scope would end the variables that the branch introduces, so the narrowing is undone by hand.
+    b.narrow(name, tested);
+    let value = visit(b, node, Usage::READ);
+    b.bind(name, outer);
+    value
+}
+
+/// The variable and the class of an `instanceof` that the condition implies.
+fn instance_test(condition: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    if condition.is("parenthesized_expression") || condition.has("&&") {
+        return condition.children().find_map(instance_test);
+    }
+    let (variable, class) = (condition.field("left")?, condition.field("right")?);
+    let is_test = condition.has("instanceof") && variable.is("variable_name");
+    (is_test && (class.is("name") || class.is("qualified_name"))).then_some((variable, class))
+}
