@@ -76,7 +76,13 @@ fn class(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         let mut traits = Vec::new();
         for member in node.items("body") {
             match member.kind() {
-                "use_declaration" => traits.extend(listed(b, member)),
+                "use_declaration" => {
+                    let used = listed(b, member);
+                    let any = b.union(used.clone());
+                    let rules = member.child("use_list").into_iter().flat_map(Node::children);
+                    rules.for_each(|rule| trait_rule(b, rule, any));
+                    traits.extend(used);
+                }
                 _ => _ = visit(b, member, Usage::READ),
             }
         }
@@ -84,6 +90,25 @@ fn class(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     });
     let named = b.add(Expr::Def(id));
     b.instance(named, &[])
+}
+
+/// `A::run as start` or `A::run insteadof B`. A method without a trait's name is one of `used`.
+fn trait_rule(b: &mut Builder<'_>, rule: Node<'_>, used: ExprId) {
+    let Some(original) = rule.first() else { return };
+    let (holder, name) = match original.first() {
+        Some(holder) => (types::instance_of(b, holder, Role::Reference), original.children().nth(1)),
+        None => (used, Some(original)),
+    };
+    let callee = b.use_member(holder, name, Space::Callable, Role::Reference);
+    for other in rule.children().skip(1).filter(|part| part.is("name")) {
+        if rule.is("use_as_clause") {
+            let (id, result) =
+                (define(b, rule, Some(other), Kind::Method), b.add(Expr::Call { callee, args: [].into() }));
+            b.def(id).value = b.add(Expr::Function { params: [].into(), result });
+        } else {
+            types::instance_of(b, other, Role::Reference);
+        }
+    }
 }
 
 fn constants(b: &mut Builder<'_>, node: Node<'_>) {

@@ -1,7 +1,7 @@
 //! Ruby statements and expressions.
 
 use cx_facts::{Expr, ExprId, Space};
-use cx_record::Role;
+use cx_record::{Kind, Role};
 
 use super::{class_or_module, directives, method, overridden, scope, singleton_class, variables};
 use crate::builder::{Builder, Usage};
@@ -178,7 +178,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
                 scope::set_receiver(b, ExprId::UNKNOWN);
             }
             if is_anonymous_class {
-                let class = b.define(node, None, Some(given), cx_record::Kind::Class);
+                let class = b.define(node, None, Some(given), Kind::Class);
                 b.inside(class, |b| block(b, given, ExprId::UNKNOWN));
             } else {
                 block(b, given, expected);

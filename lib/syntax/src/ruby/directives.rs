@@ -27,8 +27,8 @@ pub fn read(b: &mut Builder<'_>, call: Node<'_>, method: &str) -> bool {
         "define_method" => return block_method(b, call).is_some(),
         "public" | "private" | "protected" => visibility(b, class, call, method != "public"),
         "module_function" => {
-            let own = scope::own_receiver(b, true);
-            add_supertype(b, class, own);
+            let own = scope::own_receiver(b, false);
+            extend(b, call, own);
             visit_arguments(b, call);
         }
         "class_methods" if call.field("block").is_some() => b.scoped(|b| {
@@ -67,22 +67,23 @@ fn require(b: &mut Builder<'_>, call: Node<'_>, method: &str) -> Option<()> {
     Some(())
 }
 
-/// What is mixed in last is searched first.
-fn add_supertype(b: &mut Builder<'_>, class: DefId, supertype: ExprId) {
-    let def = b.def(class);
-    def.supers = [&[supertype], &*def.supers].concat().into();
+/// A module that extends the class itself is no supertype of its instances, so it is kept as a wildcard import.
+fn extend(b: &mut Builder<'_>, call: Node<'_>, module: ExprId) {
+    b.import(call, NameId::NONE, module, Flags::LOCAL | Flags::STATIC);
 }
 
-/// A module that extends the class itself is listed among its supertypes as a type, not as an instance.
 fn mix_in(b: &mut Builder<'_>, class: DefId, call: Node<'_>, extends: bool) {
     let modules: Vec<_> = call.items("arguments").collect();
     for module in modules.into_iter().rev() {
         let named = visit(b, module, if module.is("call") { Usage::READ } else { IMPLEMENTATION });
-        let mut supertype = b.instance(named, &[]);
+        let mixin = b.instance(named, &[]);
         if extends || scope::is_singleton(b) {
-            supertype = b.builtin("type", &[supertype]);
+            extend(b, call, mixin);
+        } else {
+            // What is mixed in last is searched first.
+            let def = b.def(class);
+            def.supers = [&[mixin], &*def.supers].concat().into();
         }
-        add_supertype(b, class, supertype);
     }
 }
 

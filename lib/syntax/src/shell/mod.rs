@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use cx_facts::words::is_identifier_char;
-use cx_facts::{Expr, ExprId, Flags, NameId, Space};
+use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
 use cx_record::{Kind, Role};
 
 use crate::builder::{Builder, Usage};
@@ -58,7 +58,7 @@ fn arithmetic(b: &mut Builder<'_>, node: Node<'_>) {
 }
 
 /// Defines something at the top level, wherever it is written.
-fn define_global(b: &mut Builder<'_>, whole: Node<'_>, name: Node<'_>, kind: Kind) -> cx_facts::DefId {
+fn define_global(b: &mut Builder<'_>, whole: Node<'_>, name: Node<'_>, kind: Kind) -> DefId {
     let parent = b.parent.take();
     let id = b.define(whole, Some(name), whole.field("body"), kind);
     b.parent = parent;

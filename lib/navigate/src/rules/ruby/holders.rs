@@ -1,11 +1,32 @@
 //! Ruby classes and modules by their full names, since any file may reopen one.
 
 use cx_facts::{DefId, Expr, Flags, NameId, Outline, keys};
-use cx_record::path::stem_of;
+use cx_record::path::{ancestors, folder_of, name_of, stem_of};
 use cx_record::{Area, Lang};
 use cx_store::{Field, FileId, Index};
 
 use crate::DefRef;
+
+/// What is nested deeper than this is not looked for in other places.
+const MAX_NESTING: usize = 24;
+
+/// The project whose tests a file belongs to; `None` for any other file. The tests of two projects are not loaded
+/// together, so classes of one name in them have nothing to do with each other.
+pub fn suite(index: &Index, file: FileId) -> Option<(usize, &str)> {
+    let is_test_folder = |folder: &&str| matches!(name_of(folder), "test" | "tests" | "spec");
+    let project = || ancestors(folder_of(index.path(file))).filter(is_test_folder).last().map_or("", folder_of);
+    (index.info(file).area == Area::Test).then(|| (index.root_of(file), project()))
+}
+
+/// Whether a full name leads to the definition.
+pub fn is_reachable(index: &Index, def: DefRef) -> bool {
+    let outline = index.outline(def.file);
+    outline
+        .lineage(def.id)
+        .map(|id| outline.def(id))
+        .enumerate()
+        .all(|(depth, outer)| depth < MAX_NESTING && outer.is_symbol() && !outer.flags.has(Flags::LOCAL))
+}
 
 /// The constants written before a definition's name: `A` and `B` for `class A::B::C`.
 fn written_prefix(outline: &Outline, id: DefId) -> Vec<&str> {
@@ -66,7 +87,7 @@ pub fn definitions(index: &Index, files: &[FileId], holder: &str, name: &str) ->
     let files = files.iter().copied().filter(|&file| index.info(file).lang == Lang::Ruby);
     let mut defs: Vec<_> = files
         .flat_map(|file| DefRef::named(index, file, name))
-        .filter(|def| !def.get(index).flags.has(Flags::LOCAL) && parts(index, *def) == wanted)
+        .filter(|def| is_reachable(index, *def) && parts(index, *def) == wanted)
         .collect();
     defs.sort_by_cached_key(|def| {
         let path = index.path(def.file);
@@ -82,5 +103,8 @@ pub fn openings(index: &Index, def: DefRef) -> Vec<DefRef> {
     let (holder, name) = full.rsplit_once("::").unwrap_or(("", &full));
     let mut defs = definitions(index, &index.files_with(Field::Key, key(holder, name)), holder, name);
     defs.retain(|other| other.get(index).kind.is_container());
+    if defs.iter().all(|other| suite(index, other.file).is_some()) {
+        defs.retain(|other| suite(index, other.file) == suite(index, def.file));
+    }
     if defs.contains(&def) { defs } else { vec![def] }
 }

@@ -5,8 +5,10 @@
 mod holders;
 mod load_path;
 
+use std::collections::BTreeSet;
+
 use cx_facts::{Def, DefId, Flags, Space};
-use cx_record::{Area, Kind};
+use cx_record::Kind;
 use cx_store::{FileId, Index};
 
 use super::Rules;
@@ -33,16 +35,26 @@ fn all_in<'a>(r: &Resolver<'a>, holder: &str, name: &'a str) -> Vec<Hit<'a>> {
     r.in_module(&Ruby, &Module::Named(holder.into()), name, Space::Any).hits().to_vec()
 }
 
-/// Those that pass `is_wanted`, with a reopened class only once, and without what tests put in their place.
-fn found_in<'a>(r: &Resolver<'a>, holder: &str, name: &'a str, is_wanted: impl Fn(&Def) -> bool) -> Vec<Hit<'a>> {
+/// Those that pass `is_wanted` and that code in `from` may see, with a reopened class only once.
+/// What a test puts in the place of something else is left out.
+fn found_in<'a>(
+    r: &Resolver<'a>,
+    from: Option<FileId>,
+    holder: &str,
+    name: &'a str,
+    is_wanted: impl Fn(&Def) -> bool,
+) -> Vec<Hit<'a>> {
     let mut hits = all_in(r, holder, name);
     hits.retain(|hit| is_wanted(r.def(hit.def)));
-    let is_test = |hit: &Hit<'_>| r.index.info(hit.def.file).area == Area::Test;
-    if !hits.iter().all(is_test) {
-        hits.retain(|hit| !is_test(hit));
+    let suite = |hit: &Hit<'_>| holders::suite(r.index, hit.def.file);
+    if hits.iter().any(|hit| suite(hit).is_none()) {
+        hits.retain(|hit| suite(hit).is_none());
+    } else if let Some(own) = from.and_then(|from| holders::suite(r.index, from)) {
+        hits.retain(|hit| suite(hit) == Some(own));
     }
     if hits.iter().all(|hit| r.def(hit.def).kind.is_container()) {
-        hits.truncate(1);
+        let mut suites = BTreeSet::new();
+        hits.retain(|hit| suites.insert(suite(hit)));
     }
     hits
 }
@@ -50,14 +62,30 @@ fn found_in<'a>(r: &Resolver<'a>, holder: &str, name: &'a str, is_wanted: impl F
 /// The members of a class itself, or else those of its instances.
 fn members_of<'a>(r: &Resolver<'a>, class: DefRef, name: &'a str, is_static: bool) -> Vec<Hit<'a>> {
     let is_wanted = |def: &Def| def.flags.has(Flags::STATIC) == is_static;
-    let is_hidden = |id: DefId| {
-        let def = r.outline(class.file).def(id);
-        def.flags.has(Flags::LOCAL) || !def.is_symbol()
-    };
-    if r.outline(class.file).lineage(class.id).any(is_hidden) {
+    if !holders::is_reachable(r.index, class) {
         return r.own_members(class, &[], name).into_iter().filter(|hit| is_wanted(r.def(hit.def))).collect();
     }
-    found_in(r, &holders::full_name(r.index, class), name, is_wanted)
+    found_in(r, Some(class.file), &holders::full_name(r.index, class), name, is_wanted)
+}
+
+/// The other places that open a class, but for tests that are not loaded with it.
+fn reopenings(r: &Resolver<'_>, class: DefRef) -> Vec<DefRef> {
+    if !holders::is_reachable(r.index, class) {
+        return Vec::new();
+    }
+    let (full, own) = (holders::full_name(r.index, class), holders::suite(r.index, class.file));
+    let openings = all_in(r, full.rsplit_once("::").map_or("", |(holder, _)| holder), r.name_of(class));
+    let is_loaded = |other: &DefRef| holders::suite(r.index, other.file).is_none_or(|suite| Some(suite) == own);
+    openings.iter().map(|hit| hit.def).filter(|other| *other != class && is_loaded(other)).collect()
+}
+
+/// The modules that extend a class, the last first.
+fn extenders<'a>(r: &Resolver<'a>, class: DefRef) -> impl Iterator<Item = Value<'a>> {
+    std::iter::once(class).chain(reopenings(r, class)).flat_map(move |DefRef { file, id }| {
+        let imports = r.outline(file).imports.iter().rev();
+        let extensions = imports.filter(move |import| import.scope == Some(id) && import.flags.has(Flags::STATIC));
+        extensions.map(move |import| r.value(file, import.value))
+    })
 }
 
 fn constant<'a>(r: &Resolver<'a>, file: FileId, scope: Option<DefId>, name: &'a str) -> Option<Meaning<'a>> {
@@ -67,7 +95,7 @@ fn constant<'a>(r: &Resolver<'a>, file: FileId, scope: Option<DefId>, name: &'a 
     around
         .find_map(|holder| r.in_space(Meaning::of(members_of(r, holder, name, false))?, Space::Type))
         .or_else(|| r.member(&Ruby, &r.this_of(DefRef { file, id: scope? }), name, Space::Type).inside())
-        .or_else(|| Meaning::of(found_in(r, "", name, is_constant)))
+        .or_else(|| Meaning::of(found_in(r, Some(file), "", name, is_constant)))
 }
 
 /// A function or variable of the top level. Those of other files count only if a file that is required has them.
@@ -86,18 +114,16 @@ fn global<'a>(r: &Resolver<'a>, file: FileId, name: &'a str) -> Option<Meaning<'
 /// A singleton method or variable of the class of `instance`, or a method of a module that extends it.
 fn class_member<'a>(r: &Resolver<'a>, instance: &Value<'a>, name: &'a str, space: Space) -> Option<Meaning<'a>> {
     let of_module = |module: &Value<'a>| Meaning::of(r.member(&Ruby, module, name, space).hits().to_vec());
-    r.lineage(instance).iter().find_map(|holder| match holder {
-        Value::Type(module) => of_module(module),
-        Value::Object(def, _) => {
-            let mut hits = members_of(r, *def, name, true);
-            hits.iter_mut().for_each(|hit| hit.bindings.push((Param::Def(*def), instance.clone())));
-            // By convention a mixin extends whatever includes it with its `ClassMethods`.
-            Meaning::of(hits).or_else(|| {
-                let nested = members_of(r, *def, "ClassMethods", false).first()?.def;
-                of_module(&Value::Object(nested, Values::default()))
-            })
-        }
-        _ => None,
+    r.lineage(instance).iter().find_map(|holder| {
+        let Value::Object(def, _) = *holder else { return None };
+        let mut hits = members_of(r, def, name, true);
+        hits.iter_mut().for_each(|hit| hit.bindings.push((Param::Def(def), instance.clone())));
+        // By convention a mixin extends whatever includes it with its `ClassMethods`.
+        let conventional = || {
+            let nested = members_of(r, def, "ClassMethods", false).first()?.def;
+            of_module(&Value::Object(nested, Values::default()))
+        };
+        Meaning::of(hits).or_else(|| extenders(r, def).find_map(|module| of_module(&module))).or_else(conventional)
     })
 }
 
@@ -145,7 +171,7 @@ impl Rules for Ruby {
                 Meaning::of(holders::definitions(r.index, &files, holder, name)).unwrap_or_default()
             }
             Module::Named(holder) => {
-                Meaning::of(found_in(r, holder, name, is_constant)).unwrap_or(Meaning::outside(name))
+                Meaning::of(found_in(r, None, holder, name, is_constant)).unwrap_or(Meaning::outside(name))
             }
             _ => Meaning::Unknown,
         }
@@ -172,9 +198,9 @@ impl Rules for Ruby {
     /// What is added to a core class, or defined below a module that the workspace never opens itself.
     fn extensions<'a>(&self, r: &Resolver<'a>, owner: &str, name: &'a str) -> Vec<Hit<'a>> {
         if CORE_CLASSES.contains(&owner) {
-            found_in(r, owner, name, |def| !def.flags.has(Flags::STATIC))
+            found_in(r, None, owner, name, |def| !def.flags.has(Flags::STATIC))
         } else if name.starts_with(char::is_uppercase) && r.files_defining(owner).is_empty() {
-            found_in(r, owner, name, is_constant)
+            found_in(r, None, owner, name, is_constant)
         } else {
             Vec::new()
         }
@@ -218,8 +244,8 @@ impl Rules for Ruby {
     /// A getter and its setter are one symbol, but a singleton method and an instance method are two.
     fn declarations(&self, index: &Index, def: DefRef) -> Option<Vec<DefRef>> {
         let found = def.get(index);
-        if !found.is_symbol() || found.flags.has(Flags::LOCAL) {
-            return None;
+        if !holders::is_reachable(index, def) {
+            return Some(vec![def]);
         }
         if found.kind.is_container() {
             return Some(holders::openings(index, def));
@@ -231,12 +257,7 @@ impl Rules for Ruby {
     }
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
-        let full = holders::full_name(r.index, def);
-        let openings = all_in(r, full.rsplit_once("::").map_or("", |(holder, _)| holder), r.name_of(def));
-        let is_test = |def: DefRef| r.index.info(def.file).area == Area::Test;
-        let others =
-            openings.iter().map(|hit| hit.def).filter(|other| *other != def && (is_test(def) || !is_test(*other)));
-        others.flat_map(|other| r.values(other.file, &r.def(other).supers).to_vec()).collect()
+        reopenings(r, def).into_iter().flat_map(|other| r.values(other.file, &r.def(other).supers).to_vec()).collect()
     }
 
     fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, _: &Values<'a>) -> Vec<Hit<'a>> {
