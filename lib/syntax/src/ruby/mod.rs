@@ -130,11 +130,10 @@ fn method(b: &mut Builder<'_>, node: Node<'_>) {
 /// `super` names the method that the one being read overrides.
 fn overridden(b: &mut Builder<'_>, keyword: Node<'_>) -> ExprId {
     let method = b.around(|def| def.kind.is_callable()).map(|id| &b.defs[id.index()]);
-    let (Some(method), Some(class)) = (method.filter(|def| !def.flags.has(Flags::STATIC)), b.scope) else {
-        return ExprId::UNKNOWN;
-    };
-    let name = method.name;
-    let of = b.add(Expr::Super(class));
+    let (Some(method), Some(class)) = (method, b.scope) else { return ExprId::UNKNOWN };
+    let (name, is_static) = (method.name, method.flags.has(Flags::STATIC));
+    let ancestors = b.add(Expr::Super(class));
+    let of = if is_static { b.builtin("type", &[ancestors]) } else { ancestors };
     let member = b.add(Expr::Member { of, name, space: Space::Callable });
     b.refer(keyword, Role::Call, member)
 }

@@ -114,8 +114,8 @@ fn global<'a>(r: &Resolver<'a>, file: FileId, name: &'a str) -> Option<Meaning<'
 /// A singleton method or variable of the class of `instance`, or a method of a module that extends it.
 fn class_member<'a>(r: &Resolver<'a>, instance: &Value<'a>, name: &'a str, space: Space) -> Option<Meaning<'a>> {
     let of_module = |module: &Value<'a>| Meaning::of(r.member(&Ruby, module, name, space).hits().to_vec());
-    r.lineage(instance).iter().find_map(|holder| {
-        let Value::Object(def, _) = *holder else { return None };
+    instance.alternatives().iter().flat_map(|one| r.lineage(one)).find_map(|holder| {
+        let Value::Object(def, _) = holder else { return None };
         let mut hits = members_of(r, def, name, true);
         hits.iter_mut().for_each(|hit| hit.bindings.push((Param::Def(def), instance.clone())));
         // By convention a mixin extends whatever includes it with its `ClassMethods`.
