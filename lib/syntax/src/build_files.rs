@@ -1,10 +1,11 @@
 //! What build files say about where modules are. Paths stay as written, relative to the file.
 
-use cx_facts::{Body, NameId, Outline};
+use cx_facts::{Body, NameId, Outline, classify};
 use cx_record::path::name_of;
 use serde_json::Value;
 
-#[derive(Default)]
+use crate::outlines;
+
 struct Settings(Outline);
 
 impl Settings {
@@ -37,21 +38,27 @@ impl Settings {
 }
 
 pub fn extract(path: &str, text: &str) -> Option<(Outline, Body)> {
-    let mut settings = Settings::default();
-    match name_of(path) {
-        "go.mod" | "go.work" => go_module(&mut settings, text),
-        "Cargo.toml" => cargo_manifest(&mut settings, &toml::from_str(text).ok()?),
-        "package.json" => npm_package(&mut settings, &serde_json::from_str(text).ok()?),
+    // The body of an outline has no names, so the settings can add theirs after those of the keys.
+    let with_keys = |read: &dyn Fn(&mut Settings)| {
+        let (outline, body) = outlines::extract(classify::lang_of(path, text), path, text).unwrap_or_default();
+        let mut settings = Settings(outline);
+        read(&mut settings);
+        (settings.0, body)
+    };
+    let (read, document): (fn(&mut Settings, &Value), Value) = match name_of(path) {
+        "go.mod" | "go.work" => return Some(with_keys(&|settings| go_module(settings, text))),
+        "Cargo.toml" => (cargo_manifest, toml::from_str(text).ok()?),
+        "package.json" => (npm_package, serde_json::from_str(text).ok()?),
         name if name.ends_with(".json") && (name.starts_with("tsconfig") || name.starts_with("jsconfig")) => {
             // The parser recurses, and no real configuration has this many brackets.
             if text.matches(['[', '{']).count() > 5000 {
                 return None;
             }
-            typescript_config(&mut settings, &json5::from_str(text).ok()?);
+            (typescript_config, json5::from_str(text).ok()?)
         }
         _ => return None,
-    }
-    Some((settings.0, Body::default()))
+    };
+    Some(with_keys(&|settings| read(settings, &document)))
 }
 
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
