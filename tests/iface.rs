@@ -26,6 +26,7 @@ fn rust_and_java_keep_their_attributes() {
 fn it_takes_records_and_filters() {
     let shop = Repo::shop();
     assert_eq!(shop.sh("cx-def Checkout | cx-iface --kind function").column("symbol"), ["cart.New"]);
-    shop.sh("cx-iface docs").says(1, "no imports or definitions in 1 file");
+    shop.write("notes.txt", "Nothing but prose.\n");
+    shop.sh("cx-iface notes.txt").says(1, "no imports or definitions in 1 file");
     shop.sh("cx-iface nowhere").says(2, "no such file");
 }

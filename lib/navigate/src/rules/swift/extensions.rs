@@ -1,0 +1,51 @@
+//! What extensions, in any file, add to a Swift type.
+
+use cx_facts::keys;
+use cx_record::{Kind, Lang};
+use cx_store::Field;
+
+use crate::DefRef;
+use crate::resolver::{Resolver, Value};
+
+/// The extensions of the type `name`, which `def` declares if the workspace does, in the files that have `key`.
+fn blocks(r: &Resolver<'_>, name: &str, def: Option<DefRef>, key: String) -> Vec<DefRef> {
+    let mut blocks = Vec::new();
+    for &file in r.files_with(key).iter().filter(|&&file| r.index.info(file).lang == Lang::Swift) {
+        let outline = r.outline(file);
+        let named = outline.defs().filter(|(_, def)| def.kind == Kind::Impl && outline.name(def.name) == name);
+        blocks.extend(named.map(|(id, _)| DefRef { file, id }));
+    }
+    let is_it = |extended: &Value<'_>| match extended {
+        Value::Object(extended, _) => def == Some(*extended),
+        Value::Builtin(..) => def.is_none(),
+        _ => false,
+    };
+    blocks.retain(|block| r.declared(&(*block).into()).alternatives().iter().any(is_it));
+    blocks
+}
+
+/// The members called `name` that are added to the type `owner`, which `def` declares if the workspace does.
+pub fn members(r: &Resolver<'_>, owner: &str, def: Option<DefRef>, name: &str) -> Vec<DefRef> {
+    let blocks = blocks(r, owner, def, keys::member(owner, name));
+    blocks.into_iter().flat_map(|block| r.defs_in(block.file, Some(block.id), name)).collect()
+}
+
+pub fn conformances<'a>(r: &Resolver<'a>, of: &Value<'a>) -> Vec<Value<'a>> {
+    let (name, def) = match of {
+        Value::Object(def, _) => (r.name_of(*def), Some(*def)),
+        Value::Builtin(name, _) | Value::Outside(name, _) => (*name, None),
+        _ => return Vec::new(),
+    };
+    let blocks = blocks(r, name, def, keys::implements_for(name));
+    blocks.into_iter().flat_map(|block| r.values(block.file, &r.def(block).supers).to_vec()).collect()
+}
+
+/// Whether some type from outside the workspace is given a member of this name.
+pub fn is_added_outside(r: &Resolver<'_>, name: &str) -> bool {
+    let files = r.index.files_with(Field::Defined, name).into_iter();
+    let defs = files.filter(|&file| r.index.info(file).lang == Lang::Swift);
+    let holders = defs.flat_map(|file| DefRef::named(r.index, file, name)).filter_map(|def| r.parent(def));
+    holders
+        .filter(|holder| r.def(*holder).kind == Kind::Impl)
+        .any(|block| !matches!(r.declared(&block.into()), Value::Object(..)))
+}

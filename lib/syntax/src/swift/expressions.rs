@@ -1,0 +1,187 @@
+//! Swift expressions.
+
+use cx_facts::{Expr, ExprId, Space};
+use cx_record::{Kind, Role};
+
+use super::calls::{call, construction};
+use super::statements::{block, statement};
+use super::types::{is_type, metatype, this, type_after, type_of};
+use crate::builder::{Builder, Usage};
+use crate::tree::Node;
+
+const SHORTHAND_PARAMETERS: [&str; 4] = ["$0", "$1", "$2", "$3"];
+
+pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
+    let expected = Usage::expecting(usage.expected);
+    match node.kind() {
+        "simple_identifier" if b.text(node) == "Self" => {
+            let this = this(b);
+            metatype(b, this)
+        }
+        "simple_identifier" if b.text(node) == "_" => ExprId::UNKNOWN,
+        "simple_identifier" => b.use_name(node, Space::Value, usage.role),
+        "self_expression" => {
+            let name = b.intern("self");
+            b.binding(name).map_or(ExprId::UNKNOWN, |(value, _)| value)
+        }
+        "super_expression" => superclass(b),
+        "navigation_expression" => {
+            let of = receiver(b, node);
+            match member_name(node) {
+                Some(name) if b.text(name) == "self" => of,
+                Some(name) => match b.text(name).parse() {
+                    Ok(index) => b.nth(of, index),
+                    Err(_) => b.use_member(of, Some(name), Space::Value, usage.role),
+                },
+                None => ExprId::UNKNOWN,
+            }
+        }
+        // `.member` of the type that is expected, and the members after it.
+        "prefix_expression" if node.has(".") => match node.first() {
+            Some(name) if name.is("simple_identifier") => {
+                let owner = metatype(b, usage.expected);
+                b.use_member(owner, Some(name), Space::Key, usage.role);
+                usage.expected
+            }
+            other => b.visit(other, Usage::READ, visit),
+        },
+        "prefix_expression" if node.has("&") => b.visit(node.children().last(), Usage::WRITE, visit),
+        "prefix_expression" | "try_expression" | "await_expression" | "directly_assignable_expression" => {
+            b.visit(node.children().last(), usage, visit)
+        }
+        "postfix_expression" => b.visit(node.first(), usage, visit),
+        // `\Type.member` and `\.member`
+        "key_path_expression" => match node.child("type_identifier") {
+            Some(name) => {
+                let root = b.use_name(name, Space::Type, Role::Type);
+                b.instance(root, &[])
+            }
+            None => ExprId::UNKNOWN,
+        },
+        "call_expression" => call(b, node, usage),
+        "constructor_expression" => construction(b, node),
+        "lambda_literal" => b.scoped(|b| closure(b, node, usage.expected)),
+        "statements" => block(b, node, usage),
+        "assignment" => {
+            let target = b.visit(node.field("target"), Usage::WRITE, visit);
+            b.visit(node.children().skip(1).last(), Usage::expecting(target), visit);
+            ExprId::UNKNOWN
+        }
+        "equality_expression" | "nil_coalescing_expression" => {
+            let is_test = node.is("equality_expression");
+            let left = b.visit(node.first(), if is_test { Usage::READ } else { expected }, visit);
+            b.visit(node.children().skip(1).last(), Usage::expecting(left), visit);
+            if is_test { b.builtin("Bool", &[]) } else { left }
+        }
+        "ternary_expression" => {
+            b.visit(node.first(), Usage::READ, visit);
+            let branches: Vec<_> = node.children().skip(1).map(|branch| visit(b, branch, expected)).collect();
+            b.either(branches)
+        }
+        "as_expression" => {
+            let value = type_after(b, node, "as_operator");
+            b.visit(node.first(), Usage::READ, visit);
+            value
+        }
+        "tuple_expression" => match node.fields("value").filter(|part| !part.is("bang")).collect::<Vec<_>>()[..] {
+            [only] => visit(b, only, usage),
+            ref parts => {
+                let read = |(index, part): (usize, &Node<'_>)| {
+                    let expected = b.nth(usage.expected, index);
+                    visit(b, *part, Usage::expecting(expected))
+                };
+                let parts = parts.iter().enumerate().map(read).collect();
+                b.add(Expr::Tuple(parts))
+            }
+        },
+        "array_literal" => {
+            // An option set is its own element.
+            let element = b.derive(usage.expected, Expr::Element);
+            let element = b.either([element, usage.expected]);
+            let items: Vec<_> = node.children().map(|item| visit(b, item, Usage::expecting(element))).collect();
+            let item = b.either(items);
+            b.builtin("Array", &[item])
+        }
+        "line_string_literal" | "multi_line_string_literal" | "raw_string_literal" => {
+            b.visit_children(node, visit);
+            b.string(node, "String")
+        }
+        "integer_literal" => b.builtin("Int", &[]),
+        "real_literal" => b.builtin("Double", &[]),
+        "boolean_literal" => b.builtin("Bool", &[]),
+        _ if is_type(node) => {
+            let value = type_of(b, node);
+            metatype(b, value)
+        }
+        _ => {
+            statement(b, node);
+            ExprId::UNKNOWN
+        }
+    }
+}
+
+/// Binds a name that no text declares, such as `newValue`. The union keeps its uses from being uses of `value`.
+pub fn bind_implicit(b: &mut Builder<'_>, name: &'static str, value: ExprId) {
+    let (name, value) = (b.intern(name), b.add(Expr::Union([value].into())));
+    b.bind(name, value);
+}
+
+fn superclass(b: &mut Builder<'_>) -> ExprId {
+    let Some(owner) = b.scope else { return ExprId::UNKNOWN };
+    let def = b.def(owner);
+    def.supers.first().copied().filter(|_| def.kind == Kind::Class).unwrap_or_default()
+}
+
+pub fn member_name(navigation: Node<'_>) -> Option<Node<'_>> {
+    navigation.child("navigation_suffix")?.first()
+}
+
+/// The value before the dot.
+pub fn receiver(b: &mut Builder<'_>, navigation: Node<'_>) -> ExprId {
+    let target = navigation.first().map(|target| last_operand(b, target));
+    b.visit(target, Usage::READ, visit)
+}
+
+/// The grammar reads `a + b.c()` as a call of `a + b.c`. This reads the `a`, and gives what is really called.
+pub fn last_operand<'t>(b: &mut Builder<'_>, node: Node<'t>) -> Node<'t> {
+    let is_operation = match node.kind() {
+        "prefix_expression" => !node.has("."),
+        "try_expression" | "await_expression" | "ternary_expression" | "nil_coalescing_expression" => true,
+        "range_expression" | "open_start_range_expression" => true,
+        _ => node.field("rhs").is_some(),
+    };
+    let operands: Vec<_> = node.children().collect();
+    let Some((&last, others)) = operands.split_last().filter(|_| is_operation) else { return node };
+    others.iter().for_each(|other| _ = visit(b, *other, Usage::READ));
+    last_operand(b, last)
+}
+
+fn closure(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
+    for capture in node.items("captures") {
+        match (capture.field("name").filter(|name| b.text(*name) != "self"), capture.field("value")) {
+            (Some(name), Some(value)) => {
+                let value = visit(b, value, Usage::READ);
+                b.local(name, Kind::Variable, value);
+            }
+            (name, _) => _ = b.visit(name, Usage::READ, visit),
+        }
+    }
+    for (index, name) in SHORTHAND_PARAMETERS.into_iter().enumerate() {
+        let value = b.parameter_of(expected, index);
+        bind_implicit(b, name, value);
+    }
+    let signature = node.child("lambda_function_type");
+    let list = signature.and_then(|signature| signature.child("lambda_function_type_parameters"));
+    let mut params = Vec::new();
+    for (index, parameter) in list.into_iter().flat_map(Node::children).enumerate() {
+        let declared = type_after(b, parameter, ":");
+        let value = if declared == ExprId::UNKNOWN { b.parameter_of(expected, index) } else { declared };
+        let name = parameter.children().filter(|part| part.is("simple_identifier")).last();
+        name.map(|name| b.local(name, Kind::Parameter, value));
+        params.push(declared);
+    }
+    let declared = signature.map(|signature| type_after(b, signature, "->")).filter(|id| *id != ExprId::UNKNOWN);
+    let wanted = declared.unwrap_or_else(|| b.derive(expected, Expr::Result));
+    let given = b.function_body(wanted, |b| b.visit(node.child("statements"), Usage::expecting(wanted), visit));
+    b.add(Expr::Function { params: params.into(), result: declared.unwrap_or(given) })
+}
