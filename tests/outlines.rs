@@ -125,7 +125,8 @@ fn text_that_breaks_off_anywhere_is_still_read() {
     let sql = "CREATE TABLE a.\"é\" (b STRUCT<c d>, [é] e'\\é', $é$ /*é*/); ALTER TABLE a ADD (é int)";
     let markdown = "---\né\n---\n# é #\n\u{a0}é\n==\n1. ```é\n";
     let repo = Repo::new(&[]);
-    for (extension, text) in [("sql", sql), ("md", markdown), ("yaml", "é: {'é': [é]}"), ("toml", "[é.'é']\né = 1")] {
+    for (extension, text) in [("sql", sql), ("md", markdown), ("yaml", "é: {'é': [é]}"), ("toml", "[é.'é']\né = 1")]
+    {
         text.char_indices().for_each(|(end, _)| repo.write(format!("{end}.{extension}"), &text[..end]));
     }
     repo.sh("cx-iface .").found();

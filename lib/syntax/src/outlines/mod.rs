@@ -34,7 +34,8 @@ fn define(b: &mut Builder<'_>, kind: Kind, parent: Option<DefId>, whole: Range<u
     let def = Def {
         name: b.intern(b.slice(name.start, name.end)),
         kind,
-        flags: Flags::PUBLIC,
+        // Keys and headings declare nothing, and must not rank in searches as if they did.
+        flags: if matches!(kind, Kind::Key | Kind::Section) { Flags::IMPLIED } else { Flags::PUBLIC },
         parent,
         owner: NameId::NONE,
         start: whole.start,

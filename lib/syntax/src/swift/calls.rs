@@ -7,13 +7,13 @@
 use cx_facts::{Expr, ExprId, Flags, Space};
 use cx_record::{Kind, Role};
 
-use super::expressions::{last_operand, member_name, receiver, visit};
+use super::expressions::{follows_dot, last_operand, member_name, receiver, visit};
 use super::types::{metatype, this, type_as, type_of};
 use crate::builder::{Builder, Usage};
 use crate::tree::Node;
 
 /// The functions by which a package's manifest declares a module.
-const TARGETS: [&str; 4] = [".target", ".executableTarget", ".testTarget", ".macro"];
+const TARGETS: [&str; 4] = ["target", "executableTarget", "testTarget", "macro"];
 
 #[derive(Default)]
 struct Arguments<'t> {
@@ -89,9 +89,8 @@ pub fn call(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     let arguments = Arguments::read(b, list.into_iter().chain([suffix]));
     declare_target(b, node, target, &arguments);
     let (of, name) = match target.kind() {
-        "simple_identifier" => (None, Some(target)),
-        "navigation_expression" => (Some(receiver(b, target)), member_name(target)),
-        "prefix_expression" => (Some(metatype(b, usage.expected)), target.first()),
+        "simple_identifier" => (follows_dot(b, target).then(|| metatype(b, usage.expected)), Some(target)),
+        "navigation_expression" => (Some(receiver(b, target, usage.expected)), member_name(target)),
         _ => (None, None),
     };
     let Some(name) = name.filter(|name| name.is("simple_identifier")) else {
@@ -99,7 +98,8 @@ pub fn call(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         return arguments.pass_to(b, callee, None);
     };
     let (text, spelling) = (b.text(name), b.name(name));
-    let is_type = text.trim_start_matches('_').starts_with(char::is_uppercase);
+    let is_type = text.trim_start_matches('_').starts_with(char::is_uppercase)
+        && !(target.is("simple_identifier") && of.is_some());
     let callee = match of {
         None if text == "defer" => return arguments.pass_to(b, ExprId::UNKNOWN, None),
         None if text == "Self" => visit(b, name, Usage::READ),
@@ -143,6 +143,7 @@ fn is_subscript(suffix: Node<'_>) -> bool {
 
 fn declare_target(b: &mut Builder<'_>, call: Node<'_>, callee: Node<'_>, arguments: &Arguments<'_>) {
     if TARGETS.contains(&b.text(callee))
+        && follows_dot(b, callee)
         && b.source.starts_with("// swift-tools-version")
         && let Some(name) = arguments.values.first().and_then(|literal| literal.child("line_str_text"))
     {

@@ -19,6 +19,10 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             metatype(b, this)
         }
         "simple_identifier" if b.text(node) == "_" => ExprId::UNKNOWN,
+        "simple_identifier" if follows_dot(b, node) => {
+            let owner = metatype(b, usage.expected);
+            b.use_member(owner, Some(node), Space::Key, usage.role)
+        }
         "simple_identifier" => b.use_name(node, Space::Value, usage.role),
         "self_expression" => {
             let name = b.intern("self");
@@ -26,7 +30,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "super_expression" => superclass(b),
         "navigation_expression" => {
-            let of = receiver(b, node);
+            let of = receiver(b, node, usage.expected);
             match member_name(node) {
                 Some(name) if b.text(name) == "self" => of,
                 Some(name) => match b.text(name).parse() {
@@ -36,27 +40,21 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
                 None => ExprId::UNKNOWN,
             }
         }
-        // `.member` of the type that is expected, and the members after it.
-        "prefix_expression" if node.has(".") => match node.first() {
-            Some(name) if name.is("simple_identifier") => {
-                let owner = metatype(b, usage.expected);
-                b.use_member(owner, Some(name), Space::Key, usage.role);
-                usage.expected
-            }
-            other => b.visit(other, Usage::READ, visit),
-        },
         "prefix_expression" if node.has("&") => b.visit(node.children().last(), Usage::WRITE, visit),
         "prefix_expression" | "try_expression" | "await_expression" | "directly_assignable_expression" => {
             b.visit(node.children().last(), usage, visit)
         }
-        "postfix_expression" => b.visit(node.first(), usage, visit),
+        "postfix_expression" => {
+            let operand = node.first().map(|operand| last_operand(b, operand));
+            b.visit(operand, usage, visit)
+        }
         // `\Type.member` and `\.member`
         "key_path_expression" => match node.child("type_identifier") {
             Some(name) => {
                 let root = b.use_name(name, Space::Type, Role::Type);
                 b.instance(root, &[])
             }
-            None => ExprId::UNKNOWN,
+            None => b.parameter_of(usage.expected, 0),
         },
         "call_expression" => call(b, node, usage),
         "constructor_expression" => construction(b, node),
@@ -136,16 +134,23 @@ pub fn member_name(navigation: Node<'_>) -> Option<Node<'_>> {
     navigation.child("navigation_suffix")?.first()
 }
 
-/// The value before the dot.
-pub fn receiver(b: &mut Builder<'_>, navigation: Node<'_>) -> ExprId {
+/// Whether a name is a `.member` of the expected type. The grammar puts that dot before a whole chain of members.
+pub fn follows_dot(b: &Builder<'_>, name: Node<'_>) -> bool {
+    let before = b.slice(0, name.start());
+    before.ends_with('.') && !before.ends_with("..")
+}
+
+/// The value before the dot. What is `expected` of a chain says where it starts, if that is `.member` or `\.member`.
+pub fn receiver(b: &mut Builder<'_>, navigation: Node<'_>, expected: ExprId) -> ExprId {
     let target = navigation.first().map(|target| last_operand(b, target));
-    b.visit(target, Usage::READ, visit)
+    let is_open = b.text(navigation).starts_with(['.', '\\']) || follows_dot(b, navigation);
+    b.visit(target, if is_open { Usage::expecting(expected) } else { Usage::READ }, visit)
 }
 
 /// The grammar reads `a + b.c()` as a call of `a + b.c`. This reads the `a`, and gives what is really called.
 pub fn last_operand<'t>(b: &mut Builder<'_>, node: Node<'t>) -> Node<'t> {
     let is_operation = match node.kind() {
-        "prefix_expression" => !node.has("."),
+        "prefix_expression" => true,
         "try_expression" | "await_expression" | "ternary_expression" | "nil_coalescing_expression" => true,
         "range_expression" | "open_start_range_expression" => true,
         _ => node.field("rhs").is_some(),

@@ -53,7 +53,8 @@ fn declare(b: &mut Builder<'_>, node: Node<'_>, name: Node<'_>, body: Option<Nod
     let is_deprecated =
         modifiers().map(|modifier| b.text(modifier)).any(|text| text.starts_with("@available(*, deprecated"));
     let shares_access = container(b).map(|parent| b.def(parent)).is_some_and(|parent| {
-        parent.flags.has(Flags::PUBLIC) && (matches!(parent.kind, Kind::Impl | Kind::Interface) || kind == Kind::Variant)
+        parent.flags.has(Flags::PUBLIC)
+            && (matches!(parent.kind, Kind::Impl | Kind::Interface) || kind == Kind::Variant)
     });
     let id = b.define(node, Some(name), body, kind);
     b.def(id).flags |= Flags::PUBLIC.when(is_public || shares_access && takes_access)

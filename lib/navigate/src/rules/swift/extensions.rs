@@ -40,12 +40,14 @@ pub fn conformances<'a>(r: &Resolver<'a>, of: &Value<'a>) -> Vec<Value<'a>> {
     blocks.into_iter().flat_map(|block| r.values(block.file, &r.def(block).supers).to_vec()).collect()
 }
 
-/// Whether some type from outside the workspace is given a member of this name.
-pub fn is_added_outside(r: &Resolver<'_>, name: &str) -> bool {
+/// Whether an extension may give `of` a member of this name, by way of supertypes that the workspace does not show.
+pub fn may_add(r: &Resolver<'_>, of: &Value<'_>, name: &str) -> bool {
     let files = r.index.files_with(Field::Defined, name).into_iter();
-    let defs = files.filter(|&file| r.index.info(file).lang == Lang::Swift);
-    let holders = defs.flat_map(|file| DefRef::named(r.index, file, name)).filter_map(|def| r.parent(def));
-    holders
-        .filter(|holder| r.def(*holder).kind == Kind::Impl)
-        .any(|block| !matches!(r.declared(&block.into()), Value::Object(..)))
+    let files = files.filter(|&file| r.index.info(file).lang == Lang::Swift);
+    let holders = files.flat_map(|file| DefRef::named(r.index, file, name)).filter_map(|def| r.parent(def));
+    let is_untyped = matches!(of, Value::Outside(name, _) if !name.starts_with(char::is_uppercase));
+    holders.filter(|holder| r.def(*holder).kind == Kind::Impl).any(|block| match r.declared(&block.into()) {
+        Value::Object(extended, _) => is_untyped && r.def(extended).kind == Kind::Interface,
+        _ => true,
+    })
 }

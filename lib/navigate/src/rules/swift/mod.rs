@@ -135,7 +135,8 @@ impl Rules for Swift {
     }
 
     fn member_fits(&self, def: &Def, space: Space, on_type: bool) -> bool {
-        let is_of_both = def.kind.is_type() || def.kind == Kind::Constructor || matches!(space, Space::Any | Space::Key);
+        let is_of_both =
+            def.kind.is_type() || def.kind == Kind::Constructor || matches!(space, Space::Any | Space::Key);
         self.fits(def, space) && (is_of_both || def.flags.has(Flags::STATIC) == on_type)
     }
 
@@ -193,7 +194,7 @@ impl Rules for Swift {
         method()
             .and_then(Meaning::inside)
             .or_else(|| protocols.iter().find_map(|protocol| r.member(self, protocol, name, space).inside()))
-            .or_else(|| (!is_in_library && extensions::is_added_outside(r, name)).then_some(Meaning::Unknown))
+            .or_else(|| (!is_in_library && extensions::may_add(r, of, name)).then_some(Meaning::Unknown))
     }
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {

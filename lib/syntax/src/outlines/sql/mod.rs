@@ -35,9 +35,8 @@ pub fn outline(text: &str) -> Builder<'_> {
 
 /// Where the word stands that says what a statement is about.
 fn subject(statement: &[Token<'_>]) -> Option<usize> {
-    let is_subject = |token: &Token<'_>| {
-        token.is_any("table view type domain") || token.is_any(ROUTINES) || token.is_any(UNLISTED)
-    };
+    let is_subject =
+        |token: &Token<'_>| token.is_any("table view type domain") || token.is_any(ROUTINES) || token.is_any(UNLISTED);
     statement.iter().take(MAX_MODIFIERS).take_while(|token| !token.is_any("; as")).position(is_subject)
 }
 

@@ -46,12 +46,14 @@ impl Token<'_> {
 /// The tokens, and the comments.
 pub fn split(text: &str) -> (Vec<Token<'_>>, Vec<Range<u32>>) {
     // MySQL alone has backslash escapes in every string, and comments that start with `#`.
-    let is_mysql = ["ENGINE=", "TABLE `", "INTO `", "EXISTS `", "AUTO_INCREMENT"].iter().any(|sign| text.contains(sign));
+    let is_mysql =
+        ["ENGINE=", "TABLE `", "INTO `", "EXISTS `", "AUTO_INCREMENT"].iter().any(|sign| text.contains(sign));
     let (mut tokens, mut comments, mut at) = (Vec::<Token<'_>>::new(), Vec::new(), 0);
     while let Some(first) = text[at..].chars().next() {
         let (rest, starts_line) = (&text[at..], at == 0 || text[..at].ends_with('\n'));
         let touching = tokens.last().filter(|last| last.end() as usize == at);
-        let through = |skip: usize, close: &str| rest[skip..].find(close).map_or(rest.len(), |n| skip + n + close.len());
+        let through =
+            |skip: usize, close: &str| rest[skip..].find(close).map_or(rest.len(), |n| skip + n + close.len());
         let is_line_comment =
             rest.starts_with("--") || first == '#' && is_mysql || starts_line && rest.starts_with("# ");
         if is_line_comment || rest.starts_with("/*") {
