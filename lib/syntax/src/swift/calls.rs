@@ -144,7 +144,7 @@ fn is_subscript(suffix: Node<'_>) -> bool {
 fn declare_target(b: &mut Builder<'_>, call: Node<'_>, callee: Node<'_>, arguments: &Arguments<'_>) {
     if TARGETS.contains(&b.text(callee))
         && follows_dot(b, callee)
-        && b.source.starts_with("// swift-tools-version")
+        && b.source.lines().next().is_some_and(|first| first.contains("swift-tools-version"))
         && let Some(name) = arguments.values.first().and_then(|literal| literal.child("line_str_text"))
     {
         b.define_value(call, name, Kind::Module, Flags::NONE, ExprId::UNKNOWN);

@@ -4,8 +4,10 @@ use cx_facts::keys;
 use cx_record::{Kind, Lang};
 use cx_store::Field;
 
+use super::Swift;
 use crate::DefRef;
 use crate::resolver::{Resolver, Value};
+use crate::rules::Rules;
 
 /// The extensions of the type `name`, which `def` declares if the workspace does, in the files that have `key`.
 fn blocks(r: &Resolver<'_>, name: &str, def: Option<DefRef>, key: String) -> Vec<DefRef> {
@@ -48,6 +50,7 @@ pub fn may_add(r: &Resolver<'_>, of: &Value<'_>, name: &str) -> bool {
     let is_untyped = matches!(of, Value::Outside(name, _) if !name.starts_with(char::is_uppercase));
     holders.filter(|holder| r.def(*holder).kind == Kind::Impl).any(|block| match r.declared(&block.into()) {
         Value::Object(extended, _) => is_untyped && r.def(extended).kind == Kind::Interface,
+        Value::Builtin(extended, _) => is_untyped || !Swift.is_value_type(extended),
         _ => true,
     })
 }

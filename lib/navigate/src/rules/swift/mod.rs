@@ -58,6 +58,7 @@ impl Swift {
                     .or_else(|| inherited().map(narrow))
                     .unwrap_or(Meaning::outside(name))
             }
+            Value::Type(expected) if !expected.is_known() => Meaning::Unknown,
             // The name that is written is the type's, so spelling cannot find an initialiser.
             _ if name == "init" => {
                 choose(r.member(self, receiver, name, Space::Callable).hits()).unwrap_or(Meaning::outside(name))
@@ -187,6 +188,10 @@ impl Rules for Swift {
         name: &'a str,
         space: Space,
     ) -> Option<Meaning<'a>> {
+        if matches!(of, Value::Tuple(_)) {
+            // A labelled part, which may be of any type.
+            return Some(Meaning::Value(Value::Unknown));
+        }
         let is_outside = matches!(of, Value::Builtin(..) | Value::Outside(..));
         let method = || (space == Space::Value && !is_outside).then(|| r.member(self, of, name, Space::Callable));
         let protocols = if is_outside { extensions::conformances(r, of) } else { Vec::new() };
