@@ -107,7 +107,14 @@ pub fn constraints(b: &mut Builder<'_>, node: Node<'_>) {
         let bound = type_after(b, constraint, if constraint.has(":") { ":" } else { "==" });
         let Some(path) = constraint.child("identifier") else { continue };
         let mut names = path.children().skip_while(|name| b.text(*name) == "Self").collect::<Vec<_>>().into_iter();
-        let Some(first) = names.next() else { continue };
+        let Some(first) = names.next() else {
+            // `where Self: Protocol` gives an extension's `self` that protocol's members too.
+            if let Some(block) = b.parent.filter(|&parent| b.def(parent).kind == Kind::Impl && constraint.has(":")) {
+                let extended = b.def(block).value;
+                b.def(block).value = b.either([extended, bound]);
+            }
+            continue;
+        };
         let first = b.use_name(first, Space::Type, Role::Type);
         let subject = names.fold(first, |of, name| b.use_member(of, Some(name), Space::Type, Role::Type));
         let declaration = b.parent;
