@@ -90,10 +90,14 @@ pub(crate) fn signature_end(source: &Source, def: &Def) -> u32 {
 }
 
 fn one_line(code: &str) -> String {
+    let is_comment = |line: &str| ["//", "/*", "* ", "*/", "# "].iter().any(|mark| line.starts_with(mark));
+    // A first line that looks like a comment is a heading.
     let lines = code
         .lines()
         .map(str::trim)
-        .filter(|line| !["//", "/*", "* ", "*/", "# "].iter().any(|mark| line.starts_with(mark)));
+        .enumerate()
+        .filter(|(nth, line)| *nth == 0 || !is_comment(line))
+        .map(|(_, line)| line);
     let mut text = Vec::from_iter(lines.flat_map(str::split_whitespace))
         .join(" ")
         .replace("( ", "(")

@@ -13,7 +13,8 @@ pub fn cut(source: &Source, outline: Option<&Outline>, area: Area) -> Vec<Chunk>
     let target = if area == Area::Generated { GENERATED_TARGET_BYTES } else { TARGET_BYTES };
     let defs = outline.iter().flat_map(|outline| &outline.defs);
     let defs = defs.filter(|def| {
-        !def.flags.has(Flags::LOCAL | Flags::IMPLIED) && !matches!(def.kind, Kind::Field | Kind::Variant)
+        matches!(def.kind, Kind::Section | Kind::Key)
+            || !def.flags.has(Flags::LOCAL | Flags::IMPLIED) && !matches!(def.kind, Kind::Field | Kind::Variant)
     });
     let mut starts: Vec<_> = defs.map(|def| source.line_of(def.start)).collect();
     starts.sort_unstable();
