@@ -20,8 +20,9 @@ pub fn lang_of(path: &str, text: &str) -> Lang {
         "ts" if text.starts_with("<?xml") => Lang::Xml,
         "ts" | "tsx" | "mts" | "cts" => Lang::TypeScript,
         "js" | "jsx" | "mjs" | "cjs" => Lang::JavaScript,
+        "h" if has_cpp(text) => Lang::Cpp,
         "c" | "h" => Lang::C,
-        "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "inl" => Lang::Cpp,
+        "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "inl" | "ipp" | "tcc" => Lang::Cpp,
         "cs" => Lang::CSharp,
         "kt" | "kts" => Lang::Kotlin,
         "rb" | "rake" | "gemspec" => Lang::Ruby,
@@ -42,6 +43,23 @@ pub fn lang_of(path: &str, text: &str) -> Lang {
         "css" | "scss" | "less" => Lang::Css,
         _ => interpreter_of(text).unwrap_or(Lang::Text),
     }
+}
+
+/// Whether a header has a line that only C++ allows.
+fn has_cpp(text: &str) -> bool {
+    text.lines().map(str::trim).any(|line| {
+        let opens = |keyword: &str| {
+            line.strip_prefix(keyword).is_some_and(|rest| {
+                line.ends_with(['{', ';']) || rest.chars().all(|c| c.is_alphanumeric() || c == '_')
+            })
+        };
+        let includes_cpp = line.strip_prefix("#include <").is_some_and(|rest| rest.ends_with('>') && !rest.contains('.'));
+        ["namespace ", "class ", "enum class ", "using "].into_iter().any(opens)
+            || ["template <", "template<"].iter().any(|start| line.starts_with(start))
+            || matches!(line, "public:" | "protected:" | "private:")
+            || line.starts_with("struct ") && (line.contains(" : ") && line.ends_with('{'))
+            || includes_cpp
+    })
 }
 
 fn interpreter_of(text: &str) -> Option<Lang> {
@@ -192,6 +210,8 @@ mod tests {
     fn languages_come_from_any_case_of_extension_or_the_interpreter() {
         assert_eq!(lang_of("MAIN.PY", ""), Lang::Python);
         assert_eq!(lang_of("bin/tool", "#!/usr/bin/env python3.11\n"), Lang::Python);
+        assert_eq!(lang_of("a.h", "namespace a {\n}"), Lang::Cpp);
+        assert_eq!(lang_of("a.h", "/* a\nclass of things */\nint a;"), Lang::C);
         assert_eq!(lang_of("notes", "hello"), Lang::Text);
     }
 }

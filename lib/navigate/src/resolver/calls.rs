@@ -5,6 +5,7 @@ use cx_record::Kind;
 use cx_store::FileId;
 
 use super::{Bindings, Hit, Operator, Param, Resolver, Value, Values};
+use crate::DefRef;
 use crate::rules::Rules;
 
 const MAX_UNIFY_DEPTH: usize = 5;
@@ -23,9 +24,14 @@ impl<'a> Signature<'a> {
 }
 
 impl<'a> Resolver<'a> {
+    pub(super) fn prototype(&self, def: DefRef) -> DefRef {
+        self.rules(def.file).prototype(self, def)
+    }
+
     pub fn signature(&self, hit: &Hit<'a>) -> Option<Signature<'a>> {
         let is_variadic = self.def(hit.def).flags.has(Flags::VARIADIC);
-        match self.declared(hit) {
+        let prototype = self.prototype(hit.def);
+        match self.value(prototype.file, self.def(prototype).value).substitute(&hit.bindings) {
             Value::Function(params, result) => Some(Signature { params, result: (*result).clone(), is_variadic }),
             // A function whose variable has a named function type.
             named @ (Value::Object(..) | Value::Union(_))

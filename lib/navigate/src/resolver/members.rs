@@ -187,6 +187,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn nth(&self, rules: &dyn Rules, of: &Value<'a>, index: usize) -> Value<'a> {
+        if let Some(part) = rules.part(self, of, index) {
+            return part;
+        }
         match of {
             Value::Tuple(_) => of.arg(index),
             Value::Union(alternatives) => Value::union(alternatives.iter().map(|one| self.nth(rules, one, index))),

@@ -35,6 +35,7 @@ enum Question<'a> {
     Module(usize, &'a str, &'a str),
     Ancestors(DefRef),
     About(FileId, &'static str),
+    AboutDef(DefRef, &'static str),
 }
 
 enum Answer<'a> {
@@ -46,6 +47,8 @@ enum Answer<'a> {
 /// Holds what one thread has worked out so far.
 pub struct Resolver<'a> {
     pub index: &'a Index,
+    pub includes: rules::Includes<'a>,
+    namesakes: RefCell<FxHashMap<&'a str, Rc<[DefRef]>>>,
     answers: RefCell<FxHashMap<Question<'a>, Answer<'a>>>,
     files_by_key: RefCell<FxHashMap<String, Rc<[FileId]>>>,
     depth: Cell<usize>,
@@ -56,8 +59,8 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let (answers, files_by_key, depth, steps) = Default::default();
-        Self { index, answers, files_by_key, depth, steps, cycle_depth: Cell::new(usize::MAX) }
+        let (includes, namesakes, answers, files_by_key, depth, steps) = Default::default();
+        Self { index, includes, namesakes, answers, files_by_key, depth, steps, cycle_depth: Cell::new(usize::MAX) }
     }
 
     /// An answer that was cut short by a cycle or a limit is not kept: asked afresh, it may come out better.
@@ -93,6 +96,18 @@ impl<'a> Resolver<'a> {
     /// Remembers something that a language's rules work out about a file.
     pub fn remember_about(&self, file: FileId, topic: &'static str, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
         self.remember(Question::About(file, topic), work)
+    }
+
+    /// Likewise about a definition.
+    pub fn remember_about_def(&self, def: DefRef, topic: &'static str, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
+        self.remember(Question::AboutDef(def, topic), work)
+    }
+
+    /// The definitions called `name`, in any file and language.
+    pub fn namesakes(&self, name: &'a str) -> Rc<[DefRef]> {
+        let files = || self.index.files_with(Field::Defined, name).into_iter();
+        let find = || files().flat_map(|file| DefRef::named(self.index, file, name)).collect();
+        self.namesakes.borrow_mut().entry(name).or_insert_with(find).clone()
     }
 
     pub fn rules(&self, file: FileId) -> &'static dyn Rules {

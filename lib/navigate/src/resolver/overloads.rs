@@ -22,12 +22,12 @@ impl<'a> Resolver<'a> {
         }
         let mut candidates: Vec<(&Hit<'a>, Signature<'a>)> = Vec::new();
         for (hit, signature) in hits.iter().filter_map(|hit| Some((hit, self.signature(hit)?))) {
-            let def = self.def(hit.def);
+            let def = self.def(self.prototype(hit.def));
             let optional = usize::from(def.optional_params) + usize::from(def.flags.has(Flags::VARIADIC));
             let params = &signature.params;
             let takes_count = count + optional >= params.len() && (count <= params.len() || signature.is_variadic);
             let is_hidden = candidates.iter().any(|(earlier, other)| {
-                self.parent(earlier.def) != self.parent(hit.def) && is_same_list(params, &other.params)
+                self.rules(file).may_override(self, earlier.def, hit.def) && is_same_list(params, &other.params)
             });
             if takes_count && !is_hidden {
                 candidates.push((hit, signature));

@@ -21,6 +21,7 @@ use cx_store::{FileId, Index};
 
 use crate::DefRef;
 use crate::resolver::{Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
+pub use c::Includes;
 
 pub fn of(lang: Lang) -> &'static dyn Rules {
     match lang {
@@ -28,7 +29,8 @@ pub fn of(lang: Lang) -> &'static dyn Rules {
         Lang::Python => &python::Python,
         Lang::Rust => &rust::Rust,
         Lang::TypeScript | Lang::JavaScript | Lang::Vue | Lang::Svelte => &typescript::TypeScript,
-        Lang::C | Lang::Cpp => &c::C,
+        Lang::C => &c::C,
+        Lang::Cpp => &c::CPP,
         Lang::CSharp => &csharp::CSharp,
         Lang::Kotlin => &kotlin::Kotlin,
         Lang::Php => &php::Php,
@@ -126,6 +128,21 @@ pub trait Rules: Sync {
     /// Definitions in any file that are one symbol with `def`, itself included: a prototype and its body, the parts
     /// of a partial class. Each of them must give the same list, which starts with the main one.
     fn declarations(&self, _: &Index, _: DefRef) -> Option<Vec<DefRef>> {
+        None
+    }
+
+    /// The declaration whose signature counts for calls of the function `def`.
+    fn prototype(&self, _: &Resolver<'_>, def: DefRef) -> DefRef {
+        def
+    }
+
+    /// Whether a function that was found earlier hides `later` if their parameters agree.
+    fn may_override(&self, r: &Resolver<'_>, earlier: DefRef, later: DefRef) -> bool {
+        r.parent(earlier) != r.parent(later)
+    }
+
+    /// The part at a position of a value that is no tuple, where the language numbers its parts.
+    fn part<'a>(&self, _: &Resolver<'a>, _of: &Value<'a>, _index: usize) -> Option<Value<'a>> {
         None
     }
 
