@@ -49,11 +49,11 @@ pub fn lang_of(path: &str, text: &str) -> Lang {
 fn has_cpp(text: &str) -> bool {
     text.lines().map(str::trim).any(|line| {
         let opens = |keyword: &str| {
-            line.strip_prefix(keyword).is_some_and(|rest| {
-                line.ends_with(['{', ';']) || rest.chars().all(|c| c.is_alphanumeric() || c == '_')
-            })
+            line.strip_prefix(keyword)
+                .is_some_and(|rest| line.ends_with(['{', ';']) || rest.chars().all(|c| c.is_alphanumeric() || c == '_'))
         };
-        let includes_cpp = line.strip_prefix("#include <").is_some_and(|rest| rest.ends_with('>') && !rest.contains('.'));
+        let includes_cpp =
+            line.strip_prefix("#include <").is_some_and(|rest| rest.ends_with('>') && !rest.contains('.'));
         ["namespace ", "class ", "enum class ", "using "].into_iter().any(opens)
             || ["template <", "template<"].iter().any(|start| line.starts_with(start))
             || matches!(line, "public:" | "protected:" | "private:")

@@ -67,6 +67,13 @@ pub fn of(index: &Index, def: DefRef) -> String {
     let (outline, found, name) = (index.outline(def.file), def.get(index), def.name(index));
     let names = outline.qualified(def.id);
     let own_group = group(index, def);
+    // A prototype in a header goes by the name of its definition.
+    if found.flags.has(Flags::DECLARATION)
+        && own_group[0].file != def.file
+        && !own_group[0].get(index).flags.has(Flags::DECLARATION)
+    {
+        return of(index, own_group[0]);
+    }
     let is_twin = |other: DefRef| {
         let are_overloads =
             found.kind.is_callable() && other.get(index).kind.is_callable() && found.parent == other.get(index).parent;

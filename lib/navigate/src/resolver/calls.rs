@@ -24,7 +24,8 @@ impl<'a> Signature<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn prototype(&self, def: DefRef) -> DefRef {
+    /// The declaration that has the signature of a function, and the place of a method in its type.
+    pub fn prototype(&self, def: DefRef) -> DefRef {
         self.rules(def.file).prototype(self, def)
     }
 

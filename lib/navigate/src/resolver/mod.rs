@@ -99,7 +99,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// Likewise about a definition.
-    pub fn remember_about_def(&self, def: DefRef, topic: &'static str, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
+    pub fn remember_about_def(
+        &self,
+        def: DefRef,
+        topic: &'static str,
+        work: impl FnOnce() -> Meaning<'a>,
+    ) -> Meaning<'a> {
         self.remember(Question::AboutDef(def, topic), work)
     }
 

@@ -55,7 +55,8 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             if node.has("&") { pointer(b, of) } else { b.derive(of, Expr::Unwrap) }
         }
         "subscript_expression" => {
-            let of = b.visit(node.field("argument"), if usage.role == Role::Write { usage } else { Usage::READ }, visit);
+            let of =
+                b.visit(node.field("argument"), if usage.role == Role::Write { usage } else { Usage::READ }, visit);
             read(b, "index");
             read(b, "indices");
             b.derive(of, Expr::Index)
@@ -143,8 +144,13 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "compound_statement" if !b.in_function() => {
             b.function_body(ExprId::UNKNOWN, |b| b.scoped(|b| b.visit_children(node, visit)));
         }
-        "compound_statement" | "for_statement" | "if_statement" | "while_statement" | "switch_statement"
-        | "catch_clause" | "requires_expression" => _ = b.scoped(|b| b.visit_children(node, visit)),
+        "compound_statement"
+        | "for_statement"
+        | "if_statement"
+        | "while_statement"
+        | "switch_statement"
+        | "catch_clause"
+        | "requires_expression" => _ = b.scoped(|b| b.visit_children(node, visit)),
         _ => _ = b.visit_children(node, visit),
     }
 }

@@ -9,13 +9,18 @@ const MAX_ARGUMENT_TOKENS: usize = 400;
 
 /// What is known of the statement being read.
 #[derive(Clone, Copy, Default)]
-struct Statement {
+struct Statement<'s> {
+    /// The class that it stands in, and the one that it names.
+    class: &'s str,
+    tag: &'s str,
     /// It stands in a function or an initialiser, not in a file, namespace or class.
     is_in_body: bool,
     /// A brace in it would open a namespace or class.
     opens_scope: bool,
     has_value: bool,
     parentheses: usize,
+    /// The depth of angle brackets in `template <...>`.
+    angles: usize,
 }
 
 pub fn hide(tokens: &mut [Token<'_>]) {
@@ -29,6 +34,7 @@ pub fn hide(tokens: &mut [Token<'_>]) {
         if is_attribute || is_reserved || is_macro_like(text) {
             let end = at + 1 + arguments_length(&texts[at + 1..]);
             let candidate = Candidate {
+                name: text,
                 before,
                 after: &texts[end..],
                 has_arguments: end > at + 1,
@@ -40,26 +46,65 @@ pub fn hide(tokens: &mut [Token<'_>]) {
                 continue;
             }
         }
+        let length = unreadable_length(before[1], &texts[at..]);
+        if length > 0 {
+            code[at..at + length].iter().for_each(|&hidden| tokens[hidden].place = Place::Hidden);
+            at += length;
+            continue;
+        }
         match text {
             "{" => {
                 outer.push(statement);
                 let is_scope = statement.opens_scope && !statement.has_value;
-                statement = Statement { is_in_body: !is_scope, ..Statement::default() };
+                statement = Statement { is_in_body: !is_scope, class: statement.tag, ..Statement::default() };
             }
             "}" => {
                 statement = Statement { opens_scope: false, has_value: false, ..outer.pop().unwrap_or_default() };
             }
-            ";" => statement = Statement { is_in_body: statement.is_in_body, ..Statement::default() },
+            ";" => {
+                statement =
+                    Statement { is_in_body: statement.is_in_body, class: statement.class, ..Statement::default() }
+            }
             "(" => statement = Statement { opens_scope: false, parentheses: statement.parentheses + 1, ..statement },
             ")" => statement.parentheses = statement.parentheses.saturating_sub(1),
+            "<" if statement.parentheses == 0 && (statement.angles > 0 || before[1] == "template") => {
+                statement.angles += 1;
+            }
+            ">" if statement.parentheses == 0 && statement.angles > 0 => {
+                statement =
+                    Statement { angles: statement.angles - 1, opens_scope: false, has_value: false, ..statement };
+            }
             "=" if statement.parentheses == 0 && before[1] != "operator" => statement.has_value = true,
             "struct" | "class" | "union" | "namespace" | "extern" if statement.parentheses == 0 => {
                 (statement.opens_scope, statement.has_value) = (true, false);
             }
+            _ if is_tag(before[1]) => statement.tag = text,
             _ => {}
         }
         (at, before) = (at + 1, [before[1], text]);
     }
+}
+
+/// How many of the next tokens are legal, but more than the grammar can read.
+fn unreadable_length(previous: &str, texts: &[&str]) -> usize {
+    match texts {
+        // An explicit instantiation.
+        ["extern", "template", ..] | ["template", _, ..] if matches!(previous, ";" | "{" | "}") && texts[1] != "<" => {
+            texts.iter().take(MAX_ARGUMENT_TOKENS).position(|text| *text == ";").map_or(0, |last| last + 1)
+        }
+        ["typename", _, "::" | "<", ..] => usize::from(previous != "using"),
+        ["*", ..] if previous == "->" => 1,
+        _ => usize::from(previous == "*" && qualifies_pointer(texts)),
+    }
+}
+
+/// Of two plain names after `*` the first must be a macro, as in `char *nonnull name`.
+fn qualifies_pointer(texts: &[&str]) -> bool {
+    let [first, second, ..] = texts else { return false };
+    let is_plain = is_name(second) && !is_macro_like(second) && !second.starts_with("__");
+    is_name(first)
+        && (is_plain || matches!(*second, "operator" | "const"))
+        && !matches!(*second, "asm" | "and" | "or" | "xor")
 }
 
 /// The number of tokens in the parentheses that open `texts`, if any do.
@@ -77,6 +122,7 @@ fn arguments_length(texts: &[&str]) -> usize {
 
 /// A word that may be a macro, with its arguments.
 struct Candidate<'t> {
+    name: &'t str,
     before: [&'t str; 2],
     after: &'t [&'t str],
     has_arguments: bool,
@@ -88,12 +134,24 @@ impl Candidate<'_> {
         self.after.get(ahead).copied().unwrap_or_default()
     }
 
-    fn is_decoration(&self, statement: Statement) -> bool {
+    fn is_decoration(&self, statement: Statement<'_>) -> bool {
         let is_declaration = !statement.is_in_body && !statement.has_value && statement.parentheses == 0;
         match self.before[1] {
-            tag if is_tag(tag) => is_name(self.next(0)) && matches!(self.next(1), "{" | ":" | "final"),
+            tag if is_tag(tag) => {
+                let names = self.after.iter().take(MAX_ARGUMENT_TOKENS).take_while(|text| is_name(text)).count();
+                names > 0 && matches!(self.next(names), "{" | ":" | "final")
+                    || names > 1 && self.next(names) == ";" && !is_macro_like(self.next(names - 1))
+            }
             "::" | "." | "->" | "namespace" => false,
+            _ if is_declaration && self.precedes_constructor(statement.class) => true,
+            // `DEFINE_FLAG(int, size, 1);`
+            ";" | "{" | "}" if is_declaration && self.has_arguments && self.next(0) == ";" => {
+                self.name != statement.class
+            }
+            previous if is_name(previous) && !statement.has_value && self.next(0) == "=" && self.trails() => true,
             _ if is_declaration => self.precedes_type() || self.precedes_name() || self.trails() || self.stands_alone(),
+            ")" if !self.has_arguments && self.next(0) == "{" => true,
+            _ if !statement.is_in_body && !statement.has_value && self.trails() => true,
             _ => !self.has_arguments && (self.precedes_type() || self.precedes_name()),
         }
     }
@@ -115,6 +173,11 @@ impl Candidate<'_> {
             }
     }
 
+    /// `INLINE Class()`, `INLINE ~Class()`
+    fn precedes_constructor(&self, class: &str) -> bool {
+        self.next(0) == "~" || self.next(0) == class && self.next(1) == "("
+    }
+
     /// `void NORETURN f()`
     fn precedes_name(&self) -> bool {
         let previous = self.before[1];
@@ -126,10 +189,12 @@ impl Candidate<'_> {
     fn trails(&self) -> bool {
         let [earlier, previous] = self.before;
         let follows_type = is_primitive(earlier) || is_name(earlier) || matches!(earlier, "*" | "&" | ">");
-        let follows_declarator = matches!(previous, ")" | "]" | "noexcept" | "override" | "final")
+        let follows_declarator = previous == ")" && self.next(0) != ")"
+            || matches!(previous, "]" | "noexcept" | "override" | "final")
             || previous == "const" && earlier == ")"
             || is_name(previous) && follows_type;
-        follows_declarator && (matches!(self.next(0), ";" | "{" | "=" | ":" | "," | "->") || is_word(self.next(0)))
+        follows_declarator
+            && (matches!(self.next(0), ";" | "{" | "=" | ":" | "," | ")" | "->") || is_word(self.next(0)))
     }
 
     /// `BEGIN_NAMESPACE` on a line of its own.

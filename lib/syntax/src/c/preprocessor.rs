@@ -28,15 +28,22 @@ pub fn read<'s>(b: &mut Builder<'s>, run: &[Token<'s>]) {
 fn include<'s>(b: &mut Builder<'s>, start: u32, path: &[Token<'s>]) {
     let (Some(first), Some(last)) = (path.first(), path.last()) else { return };
     let spelling = b.slice(first.at, last.end());
+    let import = |value| Import { alias: NameId::NONE, value, scope: None, flags: Flags::NONE, start, end: last.end() };
     let Some(inner) = spelling.strip_prefix(['"', '<']).and_then(|rest| rest.strip_suffix(['"', '>'])) else {
         b.scoped(|b| uses(b, path, Space::Macro));
+        // A macro of this file may spell the path.
+        let name = b.intern(spelling);
+        if let Some(def) = b.defs.iter().rfind(|def| def.name == name && def.kind == Kind::Macro) {
+            let value = b.module(b.slice(def.at + spelling.len() as u32, def.end).trim());
+            b.imports.push(import(value));
+        }
         return;
     };
     let file_name = inner.rsplit('/').next().unwrap_or(inner);
     let (value, name) = (b.module(spelling), b.intern(file_name));
     b.refs.push(Ref { at: last.end() - 1 - file_name.len() as u32, name, role: Role::Import, expr: value });
     b.spans.push(Span { at: first.at, length: last.end() - first.at, role: Role::Import });
-    b.imports.push(Import { alias: NameId::NONE, value, scope: None, flags: Flags::NONE, start, end: last.end() });
+    b.imports.push(import(value));
 }
 
 fn define<'s>(b: &mut Builder<'s>, start: u32, tokens: &[Token<'s>]) {

@@ -77,7 +77,13 @@ pub fn alias(b: &mut Builder<'_>, node: Node<'_>, header: Header<'_>) {
 pub fn tagged_type(b: &mut Builder<'_>, node: Node<'_>, header: Header<'_>) -> ExprId {
     let named = match (node.field("name"), node.field("body")) {
         (Some(tag), None) if header.template.is_none() && tag.is("type_identifier") => {
-            b.use_name(tag, Space::Type, Role::Type)
+            // Tags have names of their own, which no typedef or variable hides.
+            let name = b.name(tag);
+            let mut named = b.lookup(name, Space::Type);
+            if !matches!(b.expr(named), Expr::Def(_)) {
+                named = b.add(Expr::Name { name, space: Space::Key, scope: b.scope });
+            }
+            b.refer(tag, Role::Type, named)
         }
         (Some(name), None) if header.template.is_none() => path(b, name, Space::Type, Role::Type),
         _ => {

@@ -46,9 +46,12 @@ fn path_in(spelling: &str) -> &str {
     spelling.trim_matches(['"', '<', '>'])
 }
 
-/// Whether `file` includes a file that is called like `other`.
+/// Whether `file` seems to include `other` directly.
 pub fn names(index: &Index, file: FileId, other: FileId) -> bool {
-    spellings(index, file).any(|spelling| name_of(path_in(spelling)) == name_of(index.path(other)))
+    let is_it = |path: &str| {
+        name_of(path) == name_of(index.path(other)) && index.find_beside(file, path).is_none_or(|found| found == other)
+    };
+    spellings(index, file).map(path_in).any(is_it)
 }
 
 /// The files that include one that is called like `file`.

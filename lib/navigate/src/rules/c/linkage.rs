@@ -95,7 +95,8 @@ fn agree(index: &Index, one: DefRef, other: DefRef) -> bool {
         def.owner != NameId::NONE
             && short.split_last().is_some_and(|(owner, outer)| full.last() == Some(owner) && full.starts_with(outer))
     };
-    let is_overloadable = first.kind.is_callable() && [one, other].iter().all(|def| index.info(def.file).lang != Lang::C);
+    let is_overloadable =
+        first.kind.is_callable() && [one, other].iter().all(|def| index.info(def.file).lang != Lang::C);
     let signature = |def: DefRef| spelling(index.outline(def.file), def.get(index).value);
     (ours == theirs || abbreviates(first, &ours, &theirs) || abbreviates(second, &theirs, &ours))
         && (!is_overloadable || signature(one) == signature(other))
@@ -110,9 +111,23 @@ fn first_in_file(index: &Index, def: DefRef, namesakes: &[DefRef]) -> DefRef {
 /// What `def` declares or is an alternative of. There are several where the evidence does not choose.
 fn targets(index: &Index, def: DefRef, namesakes: &[DefRef]) -> Vec<DefRef> {
     let own = first_in_file(index, def, namesakes);
-    if !is_declaration(index, own) {
-        return vec![own];
-    }
+    if is_open(index, own) { bodies(index, own, namesakes) } else { vec![own] }
+}
+
+/// Whether its definition is to be looked for in other files. The typedef of an opaque struct is all that its users see.
+fn is_open(index: &Index, def: DefRef) -> bool {
+    is_declaration(index, def) && !def.get(index).flags.has(Flags::ALIAS)
+}
+
+/// The struct that `typedef struct tag tag;` speaks of.
+pub fn tagged(r: &Resolver<'_>, typedef: DefRef) -> Vec<DefRef> {
+    let is_tag = |def: &DefRef| is_c_family(r.index, *def) && !r.def(*def).flags.has(Flags::ALIAS);
+    let tags: Vec<_> = r.namesakes(r.name_of(typedef)).iter().copied().filter(is_tag).collect();
+    bodies(r.index, typedef, &tags)
+}
+
+/// The nearest definitions that a declaration can reach; itself if there are none.
+fn bodies(index: &Index, def: DefRef, namesakes: &[DefRef]) -> Vec<DefRef> {
     let is_companion = |other: DefRef| stem_of(index.path(other.file)) == stem_of(index.path(def.file));
     let is_static = !def.get(index).flags.has(Flags::PUBLIC) && def.get(index).parent.is_none();
     let is_reachable = |other: DefRef| {
@@ -129,7 +144,7 @@ fn targets(index: &Index, def: DefRef, namesakes: &[DefRef]) -> Vec<DefRef> {
     found.dedup_by_key(|other| other.file);
     let nearest = found.iter().map(remoteness).min();
     found.retain(|other| Some(remoteness(other)) == nearest);
-    if found.is_empty() { vec![own] } else { found }
+    if found.is_empty() { vec![def] } else { found }
 }
 
 /// The definitions that a use of `def` leads to.
@@ -137,7 +152,7 @@ pub fn definitions(r: &Resolver<'_>, def: DefRef) -> Vec<DefRef> {
     let work = || {
         let name = r.name_of(def);
         let mut namesakes: Vec<_> = DefRef::named(r.index, def.file, name).collect();
-        if is_declaration(r.index, first_in_file(r.index, def, &namesakes)) {
+        if is_open(r.index, first_in_file(r.index, def, &namesakes)) {
             namesakes = r.namesakes(name).iter().copied().filter(|def| is_c_family(r.index, *def)).collect();
         }
         Meaning::of(targets(r.index, def, &namesakes)).unwrap_or_default()

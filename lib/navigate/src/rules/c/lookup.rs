@@ -20,6 +20,8 @@ fn misfit(r: &Resolver<'_>, def: DefRef, space: Space) -> Option<u8> {
         (Kind::Macro, _) if matches!(r.expr(def.file, found.value), Expr::Function { .. }) => Some(2),
         (Kind::Macro, _) => Some(0),
         (_, Space::Macro) => None,
+        // A name by itself is in this space when it is a tag.
+        (_, Space::Key) => is_type.then_some(u8::from(found.flags.has(Flags::ALIAS))),
         (_, Space::Type) => Some(u8::from(!is_type)),
         _ => Some(u8::from(is_type)),
     }
@@ -40,13 +42,25 @@ fn candidates<'a>(r: &Resolver<'a>, namespace: &[&str], name: &'a str) -> Vec<De
 fn choose<'a>(r: &Resolver<'a>, from: Option<FileId>, mut found: Vec<DefRef>, space: Space) -> Option<Meaning<'a>> {
     let best = found.iter().filter_map(|def| misfit(r, *def, space)).min()?;
     found.retain(|def| misfit(r, *def, space) == Some(best));
+    let is_typedef = |def: &DefRef| r.def(*def).flags.has(Flags::ALIAS);
+    if space == Space::Key && is_typedef(&found[0]) {
+        return Meaning::of(linkage::tagged(r, found[0]));
+    }
+    if found.iter().any(is_typedef) {
+        found.retain(|def| is_typedef(def) || !r.def(*def).kind.is_type());
+    }
     if let Some(from) = from {
         let is_own = |def: &DefRef| def.file == from && !r.def(*def).flags.has(Flags::DECLARATION);
         let is_overload = |def: &DefRef| r.rules(from).inherits_overloads() && r.def(*def).kind.is_callable();
-        if found.iter().any(|def| is_own(def) && !is_overload(def) && r.def(*def).kind != Kind::Macro) {
+        // A macro may be defined after the uses of a function that it is named like.
+        let is_macro = |def: &DefRef| r.def(*def).kind == Kind::Macro;
+        if found.iter().any(|def| is_own(def) && !is_overload(def) && (!is_macro(def) || found.iter().all(is_macro))) {
             found.retain(|def| def.file == from);
         }
-        found.sort_by_key(|def| (def.file != from, r.def(*def).kind != Kind::Macro, distance(r.index, from, def.file)));
+        found.sort_by_cached_key(|def| {
+            let is_indirect = !includes::names(r.index, from, def.file);
+            (def.file != from, is_indirect, r.def(*def).kind == Kind::Macro, distance(r.index, from, def.file))
+        });
     }
     if r.def(found[0]).kind == Kind::Module {
         found.truncate(1);
@@ -101,9 +115,13 @@ fn in_classes<'a>(
             return (None, path_inside(r, def.file, Some(def.id)));
         }
         if found.kind.is_type() && (rules.inherits_overloads() || found.kind == Kind::Enum) {
-            let member = r.member(rules, &r.this_of(def), name, space);
+            let member = r.member(rules, &r.this_of(def), name, if space == Space::Key { Space::Type } else { space });
             let suits = |meaning: &Meaning<'a>| {
-                space != Space::Type || meaning.hits().iter().all(|hit| r.def(hit.def).kind != Kind::Method)
+                meaning.hits().iter().all(|hit| match space {
+                    Space::Key => r.def(hit.def).kind.is_type() && !r.def(hit.def).flags.has(Flags::ALIAS),
+                    Space::Type => r.def(hit.def).kind != Kind::Method,
+                    _ => true,
+                })
             };
             if let Some(member) = member.inside().filter(suits) {
                 return (Some(member), Vec::new());

@@ -136,9 +136,8 @@ impl Rules for Dialect {
         match of {
             Value::Builtin("pair" | "tuple", _) => Some(of.arg(index)),
             Value::Object(def, args) => {
-                let is_field = |child: &DefRef| {
-                    r.def(*child).kind == Kind::Field && !r.def(*child).flags.has(Flags::STATIC)
-                };
+                let is_field =
+                    |child: &DefRef| r.def(*child).kind == Kind::Field && !r.def(*child).flags.has(Flags::STATIC);
                 let field = r.children(*def).filter(is_field).nth(index)?;
                 Some(r.declared(&Hit { def: field, bindings: r.bind(*def, args) }))
             }
