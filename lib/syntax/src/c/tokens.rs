@@ -49,13 +49,15 @@ pub fn is_specifier(text: &str) -> bool {
         || matches!(text, "template" | "typename" | "namespace" | "using" | "mutable" | "register" | "thread_local")
 }
 
+fn is_other_keyword(text: &str) -> bool {
+    matches!(text, "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return" | "goto")
+        || matches!(text, "break" | "continue" | "sizeof" | "const" | "volatile" | "operator" | "throw" | "defined")
+        || matches!(text, "noexcept" | "override" | "final" | "public" | "private" | "protected" | "new" | "delete")
+}
+
 /// A word that is no keyword.
 pub fn is_name(text: &str) -> bool {
-    is_word(text)
-        && !(is_primitive(text) || is_tag(text) || is_specifier(text))
-        && !matches!(text, "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return" | "goto")
-        && !matches!(text, "break" | "continue" | "sizeof" | "const" | "volatile" | "operator" | "throw" | "defined")
-        && !matches!(text, "noexcept" | "override" | "final" | "public" | "private" | "protected" | "new" | "delete")
+    is_word(text) && !(is_primitive(text) || is_tag(text) || is_specifier(text) || is_other_keyword(text))
 }
 
 /// Spelled as macros are by convention.
