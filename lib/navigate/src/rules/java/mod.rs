@@ -1,12 +1,16 @@
 //! Java: packages are declared, members are inherited, and methods are overloaded.
 
+pub mod interop;
+pub mod packages;
+
 use cx_facts::{Def, DefId, Flags, Space, keys};
 use cx_record::Kind;
 use cx_store::FileId;
 
-use super::{Rules, distance};
+use super::Rules;
 use crate::DefRef;
 use crate::resolver::{Hit, Library, Meaning, Module, Operator, Resolver, Value, Values};
+use packages::class_in;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
@@ -22,20 +26,6 @@ const NUMBERS: [(&str, &str); 7] = [
 ];
 
 pub struct Java;
-
-/// The top-level class `name` of a package. Of several copies, that nearest to `from`.
-fn class_in<'a>(r: &Resolver<'a>, package: &str, name: &str, from: Option<FileId>) -> Option<Meaning<'a>> {
-    let files = r.files_defining(name);
-    let is_in_package = |&file: &FileId| {
-        r.index.path(file).ends_with(".java") && r.outline(file).name(r.outline(file).package) == package
-    };
-    let mut files: Vec<_> = files.iter().copied().filter(is_in_package).collect();
-    if let Some(from) = from {
-        files.sort_by_key(|&file| distance(r.index, from, file));
-        files.truncate(1);
-    }
-    Meaning::of(files.into_iter().flat_map(|file| r.defs_in(file, None, name)))
-}
 
 fn is_primitive(name: &str) -> bool {
     name == "boolean" || NUMBERS.iter().any(|(primitive, _)| *primitive == name)
@@ -122,6 +112,22 @@ impl Rules for Java {
     fn key<'a>(&self, r: &Resolver<'a>, file: FileId, of: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
         let top = r.outline(file).defs().find(|(_, def)| def.kind.is_type()).map(|(id, _)| id);
         matches!(of, Value::Builtin(..)).then(|| self.name(r, file, top, name, Space::Value))
+    }
+
+    /// What Kotlin and Scala compile to static members and to accessors.
+    fn extension<'a>(
+        &self,
+        r: &Resolver<'a>,
+        _: FileId,
+        of: &Value<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
+        match interop::class_named(of) {
+            Some(class) if name == "INSTANCE" => interop::object_of(r, class).map(Meaning::Value),
+            Some(_) => interop::member_of_object(r, of, name, space),
+            None => Meaning::of(interop::property(r, of, name)),
+        }
     }
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
