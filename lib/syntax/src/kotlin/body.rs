@@ -263,13 +263,14 @@ fn when(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     }
     let entry = |entry: Node<'_>| {
         b.scoped(|b| {
-            let is_alone = entry.fields("condition").count() == 1;
+            // The comma that `prepare` puts before a guard is an `if` in the source.
+            let is_alone = !entry.tokens().any(|token| token.is(",") && b.text(token) == ",");
             for condition in entry.fields("condition") {
                 let is_test = condition.is("type_test") && condition.has("is");
                 let value = b.visit(if is_test { condition.first() } else { Some(condition) }, Usage::READ, visit);
                 match subject {
                     Some(subject) if is_alone && is_test => names::cast(b, subject, value),
-                    None if is_alone => names::assume(b, Some(condition), true),
+                    _ if is_alone => names::assume(b, Some(condition), true),
                     _ => {}
                 }
             }

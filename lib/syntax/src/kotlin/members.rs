@@ -94,7 +94,7 @@ pub fn property(b: &mut Builder<'_>, node: Node<'_>, captured: &Captured) {
         b.visit(after(node, "="), Usage::READ, visit);
         return;
     };
-    let flags = modifiers(b, node);
+    let flags = modifiers(b, node) | Flags::DECLARATION.when(has_modifier(b, node, "expect"));
     let kind = match in_class(b) {
         _ if has_modifier(b, node, "const") => Kind::Constant,
         true => Kind::Field,

@@ -4,15 +4,17 @@ mod body;
 mod calls;
 mod members;
 mod names;
+mod prepare;
 mod types;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
 use cx_record::{Kind, Role};
 
 use crate::builder::{Builder, Usage};
-use crate::tree::{Grammar, Node};
+use crate::tree::{Grammar, Node, Tree};
 use body::visit;
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_kotlin_ng::LANGUAGE));
@@ -21,7 +23,14 @@ pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitte
 type Captured = [(NameId, ExprId)];
 
 pub fn extract(b: &mut Builder<'_>, root: Node<'_>) {
-    b.visit_children(root, visit);
+    let repaired = match prepare::prepare(b.source) {
+        Cow::Owned(code) => Tree::parse(&GRAMMAR, &code),
+        Cow::Borrowed(_) => None,
+    };
+    if let Some(tree) = &repaired {
+        b.comments = tree.comments();
+    }
+    b.visit_children(repaired.as_ref().map_or(root, Tree::root), visit);
 }
 
 fn import(b: &mut Builder<'_>, node: Node<'_>) {

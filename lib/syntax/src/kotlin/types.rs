@@ -1,6 +1,6 @@
 //! Kotlin's written types.
 
-use cx_facts::{Expr, ExprId, Space};
+use cx_facts::{Expr, ExprId, Ref, Space};
 use cx_record::Role;
 
 use super::{after, visit};
@@ -52,6 +52,7 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
             let result = after(node, "->").map_or(ExprId::UNKNOWN, |result| type_of(b, result));
             b.add(Expr::Function { params: params.into(), result })
         }
+        "type_projection" if node.has("*") => starred_type(b, node.start()),
         "type_modifiers" => b.visit_children(node, visit),
         // A nullable type or a projection counts as the type in it.
         _ => {
@@ -59,6 +60,23 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
             b.either(parts)
         }
     }
+}
+
+/// The dotted name that the source has at `start`, where `prepare` put a star; unknown for a real star.
+fn starred_type(b: &mut Builder<'_>, start: u32) -> ExprId {
+    let rest = b.source.get(start as usize..).unwrap_or_default();
+    let path = rest.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').next().unwrap_or_default();
+    let (mut named, mut at) = (None, start);
+    for part in path.split('.').filter(|part| !part.is_empty()) {
+        let name = b.intern(part);
+        let expr = match named {
+            Some(of) => b.member(of, part, Space::Type),
+            None => b.lookup(name, Space::Type),
+        };
+        b.refs.push(Ref { at, name, role: Role::Type, expr });
+        (named, at) = (Some(expr), at + part.len() as u32 + 1);
+    }
+    b.instance(named.unwrap_or_default(), &[])
 }
 
 fn named_type(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {

@@ -15,6 +15,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
         "identifier" | "operator_identifier" => match b.text(node) {
             "this" => enclosing_class(b, Expr::This),
+            "_root_" => b.module(""),
             "super" => enclosing_class(b, Expr::Super),
             _ => b.use_name(node, usage.space(), usage.role),
         },

@@ -19,13 +19,18 @@ pub fn in_package(r: &Resolver<'_>, package: &str, name: &str, from: Option<File
     let files = r.files_defining(name);
     let mut defs: Vec<_> =
         files.iter().copied().filter(is_in_package).flat_map(|file| r.defs_in(file, None, name)).collect();
-    // What Kotlin calls private belongs to its file.
-    defs.retain(|def| {
-        r.index.info(def.file).lang != Lang::Kotlin || r.def(*def).flags.has(Flags::PUBLIC) || from == Some(def.file)
-    });
     if let Some(from) = from {
+        // What Kotlin calls private belongs to its file.
+        defs.retain(|def| {
+            r.index.info(def.file).lang != Lang::Kotlin || r.def(*def).flags.has(Flags::PUBLIC) || def.file == from
+        });
         let types = defs.iter().filter(|def| r.def(**def).kind.is_type());
-        let nearest = types.map(|def| def.file).min_by_key(|&file| distance(r.index, from, file));
+        // Between equally near ones, Kotlin's `expect` class speaks for all platforms.
+        let remoteness = |def: &&DefRef| {
+            let (is_elsewhere, shared, depth) = distance(r.index, from, def.file);
+            (is_elsewhere, shared, !r.def(**def).flags.has(Flags::DECLARATION), depth)
+        };
+        let nearest = types.min_by_key(remoteness).map(|def| def.file);
         defs.retain(|def| !r.def(*def).kind.is_type() || Some(def.file) == nearest);
     }
     defs

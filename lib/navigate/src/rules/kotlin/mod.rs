@@ -1,11 +1,12 @@
 //! Kotlin: Java's packages, with top-level functions, extensions and implicit receivers.
 
 mod extensions;
+mod platforms;
 mod receivers;
 
 use cx_facts::{Def, DefId, Flags, NameId, Space};
 use cx_record::Kind;
-use cx_store::FileId;
+use cx_store::{FileId, Index};
 
 use super::Rules;
 use super::java::interop;
@@ -45,7 +46,7 @@ fn top_level<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) ->
     let wildcards = || {
         let members =
             r.imports(file, None, "").map(|import| r.member(&Kotlin, &r.value(file, import.value), name, space));
-        select(r, members.flat_map(|member| plain(&member)), space)
+        select(r, members.flat_map(|member| plain(&member)).filter(|hit| Kotlin.can_see(r.index, file, hit.def)), space)
     };
     select(r, imported.iter().flat_map(plain), space)
         .or_else(|| imported.iter().find(|meaning| matches!(meaning, Meaning::Value(Value::Outside(..)))).cloned())
@@ -98,6 +99,15 @@ impl Rules for Kotlin {
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
         let Module::Named(package) = module else { return Meaning::Unknown };
         let mut defs = in_package(r, package, name, None);
+        // A file may import from its own private classes.
+        if defs.iter().any(|def| r.def(*def).flags.has(Flags::PUBLIC)) {
+            defs.retain(|def| r.def(*def).flags.has(Flags::PUBLIC));
+        }
+        // An `expect` class speaks for all platforms.
+        let is_expected = |def: &DefRef| r.def(*def).kind.is_type() && r.def(*def).flags.has(Flags::DECLARATION);
+        if defs.iter().any(is_expected) {
+            defs.retain(|def| is_expected(def) || !r.def(*def).kind.is_type());
+        }
         if space == Space::Any {
             defs.extend(extensions::in_package(r, package, name));
         }
@@ -178,6 +188,10 @@ impl Rules for Kotlin {
         }
     }
 
+    fn declarations(&self, index: &Index, def: DefRef) -> Option<Vec<DefRef>> {
+        platforms::declarations(index, def)
+    }
+
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
         super::java::Java.further_supertypes(r, def)
     }
@@ -231,7 +245,7 @@ impl Rules for Kotlin {
         }
     }
 
-    fn can_see(&self, index: &cx_store::Index, file: FileId, def: DefRef) -> bool {
+    fn can_see(&self, index: &Index, file: FileId, def: DefRef) -> bool {
         let found = def.get(index);
         let is_kotlin = index.info(def.file).lang == cx_record::Lang::Kotlin;
         file == def.file || !is_kotlin || found.flags.has(Flags::PUBLIC) || found.kind == Kind::Method

@@ -28,6 +28,14 @@ fn select<'a>(r: &Resolver<'a>, hits: impl IntoIterator<Item = Hit<'a>>, space: 
     if space == Space::Type && hits.iter().any(|hit| !interop::is_object(r, hit.def)) {
         hits.retain(|hit| !interop::is_object(r, hit.def));
     }
+    // Of a value and a method with one name, a call means the method.
+    let suits = |hit: &Hit<'a>| {
+        let def = r.def(hit.def);
+        (def.kind.is_callable() && !def.flags.has(Flags::PROPERTY)) == (space == Space::Callable)
+    };
+    if matches!(space, Space::Value | Space::Callable) && hits.iter().any(suits) {
+        hits.retain(suits);
+    }
     Meaning::of(hits)
 }
 
