@@ -69,6 +69,24 @@ fn a_symbol_has_as_much_path_as_makes_it_unique() {
 }
 
 #[test]
+fn a_name_may_hold_separators() {
+    let script = "kube::log() { :; }\n";
+    let repo = Repo::new(&[
+        ("a/lib.sh", script),
+        ("a/old.sh", script),
+        ("b.js", "class A { #count = 0 }\n"),
+        ("c.rb", "def ok?; end\n"),
+    ]);
+    for (name, count) in [("kube::log", 2), ("A.#count", 1), ("ok?", 1)] {
+        let run = repo.sh(&format!("cx-def '{name}'"));
+        assert_eq!(run.records().len(), count, "{name}");
+        for (symbol, path) in run.column("symbol").iter().zip(run.column("path")) {
+            assert_eq!(repo.sh(&format!("cx-def '{symbol}'")).column("path"), [path]);
+        }
+    }
+}
+
+#[test]
 fn all_adds_what_only_has_the_word() {
     let extra =
         Repo::shop().sh("cx-refs Memory.Reserve --all --role comment,string,text").column("path:role:confidence");

@@ -105,6 +105,17 @@ fn declared_hierarchies_are_followed_to_any_depth() {
 }
 
 #[test]
+fn an_override_defined_out_of_line_is_linked_to_its_virtual_method() {
+    let header = "namespace geo {\nclass Shape { public: virtual int area() = 0; };\nclass Square : public Shape { int area() override; };\n}\n";
+    let repo = Repo::new(&[
+        ("a.h", header),
+        ("a.cc", "#include \"a.h\"\nnamespace geo {\nint Square::area() { return 1; }\n}\n"),
+    ]);
+    assert_eq!(repo.sh("cx-refs Shape::area --implementations").column("path:line"), ["a.h:2", "a.cc:3"]);
+    assert_eq!(repo.sh("cx-def Square::area --supertypes").column("path:line"), ["a.h:2"]);
+}
+
+#[test]
 fn a_family_is_tied_by_interfaces_and_signatures() {
     let repo = Repo::new(&[("a.go", DEVICES)]);
     assert_eq!(repo.sh("cx-refs Hinter.Allocate --family").column("line"), ["4", "28", "11", "29", "16", "31"]);

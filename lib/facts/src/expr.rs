@@ -134,6 +134,12 @@ pub enum Expr {
     },
     /// The result of the function type `of`.
     Result(ExprId),
+    /// `of`, where it is known to pass `test` or to fail it. The language's rules say what a test is.
+    Narrowed {
+        of: ExprId,
+        test: ExprId,
+        holds: bool,
+    },
 }
 
 impl Expr {
@@ -160,9 +166,9 @@ impl Expr {
                 args.iter_mut().for_each(visit);
             }
             Self::Builtin { args, .. } | Self::Tuple(args) | Self::Union(args) => args.iter_mut().for_each(visit),
-            Self::Payload { subject, variant, .. } => {
-                visit(subject);
-                visit(variant);
+            Self::Payload { subject: of, variant: other, .. } | Self::Narrowed { of, test: other, .. } => {
+                visit(of);
+                visit(other);
             }
         }
     }

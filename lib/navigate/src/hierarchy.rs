@@ -34,6 +34,7 @@ fn closure(start: DefRef, mut next: impl FnMut(DefRef) -> Vec<DefRef>) -> Vec<Re
 impl<'a> Resolver<'a> {
     /// The type that a method belongs to.
     fn owner(&self, method: DefRef) -> Option<Value<'a>> {
+        let method = self.prototype(method);
         let name = self.outline(method.file).name(self.def(method).owner);
         match self.parent(method) {
             Some(block) if self.def(block).kind == Kind::Impl => self.declared(&block.into()).known(),
@@ -85,13 +86,8 @@ impl<'a> Resolver<'a> {
         namesakes.filter(|method| self.overrides(*method, general)).collect()
     }
 
-    fn methods_named(&self, name: &str) -> Vec<DefRef> {
-        let defs = self
-            .index
-            .files_with(Field::Defined, name)
-            .into_iter()
-            .flat_map(|file| DefRef::named(self.index, file, name));
-        defs.filter(|def| self.def(*def).kind == Kind::Method).collect()
+    fn methods_named(&self, name: &'a str) -> Vec<DefRef> {
+        self.namesakes(name).iter().copied().filter(|def| self.def(*def).kind == Kind::Method).collect()
     }
 
     /// Every method that a call of `general` may run.
@@ -257,7 +253,10 @@ impl<'a> Resolver<'a> {
         for holder in self.lineage(&object(def)).iter().filter_map(def_of) {
             let prefix = keys::member(self.name_of(holder), "");
             let keys = if prefix == "." { Vec::new() } else { self.index.terms(Field::Key, &prefix, |_| true) };
-            names.extend(keys.into_iter().map(|key| key[prefix.len()..].to_owned()));
+            let definer = |key: &String| self.files_with(key.clone()).first().copied();
+            let stored =
+                |key: String| self.outline(definer(&key)?).names.iter().find(|name| *name == &key[prefix.len()..]);
+            names.extend(keys.into_iter().filter_map(stored));
         }
         let mut open: Vec<_> =
             names.iter().flat_map(|name| self.methods_named(name)).filter_map(|method| self.parent(method)).collect();

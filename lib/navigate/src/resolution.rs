@@ -1,12 +1,8 @@
 //! What one use refers to, and how sure that is.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use cx_facts::{Expr, ExprId, LocalId, Ref, Space};
 use cx_record::{Area, Confidence, Kind};
-use cx_store::{Field, FileId, Index};
-use rustc_hash::FxHashMap;
+use cx_store::{FileId, Index};
 
 use crate::resolver::{Meaning, Module, Resolver, Value, Values};
 use crate::{DefRef, rules, symbol};
@@ -23,12 +19,11 @@ pub enum Resolution {
 
 pub struct Navigator<'a> {
     pub resolver: Resolver<'a>,
-    namesakes: RefCell<FxHashMap<&'a str, Rc<[DefRef]>>>,
 }
 
 impl<'a> Navigator<'a> {
     pub fn new(index: &'a Index) -> Self {
-        Self { resolver: Resolver::new(index), namesakes: RefCell::default() }
+        Self { resolver: Resolver::new(index) }
     }
 
     /// The expression that names something, and the arguments that it is called with.
@@ -77,7 +72,13 @@ impl<'a> Navigator<'a> {
                 defs.push(def);
             }
         }
-        let confidence = if defs.len() == 1 { Confidence::Exact } else { Confidence::Likely };
+        let is_shared = || {
+            let Expr::Member { of, space: Space::Value, .. } = r.expr(file, named) else { return false };
+            let has_it =
+                |one: &Value<'a>| r.member(r.rules(file), one, r.name_of(defs[0]), Space::Value) != Meaning::Unknown;
+            r.rules(file).has_union_types() && r.value(file, *of).alternatives().iter().all(has_it)
+        };
+        let confidence = if defs.len() == 1 || is_shared() { Confidence::Exact } else { Confidence::Likely };
         Resolution::Defs(defs, confidence)
     }
 
@@ -112,18 +113,6 @@ impl<'a> Navigator<'a> {
         hits.into_iter().map(|hit| hit.def).collect()
     }
 
-    fn namesakes(&self, name: &'a str) -> Rc<[DefRef]> {
-        let index = self.resolver.index;
-        let find = || {
-            index
-                .files_with(Field::Defined, name)
-                .into_iter()
-                .flat_map(|file| DefRef::named(index, file, name))
-                .collect()
-        };
-        self.namesakes.borrow_mut().entry(name).or_insert_with(find).clone()
-    }
-
     /// Falls back on spelling. One candidate is `likely` if nothing else could be meant, here or in a library.
     fn guess(&self, file: FileId, used: &Ref, named: ExprId) -> Resolution {
         let (r, index) = (&self.resolver, self.resolver.index);
@@ -151,7 +140,7 @@ impl<'a> Navigator<'a> {
             let owner = index.outline(def.file).owner_name(def.id);
             def.file == file || !owner.is_empty() && facts.find_name(owner).is_some()
         };
-        let namesakes = self.namesakes(name);
+        let namesakes = r.namesakes(name);
         let mut ranked: Vec<_> = namesakes
             .iter()
             .copied()

@@ -1,7 +1,7 @@
 //! Qualified names: printing one that is unique, and finding the definitions that one means.
 //!
 //! A symbol is the end of its module's path, then its containers and its name: `core/v1.Pod.Spec`. It has as much
-//! of the path as tells it from all others. Where none does, it is `PATH#Name`, or at worst `PATH:LINE:Name`.
+//! of the path as tells it from all others. Where none does, it is `PATH#Name`, or at worst `PATH:LINE:COL`.
 
 use cx_facts::{Flags, NameId, keys};
 use cx_record::path::stem_of;
@@ -77,23 +77,17 @@ pub fn of(index: &Index, def: DefRef) -> String {
     let is_twin = |other: DefRef| {
         let are_overloads =
             found.kind.is_callable() && other.get(index).kind.is_callable() && found.parent == other.get(index).parent;
-        !own_group.contains(&other)
-            && !are_overloads
-            && outline.qualified(other.id).ends_with(&names)
-            && outline.qualified(other.id).len() == names.len()
+        !own_group.contains(&other) && !are_overloads && outline.qualified(other.id) == names
     };
-    let is_odd = |name: &&str| name.contains(|c: char| !cx_facts::words::is_identifier_char(c) && c != '$');
+    let is_odd =
+        |name: &&str| name.contains(|c: char| !cx_facts::words::is_identifier_char(c) && !"$?!@-:".contains(c));
     if !found.is_symbol()
         || names.iter().any(is_odd)
         || is_minor(index, def)
         || DefRef::named(index, def.file, name).any(is_twin)
     {
         let (line, col) = index.source(def.file).position(found.at);
-        return format!(
-            "{}:{line}:{}",
-            index.shown_path(def.file),
-            if is_odd(&name) { col.to_string() } else { name.to_owned() }
-        );
+        return format!("{}:{line}:{col}", index.shown_path(def.file));
     }
 
     let own = qualifiers(index, def.file);
@@ -123,7 +117,8 @@ fn mismatch(index: &Index, def: DefRef, text: &str, typed: &[&str]) -> Option<u8
     if let Some((path, inner)) = text.rsplit_once('#')
         && (path == index.workspace_path(def.file) || path == index.shown_path(def.file))
     {
-        return names.ends_with(&split(inner)).then_some(u8::from(names != split(inner)));
+        let (names, inner) = (Vec::from_iter(names.iter().flat_map(|name| split(name))), split(inner));
+        return names.ends_with(&inner).then_some(u8::from(names != inner));
     }
     if names.ends_with(typed) {
         return Some(2);
@@ -154,12 +149,14 @@ pub fn is_known(index: &Index, text: &str) -> bool {
 pub fn find(index: &Index, text: &str) -> Vec<DefRef> {
     let typed = split(text);
     let Some(&last) = typed.last() else { return Vec::new() };
-    let private = format!("#{last}");
-    let (name, typed) = match text.strip_suffix(&private) {
-        Some(start) if start.is_empty() || start.ends_with('.') => {
-            (private.as_str(), [split(start), vec![private.as_str()]].concat())
-        }
-        _ => (last, typed),
+    // A name may hold a separator itself: `#count` in JavaScript, `kube::log` in a shell script.
+    let tail = text.rsplit('.').next().unwrap_or(text);
+    let tail = tail.split_once('#').filter(|(path, _)| !path.is_empty()).map_or(tail, |(_, name)| name);
+    let defines_tail = |&file: &FileId| DefRef::named(index, file, tail).any(|def| !is_minor(index, def));
+    let (name, typed) = if tail != last && index.files_with(Field::Defined, tail).iter().any(defines_tail) {
+        (tail, [split(&text[..text.len() - tail.len()]), vec![tail]].concat())
+    } else {
+        (last, typed)
     };
     let in_file =
         |file| DefRef::named(index, file, name).filter_map(|def| Some((mismatch(index, def, text, &typed)?, def)));

@@ -10,6 +10,8 @@ use crate::tree::Node;
 
 /// More alternatives than this say little about a value, and cost much to follow.
 const MAX_ALTERNATIVES: usize = 4;
+/// Only this many of the latest conditions are kept in mind.
+const MAX_ASSUMPTIONS: usize = 48;
 /// A callback's parameters are inferred from at most this many arguments before it.
 const MAX_ARGUMENTS_BEFORE: usize = 8;
 
@@ -84,6 +86,8 @@ pub struct Builder<'s> {
     /// The names bound in each open scope.
     scopes: Vec<Vec<NameId>>,
     frames: Vec<Frame>,
+    /// What the conditions around the current place show, as (expression, its narrowed form); innermost last.
+    assumptions: Vec<(ExprId, ExprId)>,
 }
 
 impl<'s> Builder<'s> {
@@ -273,7 +277,9 @@ impl<'s> Builder<'s> {
 
     pub fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.push(Vec::new());
+        let assumed = self.assumption_count();
         let result = read(self);
+        self.forget_assumptions(assumed);
         for name in self.scopes.pop().unwrap_or_default() {
             self.bindings[name.index()].pop();
         }
@@ -333,6 +339,44 @@ impl<'s> Builder<'s> {
             let expr = self.add(Expr::Local(id, value));
             self.bind(name, expr);
         }
+    }
+
+    // Conditions
+
+    /// Until the current scope ends, `subject` passes `test` or fails it.
+    pub fn assume(&mut self, subject: ExprId, test: ExprId, holds: bool) {
+        let plain = self.unnarrowed(subject);
+        let narrowed = self.derive(self.narrowed(plain), |of| Expr::Narrowed { of, test, holds });
+        self.assumptions.push((plain, narrowed));
+    }
+
+    /// What was assumed of `target` ends with an assignment to it.
+    pub fn unassume(&mut self, target: ExprId) {
+        let plain = self.unnarrowed(target);
+        self.assumptions
+            .iter_mut()
+            .filter(|(subject, _)| *subject == plain)
+            .for_each(|assumption| assumption.1 = plain);
+    }
+
+    pub fn narrowed(&self, expr: ExprId) -> ExprId {
+        let latest = self.assumptions.iter().rev().take(MAX_ASSUMPTIONS).find(|(subject, _)| *subject == expr);
+        latest.map_or(expr, |(_, narrowed)| *narrowed)
+    }
+
+    pub fn unnarrowed(&self, mut expr: ExprId) -> ExprId {
+        while let Expr::Narrowed { of, .. } = self.expr(expr) {
+            expr = *of;
+        }
+        expr
+    }
+
+    pub fn assumption_count(&self) -> usize {
+        self.assumptions.len()
+    }
+
+    pub fn forget_assumptions(&mut self, kept: usize) {
+        self.assumptions.truncate(kept);
     }
 
     // Functions

@@ -340,6 +340,7 @@ impl<'a> Resolver<'a> {
             Expr::Tuple(parts) => Value::Tuple(self.values(file, parts)),
             Expr::Union(parts) => Value::union(parts.iter().map(value)),
             Expr::Function { params, result } => Value::Function(self.values(file, params), value(result).into()),
+            Expr::Narrowed { of, test, holds } => rules.narrow(self, value(of), &value(test), *holds),
             Expr::Index(of) => operate(Operator::Index, of),
             Expr::Element(of) => operate(Operator::Element, of),
             Expr::Key(of) => operate(Operator::Key, of),

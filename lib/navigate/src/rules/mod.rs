@@ -146,6 +146,16 @@ pub trait Rules: Sync {
         None
     }
 
+    /// What is left of `value` where it passes `test`, or fails it.
+    fn narrow<'a>(&self, _: &Resolver<'a>, value: Value<'a>, _test: &Value<'a>, _holds: bool) -> Value<'a> {
+        value
+    }
+
+    /// Whether a member that several alternatives of a union have is a use of each, rather than of an unknown one.
+    fn has_union_types(&self) -> bool {
+        false
+    }
+
     /// Supertypes that the type's own declaration does not list.
     fn further_supertypes<'a>(&self, _: &Resolver<'a>, _: DefRef) -> Vec<Value<'a>> {
         Vec::new()

@@ -5,7 +5,8 @@ use cx_record::{Kind, Role};
 
 use super::types::{optional_type, type_arguments, type_of};
 use super::{
-    add_field, declaration, function, hoist, is_function, kind_of_declaration, member_name, method, modules, variables,
+    add_field, declaration, function, hoist, is_function, kind_of_declaration, member_name, method, modules, narrowing,
+    variables,
 };
 use crate::builder::{Builder, Usage};
 use crate::tree::Node;
@@ -13,12 +14,16 @@ use crate::tree::Node;
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     let read = |b: &mut Builder<'_>, field: &str| b.visit(node.field(field), Usage::READ, visit);
     match node.kind() {
-        "identifier" => b.use_name(node, Space::Value, usage.role),
+        "identifier" => {
+            let variable = b.use_name(node, Space::Value, usage.role);
+            b.narrowed(variable)
+        }
         "this" => this(b),
         "super" => b.around(|def| def.kind == Kind::Class).map_or(ExprId::UNKNOWN, |class| b.add(Expr::Super(class))),
         "member_expression" | "nested_identifier" => {
             let of = b.visit(node.first(), Usage::READ, visit);
-            b.use_member(of, node.children().last(), Space::Value, usage.role)
+            let member = b.use_member(of, node.children().last(), Space::Value, usage.role);
+            b.narrowed(member)
         }
         "subscript_expression" => {
             let of = read(b, "object");
@@ -42,20 +47,8 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             let value = b.visit(given, declared.map_or(usage, Usage::expecting), visit);
             declared.filter(|_| !node.is("satisfies_expression")).unwrap_or(value)
         }
-        "binary_expression" => {
-            let sides =
-                ["left", "right"].map(|side| b.visit(node.field(side), Usage::expecting(usage.expected), visit));
-            match node.field("operator").map_or("", Node::kind) {
-                "||" | "??" => b.either(sides),
-                "&&" => sides[1],
-                _ => b.builtin("number", &[]),
-            }
-        }
-        "ternary_expression" => {
-            read(b, "condition");
-            let branches = ["consequence", "alternative"].map(|branch| b.visit(node.field(branch), usage, visit));
-            b.either(branches)
-        }
+        "binary_expression" => narrowing::condition(b, Some(node), Usage::expecting(usage.expected)).value,
+        "ternary_expression" => narrowing::branches(b, node, usage),
         "assignment_expression" | "augmented_assignment_expression" => assignment(b, node, usage),
         "update_expression" => b.visit(node.first(), Usage::WRITE, visit),
         "array" => {
@@ -103,7 +96,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             let block = node.child("statement_block").unwrap_or(node);
             b.visit_children(block, visit);
         }
-        "statement_block" | "for_statement" | "switch_body" => b.scoped(|b| {
+        "if_statement" | "while_statement" => _ = narrowing::branches(b, node, Usage::READ),
+        "switch_statement" => b.scoped(|b| narrowing::switch(b, node)),
+        "statement_block" | "for_statement" => b.scoped(|b| {
             hoist(b, node);
             b.visit_children(node, visit);
         }),
@@ -176,12 +171,14 @@ fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         return value;
     }
     let written = visit(b, target, Usage::WRITE);
+    let written = b.unnarrowed(written);
     let expected = b.either([written, usage.expected]);
     let value = b.visit(node.field("right"), Usage::expecting(expected), visit);
     if target.is("identifier") && matches!(b.expr(written), Expr::Local(_, ExprId::UNKNOWN)) {
         let name = b.name(target);
         b.assign(name, value);
     }
+    b.unassume(written);
     let in_constructor = b.parent.is_some_and(|parent| b.def(parent).kind == Kind::Constructor);
     if let (true, Some(name)) =
         (in_constructor && target.first().is_some_and(|of| of.is("this")), target.field("property"))

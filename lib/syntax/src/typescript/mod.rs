@@ -2,6 +2,7 @@
 
 mod body;
 mod modules;
+mod narrowing;
 mod types;
 
 use std::sync::LazyLock;

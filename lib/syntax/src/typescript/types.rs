@@ -25,7 +25,11 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
             b.instance(named, &args)
         }
         "predefined_type" => b.builtin(b.text(node), &[]),
-        "literal_type" => visit(b, node.first().unwrap_or(node), Usage::READ),
+        "literal_type" => {
+            let literal = node.first().unwrap_or(node);
+            let value = visit(b, literal, Usage::READ);
+            if literal.is("string") { super::narrowing::tag(b, literal, value) } else { value }
+        }
         "this_type" | "this" => this(b),
         "array_type" => {
             let element = optional_type(b, node.first());

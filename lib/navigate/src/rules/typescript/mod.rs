@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript: a module is a file, and offers what it exports. Finding the file is in `paths`.
 
+mod narrowing;
 mod paths;
 
 use cx_facts::{Def, DefId, Flags, Space};
@@ -181,8 +182,24 @@ impl Rules for TypeScript {
         hits
     }
 
+    fn narrow<'a>(&self, r: &Resolver<'a>, value: Value<'a>, test: &Value<'a>, holds: bool) -> Value<'a> {
+        narrowing::narrow(r, value, test, holds)
+    }
+
+    fn has_union_types(&self) -> bool {
+        true
+    }
+
     fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
-        let is_primitive = |value: &Value<'_>| matches!(value, Value::Builtin("string" | "number" | "boolean", _));
+        if matches!(
+            (wanted, given),
+            (Value::Builtin("literal", _), Value::Builtin("string", _))
+                | (Value::Builtin("string", _), Value::Builtin("literal", _))
+        ) {
+            return Some(0);
+        }
+        let is_primitive =
+            |value: &Value<'_>| matches!(value, Value::Builtin("string" | "literal" | "number" | "boolean", _));
         let is_open = matches!(wanted, Value::Builtin(name, _) if !LIBRARY.is_closed(name));
         (is_open || !is_primitive(wanted) && !is_primitive(given)).then_some(20)
     }
