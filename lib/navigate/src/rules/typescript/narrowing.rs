@@ -15,7 +15,9 @@ pub fn narrow<'a>(r: &Resolver<'a>, value: Value<'a>, test: &Value<'a>, holds: b
                 r.lineage(one).iter().any(|holder| proven.alternatives().iter().any(|it| it.is_same_type(holder)))
             };
             let kept = Value::union(value.alternatives().iter().filter(|one| is_proven(one) == holds).cloned());
-            if holds && !kept.is_known() { proven } else { kept }
+            // To be shown a `Function` or a `Record` says less than the declared type does.
+            let is_telling = proven.alternatives().iter().any(|one| matches!(one, Value::Object(..)));
+            if holds && !kept.is_known() && is_telling { proven } else { kept }
         }
         Value::Builtin("has", _) => {
             let Value::Builtin(name, _) = test.arg(0) else { return value };
