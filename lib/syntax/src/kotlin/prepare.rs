@@ -83,11 +83,15 @@ impl<'s> Code<'s> {
                 self.rewritten[self.tokens[index].start - 1] = b'\n';
             }
             "class" if previous != ":" => self.join_constructor(index),
+            // A line that starts with a call of these would be joined to the one before.
+            "get" | "set" if next == "(" && !self.is_accessor(index) => self.overwrite(index, "_"),
             "<" => self.mark_type_argument(index),
             "$" if next == "$" || next.starts_with('"') => self.overwrite(index, " "),
             "is" if index > 0 && self.ends_line(index - 1) => self.separate_guard(index),
             _ if SOFT_KEYWORDS.contains(&word) => {
-                if matches!(next, "." | "," | ")" | ":" | "=" | "?") || matches!(previous, "val" | "var" | "!") {
+                let is_negated = previous == "!" && self.gap(index - 1).is_empty();
+                if is_negated || matches!(next, "." | "," | ")" | ":" | "=" | "?") || matches!(previous, "val" | "var")
+                {
                     self.overwrite(index, "_");
                 }
             }
@@ -120,6 +124,16 @@ impl<'s> Code<'s> {
                 _ if depth > 0 || self.text(index - 1) == "@" => {}
                 _ => return,
             }
+        }
+    }
+
+    /// Whether the `get` or `set` at `index` starts an accessor.
+    fn is_accessor(&self, index: usize) -> bool {
+        match [0, 2, 3, 4].map(|ahead| self.text(index + ahead)) {
+            ["get", ")", after, _] => matches!(after, "=" | "{" | ":"),
+            ["set", "@", ..] | ["set", _, ":", _] => true,
+            ["set", _, ")", after] => matches!(after, "=" | "{" | ":"),
+            _ => false,
         }
     }
 

@@ -1,5 +1,7 @@
 //! The packages that Java, Kotlin and Scala share.
 
+use std::cmp::Reverse;
+
 use cx_facts::Flags;
 use cx_record::Lang;
 use cx_store::FileId;
@@ -25,10 +27,13 @@ pub fn in_package(r: &Resolver<'_>, package: &str, name: &str, from: Option<File
             r.index.info(def.file).lang != Lang::Kotlin || r.def(*def).flags.has(Flags::PUBLIC) || def.file == from
         });
         let types = defs.iter().filter(|def| r.def(**def).kind.is_type());
-        // Between equally near ones, Kotlin's `expect` class speaks for all platforms.
+        // Between equally near Kotlin classes, that of the same platform (`jvmMain` for `jvmTest`), else the `expect` one.
         let remoteness = |def: &&DefRef| {
             let (is_elsewhere, shared, depth) = distance(r.index, from, def.file);
-            (is_elsewhere, shared, !r.def(**def).flags.has(Flags::DECLARATION), depth)
+            let paths = r.index.path(from).bytes().zip(r.index.path(def.file).bytes());
+            let alike = (r.index.info(def.file).lang == Lang::Kotlin)
+                .then(|| paths.take_while(|(ours, theirs)| ours == theirs).count());
+            (is_elsewhere, shared, Reverse(alike), !r.def(**def).flags.has(Flags::DECLARATION), depth)
         };
         let nearest = types.min_by_key(remoteness).map(|def| def.file);
         defs.retain(|def| !r.def(*def).kind.is_type() || Some(def.file) == nearest);

@@ -1,12 +1,12 @@
 //! Extension functions and properties: which a file sees, and which of those fit a receiver.
 
-use cx_facts::{Flags, NameId, Space};
+use cx_facts::{Flags, NameId, Space, keys};
 use cx_record::Lang;
 use cx_store::{Field, FileId};
 
 use super::{Kotlin, LIBRARY};
 use crate::DefRef;
-use crate::resolver::{Hit, Meaning, Module, Param, Resolver, Value, is_same_list};
+use crate::resolver::{Hit, Meaning, Module, Param, Resolver, Value, Values, is_same_list};
 use crate::rules::Rules;
 use crate::rules::java::packages::package_of;
 
@@ -25,6 +25,27 @@ fn is_exported(r: &Resolver<'_>, def: DefRef) -> bool {
 
 pub fn in_package(r: &Resolver<'_>, package: &str, name: &str) -> Vec<DefRef> {
     named(r, name).into_iter().filter(|def| is_exported(r, *def) && package_of(r, def.file) == package).collect()
+}
+
+/// The extensions of a class that share a method's name, and take the calls whose arguments the method does not.
+pub fn overloads<'a>(r: &Resolver<'a>, class: DefRef, args: &Values<'a>, name: &str) -> Vec<Hit<'a>> {
+    let (owner, of) = (r.name_of(class), Value::Object(class, args.clone()));
+    let files = r.files_with(keys::member(owner, name));
+    let defs = files.iter().flat_map(|&file| r.methods_in(file, owner, name));
+    let applies =
+        |def: &DefRef| is_exported(r, *def) && r.def(*def).kind.is_callable() && receiver(r, *def).is_same_type(&of);
+    defs.filter(applies).map(|def| applied(r, def, &of)).collect()
+}
+
+fn receiver<'a>(r: &Resolver<'a>, extension: DefRef) -> Value<'a> {
+    r.def(extension).supers.first().map(|id| r.value(extension.file, *id)).unwrap_or_default()
+}
+
+/// An extension with the type parameters that its receiver `of` fills in.
+fn applied<'a>(r: &Resolver<'a>, extension: DefRef, of: &Value<'a>) -> Hit<'a> {
+    let mut hit = Hit::from(extension);
+    r.unify(&Kotlin, &receiver(r, extension), of, &mut hit.bindings, 0);
+    hit
 }
 
 /// The extensions that `file` sees as `name`, each with how far off its scope is.
@@ -94,22 +115,21 @@ fn has_unknown_supertypes<'a>(r: &Resolver<'a>, of: &Value<'a>) -> bool {
 pub fn find<'a>(r: &Resolver<'a>, file: FileId, of: &Value<'a>, name: &'a str, space: Space) -> Option<Meaning<'a>> {
     let mut candidates = visible(r, file, name);
     candidates.retain(|(_, def)| Kotlin.fits(r.def(*def), space));
-    let receiver = |def: DefRef| r.def(def).supers.first().map(|id| r.value(def.file, *id)).unwrap_or_default();
+
     let is_vague = matches!(of, Value::Unknown | Value::Outside(..) | Value::Module(_));
-    let ranked = candidates.iter().filter_map(|&(reach, def)| Some(((reach, rank(r, &receiver(def), of)?), def)));
+    let ranked = candidates.iter().filter_map(|&(reach, def)| Some(((reach, rank(r, &receiver(r, def), of)?), def)));
     let mut ranked: Vec<_> = ranked.filter(|_| !is_vague).collect();
     ranked.sort();
     let mut kept: Vec<((u8, u32), Hit<'a>)> = Vec::new();
     for (place, def) in ranked {
-        let mut hit = Hit::from(def);
-        r.unify(&Kotlin, &receiver(def), of, &mut hit.bindings, 0);
+        let hit = applied(r, def, of);
         let params = |hit: &Hit<'a>| r.signature(hit).map(|signature| signature.params).unwrap_or_default();
         if !kept.iter().any(|(better, other)| *better < place && is_same_list(&params(other), &params(&hit))) {
             kept.push((place, hit));
         }
     }
     let may_apply = |(_, def): &(u8, DefRef)| {
-        is_vague || matches!(receiver(*def), Value::Builtin(..)) && has_unknown_supertypes(r, of)
+        is_vague || matches!(receiver(r, *def), Value::Builtin(..)) && has_unknown_supertypes(r, of)
     };
     Meaning::of(kept.into_iter().map(|(_, hit)| hit)).or(candidates.iter().any(may_apply).then_some(Meaning::Unknown))
 }

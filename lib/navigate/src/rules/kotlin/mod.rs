@@ -135,6 +135,9 @@ impl Rules for Kotlin {
 
     fn members<'a>(&self, r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &'a str) -> Vec<Hit<'a>> {
         let mut own = r.own_members(def, args, name);
+        if own.iter().any(|hit| r.def(hit.def).kind.is_callable()) {
+            own.extend(extensions::overloads(r, def, args, name));
+        }
         own.sort_by_key(|hit| !r.def(hit.def).kind.is_callable());
         own
     }
@@ -193,7 +196,12 @@ impl Rules for Kotlin {
     }
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
-        super::java::Java.further_supertypes(r, def)
+        // An `actual` class stands wherever the `expect` one is asked for.
+        let expected = platforms::declarations(r.index, def)
+            .map(|all| all[0])
+            .filter(|main| *main != def && r.def(def).kind.is_type());
+        let expected = expected.map(|main| Value::Object(main, r.own_type(def).args().into()));
+        super::java::Java.further_supertypes(r, def).into_iter().chain(expected).collect()
     }
 
     fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
