@@ -85,6 +85,7 @@ impl<'s> Code<'s> {
             "class" if previous != ":" => self.join_constructor(index),
             // A line that starts with a call of these would be joined to the one before.
             "get" | "set" if next == "(" && !self.is_accessor(index) => self.overwrite(index, "_"),
+            "get" if next == "(" => self.blank_annotation(index),
             "<" => self.mark_type_argument(index),
             "$" if next == "$" || next.starts_with('"') => self.overwrite(index, " "),
             "is" if index > 0 && self.ends_line(index - 1) => self.separate_guard(index),
@@ -134,6 +135,14 @@ impl<'s> Code<'s> {
             ["set", "@", ..] | ["set", _, ":", _] => true,
             ["set", _, ")", after] => matches!(after, "=" | "{" | ":"),
             _ => false,
+        }
+    }
+
+    /// `@Name("text")` parts a getter from a property that has no declared type.
+    fn blank_annotation(&mut self, getter: usize) {
+        let Some(start) = getter.checked_sub(5) else { return };
+        if [self.text(start), self.text(start + 2), self.text(start + 4)] == ["@", "(", ")"] {
+            self.rewritten[self.tokens[start].start..self.tokens[getter].start].fill(b' ');
         }
     }
 

@@ -151,7 +151,7 @@ fn function_kind(b: &Builder<'_>, node: Node<'_>) -> Kind {
 pub fn hoist_functions(b: &mut Builder<'_>, block: Node<'_>) {
     for node in block.children().filter(|node| node.is("function_definition")) {
         let Some(name) = node.field("name") else { continue };
-        let id = b.define(node, Some(name), node.field("body"), Kind::Function);
+        let id = b.define(node, Some(name), node.child("=").or(node.field("body")), Kind::Function);
         b.bind_def(id);
         b.hoisted.insert(name.start(), id);
     }
@@ -174,7 +174,7 @@ pub fn parameters(b: &mut Builder<'_>, list: Node<'_>) -> Vec<ExprId> {
 /// A method or a `given`. One without a list of arguments is read like a field.
 pub fn function(b: &mut Builder<'_>, node: Node<'_>) {
     let (flags, body) = (modifiers(b, node), node.field("body"));
-    let id = b.define(node, node.field("name"), body, function_kind(b, node));
+    let id = b.define(node, node.field("name"), node.child("=").or(body), function_kind(b, node));
     let is_implicit = |list: &Node<'_>| list.has("implicit") || list.has("using");
     let lists = node.children().filter(|list| list.is("parameters"));
     let first = lists.clone().find(|list| !is_implicit(list));
