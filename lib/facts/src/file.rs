@@ -118,7 +118,7 @@ pub struct Outline {
     pub imports: Vec<Import>,
     /// The package that the file declares, or the one that a build file describes.
     pub package: NameId,
-    /// What a build file says about modules, as (setting, key, value).
+    /// What the file says about how things are built, as (setting, key, value).
     pub settings: Vec<(NameId, NameId, NameId)>,
     /// Where the code starts, after any licence notice.
     pub preamble_end: u32,

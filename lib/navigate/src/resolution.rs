@@ -78,8 +78,20 @@ impl<'a> Navigator<'a> {
                 |one: &Value<'a>| r.member(r.rules(file), one, r.name_of(defs[0]), Space::Value) != Meaning::Unknown;
             r.rules(file).has_union_types() && r.value(file, *of).alternatives().iter().all(has_it)
         };
-        let confidence = if defs.len() == 1 || is_shared() { Confidence::Exact } else { Confidence::Likely };
+        let is_built = |def: &DefRef| r.rules(file).is_built_with(r.index, file, def.file);
+        let is_chosen_by_build = || is_built(&defs[0]) && !defs[1..].iter().any(is_built);
+        let confidence =
+            if defs.len() == 1 || is_shared() || is_chosen_by_build() { Confidence::Exact } else { Confidence::Likely };
         Resolution::Defs(defs, confidence)
+    }
+
+    /// Each definition of a resolution with its own confidence: one that only another build would use is `likely`.
+    pub fn graded(&self, file: FileId, defs: &[DefRef], confidence: Confidence) -> Vec<(DefRef, Confidence)> {
+        let is_built = |def: &DefRef| self.resolver.rules(file).is_built_with(self.resolver.index, file, def.file);
+        let has_choice = defs.len() > 1 && defs.iter().any(is_built);
+        let grade =
+            |def: &DefRef| if has_choice && !is_built(def) { confidence.max(Confidence::Likely) } else { confidence };
+        defs.iter().map(|def| (*def, grade(def))).collect()
     }
 
     /// A compiler's answer, if there is one for this text and it is a definition that cx knows.

@@ -166,9 +166,12 @@ impl Navigator<'_> {
         };
         let used = || {
             facts.refs_at(offset).iter().find_map(|used| match self.resolve(file, used) {
-                Resolution::Defs(defs, confidence) => {
-                    Some(defs.into_iter().map(|def| (Subject::Def(symbol::group(index, def)[0]), confidence)).collect())
-                }
+                Resolution::Defs(defs, confidence) => Some(
+                    self.graded(file, &defs, confidence)
+                        .into_iter()
+                        .map(|(def, sure)| (Subject::Def(symbol::group(index, def)[0]), sure))
+                        .collect(),
+                ),
                 Resolution::Local(id) => Some(vec![(Subject::Local(file, id), Confidence::Exact)]),
                 Resolution::Module(module) => self.module_subject(&module),
                 Resolution::Outside => None,

@@ -199,8 +199,8 @@ impl<'a> Search<'a> {
         overriders: &mut FxHashMap<DefRef, Vec<usize>>,
     ) -> Vec<(usize, Confidence, Option<DefRef>)> {
         let Resolution::Defs(defs, confidence) = navigator.resolve(file, used) else { return Vec::new() };
-        let direct = |def: &DefRef| self.positions.get(def).map(|&nth| (nth, confidence, None));
-        let mut found: Vec<_> = defs.iter().filter_map(direct).collect();
+        let direct = |(def, confidence)| self.positions.get(&def).map(|&nth| (nth, confidence, None));
+        let mut found: Vec<_> = navigator.graded(file, &defs, confidence).into_iter().filter_map(direct).collect();
         if confidence == Confidence::Name {
             return found;
         }

@@ -73,6 +73,7 @@ pub struct Builder<'s> {
     pub(crate) locals: Vec<Local>,
     pub(crate) spans: Vec<Span>,
     pub package: NameId,
+    pub settings: Vec<(NameId, NameId, NameId)>,
     /// The definition that new ones go into.
     pub parent: Option<DefId>,
     /// The container from which names that are not local are looked up.

@@ -59,7 +59,18 @@ impl Builder<'_> {
     pub fn finish(mut self) -> (Outline, Body) {
         self.attach_docs();
         let preamble_end = self.licence_end();
-        let Self { names, exprs, mut defs, mut imports, mut refs, mut locals, mut spans, mut package, .. } = self;
+        let Self {
+            names,
+            exprs,
+            mut defs,
+            mut imports,
+            mut refs,
+            mut locals,
+            mut spans,
+            mut package,
+            mut settings,
+            ..
+        } = self;
         let mut ids = Renumbering {
             names: vec![None; names.len()],
             exprs: vec![None; exprs.len()],
@@ -78,10 +89,14 @@ impl Builder<'_> {
             .chain(def_names)
             .chain(aliases)
             .for_each(|name| ids.keep_name(name));
+        settings
+            .iter_mut()
+            .flat_map(|(setting, key, value)| [setting, key, value])
+            .for_each(|name| ids.keep_name(name));
         let def_exprs = defs.iter_mut().flat_map(|def| def.supers.iter_mut().chain([&mut def.value]));
         let exprs = ids.keep_exprs(def_exprs.chain(imports.iter_mut().map(|import| &mut import.value)).collect());
         let names = std::mem::take(&mut ids.kept_names);
-        let outline = Outline { names, exprs, defs, imports, package, settings: Vec::new(), preamble_end };
+        let outline = Outline { names, exprs, defs, imports, package, settings, preamble_end };
 
         refs.sort_by_key(|item| item.at);
         refs.iter_mut().for_each(|item| ids.keep_name(&mut item.name));

@@ -80,6 +80,7 @@ pub fn extract(path: &str, lang: Lang, text: &str) -> Option<(Outline, Body)> {
         Lang::Vue | Lang::Svelte => scripts::only(text),
         Lang::C | Lang::Cpp => c::prepare(text),
         Lang::CSharp => csharp::prepare(text),
+        Lang::Kotlin => kotlin::prepare(text),
         _ => Cow::Borrowed(text),
     };
     let tree = Tree::parse(grammar, &code)?;

@@ -158,6 +158,9 @@ impl<'a> Resolver<'a> {
                 return Value::union(alternatives.iter().map(|one| self.operate(rules, operator, one)));
             }
             Value::Tuple(parts) if operator != Operator::Unwrap => return Value::union(parts.iter().cloned()),
+            Value::Outside(..) if matches!(operator, Operator::Element | Operator::Key) => {
+                return rules.result_of_unknown_call(self, of);
+            }
             // Go writes the arguments of a generic like an index.
             Value::Callable(_) | Value::Type(_) | Value::Outside(..) if operator == Operator::Index => {
                 return of.clone();

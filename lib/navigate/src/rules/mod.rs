@@ -156,6 +156,11 @@ pub trait Rules: Sync {
         false
     }
 
+    /// Whether `user` is built with `file`, of several files that each define a name for some builds.
+    fn is_built_with(&self, _: &Index, _user: FileId, _file: FileId) -> bool {
+        false
+    }
+
     /// Supertypes that the type's own declaration does not list.
     fn further_supertypes<'a>(&self, _: &Resolver<'a>, _: DefRef) -> Vec<Value<'a>> {
         Vec::new()
@@ -200,7 +205,7 @@ pub trait Rules: Sync {
         given_params <= wanted_params
     }
 
-    /// What comes of calling something that has no known signature.
+    /// What comes of calling something that has no known signature, or of looping over something outside.
     fn result_of_unknown_call<'a>(&self, _: &Resolver<'a>, _callee: &Value<'a>) -> Value<'a> {
         Value::Unknown
     }

@@ -14,6 +14,12 @@ use body::visit;
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
 
 pub fn extract(b: &mut Builder<'_>, root: Node<'_>) {
+    let header = b.slice(0, root.first().map_or(0, Node::start));
+    let line = |mark: &str| header.lines().find(|line| line.starts_with(mark));
+    if let Some(constraint) = line("//go:build").or_else(|| line("// +build")) {
+        let setting = (b.intern("build"), NameId::NONE, b.intern(constraint));
+        b.settings.push(setting);
+    }
     b.visit_children(root, visit);
     for index in 0..b.defs.len() {
         let is_exported = b.names[b.defs[index].name.index()].starts_with(char::is_uppercase);

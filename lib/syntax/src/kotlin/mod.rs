@@ -7,15 +7,16 @@ mod names;
 mod prepare;
 mod types;
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
 use cx_record::{Kind, Role};
 
 use crate::builder::{Builder, Usage};
-use crate::tree::{Grammar, Node, Tree};
+use crate::tree::{Grammar, Node};
 use body::visit;
+
+pub use prepare::prepare;
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_kotlin_ng::LANGUAGE));
 
@@ -23,14 +24,7 @@ pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitte
 type Captured = [(NameId, ExprId)];
 
 pub fn extract(b: &mut Builder<'_>, root: Node<'_>) {
-    let repaired = match prepare::prepare(b.source) {
-        Cow::Owned(code) => Tree::parse(&GRAMMAR, &code),
-        Cow::Borrowed(_) => None,
-    };
-    if let Some(tree) = &repaired {
-        b.comments = tree.comments();
-    }
-    b.visit_children(repaired.as_ref().map_or(root, Tree::root), visit);
+    b.visit_children(root, visit);
 }
 
 fn import(b: &mut Builder<'_>, node: Node<'_>) {

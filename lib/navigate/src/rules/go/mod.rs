@@ -1,8 +1,10 @@
 //! Go: a package is a folder, found through `go.mod` files and `vendor/`.
 
+mod builds;
+
 use cx_facts::{DefId, Expr, Flags, Space, keys};
 use cx_record::Kind;
-use cx_record::path::{ancestors, folder_of, is_within, join, stem_of};
+use cx_record::path::{ancestors, folder_of, is_within, join};
 use cx_store::{FileId, Index};
 
 use super::{Rules, files_above, package_file};
@@ -11,16 +13,7 @@ use crate::resolver::{Hit, Library, Meaning, Module, Resolver, Value, Values};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
-/// Endings of the files that a build for Linux on x86-64 leaves out.
-const OTHER_PLATFORMS: &str = "windows darwin freebsd openbsd netbsd dragonfly solaris plan9 aix zos js wasm android \
-    ios arm arm64 386 ppc64 ppc64le s390x mips mips64 riscv64 unsupported other others nonlinux";
-
 pub struct Go;
-
-fn platform(path: &str) -> Option<&str> {
-    let (_, ending) = stem_of(path).trim_end_matches("_test").rsplit_once('_')?;
-    OTHER_PLATFORMS.split(' ').any(|other| other == ending).then_some(ending)
-}
 
 fn is_test(index: &Index, file: FileId) -> bool {
     index.path(file).ends_with("_test.go")
@@ -30,15 +23,19 @@ fn package_name<'a>(r: &Resolver<'a>, file: FileId) -> &'a str {
     r.outline(file).name(r.outline(file).package)
 }
 
-/// The files of a folder that have `key`. Those for the platform of `from`, or else the usual one, come first.
+/// The files of a folder that have `key`. Those built with `from`, or else as usual, come first.
 fn files_in(r: &Resolver<'_>, root: usize, folder: &str, key: String, from: Option<FileId>) -> Vec<FileId> {
     let (files, below) = (r.files_with(key), r.index.files_below(root, folder));
     let files =
         files[files.partition_point(|file| file.0 < below.start)..].iter().take_while(|file| file.0 < below.end);
     let is_here = |&file: &FileId| folder_of(r.index.path(file)) == folder && r.index.path(file).ends_with(".go");
     let mut files: Vec<_> = files.copied().filter(is_here).collect();
-    let wanted = from.and_then(|from| platform(r.index.path(from)));
-    files.sort_by_key(|&file| (Some(file) != from, is_test(r.index, file), platform(r.index.path(file)) != wanted));
+    if files.len() > 1 {
+        let is_apart = |file| !from.is_some_and(|from| builds::go_together(r.index, from, file));
+        files.sort_by_key(|&file| {
+            (Some(file) != from, is_test(r.index, file), is_apart(file), !builds::is_usual(r.index, file))
+        });
+    }
     files
 }
 
@@ -177,6 +174,10 @@ impl Rules for Go {
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
         if r.def(def).kind == Kind::Type { vec![r.declared(&def.into())] } else { Vec::new() }
+    }
+
+    fn is_built_with(&self, index: &Index, user: FileId, file: FileId) -> bool {
+        builds::go_together(index, user, file)
     }
 
     fn looks_up_by_depth(&self) -> bool {

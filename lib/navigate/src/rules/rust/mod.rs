@@ -8,7 +8,7 @@ use cx_store::FileId;
 
 use super::{Rules, distance, module_path};
 use crate::DefRef;
-use crate::resolver::{Bindings, Hit, Library, Meaning, Module, Operator, Resolver, Value, Values};
+use crate::resolver::{Bindings, Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
@@ -195,6 +195,39 @@ impl Rules for Rust {
             .flat_map(|block| r.defs_in(block.file, Some(block.id), name))
             .map(Hit::from)
             .collect()
+    }
+
+    /// A method of a trait that a blanket `impl<T: Bound> Trait for T` gives to the receiver.
+    fn extension<'a>(
+        &self,
+        r: &Resolver<'a>,
+        _: FileId,
+        of: &Value<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
+        if space != Space::Callable || !matches!(of, Value::Object(..) | Value::Param(_)) {
+            return None;
+        }
+        let lineage = r.lineage(of);
+        let is_given = |holder: DefRef| {
+            let blocks = r
+                .outline(holder.file)
+                .defs()
+                .filter(|(_, def)| def.kind == Kind::Impl)
+                .map(|(id, _)| DefRef { id, ..holder });
+            blocks.filter(|block| matches!(r.supertypes(*block)[..], [Value::Object(implemented, _)] if implemented == holder)).any(|block| {
+                let Value::Param(Param::Def(any)) = r.declared(&block.into()) else { return false };
+                let mut bounds = r.supertypes(any);
+                bounds.retain(|bound| !matches!(bound, Value::Builtin(marker, _) if !LIBRARY.is_closed(marker)));
+                !bounds.is_empty() && bounds.iter().all(|bound| lineage.iter().any(|holder| holder.is_same_type(bound)))
+            })
+        };
+        let in_trait =
+            |method: &DefRef| Some((*method, r.parent(*method).filter(|holder| r.def(*holder).kind == Kind::Trait)?));
+        let namesakes = r.namesakes(name);
+        let methods = namesakes.iter().filter_map(in_trait).filter(|(_, holder)| is_given(*holder));
+        Meaning::of(methods.map(|(def, holder)| Hit { def, bindings: vec![(Param::Def(holder), of.clone())] }))
     }
 
     /// The traits that it implements, then what it dereferences to.
