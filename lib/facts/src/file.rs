@@ -181,15 +181,19 @@ impl Outline {
 
     /// The names from the outermost container down to the definition's own.
     pub fn qualified(&self, id: DefId) -> Vec<&str> {
-        let names = self.lineage(id).map(|id| self.def(id)).flat_map(|def| [def.name, def.owner]);
-        let mut names: Vec<_> = names.filter(|name| *name != NameId::NONE).map(|name| self.name(name)).collect();
+        let mut names: Vec<_> = self.qualified_from_inside(id).collect();
         names.reverse();
         names
     }
 
+    pub fn qualified_from_inside(&self, id: DefId) -> impl Iterator<Item = &str> {
+        let names = self.lineage(id).map(|id| self.def(id)).flat_map(|def| [def.name, def.owner]);
+        names.filter(|name| *name != NameId::NONE).map(|name| self.name(name))
+    }
+
     /// The name of the type or function that holds the definition; empty at the top level.
     pub fn owner_name(&self, id: DefId) -> &str {
-        self.qualified(id).into_iter().nth_back(1).unwrap_or_default()
+        self.qualified_from_inside(id).nth(1).unwrap_or_default()
     }
 
     /// Whether the definition or anything around it has one of `flags`.

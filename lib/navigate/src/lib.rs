@@ -34,7 +34,7 @@ pub use dependencies::Dependencies;
 pub use records::{area_at, definition_record, place_record, with_context};
 pub use references::{ReferenceOptions, references};
 pub use relatives::{implementations, supertypes, types};
-pub use roles::{Touched, role_at};
+pub use roles::{Roles, Touched, role_at};
 pub use subject::main_definitions;
 pub use symbol::is_minor;
 pub use target::{Piped, Place, Target};
@@ -55,9 +55,8 @@ impl DefRef {
     }
 
     /// The definitions in `file` that are called `name`.
-    pub fn named<'a>(index: &'a Index, file: FileId, name: &'a str) -> impl Iterator<Item = Self> {
-        let outline = index.outline(file);
-        let defs = outline.defs().filter(move |(_, def)| def.is_symbol() && outline.name(def.name) == name);
-        defs.map(move |(id, _)| Self { file, id })
+    pub fn named<'a>(index: &'a Index, file: FileId, name: &str) -> impl Iterator<Item = Self> + use<'a> {
+        let defs = index.defs_named(file, name).iter().map(move |&id| Self { file, id });
+        defs.filter(|def| def.get(index).is_symbol())
     }
 }

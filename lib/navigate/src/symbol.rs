@@ -41,7 +41,7 @@ pub fn group(index: &Index, def: DefRef) -> Vec<DefRef> {
             && is_merged_kind
             && !other.flags.has(Flags::LOCAL)
     };
-    let defs = index.outline(def.file).defs().map(|(id, _)| DefRef { id, ..def });
+    let defs = DefRef::named(index, def.file, def.name(index));
     let mut group: Vec<_> =
         defs.filter(|other| *other == def || !found.flags.has(Flags::LOCAL) && merges(other)).collect();
     group.sort_by_key(|def| def.get(index).flags.has(Flags::DECLARATION));
@@ -77,7 +77,9 @@ pub fn of(index: &Index, def: DefRef) -> String {
     let is_twin = |other: DefRef| {
         let are_overloads =
             found.kind.is_callable() && other.get(index).kind.is_callable() && found.parent == other.get(index).parent;
-        !own_group.contains(&other) && !are_overloads && outline.qualified(other.id) == names
+        !are_overloads
+            && outline.qualified_from_inside(other.id).eq(names.iter().rev().copied())
+            && !own_group.contains(&other)
     };
     let is_odd =
         |name: &&str| name.contains(|c: char| !cx_facts::words::is_identifier_char(c) && !"$?!@-:".contains(c));

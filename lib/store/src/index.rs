@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use cx_facts::{Body, Facts, Outline, Source};
+use cx_facts::{Body, DefId, Facts, Outline, Source};
 use cx_record::Record;
 use cx_record::path::{self, is_within, join};
 
@@ -46,6 +46,7 @@ struct Part {
 #[derive(Default)]
 struct Loaded {
     outline: OnceLock<Box<Outline>>,
+    defs_by_name: OnceLock<Box<[DefId]>>,
     body: OnceLock<Box<Body>>,
     source: OnceLock<Box<Source>>,
 }
@@ -247,6 +248,18 @@ impl Index {
 
     pub fn outline(&self, file: FileId) -> &Outline {
         self.loaded[file.index()].outline.get_or_init(|| Box::new(self.read(file, Segment::outline)))
+    }
+
+    /// The file's definitions that are called `name`, in order.
+    pub fn defs_named(&self, file: FileId, name: &str) -> &[DefId] {
+        let outline = self.outline(file);
+        let name_of = |id: &DefId| outline.name(outline.def(*id).name);
+        let sorted = self.loaded[file.index()].defs_by_name.get_or_init(|| {
+            let mut ids: Vec<_> = outline.defs().map(|(id, _)| id).collect();
+            ids.sort_by_key(name_of);
+            ids.into()
+        });
+        &sorted[sorted.partition_point(|id| name_of(id) < name)..sorted.partition_point(|id| name_of(id) <= name)]
     }
 
     pub fn body(&self, file: FileId) -> &Body {

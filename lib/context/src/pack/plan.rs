@@ -42,6 +42,9 @@ const REST_OF_FILE: f32 = 3.0;
 /// Whole files are for the best hits: their worth falls off faster than that of symbols.
 const FILE_FALLOFF: f32 = 2.2;
 
+/// A file that would take more than this share of the budget must rank higher still.
+const BULKY_SHARE: f32 = 0.08;
+
 pub struct Entry<'a> {
     pub want: Want,
     pub sheet: Sheet<'a>,
@@ -292,11 +295,11 @@ impl<'a> Planner<'a> {
         let supporting = support.in_file(want.file).filter(|_| only.is_none() || want.whole > 0.0);
         ladders.extend(supporting.map(|(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])));
         if want.is_open() {
-            ladders.push(ladder(
-                REST_OF_FILE * want.worth().powf(FILE_FALLOFF),
-                true,
-                vec![(View::File, views.file(only.is_none()))],
-            ));
+            let lines = views.file(only.is_none());
+            let bulk = (self.entries[entry].sheet.estimate(&lines) as f32 / (BULKY_SHARE * self.options.tokens as f32))
+                .max(1.0);
+            let worth = REST_OF_FILE * want.worth().powf(FILE_FALLOFF) * want.worth().min(1.0).powf(bulk - 1.0);
+            ladders.push(ladder(worth, true, vec![(View::File, lines)]));
         }
         ladders
     }

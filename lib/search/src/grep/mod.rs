@@ -8,7 +8,7 @@ use std::ops::{Range, RangeInclusive};
 
 use anyhow::{Result, anyhow};
 use cx_facts::{Facts, Flags};
-use cx_navigate::{DefRef, Piped, Touched, definition_record, place_record, role_at};
+use cx_navigate::{DefRef, Piped, Roles, Touched, definition_record, place_record};
 use cx_record::{Area, Kind, Notes, Record, Role, count_of};
 use cx_store::{FileId, Found, Index, Selection};
 use grep_matcher::{LineTerminator, Matcher};
@@ -160,12 +160,13 @@ fn hits_in(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: File
     let facts = Facts { outline: index.outline(file), body: &body };
     let flagged: Vec<_> =
         facts.outline.defs.iter().filter(|def| def.flags.has(Flags::TEST | Flags::DEPRECATED)).collect();
+    let roles = Roles::new(facts);
     let hit = |line: u32, range: Range<u32>| {
         let is_in = |flag: Flags| flagged.iter().any(|def| def.flags.has(flag) && def.contains(range.start));
         let area = Some(index.info(file).area)
             .filter(|area| *area != Area::Source || !is_in(Flags::TEST))
             .unwrap_or(Area::Test);
-        let (role, touched) = role_at(facts, range.clone());
+        let (role, touched) = roles.at(range.clone());
         let is_main =
             touched.and_then(|name| name.def).is_some_and(|id| !cx_navigate::is_minor(index, DefRef { file, id }));
         let tier = match (area, role) {
