@@ -87,6 +87,14 @@ fn a_name_may_hold_separators() {
 }
 
 #[test]
+fn any_part_of_a_reopened_class_leads_to_all_of_it() {
+    let repo = Repo::new(&[("a.rb", "class Shop; end\n"), ("b.rb", "class Shop; end\n")]);
+    for symbol in repo.sh("cx-iface .").column("symbol") {
+        assert_eq!(repo.sh(&format!("cx-def '{symbol}'")).column("path"), ["a.rb", "b.rb"], "{symbol}");
+    }
+}
+
+#[test]
 fn all_adds_what_only_has_the_word() {
     let extra =
         Repo::shop().sh("cx-refs Memory.Reserve --all --role comment,string,text").column("path:role:confidence");

@@ -186,14 +186,24 @@ impl Outline {
         names
     }
 
-    pub fn qualified_from_inside(&self, id: DefId) -> impl Iterator<Item = &str> {
-        let names = self.lineage(id).map(|id| self.def(id)).flat_map(|def| [def.name, def.owner]);
-        names.filter(|name| *name != NameId::NONE).map(|name| self.name(name))
+    fn names_outward(&self, id: DefId) -> impl Iterator<Item = NameId> {
+        self.lineage(id)
+            .map(|id| self.def(id))
+            .flat_map(|def| [def.name, def.owner])
+            .filter(|name| *name != NameId::NONE)
     }
 
-    /// The name of the type or function that holds the definition; empty at the top level.
+    pub fn qualified_from_inside(&self, id: DefId) -> impl Iterator<Item = &str> {
+        self.names_outward(id).map(|name| self.name(name))
+    }
+
+    /// The name of the type or function that holds the definition; none at the top level.
+    pub fn owner_of(&self, id: DefId) -> NameId {
+        self.names_outward(id).nth(1).unwrap_or_default()
+    }
+
     pub fn owner_name(&self, id: DefId) -> &str {
-        self.qualified_from_inside(id).nth(1).unwrap_or_default()
+        self.name(self.owner_of(id))
     }
 
     /// Whether the definition or anything around it has one of `flags`.

@@ -56,7 +56,8 @@ impl DefRef {
 
     /// The definitions in `file` that are called `name`.
     pub fn named<'a>(index: &'a Index, file: FileId, name: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let defs = index.defs_named(file, name).iter().map(move |&id| Self { file, id });
-        defs.filter(|def| def.get(index).is_symbol())
+        let mut ids = index.defs_named(file, name).to_vec();
+        ids.sort_unstable();
+        ids.into_iter().map(move |id| Self { file, id }).filter(|def| def.get(index).is_symbol())
     }
 }

@@ -12,6 +12,8 @@ use rayon::prelude::*;
 use crate::resolver::{Resolver, Value, Values};
 use crate::{DefRef, rules};
 
+/// A name that more files define gets its whole path, without comparing.
+const MAX_RIVALS: usize = 100;
 const MAX_SUGGESTIONS: usize = 5;
 
 /// A definition that nobody looks up by name while there is another: one inside a function, a key or a heading.
@@ -41,11 +43,21 @@ pub fn group(index: &Index, def: DefRef) -> Vec<DefRef> {
             && is_merged_kind
             && !other.flags.has(Flags::LOCAL)
     };
-    let defs = DefRef::named(index, def.file, def.name(index));
+    let defs = siblings(index, def);
     let mut group: Vec<_> =
         defs.filter(|other| *other == def || !found.flags.has(Flags::LOCAL) && merges(other)).collect();
     group.sort_by_key(|def| def.get(index).flags.has(Flags::DECLARATION));
     group
+}
+
+/// The definitions of a file that have the name of `def`, and an owner of the same name.
+fn siblings(index: &Index, def: DefRef) -> impl Iterator<Item = DefRef> {
+    let outline = index.outline(def.file);
+    let namesakes = index.defs_named(def.file, def.name(index));
+    let owner = outline.owner_of(def.id);
+    let start = namesakes.partition_point(|&id| outline.owner_of(id) < owner);
+    let same_owner = namesakes[start..].iter().take_while(move |&&id| outline.owner_of(id) == owner);
+    same_owner.map(move |&id| DefRef { id, ..def }).filter(|other| other.get(index).is_symbol())
 }
 
 /// Never empty.
@@ -83,11 +95,7 @@ pub fn of(index: &Index, def: DefRef) -> String {
     };
     let is_odd =
         |name: &&str| name.contains(|c: char| !cx_facts::words::is_identifier_char(c) && !"$?!@-:".contains(c));
-    if !found.is_symbol()
-        || names.iter().any(is_odd)
-        || is_minor(index, def)
-        || DefRef::named(index, def.file, name).any(is_twin)
-    {
+    if !found.is_symbol() || names.iter().any(is_odd) || is_minor(index, def) || siblings(index, def).any(is_twin) {
         let (line, col) = index.source(def.file).position(found.at);
         return format!("{}:{line}:{col}", index.shown_path(def.file));
     }
@@ -95,8 +103,8 @@ pub fn of(index: &Index, def: DefRef) -> String {
     let own = qualifiers(index, def.file);
     let mut rivals = index.files_with(Field::Key, keys::member(outline.owner_name(def.id), name));
     rivals.retain(|&file| own_group.iter().all(|own| own.file != file));
-    let mut length = 1;
-    for theirs in rivals.into_iter().map(|file| qualifiers(index, file)) {
+    let mut length = if rivals.len() > MAX_RIVALS { usize::MAX } else { 1 };
+    for theirs in rivals.iter().copied().filter(|_| rivals.len() <= MAX_RIVALS).map(|file| qualifiers(index, file)) {
         let shared = own.iter().rev().zip(theirs.iter().rev()).take_while(|(ours, theirs)| ours == theirs).count();
         length = length.max(if theirs == own { usize::MAX } else { own.len().min(shared + 1) });
     }
@@ -172,7 +180,7 @@ pub fn find(index: &Index, text: &str) -> Vec<DefRef> {
     let best = found.iter().map(grade).min();
     found.retain(|candidate| Some(grade(candidate)) == best);
     let is_loose = best.is_none_or(|(_, mismatch, _)| mismatch > 3);
-    let mut defs: Vec<_> = found.into_iter().map(|(_, def)| def).filter(|def| group(index, *def)[0] == *def).collect();
+    let mut defs: Vec<_> = found.into_iter().map(|(_, def)| group(index, def)[0]).collect();
     if let Some(inherited) = is_loose.then(|| inherited(index, text, name)).filter(|inherited| !inherited.is_empty()) {
         defs = inherited;
     }

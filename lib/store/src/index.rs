@@ -250,13 +250,13 @@ impl Index {
         self.loaded[file.index()].outline.get_or_init(|| Box::new(self.read(file, Segment::outline)))
     }
 
-    /// The file's definitions that are called `name`, in order.
+    /// The file's definitions that are called `name`, by their owner and then in order.
     pub fn defs_named(&self, file: FileId, name: &str) -> &[DefId] {
         let outline = self.outline(file);
         let name_of = |id: &DefId| outline.name(outline.def(*id).name);
         let sorted = self.loaded[file.index()].defs_by_name.get_or_init(|| {
             let mut ids: Vec<_> = outline.defs().map(|(id, _)| id).collect();
-            ids.sort_by_key(name_of);
+            ids.sort_by_cached_key(|id| (name_of(id), outline.owner_of(*id)));
             ids.into()
         });
         &sorted[sorted.partition_point(|id| name_of(id) < name)..sorted.partition_point(|id| name_of(id) <= name)]
