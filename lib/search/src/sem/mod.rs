@@ -108,8 +108,11 @@ impl Ranker<'_> {
         let by_area =
             if self.query.asks_for.contains(&area) { weights::area(area).sqrt() } else { weights::area(area) };
         let is_asked_for = |folder: &str| self.query.words.iter().any(|(word, _)| folder.starts_with(word.as_str()));
+        let path = self.index.path(file);
+        // A program's entry file wires everything up, and so mentions everything.
+        let is_wiring = stem_of(path) == "main" && !is_asked_for("main");
         let is_sidelined =
-            folder_of(self.index.path(file)).split('/').any(|folder| is_sideline(folder) && !is_asked_for(folder));
+            is_wiring || folder_of(path).split('/').any(|folder| is_sideline(folder) && !is_asked_for(folder));
         let files = self.index.file_count() as f32;
         let lacking = (1.0 - self.signals.coverage_by_file[file.index()]) * files / (files + weights::CROWD);
         by_area * (1.0 - weights::LACKING * lacking) * if is_sidelined { weights::SIDELINE } else { 1.0 }

@@ -1,4 +1,4 @@
-//! Every number that ranking depends on. `docs/search.md` has the measurements.
+//! Every number that ranking depends on. `docs/measurements.md` has the scores that they give.
 
 use cx_record::Area;
 
@@ -26,7 +26,7 @@ pub const EXACT_NAME: f32 = 1.0;
 pub const LACKING: f32 = 0.6;
 /// With this many files the loss is halved. Among fewer, having every word mostly tells that a file is long.
 pub const CROWD: f32 = 4000.0;
-/// What is left of a score in examples and in old or experimental versions.
+/// What is left of a score in examples, entry files, and old or experimental versions.
 pub const SIDELINE: f32 = 0.88;
 
 /// What is left of a score outside the source, unless the query asks for that area.
