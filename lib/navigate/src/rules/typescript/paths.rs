@@ -17,7 +17,15 @@ pub fn resolve(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId>
     if spelling.starts_with('#') {
         return exported(r, files_above(r.index, file, "package.json").next()?, spelling);
     }
-    configured(r, file, spelling).or_else(|| in_package(r, file, spelling))
+    // SvelteKit declares this alias in a generated file, which is not in the tree.
+    let in_library = || {
+        source_at(
+            r,
+            files_above(r.index, file, "package.json").next()?,
+            &format!("src/lib{}", spelling.strip_prefix("$lib")?),
+        )
+    };
+    configured(r, file, spelling).or_else(in_library).or_else(|| in_package(r, file, spelling))
 }
 
 /// The source file for `path`, seen from the folder of `from`. TypeScript imports name the compiled file.
