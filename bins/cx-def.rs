@@ -20,16 +20,20 @@ fn def(args: DefArgs) -> Result<Exit> {
         let mut notes = Notes::default();
         let selection = args.filters.selection(index)?;
         let targets = operands.targets(index, &args.targets.symbols, &mut notes)?;
-        let mut results = if args.type_of {
-            types(index, &targets, &mut notes)
+        let related = if args.type_of {
+            Some(types(index, &targets, &mut notes))
         } else if args.supertypes {
-            supertypes(index, &targets, &mut notes)
-        } else if args.callees {
-            callees(index, &targets, args.depth.unwrap_or(1), &mut notes)
+            Some(supertypes(index, &targets, &mut notes))
         } else {
-            definitions(index, &targets, &selection, &mut notes)
+            args.callees.then(|| callees(index, &targets, args.depth.unwrap_or(1), &mut notes))
         };
-        selection.apply(index, &mut results, &mut notes);
+        let mut results = match related {
+            Some(mut related) => {
+                selection.apply(index, &mut related, &mut notes);
+                related
+            }
+            None => definitions(index, &targets, &selection, &mut notes),
+        };
         notes.limit(&mut results, args.filters.limit.unwrap_or(0));
         Ok((with_context(index, results, args.context.before(), args.context.after()), notes))
     })?;

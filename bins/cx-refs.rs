@@ -22,17 +22,21 @@ fn refs(args: RefsArgs) -> Result<Exit> {
         let mut notes = Notes::default();
         let selection = args.filters.selection(index)?;
         let targets = operands.targets(index, &args.targets.symbols, &mut notes)?;
-        let mut results = if let Some(goal) = &args.to {
+        let related = if let Some(goal) = &args.to {
             let goal = Target::parse(index, goal)?;
-            chain(index, &targets, goal, &mut notes)
+            Some(chain(index, &targets, goal, &mut notes))
         } else if let Some(depth) = args.depth {
-            callers(index, &targets, depth, &mut notes)
-        } else if args.implementations {
-            implementations(index, &targets, &mut notes)
+            Some(callers(index, &targets, depth, &mut notes))
         } else {
-            references(index, &targets, options, &selection, &mut notes)
+            args.implementations.then(|| implementations(index, &targets, &mut notes))
         };
-        selection.apply(index, &mut results, &mut notes);
+        let mut results = match related {
+            Some(mut related) => {
+                selection.apply(index, &mut related, &mut notes);
+                related
+            }
+            None => references(index, &targets, options, &selection, &mut notes),
+        };
         let roles = results.iter().map(|found| (found.file, found.record.role.unwrap_or(Role::Text)));
         let listing =
             args.tallies.of(index, roles, &args.output, args.filters.limit, &mut notes).unwrap_or_else(|| {

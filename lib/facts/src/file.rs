@@ -237,7 +237,7 @@ impl Outline {
         statements
     }
 
-    /// The values of one of a build file's settings, as (key, value).
+    /// The values of one of the file's settings, as (key, value).
     pub fn setting<'a>(&'a self, setting: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         let entries = self.settings.iter().filter(move |entry| self.name(entry.0) == setting);
         entries.map(|entry| (self.name(entry.1), self.name(entry.2)))
