@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::{ForQuery, IndexArgs};
-use cx_indexer::{Counts, Imported, Options, ScipIndex};
+use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, deep};
 use cx_record::{Notes, count_of, tell};
 use cx_store::{Workspace, with_current_index};
 
@@ -42,8 +42,13 @@ fn index(args: IndexArgs) -> Result<Exit> {
     let scip = args.scip.as_deref().map(ScipIndex::read).transpose()?;
     let started = Instant::now();
     let save_roots = [&args.roots, &args.add, &args.remove].iter().any(|roots| !roots.is_empty());
-    let Counts { files, indexed, removed } =
-        cx_indexer::update(&workspace, Options { verify: true, may_download: true, save_roots })?.counts;
+    let named = args.model.as_deref().map(cx_indexer::model_name).transpose()?;
+    let (model, deep_model) = if args.deep { (None, named) } else { (named, None) };
+    // A model that cannot be had is an error, but only after the index has been made to work without it.
+    let installed = model.as_deref().map(cx_indexer::install_table).transpose();
+    let model = model.as_deref().filter(|_| installed.is_ok());
+    let options = Options { verify: true, may_download: installed.is_ok(), save_roots, model };
+    let Summary { home, counts: Counts { files, indexed, removed } } = cx_indexer::update(&workspace, options)?;
     let seconds = started.elapsed().as_secs_f32();
     tell("cx-index", &format!("{}: {indexed} indexed, {removed} removed, in {seconds:.1} s", count_of(files, "file")));
     if let Some(scip) = scip {
@@ -53,5 +58,11 @@ fn index(args: IndexArgs) -> Result<Exit> {
             &format!("{} of the SCIP index taken; {rejected} changed since or not indexed", count_of(files, "file")),
         );
     }
-    Ok(Exit::Found)
+    match (args.deep, args.no_deep) {
+        (true, _) => deep::enable(&workspace, &home, deep_model)?,
+        (_, true) => deep::disable(&workspace, &home)?,
+        _ if installed.is_ok() => deep::resume(&workspace, &home),
+        _ => {}
+    }
+    installed.map(|_| Exit::Found)
 }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 pub(crate) const PIECES: &str = "pieces";
 pub(crate) const ROWS: &str = "rows";
 /// A vector's length in its stored form. Few components of a unit vector exceed 127 / 400.
-const LENGTH: f32 = 400.0;
+pub(crate) const LENGTH: f32 = 400.0;
 const MAX_WORD_BYTES: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

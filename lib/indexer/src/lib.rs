@@ -4,6 +4,7 @@
 
 mod chunks;
 mod compact;
+pub mod deep;
 mod intake;
 mod model;
 mod progress;
@@ -14,22 +15,26 @@ mod terms;
 mod walk;
 
 use anyhow::Result;
-use cx_store::{Damage, FEATURE_VERSION, Home, Manifest, ModelInfo, Stamps, Transaction, Workspace};
+use cx_store::{Damage, FEATURE_VERSION, Home, Manifest, ModelChoice, ModelInfo, Stamps, Transaction, Workspace};
 
 pub use self::scip::{Imported, ScipIndex};
+pub use cx_embed::model_name;
 pub use cx_syntax::use_fast_allocator;
+pub use model::install_table;
 pub use report::{Skipped, Status, skipped, status};
 
 use progress::Progress;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct Options<'a> {
     /// Check every stored byte, and index again what is damaged.
     pub verify: bool,
     /// Fetch the model if it is missing.
     pub may_download: bool,
     /// Store the workspace's list of roots.
     pub save_roots: bool,
+    /// Use this installed model's table from now on.
+    pub model: Option<&'a str>,
 }
 
 /// What an update did.
@@ -47,16 +52,26 @@ pub struct Counts {
 }
 
 /// Makes the index match the workspace's files, in one commit.
-pub fn update(workspace: &Workspace, options: Options) -> Result<Summary> {
+pub fn update(workspace: &Workspace, options: Options<'_>) -> Result<Summary> {
     workspace.check_roots()?;
-    let table = model::table(options.may_download);
+    let chosen = || options.model.map_or_else(|| model::chosen(workspace), str::to_owned);
+    if options.may_download {
+        model::install_if_missing(workspace, &chosen());
+    }
     let transaction = workspace.begin(|| Progress::say("waiting for another cx-index"))?;
     if options.save_roots {
         workspace.save_roots(&transaction)?;
     }
+    if let Some(name) = options.model {
+        let choice = ModelChoice::read(workspace).unwrap_or_default();
+        ModelChoice { model: Some(name.to_owned()), ..choice }.write(transaction.home())?;
+    }
+    // Read under the lock, or an update that had to wait could undo a change of model.
+    let name = chosen();
+    let table = cx_embed::Model { name: &name }.table();
     let old = previous_manifest(workspace, &transaction)?;
     let old_stamps = old.stamps.and_then(|part| Stamps::read(transaction.folder(), part).ok()).unwrap_or_default();
-    let model = table.as_ref().map(|table| ModelInfo { name: cx_embed::DEFAULT_MODEL.name.to_owned(), id: table.id() });
+    let model = table.as_ref().map(|table| ModelInfo { name, id: table.id() });
     let keeps_vectors = model.is_none() || model == old.model;
 
     let pool = rayon::ThreadPoolBuilder::new().stack_size(cx_syntax::STACK_BYTES).build()?;

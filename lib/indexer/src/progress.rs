@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 const QUIET_TIME: Duration = Duration::from_millis(200);
 
@@ -12,6 +12,10 @@ pub struct Progress(ProgressBar);
 impl Progress {
     pub fn files(label: &str, count: usize) -> Self {
         Self::new(label, count as u64, "{human_pos}/{human_len} files")
+    }
+
+    pub fn texts(label: &str, count: usize) -> Self {
+        Self::new(label, count as u64, "{human_pos}/{human_len} texts")
     }
 
     pub fn bytes(label: &str, count: u64) -> Self {
@@ -30,6 +34,15 @@ impl Progress {
             self.0.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.0.inc(by);
+    }
+
+    /// One plain line in place of the bar, for a log.
+    pub fn log(&self) {
+        if !std::io::stderr().is_terminal() {
+            let (bar, count) = (&self.0, self.0.length().unwrap_or(0));
+            let line = format!("{}: {} of {count}, {} left", bar.message(), bar.position(), HumanDuration(bar.eta()));
+            cx_record::tell("cx-index", &line);
+        }
     }
 
     /// A passing remark, for people only.

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use cx_embed::Model;
 use cx_record::path::{self, join, locate, to_text};
 use cx_record::{Lang, Row, Word, count_of};
-use cx_store::{Damage, Index, Manifest, Segment, Skip, Stamps, Workspace};
+use cx_store::{Catalog, Damage, DeepVectors, Index, Manifest, ModelChoice, Segment, Skip, Stamps, Workspace};
 use serde::Serialize;
 
 use crate::walk::INTERNAL_NAMES;
@@ -25,6 +26,10 @@ pub struct Status {
     source_bytes: u64,
     index_bytes: u64,
     model: String,
+    deep_model: String,
+    /// How many cards and chunks have a deep vector, and how many there are.
+    deep_done: usize,
+    deep_total: usize,
     format: u32,
 }
 
@@ -47,6 +52,10 @@ pub fn status(workspace: &Workspace) -> Result<Status> {
     let Some(home) = workspace.indexed_homes().first().copied() else { return Ok(status) };
     status.index = to_text(home.folder());
     let folder = home.data_folder();
+    let deep_model = ModelChoice::read(workspace).ok().and_then(|choice| choice.deep);
+    let deep = deep_model.as_deref().and_then(|name| Model { name }.onnx());
+    let deep = deep.map(|onnx| (Catalog::read(workspace), DeepVectors::open(workspace, onnx.id())));
+    status.deep_model = deep_model.unwrap_or_default();
     let mut measure = || -> Result<&'static str> {
         let Some(manifest) = Manifest::read(&folder)? else { return Ok("stale") };
         status.model = manifest.model.as_ref().map(|model| model.name.clone()).unwrap_or_default();
@@ -54,7 +63,14 @@ pub fn status(workspace: &Workspace) -> Result<Status> {
         for entry in manifest.roots.iter().flat_map(|root| &root.segments) {
             let segment = Segment::open(&folder, entry)?;
             segment.verify()?;
-            for (_, file) in entry.live(&segment) {
+            for (doc, file) in entry.live(&segment) {
+                if !status.deep_model.is_empty() {
+                    status.deep_total += file.chunk_count as usize + 1;
+                }
+                if let Some((catalog, vectors)) = &deep {
+                    let keys = catalog.keys(segment.path(doc), file).unwrap_or_default();
+                    status.deep_done += keys.iter().filter(|&&key| vectors.get(key).is_some()).count();
+                }
                 status.files += 1;
                 status.lines += u64::from(file.lines);
                 status.source_bytes += u64::from(file.bytes);
@@ -93,6 +109,12 @@ impl Row for Status {
             "damaged" => "damaged; `cx-index` repairs it",
             fresh => fresh,
         };
+        let (name, done, total) = (&self.deep_model, self.deep_done, self.deep_total);
+        let deep = match name.as_str() {
+            "" => "none; `cx-index --deep` adds transformer vectors".to_owned(),
+            _ if done == total => format!("{name}, all {}", count_of(total, "text")),
+            _ => format!("{name}, {done} of {total} texts ({}%); `cx-index` does the rest", done * 100 / total),
+        };
         let rows = [
             ("workspace", self.path.clone()),
             ("roots", self.roots.join(", ")),
@@ -113,6 +135,7 @@ impl Row for Status {
                 "model",
                 if self.model.is_empty() { "none; `cx-index` downloads it".to_owned() } else { self.model.clone() },
             ),
+            ("deep", deep),
         ];
         rows.iter()
             .take(if self.exists() { rows.len() } else { 3 })

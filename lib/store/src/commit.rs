@@ -18,7 +18,7 @@ use rustix::fs::{Mode, OFlags};
 
 use crate::{Home, Manifest, PartRef};
 
-const TEMPORARY_PREFIX: &str = "cx-writing-";
+pub(crate) const TEMPORARY_PREFIX: &str = "cx-writing-";
 
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     static COUNTER: AtomicU32 = AtomicU32::new(0);
@@ -37,6 +37,11 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     })
 }
 
+pub(crate) fn open_lock(path: &Path) -> std::io::Result<File> {
+    let flags = OFlags::CREATE | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    Ok(File::from(rustix::fs::open(path, flags, Mode::from_raw_mode(0o666))?))
+}
+
 /// The right to write one index, held until it is dropped.
 pub struct Transaction {
     home: Home,
@@ -49,8 +54,7 @@ impl Transaction {
     pub fn begin(home: &Home, on_wait: impl FnOnce()) -> std::io::Result<Self> {
         home.create()?;
         let folder = home.data_folder();
-        let flags = OFlags::CREATE | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let lock = File::from(rustix::fs::open(folder.join("lock"), flags, Mode::from_raw_mode(0o666))?);
+        let lock = open_lock(&folder.join("lock"))?;
         if lock.try_lock().is_err() {
             on_wait();
             lock.lock()?;

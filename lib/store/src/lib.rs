@@ -6,10 +6,12 @@
 //! Internal to cx: the API may change in any release.
 
 mod builder;
+mod choice;
 mod commit;
 mod compiled;
 mod container;
 mod current;
+mod deep;
 pub mod git;
 mod home;
 mod index;
@@ -24,10 +26,12 @@ mod stamps;
 mod workspace;
 
 pub use builder::{NewFile, SegmentBuilder};
+pub use choice::ModelChoice;
 pub use commit::Transaction;
 pub use compiled::{Compiled, CompiledFile, Site};
 pub use container::{Container, PartRef};
 pub use current::with_current_index;
+pub use deep::{Catalog, DeepLock, DeepVectors, DeepWriter, TextKey};
 pub use home::{Home, cache_folder};
 pub use index::{FileId, Index};
 pub use inverter::{Inverter, TermId};

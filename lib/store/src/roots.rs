@@ -1,4 +1,4 @@
-//! `roots.json`: the list of roots that the user chose. It is the one stored thing that cannot be rebuilt.
+//! `roots.json`: the list of roots that the user chose. It cannot be rebuilt.
 
 use std::io::ErrorKind;
 use std::path::PathBuf;

@@ -25,6 +25,10 @@ Examples:
     cx-index server client protocol
   Add a fourth later:
     cx-index --add ../docs
+  Rank with a transformer too; stop at any time, and run cx-index to go on:
+    cx-index --deep
+  Take the static vectors from a Model2Vec model:
+    cx-index --model minishlab/potion-base-8M
   Use the answers of a compiler's indexer, such as scip-typescript:
     cx-index --scip index.scip
   See why a file is not found:
@@ -47,7 +51,26 @@ pub struct IndexArgs {
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath, conflicts_with_all = ["status", "skipped"])]
     pub scip: Option<PathBuf>,
 
-    /// Describe the index without updating it: files, languages, size, model, freshness
+    /// Add transformer vectors, with which cx-sem ranks better. Slow, and needs ONNX Runtime
+    ///
+    /// Hand-written source comes first, and queries use whatever is done. From now on each cx-index that you run
+    /// embeds what is new or was left; a query never does. ORT_DYLIB_PATH names the runtime's library, if it is not
+    /// found.
+    #[arg(long, overrides_with = "no_deep", conflicts_with_all = ["status", "skipped"])]
+    pub deep: bool,
+
+    /// Delete the transformer vectors, and stop making them
+    #[arg(long, overrides_with = "deep", conflicts_with_all = ["status", "skipped"])]
+    pub no_deep: bool,
+
+    /// Use this model from now on: OWNER/NAME on the Hugging Face hub, or a folder such as ./model
+    ///
+    /// It is a Model2Vec model or a BERT-style sentence transformer, by default sentence-transformers/all-MiniLM-L6-v2.
+    /// With --deep it is the ONNX model instead, by default Xenova/all-MiniLM-L6-v2.
+    #[arg(long, value_name = "MODEL", value_hint = clap::ValueHint::DirPath, conflicts_with_all = ["status", "skipped"])]
+    pub model: Option<String>,
+
+    /// Describe the index without updating it: files, languages, size, models, freshness
     #[arg(long, conflicts_with_all = ["roots", "add", "remove", "skipped"])]
     pub status: bool,
 
