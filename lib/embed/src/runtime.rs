@@ -51,9 +51,14 @@ fn find(workspace: &Workspace) -> Result<Environment> {
         }
     }
     let fault = fault.unwrap_or_else(|| "none was found".to_owned());
-    let target =
-        own_folder().map_or("FOLDER".into(), |folder| cx_record::shell_word(&folder.to_string_lossy()).to_string());
-    let or_else = if named.is_some() { "and unset ORT_DYLIB_PATH" } else { "or set ORT_DYLIB_PATH to the library" };
+    // The cache lies in the tree if the home folder is a repository.
+    let own = own_folder().filter(|own| !untrusted.iter().any(|folder| own.starts_with(folder)));
+    let or_else = match (&own, named) {
+        (None, _) => "with a FOLDER outside the tree, and set ORT_DYLIB_PATH to FOLDER/onnxruntime/capi",
+        (_, Some(_)) => "and unset ORT_DYLIB_PATH",
+        (_, None) => "or set ORT_DYLIB_PATH to the library",
+    };
+    let target = own.map_or("FOLDER".into(), |folder| cx_record::shell_word(&folder.to_string_lossy()).to_string());
     bail!(
         "deep vectors need ONNX Runtime 1.{} or later, and {fault}; install it with \
          `python3 -m pip install --upgrade --no-deps --target {target} onnxruntime`, {or_else}",
