@@ -13,7 +13,10 @@ module completions {
     --add: directory          # Add roots to the workspace
     --remove: directory       # Remove roots from the workspace
     --scip: path              # Take over what a compiler resolved, from its SCIP index. Its answers win in files that do not change
-    --status                  # Describe the index without updating it: files, languages, size, model, freshness
+    --deep                    # Add transformer vectors, with which cx-sem ranks better. Slow, and needs ONNX Runtime
+    --no-deep                 # Delete the transformer vectors, and stop making them
+    --model: directory        # Use this model from now on: OWNER/NAME on the Hugging Face hub, or a folder such as ./model
+    --status                  # Describe the index without updating it: files, languages, size, models, freshness
     --skipped                 # List each file that is left out, and why
     --for-query: string@"nu-complete cx-index for_query" # How the other tools have the index updated. Not for users
     --format: string@"nu-complete cx-index format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
