@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: build demo test test-model test-scip lint generate install uninstall
+.PHONY: build demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -25,6 +25,12 @@ test:
 # Needs the network.
 test-model:
 	$(CARGO) test --workspace --locked --test tools -- --ignored the_real_model
+
+# Needs pip and the network.
+ORT := $(abspath $(CARGO_TARGET_DIR))/onnxruntime
+test-deep:
+	test -d "$(ORT)/onnxruntime/capi" || python3 -m pip install --quiet --no-deps --target "$(ORT)" 'onnxruntime>=1.24'
+	ORT_DYLIB_PATH="$(ORT)/onnxruntime/capi" $(CARGO) test --workspace --locked --test tools -- --ignored deep::
 
 # Needs npm and the network.
 test-scip:

@@ -1,5 +1,6 @@
 //! The tools as users run them. One binary, so that it is linked once.
 
+mod deep;
 mod generated;
 mod grep;
 mod iface;

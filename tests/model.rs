@@ -1,10 +1,16 @@
 //! Vectors, with a table made here. `make test-model` runs the ignored test, which downloads the real one.
 
-use cx_embed::DEFAULT_MODEL;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
 
-use crate::repo::{Repo, Run};
+use cx_embed::{DEFAULT_MODEL, Table, similarity};
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
+use sha2::{Digest, Sha256};
 
-const FILES: [(&str, &str); 2] = [("a.py", "def wash(automobile): pass\n"), ("b.py", "def peel(banana): pass\n")];
+use crate::repo::{Repo, Run, fixtures};
+
+pub const FILES: [(&str, &str); 2] = [("a.py", "def wash(automobile): pass\n"), ("b.py", "def peel(banana): pass\n")];
 
 fn install_table(repo: &Repo, car_is_fruit: bool) {
     let folder = repo.home().join(".cache/cx/models");
@@ -17,6 +23,127 @@ fn install_table(repo: &Repo, car_is_fruit: bool) {
         &folder.join(DEFAULT_MODEL.table_name()),
     )
     .unwrap();
+}
+
+pub fn network_settings() -> impl Iterator<Item = (String, String)> {
+    let is_for_network =
+        |name: &String| ["HF_ENDPOINT", "SSL_CERT", "_PROXY"].iter().any(|part| name.to_uppercase().contains(part));
+    std::env::vars().filter(move |(name, _)| is_for_network(name))
+}
+
+/// Puts a model that the Python package model2vec 0.13 saved, with weights and a mapping, in `../model`.
+fn copy_model2vec(repo: &Repo, precision: &str) {
+    for (from, to) in [("tokenizer.json", "tokenizer.json"), (&format!("{precision}.safetensors"), "model.safetensors")]
+    {
+        repo.write(format!("../model/{to}"), std::fs::read(fixtures().join("model2vec").join(from)).unwrap());
+    }
+}
+
+/// Serves a tiny BERT under any name as the hub does, by redirects. `alter` changes the weights after they are summed.
+fn serve_hub(alter: fn(&mut Vec<u8>)) -> String {
+    let vocabulary = b"[PAD]\ncar\nautomobile\nbanana\n##s\n".to_vec();
+    let rows = [[0f32; 3], [1.0, 0.1, 0.0], [0.9, 0.2, 0.0], [-1.0, 0.0, 0.3], [0.0, 0.0, 0.1], [0.0; 3]];
+    let data: Vec<u8> = rows.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
+    let tensor = TensorView::new(Dtype::F32, vec![6, 3], &data).unwrap();
+    let mut weights = safetensors::serialize([("bert.embeddings.word_embeddings.weight", tensor)], None).unwrap();
+    let git_id = sha1::Sha1::digest([format!("blob {}\0", vocabulary.len()).as_bytes(), &vocabulary].concat());
+    let linked = format!("X-Linked-Etag: \"{:x}\"\r\nX-Linked-Size: {}\r\n", Sha256::digest(&weights), weights.len());
+    alter(&mut weights);
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let endpoint = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let head: Vec<_> =
+                BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+            let path = head[0].split(' ').nth(1).unwrap();
+            let (status, headers, body) = match path.split_once("/resolve/main/").map_or(path, |(_, file)| file) {
+                "vocab.txt" => (307, "Location: /small\r\n".to_owned(), &[][..]),
+                "model.safetensors" => (302, format!("{linked}Location: /large\r\n"), &[][..]),
+                "/small" => (200, format!("ETag: \"{git_id:x}\"\r\n"), &vocabulary[..]),
+                "/large" => (200, String::new(), &weights[..]),
+                _ => (404, String::new(), &[][..]),
+            };
+            let length = body.len();
+            let start =
+                format!("HTTP/1.1 {status} X\r\nConnection: close\r\n{headers}Content-Length: {length}\r\n\r\n");
+            stream.write_all(&[start.as_bytes(), if head[0].starts_with("GET") { body } else { &[] }].concat()).ok();
+        }
+    });
+    endpoint
+}
+
+fn with_hub(repo: &Repo, endpoint: &str, script: &str) -> Run {
+    Run::of(repo.shell(script).env("HF_ENDPOINT", endpoint).env_remove("CX_OFFLINE"))
+}
+
+fn installed_models(repo: &Repo) -> Vec<std::path::PathBuf> {
+    repo.home().join(".cache/cx/models").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+#[test]
+fn a_model2vec_table_gives_the_cosine_that_its_own_package_does() {
+    for precision in ["float32", "float16", "int8"] {
+        let repo = Repo::new(&FILES);
+        copy_model2vec(&repo, precision);
+        assert_eq!(repo.sh("cx-index --model ../model && cx-sem car").column("path"), ["a.py"]);
+        let table = Table::open(&installed_models(&repo)[0]).unwrap();
+        let vector = |text: &str| table.vector(text.split(' ').flat_map(|word| table.pieces(word)).map(|it| (it, 1.0)));
+        let cosine = similarity(&vector("wash cars"), &vector("peel automobile banana"));
+        assert!((cosine - 0.557).abs() < 0.01, "{precision}: {cosine}");
+    }
+}
+
+#[test]
+fn the_choice_of_model_outlives_the_index_but_not_a_copy() {
+    let repo = Repo::new(&FILES);
+    install_table(&repo, true);
+    copy_model2vec(&repo, "float32");
+    assert_eq!(repo.sh("cx-index && cx-sem car").column("path"), ["b.py"]);
+    assert_eq!(repo.sh("cx-index --model ../model && cx-sem car").column("path"), ["a.py"]);
+    assert_eq!(repo.sh("rm -r .cx/v1 && cx-sem car").column("path"), ["a.py"]);
+    assert_eq!(repo.sh("cx-index --status").column("model"), [repo.outside("model").to_str().unwrap()]);
+
+    let copy = repo.sh("cp -R . ../copy && cd ../copy && cx-index && cx-index --status");
+    assert_eq!(copy.column("model"), [DEFAULT_MODEL.name]);
+    assert_eq!(repo.sh(&format!("cx-index --model {} && cx-sem car", DEFAULT_MODEL.name)).column("path"), ["b.py"]);
+    repo.sh("echo '{' > .cx/models.json && cx-index").says(0, "models.json is damaged; delete it");
+}
+
+#[test]
+fn a_model_that_cannot_be_used_changes_nothing() {
+    let repo = Repo::new(&FILES);
+    install_table(&repo, false);
+    repo.sh("cx-index --model nowhere").says(2, "neither a folder nor a name on the hub");
+    repo.sh("cx-index --model .").says(2, "it has no tokenizer.json or vocab.txt");
+    for (spoil, message) in [
+        ("rm model.safetensors", "an ONNX model needs --deep"),
+        ("echo no > model.safetensors", "its model.safetensors is damaged"),
+        ("echo no > tokenizer.json", "its tokenizer.json is damaged"),
+        ("rm tokenizer.json; seq 20 > vocab.txt", "do not fit its vocabulary"),
+    ] {
+        copy_model2vec(&repo, "int8");
+        repo.sh(&format!("(cd ../model; {spoil}); cx-index --model ../model")).says(2, message);
+    }
+    // A folder of the repository does not stand in for a name on the hub.
+    copy_model2vec(&repo, "int8");
+    repo.sh("mkdir some && cp -R ../model some && cx-index --model some/model").says(2, "CX_OFFLINE forbids");
+    assert_eq!(repo.sh("cx-index --status").column("state:model"), [format!("fresh:{}", DEFAULT_MODEL.name)]);
+}
+
+#[test]
+fn a_model_from_the_hub_is_verified_and_fetched_once() {
+    let repo = Repo::new(&FILES);
+    let corrupt = serve_hub(|weights| weights[20] ^= 1);
+    with_hub(&repo, &corrupt, "cx-index --model test/tiny").says(2, "fails its checksum");
+    assert!(installed_models(&repo).is_empty());
+    assert_eq!(repo.sh("cx-index --status").column("state:model"), ["fresh:"]);
+
+    let sound = serve_hub(|_| {});
+    // The default is pinned, whatever sum the hub states.
+    with_hub(&repo, &sound, "cx-index").says(0, "fails its checksum");
+    assert_eq!(with_hub(&repo, &sound, "cx-index --model test/tiny && cx-sem cars").column("path"), ["a.py"]);
+    assert_eq!(repo.sh("cx-index --model test/tiny && cx-index --status").column("model"), ["test/tiny"]);
 }
 
 #[test]
@@ -44,7 +171,7 @@ fn vectors_of_two_tables_never_mix() {
 
 #[test]
 fn only_cx_index_downloads_and_a_failure_leaves_a_working_index() {
-    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let endpoint = format!("http://{}", server.local_addr().unwrap());
     let repo = Repo::new(&FILES);
     let online = |script: &str| Run::of(repo.shell(script).env("HF_ENDPOINT", &endpoint).env_remove("CX_OFFLINE"));
@@ -64,9 +191,7 @@ fn only_cx_index_downloads_and_a_failure_leaves_a_working_index() {
 fn the_real_model_finds_code_by_meaning() {
     let repo = Repo::new(&FILES);
     let mut shell = repo.shell("cx-index && cx-sem vehicle --limit 1 && cx-sem fruit --limit 1");
-    let is_for_network =
-        |name: &String| ["HF_ENDPOINT", "SSL_CERT", "_PROXY"].iter().any(|part| name.to_uppercase().contains(part));
-    let run = Run::of(shell.env_remove("CX_OFFLINE").envs(std::env::vars().filter(|(name, _)| is_for_network(name))));
+    let run = Run::of(shell.env_remove("CX_OFFLINE").envs(network_settings()));
     assert_eq!(run.says(0, "getting the model").column("name"), ["wash", "peel"]);
     assert!(!repo.sh("cx-index").stderr.contains("model"));
 }

@@ -247,3 +247,52 @@ impl DeepWriter {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn writer(folder: &Path, model: u64) -> DeepWriter {
+        DeepLock { folder: folder.to_owned(), _lock: tempfile::tempfile().unwrap() }.writer(model)
+    }
+
+    fn add_and_finish(folder: &Path, new: Range<TextKey>, used: Range<TextKey>) {
+        let mut writer = writer(folder, 1);
+        new.for_each(|key| writer.add(key, &key.to_le_bytes()).unwrap());
+        writer.finish(&Catalog(FxHashMap::from_iter([(0, used.collect())]))).unwrap();
+    }
+
+    /// The keys that are stored, each having been found with its own vector.
+    fn stored(folder: &Path) -> Vec<TextKey> {
+        let mut keys = Vec::new();
+        for pack in Pack::all_in(folder, 1) {
+            (0..).zip(&pack.keys).for_each(|(nth, key)| assert_eq!(pack.vector(nth).unwrap(), key.to_le_bytes()));
+            keys.extend(pack.keys);
+        }
+        keys.sort_unstable();
+        keys
+    }
+
+    #[test]
+    fn merging_keeps_every_vector_in_use() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (folder, full) = (scratch.path(), FULL_PACK as TextKey);
+        add_and_finish(folder, 0..full, 0..full);
+        (full..full + 20).for_each(|key| add_and_finish(folder, key..key + 1, 0..key + 1));
+        assert!(pack_paths(folder).len() <= MAX_SMALL_PACKS + 1);
+        assert_eq!(stored(folder), Vec::from_iter(0..full + 20));
+
+        // The first pack is all that is used, and is written again under the same name.
+        add_and_finish(folder, 2 * full..4 * full, 0..full);
+        assert_eq!(stored(folder), Vec::from_iter(0..full));
+    }
+
+    #[test]
+    fn another_model_neither_sees_nor_keeps_a_pack() {
+        let folder = tempfile::tempdir().unwrap();
+        add_and_finish(folder.path(), 0..3, 0..3);
+        assert!(Pack::all_in(folder.path(), 2).is_empty());
+        writer(folder.path(), 2);
+        assert!(pack_paths(folder.path()).is_empty());
+    }
+}
