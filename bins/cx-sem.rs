@@ -1,9 +1,13 @@
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use cx_cli::args::SemArgs;
+use cx_cli::args::{SearchMode, SemArgs};
 use cx_cli::{Exit, Operands, narrow_to_piped};
+use cx_navigate::Target;
 use cx_record::Notes;
+use cx_record::path::to_text;
+use cx_search::sem::{self, Mode, Options};
 use cx_store::{Workspace, with_current_index};
 
 #[global_allocator]
@@ -16,15 +20,33 @@ fn main() -> ExitCode {
 }
 
 fn sem(args: SemArgs) -> Result<Exit> {
-    let query = args.query.to_string_lossy();
-    ensure!(!query.trim().is_empty(), "the query is empty; say in a few words what the code does");
-    let operands = Operands::read(&args.paths, None)?;
+    let (query, paths) = match (&args.like, args.query) {
+        (Some(_), first_path) => (String::new(), first_path.into_iter().chain(args.paths).collect()),
+        (None, query) => (query.unwrap_or_default().to_string_lossy().into_owned(), args.paths),
+    };
+    ensure!(
+        args.like.is_some() || !query.trim().is_empty(),
+        "the query is empty; say in a few words what the code does"
+    );
+    let operands = Operands::read(&paths, None)?;
+    let options = Options {
+        mode: match args.mode {
+            SearchMode::Keyword => Mode::Keyword,
+            SearchMode::Semantic => Mode::Semantic,
+            SearchMode::Hybrid => Mode::Hybrid,
+        },
+        limit: args.filters.limit.unwrap_or(DEFAULT_LIMIT),
+        per_file: if args.per_file == 0 { usize::MAX } else { args.per_file },
+        explain: args.explain,
+    };
     let (records, notes) = with_current_index(&Workspace::find()?, |index| {
         let mut notes = Notes::default();
         let mut selection = args.filters.selection(index)?;
         narrow_to_piped(index, &operands, &mut selection, &mut notes)?;
-        let results =
-            cx_search::sem::search(index, &query, &selection, args.filters.limit.unwrap_or(DEFAULT_LIMIT), &mut notes);
+        let results = match args.like.as_ref().map(|like| Target::parse(index, &to_text(Path::new(like)))) {
+            Some(target) => sem::like(index, &target?, options, &selection, &mut notes)?,
+            None => sem::search(index, &query, options, &selection, &mut notes)?,
+        };
         Ok((Vec::from_iter(results.into_iter().map(|found| found.record)), notes))
     })?;
     args.output.print(&records, &notes)

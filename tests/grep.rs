@@ -104,3 +104,18 @@ fn the_index_loses_no_match() {
     }
     assert!(matched > 20);
 }
+
+#[test]
+fn real_definitions_lead_those_of_doubles_and_examples() {
+    let body =
+        "{\n\tif free := pool.next(); free != nil {\n\t\treturn free.claim(owner, deadline)\n\t}\n\treturn nil\n}\n";
+    let repo = Repo::new(&[
+        ("a/fake_pool.go", &format!("package a\nfunc Allocate() {body}")),
+        ("b/pool.go", "package b\ntype noopPool struct{}\nfunc (noopPool) Allocate() {}\n"),
+        ("examples/pool.go", &format!("package c\nfunc Allocate() {body}")),
+        ("y/pool.go", "package y\ntype Pool interface {\n\tAllocate()\n}\n"),
+        ("z/allocator.go", &format!("package z\nfunc Allocate() {body}")),
+    ]);
+    let order = ["z/allocator.go", "y/pool.go", "examples/pool.go", "a/fake_pool.go", "b/pool.go"];
+    assert_eq!(repo.sh("cx-grep -i allocate").column("path"), order);
+}

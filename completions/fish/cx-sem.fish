@@ -1,3 +1,8 @@
+complete -c cx-sem -l like -d 'Find code that resembles the definition at PATH:LINE, or of this name. Every operand is then a path' -r -F
+complete -c cx-sem -l per-file -d 'Give up to N definitions of each file; 0 for all that fit well' -r
+complete -c cx-sem -l mode -d 'Which signals to rank by' -r -f -a "keyword\t'Words and names; needs no model'
+semantic\t'Vectors'
+hybrid\t'Both'"
 complete -c cx-sem -l scope -d 'Only results in these files or folders' -r -F
 complete -c cx-sem -s g -l glob -d 'Only results in files that match, as in .gitignore' -r
 complete -c cx-sem -l lang -d 'Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...' -r
@@ -8,6 +13,7 @@ complete -c cx-sem -l limit -d 'At most N results; 0 for all' -r
 complete -c cx-sem -l format -d 'How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]' -r -f -a "json\t'One JSON object a line'
 text\t'path:line:col: [role within] text'
 paths\t'Each file once'"
+complete -c cx-sem -l explain -d 'Add the parts of each score, as the key `explain`'
 complete -c cx-sem -s p -l plain -d 'The same as --format text'
 complete -c cx-sem -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
 complete -c cx-sem -s h -l help -d 'Print help (see more with \'--help\')'

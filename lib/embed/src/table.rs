@@ -6,6 +6,7 @@
 //! ```
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use cx_facts::Strings;
@@ -26,6 +27,7 @@ pub struct Table {
     pieces: Strings,
     weights: Vec<f32>,
     dimensions: usize,
+    row_lengths: OnceLock<Vec<f32>>,
 }
 
 impl Table {
@@ -34,7 +36,7 @@ impl Table {
         let (pieces, weights): (Strings, Vec<f32>) = cx_store::decode(container.section(PIECES)?)?;
         let dimensions = container.section(ROWS)?.len() / pieces.len().max(1);
         ensure!(dimensions > 0 && weights.len() == pieces.len(), "{} is no model table", path.display());
-        Ok(Self { container, pieces, weights, dimensions })
+        Ok(Self { container, pieces, weights, dimensions, row_lengths: OnceLock::new() })
     }
 
     /// Vectors can be compared only if their tables have the same id.
@@ -46,13 +48,42 @@ impl Table {
         self.dimensions
     }
 
-    fn find(&self, piece: &str) -> Option<Piece> {
+    /// The position of the first piece that is not before `piece`.
+    fn position(&self, piece: &str) -> usize {
         let (mut low, mut high) = (0, self.pieces.len());
         while low < high {
             let middle = low.midpoint(high);
             if self.pieces.get(middle) < piece { low = middle + 1 } else { high = middle }
         }
-        (self.pieces.get(low) == piece).then_some(Piece(low as u32))
+        low
+    }
+
+    fn find(&self, piece: &str) -> Option<Piece> {
+        let position = self.position(piece);
+        (self.pieces.get(position) == piece).then_some(Piece(position as u32))
+    }
+
+    pub fn has_word_starting(&self, start: &str) -> bool {
+        self.pieces.get(self.position(start)).starts_with(start)
+    }
+
+    /// The table's words whose cosine with `word` is at least `least`, closest first.
+    pub fn related(&self, word: &str, least: f32) -> Vec<(&str, f32)> {
+        let vector = self.vector(self.pieces(word).into_iter().map(|piece| (piece, 1.0)));
+        let rows = self.container.section(ROWS).unwrap_or_default();
+        let row = |nth: usize| &rows[nth * self.dimensions..][..self.dimensions];
+        let lengths = self.row_lengths.get_or_init(|| {
+            (0..self.pieces.len()).map(|nth| similarity(row(nth), row(nth)).sqrt().max(f32::MIN_POSITIVE)).collect()
+        });
+        let cosines =
+            (self.position("a")..self.position("{")).map(|nth| (nth, similarity(&vector, row(nth)) / lengths[nth]));
+        let mut related: Vec<_> = cosines
+            .filter(|(_, cosine)| *cosine >= least)
+            .map(|(nth, cosine)| (self.pieces.get(nth), cosine.min(1.0)))
+            .collect();
+        related.retain(|(word, _)| word.len() > 2);
+        related.sort_by(|a, b| b.1.total_cmp(&a.1));
+        related
     }
 
     /// WordPiece: the longest known start of a lower-case word, again and again. Empty if some part is unknown.

@@ -12,6 +12,7 @@ mod file;
 pub mod keys;
 mod source;
 mod strings;
+pub mod twins;
 pub mod words;
 
 pub use decode::decode;

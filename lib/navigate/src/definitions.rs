@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::records::subject_records;
 use crate::resolution::Navigator;
 use crate::subject::{Prefer, Subject};
-use crate::{Target, word_matches};
+use crate::{DefRef, Target, word_matches};
 
 const MAX_LISTED_TARGETS: usize = 20;
 
@@ -42,6 +42,11 @@ pub fn definitions(index: &Index, targets: &[Target], selection: &Selection, not
         notes.remark(format!("{} in or at no definition", count_of(unanswered, "piped record")));
     }
     results
+}
+
+/// The definitions that a target names or lies in.
+pub fn definitions_at(index: &Index, target: &Target, notes: &mut Notes) -> Vec<DefRef> {
+    Navigator::new(index).definitions_of(std::slice::from_ref(target), Prefer::Definition, notes)
 }
 
 /// Tells how to ask for each of several definitions that share a name.

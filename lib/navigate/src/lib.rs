@@ -29,7 +29,7 @@ use cx_facts::{Def, DefId};
 use cx_store::{FileId, Index};
 
 pub use calls::{callees, callers, chain};
-pub use definitions::definitions;
+pub use definitions::{definitions, definitions_at};
 pub use dependencies::Dependencies;
 pub use records::{area_at, definition_record, place_record, with_context};
 pub use references::{ReferenceOptions, references};

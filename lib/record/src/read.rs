@@ -245,6 +245,7 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
         why: text("why").to_owned(),
         relation: value["relation"].as_str().map(str::to_owned),
         depth: value.get("depth").map(|_| number("depth")).transpose()?,
+        copies: value["copies"].as_str().map(str::to_owned),
         deprecated: value["deprecated"].as_bool().unwrap_or_default(),
         ..Record::default()
     };

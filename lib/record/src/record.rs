@@ -30,6 +30,10 @@ pub struct Record {
     pub relation: Option<String>,
     /// How many steps from the target it is, where a tool tells.
     pub depth: Option<u32>,
+    /// From cx-sem: the `PATH:LINE` of each near-identical place that has no record of its own, one a line.
+    pub copies: Option<String>,
+    /// The parts of the score, if they were asked for.
+    pub explain: Option<String>,
     /// The lines that lead to it where text output draws a tree.
     pub branch: String,
     /// Whether `score` is what ranked this record, which text output then shows.
@@ -41,11 +45,19 @@ impl Record {
     pub fn with_same_keys(mut records: Vec<Self>) -> Vec<Self> {
         let has_relation = records.iter().any(|record| record.relation.is_some());
         let has_depth = records.iter().any(|record| record.depth.is_some());
+        let has_copies = records.iter().any(|record| record.copies.is_some());
         for record in &mut records {
+            record.copies = has_copies.then(|| record.copies.take().unwrap_or_default());
             record.relation = has_relation.then(|| record.relation.take().unwrap_or_default());
             record.depth = has_depth.then(|| record.depth.unwrap_or(0));
         }
         records
+    }
+
+    /// The path and line of each copy.
+    pub fn copy_places(&self) -> impl Iterator<Item = (&str, u32)> {
+        let places = self.copies.iter().flat_map(|copies| copies.lines());
+        places.filter_map(|place| place.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?))))
     }
 }
 
@@ -81,6 +93,9 @@ impl Serialize for Record {
         if let Some(depth) = &self.depth {
             row.serialize_entry("depth", depth)?;
         }
+        for (key, text) in [("copies", &self.copies), ("explain", &self.explain)] {
+            text.iter().try_for_each(|text| row.serialize_entry(key, text))?;
+        }
         row.end()
     }
 }
@@ -97,6 +112,11 @@ pub struct Notes {
 impl Notes {
     pub fn remark(&mut self, remark: impl Into<String>) {
         self.remarks.push(remark.into());
+    }
+
+    /// A remark that changes how the rows are to be read, and so goes where cuts do.
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.cuts.push(warning.into());
     }
 
     /// Keeps the first `limit` rows (0 keeps all), and says so if that drops any.

@@ -21,6 +21,11 @@ pub enum Format {
 pub trait Row: Serialize {
     fn path(&self) -> &str;
 
+    /// Every file that the row names.
+    fn paths(&self) -> Vec<&str> {
+        vec![self.path()]
+    }
+
     /// The row for people, on one line.
     fn as_text(&self) -> String;
 
@@ -33,6 +38,10 @@ pub trait Row: Serialize {
 impl Row for Record {
     fn path(&self) -> &str {
         &self.path
+    }
+
+    fn paths(&self) -> Vec<&str> {
+        std::iter::once(self.path()).chain(self.copy_places().map(|(path, _)| path)).collect()
     }
 
     fn as_text(&self) -> String {
@@ -50,6 +59,10 @@ impl Row for Record {
             Some("variant") => self.name.as_str(),
             relation => relation.unwrap_or_default(),
         };
+        let copies = self.copies.as_deref().filter(|copies| !copies.is_empty());
+        let copies = copies.map(|copies| format!("copies: {}", copies.replace('\n', ", "))).unwrap_or_default();
+        let remarks = [remark, &copies, self.explain.as_deref().unwrap_or_default()];
+        let remark = Vec::from_iter(remarks.into_iter().filter(|remark| !remark.is_empty())).join("; ");
         let mark = if remark.is_empty() { "" } else { "  # " };
         let (line, col) = (self.line.max(1), self.col.max(1));
         format!("{}{}:{line}:{col}: [{label}] {}{mark}{remark}", self.branch, self.path, self.text)
@@ -74,12 +87,18 @@ impl<W: Write> Writer<W> {
                 self.out.write_all(b"\n")
             }
             Format::Text => row.lines().iter().try_for_each(|line| writeln!(self.out, "{}", printable(line))),
-            Format::Paths | Format::NulPaths if !self.seen_paths.insert(row.path().to_owned()) => Ok(()),
-            Format::Paths => writeln!(self.out, "{}", printable(row.path())),
-            Format::NulPaths => {
-                self.out.write_all(path::locate(Path::new(""), row.path()).as_os_str().as_encoded_bytes())?;
-                self.out.write_all(b"\0")
-            }
+            Format::Paths | Format::NulPaths => row.paths().into_iter().try_for_each(|path| self.write_path(path)),
+        }
+    }
+
+    fn write_path(&mut self, path: &str) -> io::Result<()> {
+        if !self.seen_paths.insert(path.to_owned()) {
+            Ok(())
+        } else if self.format == Format::Paths {
+            writeln!(self.out, "{}", printable(path))
+        } else {
+            self.out.write_all(path::locate(Path::new(""), path).as_os_str().as_encoded_bytes())?;
+            self.out.write_all(b"\0")
         }
     }
 

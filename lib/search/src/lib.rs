@@ -5,3 +5,4 @@
 pub mod grep;
 pub mod models;
 pub mod sem;
+mod standing;

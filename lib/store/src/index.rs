@@ -298,6 +298,11 @@ impl Index {
         self.read(file, |segment, info| Ok(segment.chunks(info)?.collect()))
     }
 
+    /// The number of search terms in each of the file's chunks.
+    pub fn chunk_lengths(&self, file: FileId) -> impl Iterator<Item = u32> {
+        self.read(file, |segment, info| segment.chunks(info).map(Some)).into_iter().flatten().map(|chunk| chunk.terms)
+    }
+
     /// The vectors of the file's chunks, back to back.
     pub fn vectors(&self, file: FileId) -> Option<&[u8]> {
         self.read(file, Segment::vectors)
@@ -350,6 +355,12 @@ impl Index {
                 visit(file, nth, count);
             }
         });
+    }
+
+    pub fn has_chunk_with(&self, field: Field, term: &str) -> bool {
+        let mut has_any = false;
+        self.for_each_chunk_with(field, term, |_, _, _| has_any = true);
+        has_any
     }
 
     /// The terms that start with `prefix` and pass `wanted`, in order. Some may be left from dead files only.

@@ -10,7 +10,7 @@ use clap::{Args, Command, CommandFactory};
 pub use index::{ForQuery, IndexArgs};
 pub use navigation::{DefArgs, IfaceArgs, RefsArgs};
 pub use pack::{PackArgs, ViewName};
-pub use search::{GrepArgs, SemArgs};
+pub use search::{GrepArgs, SearchMode, SemArgs};
 
 pub fn commands() -> [Command; 7] {
     [

@@ -1,6 +1,6 @@
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 
 use super::ContextLines;
 use crate::{Filters, Output, Tallies};
@@ -83,8 +83,9 @@ pub struct GrepArgs {
 /// Find the code that a plain-language query is about
 ///
 /// Ranks files by their words, their names and the meaning of their text, and points at the best definition in each.
-/// The first 20 are shown. Nothing in the query is syntax. Without the model that cx-index downloads, it ranks by
-/// words and names alone.
+/// The first 20 are shown. A query may be a name, a question, an error message, a stack trace or a whole task, and
+/// nothing in it is syntax. Near-identical copies share one record, whose `copies` lists them. Without the model that
+/// cx-index downloads, it ranks by words and names alone.
 #[derive(Parser, Clone, Debug)]
 #[command(
     name = "cx-sem",
@@ -97,18 +98,49 @@ Examples:
   Read it, with the code that uses it:
     cx-sem 'DRA allocation' | cx-refs | cx-pack --tokens 30000
   Rank the files that use a type by a topic:
-    cx-refs Pod | cx-sem eviction -"
+    cx-refs Pod | cx-sem eviction -
+  See whether a helper like this one exists already:
+    cx-sem --like src/util/retry.go:42
+  See why a file ranks where it does:
+    cx-sem 'leader election' --explain -p"
 )]
 pub struct SemArgs {
     /// Words, a name, an error message or a whole task
-    pub query: OsString,
+    #[arg(required_unless_present = "like")]
+    pub query: Option<OsString>,
 
     /// Search only these files and folders; - for the files of piped records
     #[arg(value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     pub paths: Vec<OsString>,
 
+    /// Find code that resembles the definition at PATH:LINE, or of this name. Every operand is then a path
+    #[arg(long, value_name = "TARGET", value_hint = clap::ValueHint::FilePath)]
+    pub like: Option<OsString>,
+
+    /// Give up to N definitions of each file; 0 for all that fit well
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub per_file: usize,
+
+    /// Which signals to rank by
+    #[arg(long, value_name = "MODE", default_value = "hybrid")]
+    pub mode: SearchMode,
+
+    /// Add the parts of each score, as the key `explain`
+    #[arg(long)]
+    pub explain: bool,
+
     #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum SearchMode {
+    /// Words and names; needs no model
+    Keyword,
+    /// Vectors
+    Semantic,
+    /// Both
+    Hybrid,
 }

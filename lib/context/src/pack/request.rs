@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use cx_navigate::Piped;
 use cx_record::path::{locate, name_of};
-use cx_record::{Area, Notes, PathFilter, Role};
+use cx_record::{Area, Notes, PathFilter, Record, Role};
 use cx_store::{FileId, FileSet, Index, Selection};
 use rustc_hash::FxHashMap;
 
@@ -82,6 +82,13 @@ impl Request {
             match selection.row_rejection(Some(area), piped.record.role, piped.record.kind) {
                 Some(name) => _ = culprits.insert(name),
                 None => request.add_record(index, piped),
+            }
+        }
+
+        for (path, line) in order.records.iter().flat_map(|piped| piped.record.copy_places()) {
+            if let Ok(FileSet::File(file)) = index.select(path) {
+                request
+                    .add_record(index, &Piped { file, record: Record { line, ..Record::default() }, resolved: false });
             }
         }
 

@@ -2,6 +2,7 @@
 
 mod pattern;
 mod plan;
+mod rank;
 
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
@@ -18,23 +19,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use pattern::{Case, Pattern, PatternOptions};
+use rank::{FileStanding, Rank, Sighting};
 
 /// Of the matches on one line, this many are considered for the one to show.
 const MATCHES_PER_LINE: usize = 8;
-
-/// The groups in which hits are listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Tier {
-    Definition,
-    Use,
-    Test,
-    Deprecated,
-    Config,
-    Generated,
-    Vendored,
-    Comment,
-    Doc,
-}
 
 /// One matching line.
 #[derive(Clone, Debug)]
@@ -45,9 +33,7 @@ pub struct Hit {
     pub area: Area,
     at: u32,
     touched: Option<Touched>,
-    tier: Tier,
-    /// The order within a tier: 0 is best.
-    grade: u8,
+    rank: Rank,
 }
 
 /// ripgrep's file types, for `-t` and `-T`.
@@ -103,7 +89,7 @@ pub fn search(
             }
         });
     }
-    hits.par_sort_unstable_by_key(|hit| (hit.tier, hit.grade, hit.file, hit.line));
+    hits.par_sort_unstable_by_key(|hit| (hit.rank, hit.file, hit.line));
     hits
 }
 
@@ -161,32 +147,27 @@ fn hits_in(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: File
     let flagged: Vec<_> =
         facts.outline.defs.iter().filter(|def| def.flags.has(Flags::TEST | Flags::DEPRECATED)).collect();
     let roles = Roles::new(facts);
+    let first_line = &text.as_bytes()[lines[0].1.clone()];
+    let first_match = pattern.matcher.find(first_line).ok().flatten().map_or(&[][..], |found| &first_line[found]);
+    let standing = FileStanding::of(index.path(file), lines.len(), &String::from_utf8_lossy(first_match));
     let hit = |line: u32, range: Range<u32>| {
         let is_in = |flag: Flags| flagged.iter().any(|def| def.flags.has(flag) && def.contains(range.start));
         let area = Some(index.info(file).area)
             .filter(|area| *area != Area::Source || !is_in(Flags::TEST))
             .unwrap_or(Area::Test);
         let (role, touched) = roles.at(range.clone());
-        let is_main =
-            touched.and_then(|name| name.def).is_some_and(|id| !cx_navigate::is_minor(index, DefRef { file, id }));
-        let tier = match (area, role) {
-            (Area::Doc, _) => Tier::Doc,
-            (_, Role::Comment) => Tier::Comment,
-            (Area::Vendored, _) => Tier::Vendored,
-            (Area::Generated, _) => Tier::Generated,
-            (Area::Config, _) => Tier::Config,
-            (Area::Test, _) => Tier::Test,
-            _ if is_in(Flags::DEPRECATED) => Tier::Deprecated,
-            _ if is_main => Tier::Definition,
-            _ => Tier::Use,
+        let main = touched.and_then(|name| name.def).filter(|&id| !cx_navigate::is_minor(index, DefRef { file, id }));
+        let name = touched.map_or("", |name| facts.name(name.name));
+        let sighting = Sighting {
+            area,
+            role,
+            defined: main.map(|id| (facts.outline.def(id), facts.outline.owner_name(id))),
+            name,
+            is_whole_name: touched.is_some_and(|it| range.start <= it.at && it.at + name.len() as u32 <= range.end),
+            is_data: touched.and_then(|name| name.kind).is_some_and(|kind| !kind.is_callable() && !kind.is_type()),
+            is_deprecated: is_in(Flags::DEPRECATED),
         };
-        let is_whole_name = touched.is_some_and(|name| {
-            range.start <= name.at && name.at as usize + facts.name(name.name).len() <= range.end as usize
-        });
-        let is_data = touched.and_then(|name| name.kind).is_some_and(|kind| !kind.is_callable() && !kind.is_type());
-        let by_role = if role.defines() && !is_main { Role::Reference } else { role } as u8;
-        let grade = 64 * u8::from(!is_main) + 32 * u8::from(!is_whole_name) + 2 * by_role + u8::from(is_data);
-        Hit { file, line, role, area, at: range.start, touched, tier, grade }
+        Hit { file, line, role, area, at: range.start, touched, rank: Rank::of(&sighting, standing) }
     };
     let best_on_line = |(line, range): (u32, Range<usize>)| {
         let content = &text.as_bytes()[range.clone()];
@@ -200,7 +181,7 @@ fn hits_in(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: File
         pattern.matcher.find_iter(content, each).ok();
         matches
             .into_iter()
-            .min_by_key(|hit| (hit.tier, hit.grade))
+            .min_by_key(|hit| hit.rank)
             .unwrap_or_else(|| hit(line, range.start as u32..range.start as u32))
     };
     lines.into_iter().map(best_on_line).collect()
@@ -219,8 +200,7 @@ pub fn records(index: &Index, hits: &[Hit]) -> Vec<Found> {
             Some(name) => Record { name: index.facts(file).name(name.name).to_owned(), kind: name.kind, ..at_match },
             None => at_match,
         };
-        let score = 1.0 - 0.1 * f32::from(hit.tier as u8) - f32::from(hit.grade) / 1280.0;
-        Found { file, record: Record { score, area: Some(hit.area), ..record } }
+        Found { file, record: Record { score: hit.rank.score(), area: Some(hit.area), ..record } }
     };
     hits.par_iter().map(record).collect()
 }

@@ -1,40 +1,89 @@
-//! Every number that ranking depends on. `docs/measurements.md` has the scores that they give.
+//! Every weight that ranking depends on. `docs/search.md` says how they were set and what each contributes.
 
-use cx_record::Area;
+use super::query::Form;
 
-pub const K1: f32 = 1.2;
+pub const CHUNK_K: f32 = 1.2;
 pub const CHUNK_B: f32 = 0.5;
-pub const FILE_B: f32 = 0.75;
+pub const FILE_K: f32 = 2.0;
+pub const FILE_B: f32 = 0.6;
 /// A term in a defined name counts as this many more in the text.
 pub const DEFINED: f32 = 2.0;
 /// Neighbouring words of the query, run together as an identifier.
 pub const JOINED_WORDS: f32 = 0.4;
-/// The words that an acronym of the query stands for, all together.
-pub const EXPANSION: f32 = 1.0;
-
-// The parts of a file's score, each between 0 and 1.
-pub const BEST_CHUNK: f32 = 0.5;
-pub const WHOLE_FILE: f32 = 0.5;
-pub const FILE_NAME: f32 = 0.8;
-pub const PATH: f32 = 0.5;
-pub const SYMBOL_NAME: f32 = 0.5;
-pub const VECTOR: f32 = 0.4;
-/// For a file that defines the very name that the query is.
-pub const EXACT_NAME: f32 = 1.0;
-
-/// What a file with no word of the query loses. One with some loses less.
-pub const LACKING: f32 = 0.6;
-/// With this many files the loss is halved. Among fewer, having every word mostly tells that a file is long.
+/// An abbreviation, in place of its word or the reverse.
+pub const ABBREVIATION: f32 = 0.8;
+/// How fully a file counts as having an acronym that its path spells out.
+pub const IMPLIED_BY_PATH: f32 = 0.3;
+/// A task says first what it is about: the word at this position counts half.
+pub const HALF_WEIGHT_POSITION: f32 = 30.0;
+/// A workspace of this many files counts as half crowded.
 pub const CROWD: f32 = 4000.0;
-/// What is left of a score in examples, entry files, and old or experimental versions.
-pub const SIDELINE: f32 = 0.88;
 
-/// What is left of a score outside the source, unless the query asks for that area.
-pub fn area(area: Area) -> f32 {
-    match area {
-        Area::Source => 1.0,
-        Area::Test => 0.78,
-        Area::Doc | Area::Config => 0.6,
-        Area::Generated | Area::Vendored => 0.55,
+macro_rules! signals {
+    ($($signal:ident $name:literal $question:literal $crowd:literal $task:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Signal { $($signal),* }
+
+        impl Signal {
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$signal),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$signal => $name),* }
+            }
+
+            /// `crowding` runs from 0 in a tiny workspace to 1 in a huge one.
+            pub fn weight(self, form: Form, crowding: f32) -> f32 {
+                let (question, crowd, task): (f32, f32, f32) =
+                    match self { $(Self::$signal => ($question, $crowd, $task)),* };
+                let weight = question + crowd * crowding + if form == Form::Task { task } else { 0.0 };
+                // The columns may cancel a signal, but never turn it round.
+                if weight * question < 0.0 { 0.0 } else { weight }
+            }
+        }
+    };
+}
+
+// A score is the sum of its signals times their weights, in the natural logarithm of the odds. The columns are the
+// weight, what a crowded workspace adds to it, and what a task as the query adds.
+signals! {
+    Words     "words"      1.0   6.0   0.0,
+    Passage   "passage"    1.0   0.0   0.0,
+    Opening   "opening"    0.8   1.5  -1.3,
+    Meaning   "meaning"    2.0   0.0  -1.8,
+    Gist      "gist"       1.0   0.0   0.0,
+    Deep      "deep"       2.0   0.0   0.0,
+    Card      "card"       2.0   0.0   0.0,
+    Twin      "twin"       3.0   0.0   0.0,
+    Name      "name"       1.5  -1.5   0.0,
+    Path      "path"       4.0   0.0   0.0,
+    Folder    "folder"     3.0   0.0   0.0,
+    Symbol    "symbol"     1.8   0.0   0.0,
+    Named     "named"      2.5   1.5  -2.0,
+    Mention   "mention"    6.0   0.0   0.0,
+    Quote     "quote"      5.0   0.0   0.0,
+    Substance "substance"  1.2   0.0   0.0,
+    Tested    "tested"     0.8   2.0  -1.8,
+    LongName  "long_name" -1.5   0.0   0.0,
+    Depth     "depth"     -1.6   1.6   0.0,
+    Aside     "aside"     -2.0   0.0   0.0,
+    Test      "test"      -3.0   0.0   2.8,
+    Area      "area"      -2.8   0.0   0.0,
+}
+
+/// The value of each signal for one file, mostly between 0 and 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Evidence([f32; Signal::ALL.len()]);
+
+impl std::ops::Index<Signal> for Evidence {
+    type Output = f32;
+
+    fn index(&self, signal: Signal) -> &f32 {
+        &self.0[signal as usize]
+    }
+}
+
+impl std::ops::IndexMut<Signal> for Evidence {
+    fn index_mut(&mut self, signal: Signal) -> &mut f32 {
+        &mut self.0[signal as usize]
     }
 }

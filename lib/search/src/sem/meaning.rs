@@ -1,0 +1,94 @@
+//! How close every chunk's vector is to the query's.
+
+use cx_embed::{Table, similarity};
+use cx_store::{FileId, Index};
+use rayon::prelude::*;
+
+use super::lexical::{Chunks, Lexical, best_of, rarity, scale_to_best};
+use super::query::Query;
+use crate::models::DeepScores;
+
+/// The mean of a workspace's vectors is taken from about this many files.
+const SAMPLE_FILES: usize = 512;
+/// The transformer's cosine for a fair match. While few chunks are embedded, the best of them may be far below.
+const FAIR_COSINE: f32 = 0.35;
+
+/// Each list is scaled so that its best is 1, and is empty without its model.
+#[derive(Default)]
+pub struct Meaning {
+    pub by_chunk: Vec<f32>,
+    /// From the transformer. What it has not embedded yet has its static score.
+    pub deep_by_chunk: Vec<f32>,
+    pub deep_by_file: Vec<f32>,
+    query: Vec<u8>,
+    mean: Vec<f32>,
+}
+
+/// Rare words weigh more, and so do words that the code never uses: that is where vectors help most.
+pub fn word_weights(chunks: &Chunks, query: &Query, lexical: &Lexical) -> Vec<f32> {
+    let unseen = rarity(chunks.count(), chunks.count() / 200);
+    let weight = |(term, &importance): (&super::query::Term, _)| {
+        if importance > 0.0 { importance } else { term.weight * unseen }
+    };
+    query.terms.iter().zip(&lexical.importance).map(weight).collect()
+}
+
+impl Meaning {
+    pub fn score(index: &Index, chunks: &Chunks, table: &Table, query: &Query, weights: &[f32]) -> Self {
+        let weighted =
+            |(nth, word): (usize, &str)| table.pieces(word).into_iter().map(move |it| (it, weights[nth].sqrt()));
+        let vector = table.vector(query.words().flat_map(weighted));
+        let of_file = |file: FileId| {
+            let stored = index.vectors(file).unwrap_or_default().chunks_exact(vector.len());
+            let cosines = stored.map(|stored| similarity(&vector, stored).max(0.0));
+            cosines.chain(std::iter::repeat(0.0)).take(chunks.of_file(file).len())
+        };
+        let mut by_chunk: Vec<_> = Vec::from_iter(index.files()).into_par_iter().flat_map_iter(of_file).collect();
+        scale_to_best(&mut by_chunk);
+
+        let (mut mean, mut count) = (vec![0.0; vector.len()], 0);
+        for file in index.files().step_by(index.file_count().div_ceil(SAMPLE_FILES).max(1)) {
+            count += add_vectors(&mut mean, index, file);
+        }
+        mean.iter_mut().for_each(|sum| *sum /= count.max(1) as f32);
+        Self { by_chunk, query: vector, mean, ..Self::default() }
+    }
+
+    pub fn add_deep(&mut self, index: &Index, chunks: &Chunks, DeepScores { by_chunk, by_file }: DeepScores) {
+        let shallow = |range: std::ops::Range<usize>| best_of(self.by_chunk.get(range).unwrap_or_default());
+        let fill = |cosines: &[f32], fallback: &dyn Fn(usize) -> f32| {
+            let best = best_of(cosines).max(FAIR_COSINE);
+            let scaled =
+                |(nth, cosine): (usize, &f32)| if cosine.is_nan() { fallback(nth) } else { cosine.max(0.0) / best };
+            cosines.iter().enumerate().map(scaled).collect()
+        };
+        let files = Vec::from_iter(index.files());
+        (self.deep_by_chunk, self.deep_by_file) =
+            (fill(&by_chunk, &|nth| shallow(nth..nth + 1)), fill(&by_file, &|nth| shallow(chunks.of_file(files[nth]))));
+    }
+
+    /// The best vector score that there is for a chunk.
+    pub fn of_chunk(&self, chunk: usize) -> f32 {
+        self.deep_by_chunk.get(chunk).or(self.by_chunk.get(chunk)).copied().unwrap_or_default()
+    }
+
+    /// The cosine of the query and what sets the whole file apart from the rest of the workspace.
+    pub fn gist(&self, index: &Index, file: FileId) -> f32 {
+        let mut sum = vec![0.0; self.mean.len()];
+        let count = add_vectors(&mut sum, index, file) as f32;
+        sum.iter_mut().zip(&self.mean).for_each(|(sum, mean)| *sum -= count * mean);
+        let dot: f32 = sum.iter().zip(&self.query).map(|(sum, &query)| sum * f32::from(query as i8)).sum();
+        dot.max(0.0) / sum.iter().map(|sum| sum * sum).sum::<f32>().sqrt().max(1.0)
+    }
+}
+
+/// Adds the file's vectors to `sum`, and tells how many there were.
+fn add_vectors(sum: &mut [f32], index: &Index, file: FileId) -> usize {
+    let vectors = index.vectors(file).filter(|_| !sum.is_empty()).unwrap_or_default().chunks_exact(sum.len().max(1));
+    vectors.map(|vector| sum.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f32::from(value as i8))).count()
+}
+
+/// Grows with each good score, most with the first.
+pub fn accumulated(scores: &[f32]) -> f32 {
+    scores.iter().map(|score| score.powi(6)).sum::<f32>().ln_1p()
+}
