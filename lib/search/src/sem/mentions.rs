@@ -9,7 +9,6 @@ use cx_store::{Field, FileId, Index};
 const MAX_PATHS: usize = 40;
 /// A name that fits more files than this tells nothing.
 const MAX_NAMESAKES: usize = 8;
-/// This many words in a row are no chance match.
 const QUOTE_WORDS: usize = 4;
 const MAX_QUOTES: usize = 200;
 
@@ -94,7 +93,9 @@ impl Quotes {
         let mut found: Vec<_> = self.0.find_overlapping_iter(text).take(MAX_QUOTES).collect();
         found.retain(|run| index.facts(file).span_at(run.start() as u32).is_some_and(|span| span.role == Role::String));
         let one_message = found.chunk_by(|a, b| b.start() < a.end() + 80).rev().max_by_key(|runs| runs.len())?;
-        Some((1.0 - 0.6f32.powi(one_message.len() as i32), one_message[0].start() as u32))
+        // One run of a longer query may be chance.
+        let (runs, share) = (one_message.len() as i32, one_message.len() as f32 / self.0.patterns_len() as f32);
+        Some(((1.0 - 0.5f32.powi(runs - 1)).max(share * share).min(1.0), one_message[0].start() as u32))
     }
 }
 

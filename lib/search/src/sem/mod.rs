@@ -47,7 +47,7 @@ impl Mode {
         use Signal::*;
         match signal {
             Meaning | Gist | Deep | Card => self != Self::Keyword,
-            Words | Passage | Opening | Name | Folder | Symbol | Named | Mention | Quote => self != Self::Semantic,
+            Words | Opening | Name | Folder | Symbol | Named | Mention | Quote => self != Self::Semantic,
             _ => true,
         }
     }

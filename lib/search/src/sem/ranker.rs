@@ -182,7 +182,8 @@ impl<'a> Ranker<'a> {
             candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
         };
         // A message is a small part of its file, so the best passages are read, not the best files.
-        candidates.sort_by(|a, b| b.evidence[Signal::Passage].total_cmp(&a.evidence[Signal::Passage]));
+        let passage = |it: &Candidate| best_of(&self.lexical.by_chunk[self.chunks.of_file(it.file)]);
+        candidates.sort_by(|a, b| passage(b).total_cmp(&passage(a)));
         let quotes = Quotes::of(&self.query.text);
         candidates.par_iter_mut().enumerate().for_each(|(nth, candidate)| {
             let file = candidate.file;
@@ -204,7 +205,6 @@ impl<'a> Ranker<'a> {
 
         let (words, [shallow, deep]) = (&self.lexical.by_chunk[self.chunks.of_file(file)], self.vector_scores(file));
         evidence[Signal::Words] = self.lexical.by_file[file.index()];
-        evidence[Signal::Passage] = best_of(words);
         evidence[Signal::Opening] = words.first().copied().unwrap_or_default();
         evidence[Signal::Meaning] = accumulated(shallow);
         evidence[Signal::Gist] = self.meaning.gist(index, file);

@@ -47,11 +47,10 @@ macro_rules! signals {
 // weight, what a crowded workspace adds to it, and what a task as the query adds.
 signals! {
     Words     "words"      1.0   6.0   0.0,
-    Passage   "passage"    1.0   0.0   0.0,
     Opening   "opening"    0.8   1.5  -1.3,
     Meaning   "meaning"    2.0   0.0  -1.8,
     Gist      "gist"       1.0   0.0   0.0,
-    Deep      "deep"       2.0   0.0   0.0,
+    Deep      "deep"       4.5   0.0   0.0,
     Card      "card"       2.0   0.0   0.0,
     Twin      "twin"       3.0   0.0   0.0,
     Name      "name"       1.5  -1.5   0.0,
@@ -59,8 +58,8 @@ signals! {
     Folder    "folder"     3.0   0.0   0.0,
     Symbol    "symbol"     1.8   0.0   0.0,
     Named     "named"      2.5   1.5  -2.0,
-    Mention   "mention"    6.0   0.0   0.0,
-    Quote     "quote"      5.0   0.0   0.0,
+    Mention   "mention"    6.0   3.0   0.0,
+    Quote     "quote"      6.0   6.0   0.0,
     Substance "substance"  1.2   0.0   0.0,
     Tested    "tested"     0.8   2.0  -1.8,
     LongName  "long_name" -1.5   0.0   0.0,
