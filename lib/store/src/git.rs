@@ -23,17 +23,33 @@ pub fn is_linked_worktree(folder: &Path) -> bool {
     git_dir(folder).is_some_and(|git_dir| git_dir.join("commondir").exists())
 }
 
+/// git in `folder`, kept from running any program that the repository's settings name, from the network, and from
+/// writing. Commands that compare content must also turn off filters, text conversion and external diffs.
+pub fn command(folder: &Path) -> Command {
+    const SETTINGS: [&str; 5] = [
+        "core.fsmonitor=false",
+        "core.hooksPath=/dev/null",
+        "log.showSignature=false",
+        "protocol.allow=never",
+        "gc.auto=0",
+    ];
+    let mut git = Command::new("git");
+    git.args(["--no-pager", "--no-optional-locks", "--literal-pathspecs"]);
+    git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+    // A partial clone would fetch what it lacks, by whatever transport its settings name.
+    git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "").env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
+    // Inside a git hook these point at the hook's repository.
+    git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
+    git.current_dir(folder).stdin(Stdio::null());
+    git
+}
+
 /// The files below the entry `name` of `folder` that git tracks, relative to `folder`. None without git.
 pub fn tracked_files(folder: &Path, name: &std::ffi::OsStr) -> Vec<PathBuf> {
     if !folder.ancestors().any(is_repository) {
         return Vec::new();
     }
-    let mut git = Command::new("git");
-    // The repository's settings could name a monitor program, which listing would run.
-    git.args(["-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "-z", "--"]).arg(name);
-    // Inside a git hook these point at the hook's repository.
-    git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
-    let Ok(listing) = git.current_dir(folder).stdin(Stdio::null()).output() else { return Vec::new() };
+    let Ok(listing) = command(folder).args(["ls-files", "-z", "--"]).arg(name).output() else { return Vec::new() };
     let paths = listing.stdout.split(|&byte| byte == 0).filter(|path| !path.is_empty());
     paths.map(|path| cx_record::path::from_bytes(path.to_vec())).collect()
 }

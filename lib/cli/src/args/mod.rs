@@ -1,18 +1,28 @@
 //! Each tool's command line. The examples after the options go into `--help` and into the manual.
 
+mod diff;
+mod eval;
+mod gather;
+mod iface;
 mod index;
 mod navigation;
 mod pack;
+mod related;
 mod search;
 
 use clap::{Args, Command, CommandFactory};
 
+pub use diff::*;
+pub use eval::*;
+pub use gather::*;
+pub use iface::IfaceArgs;
 pub use index::{ForQuery, IndexArgs};
-pub use navigation::{DefArgs, IfaceArgs, RefsArgs};
+pub use navigation::{DefArgs, RefsArgs};
 pub use pack::{PackArgs, ViewName};
+pub use related::*;
 pub use search::{GrepArgs, SearchMode, SemArgs};
 
-pub fn commands() -> [Command; 7] {
+pub fn commands() -> [Command; 11] {
     [
         IndexArgs::command(),
         GrepArgs::command(),
@@ -21,6 +31,10 @@ pub fn commands() -> [Command; 7] {
         RefsArgs::command(),
         IfaceArgs::command(),
         PackArgs::command(),
+        RelatedArgs::command(),
+        DiffArgs::command(),
+        GatherArgs::command(),
+        EvalArgs::command(),
     ]
 }
 
