@@ -1,1 +1,53 @@
-fn main() {}
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use cx_cli::Exit;
+use cx_cli::args::{GatherArgs, TaskName};
+use cx_context::gather::ask::Asking;
+use cx_context::gather::{self, Task, TaskKind};
+use cx_record::{Notes, Record};
+use cx_store::{Workspace, with_current_index};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    cx_cli::run(gather)
+}
+
+fn gather(args: GatherArgs) -> Result<Exit> {
+    let text = cx_cli::text_operand(&args.text)?;
+    ensure!(!text.trim().is_empty(), "the task is empty; say in a few words what is to be done");
+    let (kind, tokens) = (args.task.map_or_else(|| TaskKind::guess(&text), kind_of), args.tokens as usize);
+    let workspace = Workspace::find()?;
+    let (mut records, mut notes) = with_current_index(&workspace, |index| {
+        let mut notes = Notes::default();
+        let guessed = if args.task.is_none() { " (guessed; --task sets it)" } else { "" };
+        notes.remark(format!("task: {}{guessed}", kind.name()));
+        let selection = args.filters.selection(index)?;
+        let change = Vec::new(); // WAITC
+        let results = gather::gather(index, &Task { text: &text, kind, tokens, change }, &selection, &mut notes)?.results;
+        Ok((Record::with_same_keys(results.into_iter().map(|found| found.record).collect()), notes))
+    })?;
+    if let Some(command) = &args.ask {
+        let time_limit = Duration::from_secs(args.ask_timeout.into());
+        let asking = Asking { command, rounds: args.ask_rounds, time_limit, task: &text, kind, tokens };
+        match asking.run(&workspace, &records, |index| args.filters.selection(index), &mut notes) {
+            Ok(selected) => records = selected,
+            Err(error) => notes.warn(format!("this is the plain result, without --ask: {error:#}")),
+        }
+    }
+    notes.limit(&mut records, args.filters.limit.unwrap_or(0));
+    args.output.print(&records, &notes)
+}
+
+fn kind_of(name: TaskName) -> TaskKind {
+    match name {
+        TaskName::Understand => TaskKind::Understand,
+        TaskName::Fix => TaskKind::Fix,
+        TaskName::Refactor => TaskKind::Refactor,
+        TaskName::Feature => TaskKind::Feature,
+        TaskName::Review => TaskKind::Review,
+    }
+}

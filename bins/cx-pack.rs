@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use cx_cli::args::{PackArgs, ViewName};
 use cx_cli::{Exit, Operands};
-use cx_context::pack::{self, Options, Order, Request, View};
+use cx_context::pack::{self, Options, Order, Request, Seen, View};
 use cx_record::path::to_text;
 use cx_record::{Notes, count_of, printable, tell};
 use cx_store::{Workspace, with_current_index};
@@ -27,6 +27,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
         ViewName::Path => View::Path,
     });
     let operands = Operands::read(&args.paths, Some("a PATH (. for everything)"))?;
+    let seen = Seen::read(&args.seen)?;
     let pins: Vec<_> = args.pin.iter().map(|pin| to_text(Path::new(pin))).collect();
     let (pack, notes) = with_current_index(&Workspace::find()?, |index| {
         let mut notes = Notes::default();
@@ -41,7 +42,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
         };
         let request = Request::of(index, order, &mut notes)?;
         let options = Options { tokens: args.tokens as usize, view };
-        Ok(((!request.wants.is_empty()).then(|| pack::pack(index, &request, options)).transpose()?, notes))
+        Ok(((!request.wants.is_empty()).then(|| pack::pack(index, &request, options, &seen)).transpose()?, notes))
     })?;
     notes.remarks.iter().chain(&notes.cuts).for_each(|note| tell("cx-pack", note));
     let Some(pack) = pack else { return Ok(Exit::NothingFound) };
@@ -54,6 +55,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
         text.extend(contents.iter().map(|(first, last, title)| format!("{first}-{last}\t{}\n", printable(title))));
     }
     cx_cli::write_stdout(|mut stdout| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))?;
+    seen.note(&pack.parts)?;
     if args.json && pack.cut_files > 0 {
         tell(
             "cx-pack",

@@ -145,3 +145,52 @@ fn fences_and_escapes_cannot_break_out() {
     let pack = Repo::new(&[("a.md", "````\n\x1b[2J\n")]).sh("cx-pack a.md").stdout;
     assert!(pack.ends_with("`````markdown\n1\t````\n2\t\\x1b[2J\n`````\n"), "{pack}");
 }
+
+#[test]
+fn a_long_pack_is_grouped_with_the_best_at_both_ends() {
+    let repo = Repo::new(&[]);
+    let files = [("a", "edit"), ("b", "test"), ("c", "caller"), ("d", "edit"), ("e", "test"), ("f", "pattern")];
+    files.iter().for_each(|(name, _)| repo.write(format!("{name}.go"), functions(name, 10, 8)));
+    let headings = |records: String| {
+        let pack = repo.pipe(records, "cx-pack --tokens 30000").stdout;
+        let titles = pack.lines().skip(1).filter(|line| line.starts_with('#'));
+        Vec::from_iter(titles.map(|title| title.trim_start_matches(['#', ' ']).trim_end_matches(".go (whole)"))).join(",")
+    };
+    let records = files.map(|(name, purpose)| format!("{{\"path\":\"{name}.go\",\"purpose\":\"{purpose}\"}}\n"));
+    assert_eq!(headings(records.concat()), "To edit,a,d,Callers,c,Patterns to follow,f,Tests,e,b");
+    assert_eq!(headings(files.map(|(name, _)| format!("{name}.go\n")).concat()), "a,c,e,f,d,b");
+}
+
+#[test]
+fn the_passages_of_a_search_come_before_the_rest_of_a_file() {
+    let text = functions("a", 200, 10).replace("weight(150, 3)", "throttle(150, 3)").replace("weight(40, 3)", "throttle()");
+    let repo = Repo::new(&[("a.go", &text)]);
+    for format in ["json", "text"] {
+        let pack = repo.sh(&format!("cx-sem throttle --format {format} | cx-refs --format {format} | cx-pack --tokens 2500"));
+        assert_eq!(pack.stdout.matches("throttle(").count(), 2, "{}", pack.stdout);
+    }
+}
+
+#[test]
+fn what_was_seen_is_left_out_until_it_changes() {
+    let (text, ledger) = (functions("a", 6, 10), "--seen ../seen");
+    let repo = Repo::new(&[("a.go", &text), ("b.go", &functions("b", 2, 3))]);
+    assert_eq!(repo.sh(&format!("cx-pack a.go {ledger}")).stdout, repo.sh("cx-pack a.go").stdout);
+    let second = repo.sh(&format!("cx-pack a.go b.go {ledger}")).stdout;
+    assert!(second.contains("bTotal") && !second.contains("aTotal") && second.contains("unchanged\n1 file: a.go"), "{second}");
+
+    repo.write("a.go", text.replace("\taTotal += weight(3, 5)\n", "\tone()\n\ttwo()\n"));
+    assert_eq!(repo.sh(&format!("cx-pack a.go {ledger} --json")).column("start_line:end_line:view"), ["44:51:excerpt"]);
+    assert_eq!(repo.sh(&format!("cx-pack . {ledger} --json")).column("view"), ["path", "path"]);
+}
+
+#[test]
+fn an_earlier_pack_serves_as_seen_and_stays_as_it_is() {
+    let repo = Repo::new(&[("a.go", &functions("a", 4, 10))]);
+    for format in ["", "--json"] {
+        let first = repo.sh(&format!("cx-pack a.go:1-20 {format} | tee ../first")).stdout;
+        assert_eq!(repo.sh("cx-pack a.go --seen ../first --json").column("start_line"), ["21"]);
+        assert_eq!(std::fs::read_to_string(repo.outside("first")).unwrap(), first);
+    }
+    repo.sh("cx-pack a.go --seen a.go").says(2, "is not from cx-pack");
+}

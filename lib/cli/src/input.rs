@@ -1,7 +1,7 @@
 //! Operands, and the records that are piped in.
 
-use std::ffi::OsString;
-use std::io::IsTerminal;
+use std::ffi::{OsStr, OsString};
+use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -53,6 +53,16 @@ impl Operands {
         targets.extend(self.records(index, notes)?.into_iter().map(|piped| Target::Piped(piped.into())));
         Ok(targets)
     }
+}
+
+/// Free text, such as a task, or stdin for `-`. Only its start matters, so no more than a megabyte is read.
+pub fn text_operand(operand: &OsStr) -> Result<String> {
+    if operand != "-" {
+        return Ok(operand.to_string_lossy().into_owned());
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().take(1 << 20).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Limits a search to the paths among its operands and the files of its piped records, and gives those records.

@@ -12,7 +12,7 @@ mod run;
 mod tally;
 
 pub use filters::Filters;
-pub use input::{Operands, narrow_to_piped};
+pub use input::{Operands, narrow_to_piped, text_operand};
 pub use output::{Output, write_stdout};
 pub use run::{Exit, run};
 pub use tally::{Listing, Tallies};

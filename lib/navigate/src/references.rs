@@ -153,7 +153,7 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
             if given.start_line == 0 { (here.start_line, here.end_line) } else { (given.start_line, given.end_line) };
         let within = if given.symbol.is_empty() { here.within } else { given.within };
         let text = if role == Role::Context { given.text } else { here.text };
-        let Record { kind, name, symbol, score, scored, confidence, why, relation, depth, copies, .. } = given;
+        let Record { kind, name, symbol, score, scored, confidence, why, relation, depth, copies, passages, .. } = given;
         let scored = scored || !piped.resolved && score > 0.0;
         Record {
             start_line,
@@ -170,6 +170,7 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
             relation,
             depth,
             copies,
+ passages,
             text,
             ..here
         }

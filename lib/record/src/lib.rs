@@ -14,5 +14,5 @@ pub use filter::{Choice, Filter, PathFilter};
 pub use read::{Incoming, Reader};
 pub use record::{Notes, Record};
 pub use text::{clip, count_of, printable, shell_word, tell};
-pub use vocabulary::{Area, Confidence, Kind, Lang, Role, Word};
+pub use vocabulary::{Area, Confidence, Kind, Lang, Purpose, Role, Word};
 pub use write::{Format, Row, Writer};

@@ -245,11 +245,17 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
         why: text("why").to_owned(),
         relation: value["relation"].as_str().map(str::to_owned),
         depth: value.get("depth").map(|_| number("depth")).transpose()?,
+        passages: value["passages"].as_str().map(|ranges| ranges.split(' ').filter_map(line_range).collect()),
+        purpose: Word::parse(text("purpose")),
         copies: value["copies"].as_str().map(str::to_owned),
         deprecated: value["deprecated"].as_bool().unwrap_or_default(),
         ..Record::default()
     };
     Ok(Some(Incoming { resolved: record.confidence.is_some(), record }))
+}
+
+fn line_range(text: &str) -> Option<(u32, u32)> {
+    text.split_once('-').and_then(|(first, last)| first.parse().ok().zip(last.parse().ok()))
 }
 
 fn from_ripgrep(data: &Value) -> Result<Incoming> {

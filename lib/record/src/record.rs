@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::{Area, Confidence, Kind, Lang, Role, Word};
+use crate::{Area, Confidence, Kind, Lang, Purpose, Role, Word};
 
 /// `docs/records.md` explains each key.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +32,10 @@ pub struct Record {
     pub depth: Option<u32>,
     /// From cx-sem: the `PATH:LINE` of each near-identical place that has no record of its own, one a line.
     pub copies: Option<String>,
+    /// From a search: the line ranges of the file that matter most, best first.
+    pub passages: Option<Vec<(u32, u32)>>,
+    /// From cx-gather: what the task needs it for.
+    pub purpose: Option<Purpose>,
     /// The parts of the score, if they were asked for.
     pub explain: Option<String>,
     /// The lines that lead to it where text output draws a tree.
@@ -46,7 +50,9 @@ impl Record {
         let has_relation = records.iter().any(|record| record.relation.is_some());
         let has_depth = records.iter().any(|record| record.depth.is_some());
         let has_copies = records.iter().any(|record| record.copies.is_some());
+        let has_passages = records.iter().any(|record| record.passages.is_some());
         for record in &mut records {
+            record.passages = has_passages.then(|| record.passages.take().unwrap_or_default());
             record.copies = has_copies.then(|| record.copies.take().unwrap_or_default());
             record.relation = has_relation.then(|| record.relation.take().unwrap_or_default());
             record.depth = has_depth.then(|| record.depth.unwrap_or(0));
@@ -93,7 +99,11 @@ impl Serialize for Record {
         if let Some(depth) = &self.depth {
             row.serialize_entry("depth", depth)?;
         }
-        for (key, text) in [("copies", &self.copies), ("explain", &self.explain)] {
+        if let Some(purpose) = self.purpose {
+            row.serialize_entry("purpose", purpose.as_str())?;
+        }
+        let ranges = |passages: &Vec<(u32, u32)>| Vec::from_iter(passages.iter().map(|(first, last)| format!("{first}-{last}"))).join(" ");
+        for (key, text) in [("passages", &self.passages.as_ref().map(ranges)), ("copies", &self.copies), ("explain", &self.explain)] {
             text.iter().try_for_each(|text| row.serialize_entry(key, text))?;
         }
         row.end()

@@ -66,6 +66,13 @@ words! {
 }
 
 words! {
+    /// What a task needs a piece of code for. A pack has a group for each.
+    Purpose {
+        Edit = "edit", Read = "read", Caller = "caller", Test = "test", Pattern = "pattern", Background = "background",
+    }
+}
+
+words! {
     /// How sure a resolution is, surest first.
     Confidence { Exact = "exact", Likely = "likely", Name = "name" }
 }

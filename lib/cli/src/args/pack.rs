@@ -10,7 +10,7 @@ use crate::Filters;
 /// Whole files are preferred. What does not fit steps down to the enclosing symbols with their imports, then to
 /// excerpts, signatures and paths. Earlier input ranks higher. When not everything fits, no file takes more than a
 /// third of the budget unless it is pinned or alone. Of several near-identical files one is shown and the others are
-/// named. The pack ends with what was left out, and the command that fetches it.
+/// named. Piped records are grouped by purpose, with the best at the two ends. The pack ends with what was left out, and the command that fetches it.
 #[derive(Parser, Clone, Debug)]
 #[command(
     name = "cx-pack",
@@ -47,6 +47,11 @@ pub struct PackArgs {
     /// Leave out this file or folder, or the files that match a glob
     #[arg(long, value_name = "PATH|GLOB", value_hint = clap::ValueHint::AnyPath)]
     pub exclude: Vec<String>,
+
+    /// Leave out what was shown before and has not changed. FILE is an earlier pack, or a new file in which cx-pack
+    /// then keeps track
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub seen: Vec<PathBuf>,
 
     /// Print the same selection as records: path, start_line, end_line, view, tokens, text
     #[arg(long)]

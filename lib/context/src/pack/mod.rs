@@ -4,9 +4,11 @@
 //! almost exactly while planning, but the printed pack is counted again, and that count is what must fit.
 
 mod copies;
+mod layout;
 mod plan;
 mod render;
 mod request;
+mod seen;
 mod sheet;
 mod support;
 mod tokens;
@@ -18,6 +20,7 @@ use cx_store::Index;
 
 pub use render::{Pack, Part};
 pub use request::{Order, Request, Want};
+pub use seen::Seen;
 pub use sheet::View;
 pub use tokens::preload;
 
@@ -28,11 +31,11 @@ pub struct Options {
     pub view: Option<View>,
 }
 
-pub fn pack(index: &Index, request: &Request, options: Options) -> Result<Pack> {
+pub fn pack(index: &Index, request: &Request, options: Options, seen: &Seen) -> Result<Pack> {
     let budget = options.tokens;
     let mut room = budget;
     loop {
-        let plan = plan::make(index, request, options, room);
+        let plan = plan::make(index, request, options, seen, room);
         let pack = render::render(index, &plan, budget);
         if pack.tokens <= budget {
             return Ok(pack);

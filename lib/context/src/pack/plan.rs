@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use cx_store::Index;
 use rayon::prelude::*;
 
-use super::Options;
+use super::{Options, Seen};
 use super::copies::{Fingerprint, matching_line};
 use super::request::{Anchor, Request, Want};
 use super::sheet::{Lines, Sheet, View};
@@ -23,6 +23,7 @@ const MAX_BYTES_PER_TOKEN: u64 = 64;
 const MAX_ANCHORS: usize = 400;
 /// Below 1, larger and more complete views are preferred to many scraps.
 const COST_EXPONENT: f32 = 0.6;
+const PASSAGE_EXPONENT: f32 = 0.6;
 
 /// The share of a hit's worth that each view delivers.
 fn yield_of(view: View, is_definition: bool) -> f32 {
@@ -44,6 +45,15 @@ const FILE_FALLOFF: f32 = 2.2;
 
 /// A file that would take more than this share of the budget must rank higher still.
 const BULKY_SHARE: f32 = 0.08;
+
+/// What all of the best file of a search is worth, and how that falls with rank.
+const SEARCHED_FILE: f32 = 12.0;
+const FILE_HALF_RANK: f32 = 2.0;
+const FILE_RANK_FALLOFF: f32 = 1.5;
+/// How the need for a passage falls with its rank in its file.
+const PASSAGE_FALLOFF: f32 = 0.9;
+/// Above 1, because a change needs all of its places.
+const COMPLETENESS: f32 = 1.5;
 
 pub struct Entry<'a> {
     pub want: Want,
@@ -102,7 +112,7 @@ struct Planner<'a> {
 }
 
 /// A plan whose files take at most `room` tokens.
-pub fn make<'a>(index: &'a Index, request: &'a Request, options: Options, room: usize) -> Plan<'a> {
+pub fn make<'a>(index: &'a Index, request: &'a Request, options: Options, seen: &Seen, room: usize) -> Plan<'a> {
     let bytes: u64 =
         request.wants.iter().filter(|want| want.is_open()).map(|want| u64::from(index.info(want.file).bytes)).sum();
     let may_fit = bytes / MAX_BYTES_PER_TOKEN <= room as u64;
@@ -112,7 +122,7 @@ pub fn make<'a>(index: &'a Index, request: &'a Request, options: Options, room: 
     let fingerprints: Vec<_> = opened.par_iter().map(fingerprint).collect();
     let entries = opened.iter().map(|want| Entry {
         want: want.clone(),
-        sheet: Sheet::new(index, want.file, options.tokens),
+        sheet: Sheet::new(index, want.file, options.tokens, seen),
         copy_of: None,
     });
     let mut planner = Planner { index, options, entries: entries.collect(), room };
@@ -152,7 +162,7 @@ impl<'a> Planner<'a> {
             let is_original = |(nth, other): &(usize, &mut Entry<'_>)| {
                 other.copy_of.is_none() && other.want.is_open() && fingerprints[*nth].resembles(&fingerprints[copy])
             };
-            let may_fold = !entry.want.is_pinned && entry.want.ranges.is_empty();
+            let may_fold = !entry.want.is_pinned && entry.want.ranges.is_empty() && !entry.want.anchors.iter().any(|anchor| anchor.is_essential);
             if let Some((nth, original)) = may_fold.then(|| earlier.iter_mut().enumerate().find(is_original)).flatten()
             {
                 entry.copy_of = Some(nth);
@@ -233,6 +243,7 @@ impl<'a> Planner<'a> {
                     self.take_start(entry, range, self.cap(entry));
                 }
             }
+            self.show_essentials(&group);
             let support = Support::gather(self.index, group.iter().map(|&entry| &self.entries[entry].want));
             let ladders = group.iter().flat_map(|&entry| self.ladders(entry, &support)).collect();
             self.climb(ladders);
@@ -249,6 +260,23 @@ impl<'a> Planner<'a> {
                     );
                 }
             }
+        }
+    }
+
+    /// Shows each place that has to change: as an excerpt if all those fit in half of the room, else as its line.
+    fn show_essentials(&mut self, group: &[usize]) {
+        let (mut lines, mut excerpts) = (Vec::new(), Vec::new());
+        for &entry in group.iter().filter(|_| self.options.view.is_none()) {
+            let views = self.views(entry);
+            let anchors = self.entries[entry].want.anchors.iter().filter(|anchor| anchor.is_essential);
+            let excerpt = |anchor: &Anchor| views.excerpt(anchor.line, views.definition_at(anchor.line, anchor.col));
+            lines.push((entry, Vec::from_iter(anchors.clone().map(|it| Lines::new((it.line, it.line), View::Excerpt)))));
+            excerpts.push((entry, Vec::from_iter(anchors.take(MAX_ANCHORS).flat_map(excerpt))));
+        }
+        [&mut lines, &mut excerpts].into_iter().for_each(|list| list.retain(|(_, lines)| !lines.is_empty()));
+        lines.iter().for_each(|(entry, lines)| _ = self.take(*entry, lines, usize::MAX));
+        if excerpts.iter().map(|(entry, lines)| self.entries[*entry].sheet.estimate(lines)).sum::<usize>() <= self.room / 2 {
+            excerpts.iter().for_each(|(entry, lines)| _ = self.take(*entry, lines, self.cap(*entry)));
         }
     }
 
@@ -294,7 +322,9 @@ impl<'a> Planner<'a> {
         }
         let supporting = support.in_file(want.file).filter(|_| only.is_none() || want.whole > 0.0);
         ladders.extend(supporting.map(|(id, worth)| ladder(worth, true, vec![(View::Symbol, views.symbol(id))])));
-        if want.is_open() {
+        if only.is_none() && !want.passages.is_empty() {
+            ladders.push(self.passage_ladder(entry));
+        } else if want.is_open() {
             let lines = views.file(only.is_none());
             let bulk = (self.entries[entry].sheet.estimate(&lines) as f32 / (BULKY_SHARE * self.options.tokens as f32))
                 .max(1.0);
@@ -304,12 +334,29 @@ impl<'a> Planner<'a> {
         ladders
     }
 
+    /// The best passage, the best two, and so on up to the whole file.
+    fn passage_ladder(&self, entry: usize) -> Ladder {
+        let (want, views) = (&self.entries[entry].want, self.views(entry));
+        let count = (self.index.info(want.file).chunk_count as usize).max(want.passages.len());
+        let need = |nth: usize| ((nth + 1) as f32).powf(-PASSAGE_FALLOFF);
+        let all: f32 = (0..count).map(need).sum();
+        let worth = SEARCHED_FILE * (FILE_HALF_RANK / (FILE_HALF_RANK + want.search_rank as f32)).powf(FILE_RANK_FALLOFF);
+        let (mut rungs, mut lines, mut share) = (Vec::new(), Vec::new(), 0.0);
+        for (nth, &passage) in want.passages.iter().enumerate().take(count - 1) {
+            lines.extend(views.passage(passage));
+            share += need(nth) / all;
+            rungs.push((lines.clone(), worth * share.powf(COMPLETENESS)));
+        }
+        rungs.push((views.file(true), worth));
+        Ladder { entry, rungs, reached: 0.0 }
+    }
+
     fn climb(&mut self, mut ladders: Vec<Ladder>) {
         let offer = |planner: &Self, ladders: &[Ladder], nth: usize, rung: usize| {
             let (ladder, (lines, worth)) = (&ladders[nth], &ladders[nth].rungs[rung]);
             let cost = planner.entries[ladder.entry].sheet.estimate(lines).max(MIN_FILE_TOKENS);
             (*worth > ladder.reached).then(|| Offer {
-                merit: (worth - ladder.reached) / (cost as f32).powf(COST_EXPONENT),
+                merit: (worth - ladder.reached) / (cost as f32).powf(if ladder.rungs.len() > 3 || !planner.entries[ladder.entry].want.passages.is_empty() { PASSAGE_EXPONENT } else { COST_EXPONENT }),
                 ladder: Reverse(nth),
                 rung,
             })
@@ -329,11 +376,8 @@ impl<'a> Planner<'a> {
             if !is_hopeless && self.take(entry, lines, self.cap(entry)) {
                 ladders[nth].reached = *worth;
                 // What is now shown makes the whole file cheaper. Its ladder is the entry's last.
-                let whole = (nth..ladders.len())
-                    .take_while(|&other| ladders[other].entry == entry)
-                    .last()
-                    .filter(|&whole| !ladders[whole].rungs.is_empty());
-                offers.extend(whole.and_then(|whole| offer(self, &ladders, whole, 0)));
+                let whole = (nth..ladders.len()).take_while(|&other| ladders[other].entry == entry).last().unwrap_or(nth);
+                offers.extend((0..ladders[whole].rungs.len()).filter_map(|rung| offer(self, &ladders, whole, rung)));
             }
         }
     }

@@ -1,12 +1,12 @@
 //! Prints a plan as Markdown, and as records.
 
-use cx_record::{count_of, printable, shell_word};
+use cx_record::{Purpose, Word, count_of, printable, shell_word};
 use cx_store::Index;
 use serde::Serialize;
 
 use super::plan::{Entry, Plan};
 use super::sheet::{Lines, View, numbered};
-use super::tokens;
+use super::{layout, tokens};
 
 const MAX_CONTENTS: usize = 16;
 const MAX_NAMED_COPIES: usize = 6;
@@ -24,6 +24,7 @@ pub struct Part {
     pub text: String,
     /// The file that this one is nearly the same as.
     pub copy_of: String,
+    pub purpose: &'static str,
 }
 
 /// For each section of the output: its first and last line, and its title.
@@ -69,6 +70,7 @@ fn fitting<T>(items: impl Iterator<Item = T>, mut room: usize, cost: impl Fn(&T)
 fn describe(entry: &Entry<'_>, ranges: &[Lines]) -> &'static str {
     match ranges.iter().map(|range| range.view).max() {
         _ if entry.copy_of.is_some() => "differences",
+        _ if entry.sheet.has_seen_lines() => "not shown before",
         Some(View::File) | None => "whole",
         Some(View::Symbol) => "symbols",
         Some(View::Excerpt) => "excerpts",
@@ -153,6 +155,7 @@ pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
 
     let total = plan.entries.len() + plan.unopened.len();
     let mut markdown = format!("# {} of {}\n", shown.len() + empty.len(), count_of(total, "file"));
+    let groups = layout::arrange(&plan.entries, &shown);
     let listed =
         shown.iter().take(MAX_CONTENTS).map(|&nth| format!("- {}\n", printable(&plan.entries[nth].sheet.path)));
     let listed = fitting(listed, contents_allowance(budget), |line| tokens::count(line));
@@ -162,17 +165,26 @@ pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
     }
     let (mut contents, mut line_count) = (Vec::new(), markdown.lines().count());
     let mut add_section = |text: String, title: String| {
-        let first = line_count + 2;
+        let first = line_count + 1 + text.lines().take_while(|line| !line.starts_with("## ")).count();
         line_count += text.lines().count();
         contents.push((first, line_count, title));
         markdown.push_str(&text);
     };
-    for &nth in &shown {
-        let entry = &plan.entries[nth];
-        add_section(
-            section(index, plan, nth, &ranges[nth]),
-            format!("{} ({})", entry.sheet.path, describe(entry, &ranges[nth])),
-        );
+    for (purpose, members) in &groups {
+        let mut heading = purpose.map(|purpose| format!("\n# {}\n", layout::title(purpose)));
+        for &nth in members {
+            let entry = &plan.entries[nth];
+            add_section(
+                heading.take().unwrap_or_default() + &section(index, plan, nth, &ranges[nth]),
+                format!("{} ({})", entry.sheet.path, describe(entry, &ranges[nth])),
+            );
+        }
+    }
+    let repeated: Vec<_> = (0..ranges.len()).filter(|&nth| !is_shown(nth) && plan.entries[nth].sheet.has_seen_lines()).collect();
+    if !repeated.is_empty() {
+        let names = repeated.iter().map(|&nth| shell_word(&plan.entries[nth].sheet.path));
+        let names = fitting(names, contents_allowance(budget), |name| tokens::count(name) + 1).join(" ");
+        add_section(format!("\n## Shown before, and unchanged\n{}: {names}\n", count_of(repeated.len(), "file")), "shown before".to_owned());
     }
     if !empty.is_empty() {
         let names = fitting(
@@ -210,13 +222,13 @@ pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
     }
 
     let is_listed =
-        |nth: usize| is_named_as_copy(nth) || empty.contains(&nth) || named.iter().any(|(named, _)| *named == nth);
+        |nth: usize| is_named_as_copy(nth) || repeated.contains(&nth) || empty.contains(&nth) || named.iter().any(|(named, _)| *named == nth);
     let parts = (0..ranges.len()).flat_map(|nth| parts_of(plan, nth, &ranges[nth], is_listed(nth))).collect();
     Pack { tokens: tokens::count(&markdown), markdown, parts, contents, cut_files }
 }
 
 fn parts_of(plan: &Plan<'_>, nth: usize, ranges: &[Lines], is_listed: bool) -> Vec<Part> {
-    let Entry { sheet, copy_of, .. } = &plan.entries[nth];
+    let Entry { sheet, copy_of, want } = &plan.entries[nth];
     let part = |range: &Lines| Part {
         path: sheet.path.clone(),
         start_line: range.first,
@@ -224,6 +236,7 @@ fn parts_of(plan: &Plan<'_>, nth: usize, ranges: &[Lines], is_listed: bool) -> V
         view: range.view,
         tokens: if range.first == 0 { 0 } else { (range.first..=range.last).map(|line| sheet.line_cost(line)).sum() },
         text: if range.first == 0 { String::new() } else { sheet.source.lines(range.first, range.last).to_owned() },
+        purpose: want.purpose.unwrap_or(Purpose::Read).as_str(),
         copy_of: copy_of.map(|original| plan.entries[original].sheet.path.clone()).unwrap_or_default(),
     };
     let name_only = Lines::new((0, 0), if sheet.source.text().is_empty() { View::File } else { View::Path });

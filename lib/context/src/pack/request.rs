@@ -6,12 +6,14 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use cx_navigate::Piped;
 use cx_record::path::{locate, name_of};
-use cx_record::{Area, Notes, PathFilter, Record, Role};
+use cx_record::{Area, Notes, PathFilter, Purpose, Record, Role};
 use cx_store::{FileId, FileSet, Index, Selection};
 use rustc_hash::FxHashMap;
 
 /// The record of this rank is worth half as much as the first.
 const HALF_WORTH_RANK: f32 = 5.0;
+
+const MAX_PASSAGES: usize = 64;
 
 /// A place that a record points at.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +23,8 @@ pub struct Anchor {
     /// The lines that the record says belong to it.
     pub extent: (u32, u32),
     pub is_definition: bool,
+    /// Whether it has to change, so that some of it must be shown before more of anything else is.
+    pub is_essential: bool,
     pub worth: f32,
 }
 
@@ -34,6 +38,12 @@ pub struct Want {
     /// The worth of asking for the file as such; 0 if only parts were asked for.
     pub whole: f32,
     pub is_pinned: bool,
+    /// The lines that a search found to matter most, best first.
+    pub passages: Vec<(u32, u32)>,
+    /// How many files with passages came before it.
+    pub search_rank: usize,
+    /// `None` for an operand.
+    pub purpose: Option<Purpose>,
 }
 
 /// What the command line says to pack.
@@ -54,6 +64,7 @@ pub struct Request {
     pub wants: Vec<Want>,
     positions: FxHashMap<FileId, usize>,
     rank: usize,
+    searched: usize,
 }
 
 impl Want {
@@ -120,10 +131,25 @@ impl Request {
         Ok(request)
     }
 
+    /// Whole files, or the same `lines` of each.
+    pub fn of_files(index: &Index, files: &[FileId], lines: Option<(u32, u32)>) -> Self {
+        let (mut request, mut files) = (Self::default(), files.to_vec());
+        files.sort_by_key(|&file| reading_order(index, file));
+        for file in files {
+            let worth = request.next_worth();
+            match lines {
+                Some(lines) => request.want(file).ranges.push(lines),
+                None => request.want(file).whole = worth,
+            }
+        }
+        request
+    }
+
     fn want(&mut self, file: FileId) -> &mut Want {
         let position = *self.positions.entry(file).or_insert(self.wants.len());
         if position == self.wants.len() {
-            self.wants.push(Want { file, anchors: Vec::new(), ranges: Vec::new(), whole: 0.0, is_pinned: false });
+            let (anchors, ranges, passages) = Default::default();
+self.wants.push(Want { file, anchors, ranges, passages, whole: 0.0, is_pinned: false, search_rank: 0, purpose: None });
         }
         &mut self.wants[position]
     }
@@ -157,7 +183,7 @@ impl Request {
                 }
                 Place::Range(first, last) => want.ranges.push((first, last.min(lines))),
                 Place::Line(line, col) => {
-                    want.anchors.push(Anchor { line, col, extent: (line, line), is_definition: true, worth })
+                    want.anchors.push(Anchor { line, col, extent: (line, line), is_definition: true, is_essential: false, worth })
                 }
                 Place::Whole => want.whole = want.whole.max(worth),
             }
@@ -170,7 +196,15 @@ impl Request {
             return;
         }
         let (worth, lines) = (self.next_worth(), index.info(*file).lines);
+        let passages = record.passages.iter().flatten().filter(|(first, last)| (1..=lines).contains(first) && first <= last);
+        let passages: Vec<_> = passages.take(MAX_PASSAGES).map(|&(first, last)| (first, last.min(lines))).collect();
+        let search_rank = self.searched;
+        self.searched += usize::from(!passages.is_empty());
         let want = self.want(*file);
+        if want.passages.is_empty() {
+            (want.passages, want.search_rank) = (passages, search_rank);
+        }
+        want.purpose.get_or_insert_with(|| purpose_of(index, *file, record));
         match (record.line, record.start_line) {
             (0, first) if (1..=lines).contains(&first) => {
                 want.ranges.push((first, record.end_line.clamp(first, lines)))
@@ -180,11 +214,22 @@ impl Request {
                     if first == 0 { (line, line) } else { (first.min(line), record.end_line.clamp(line, lines)) };
                 let is_definition =
                     record.role.is_none_or(|role| role.defines() || matches!(role, Role::Implementation | Role::Text));
-                want.anchors.push(Anchor { line, col: record.col, extent, is_definition, worth });
+                let is_essential = record.purpose.is_some() && record.score >= 1.0;
+want.anchors.push(Anchor { line, col: record.col, extent, is_definition, is_essential, worth });
             }
             _ => want.whole = want.whole.max(worth),
         }
     }
+}
+
+/// What the record says it is for, or else what its area, role and relation suggest.
+fn purpose_of(index: &Index, file: FileId, record: &Record) -> Purpose {
+    record.purpose.unwrap_or(match (record.area.unwrap_or(index.info(file).area), record.role) {
+        _ if matches!(record.relation.as_deref(), Some("example" | "sibling")) => Purpose::Pattern,
+        (Area::Test, _) => Purpose::Test,
+        (_, Some(Role::Call | Role::Write | Role::Type | Role::Reference)) if record.confidence.is_some() => Purpose::Caller,
+        _ => Purpose::Read,
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use cx_record::printable;
 use cx_store::{FileId, Index};
 use serde::Serialize;
 
-use super::tokens;
+use super::{Seen, tokens};
 
 /// The mark between two ranges, with its line break.
 const GAP_TOKENS: usize = 2;
@@ -52,6 +52,8 @@ pub struct Sheet<'a> {
     /// By line number; 0 until counted.
     costs: Vec<Cell<u32>>,
     budget: usize,
+    /// By line number: whether an earlier pack showed it.
+    seen: Vec<bool>,
     /// The tokens of what is shown.
     pub spent: usize,
 }
@@ -64,7 +66,7 @@ pub fn numbered(source: &Source, line: u32) -> String {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(index: &'a Index, file: FileId, budget: usize) -> Self {
+    pub fn new(index: &'a Index, file: FileId, budget: usize, seen: &Seen) -> Self {
         let source = index.source(file);
         let slots = source.line_count() as usize + 2;
         Self {
@@ -74,6 +76,7 @@ impl<'a> Sheet<'a> {
             views: vec![View::Path; slots],
             costs: vec![Cell::new(0); slots],
             budget,
+            seen: seen.lines(&index.location(file), source),
             spent: 0,
         }
     }
@@ -90,10 +93,18 @@ impl<'a> Sheet<'a> {
         self.views.get(line as usize).is_some_and(|view| *view != View::Path)
     }
 
+    pub fn was_seen(&self, line: u32) -> bool {
+        self.seen.get(line as usize).is_some_and(|seen| *seen)
+    }
+
+    pub fn has_seen_lines(&self) -> bool {
+        self.seen.contains(&true)
+    }
+
     /// The lines of `ranges` that are not shown yet, in order.
     pub fn missing(&self, ranges: &[Lines]) -> Vec<u32> {
         let lines = ranges.iter().flat_map(|range| range.first.max(1)..=range.last.min(self.source.line_count()));
-        let mut lines: Vec<_> = lines.filter(|&line| !self.shows(line)).collect();
+        let mut lines: Vec<_> = lines.filter(|&line| !self.shows(line) && !self.was_seen(line)).collect();
         lines.sort_unstable();
         lines.dedup();
         lines
@@ -122,9 +133,12 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn show(&mut self, ranges: &[Lines], cost: usize) {
+        let fullest = if self.has_seen_lines() { View::Excerpt } else { View::File };
         for range in ranges {
             for line in range.first.max(1)..=range.last.min(self.source.line_count()) {
-                self.views[line as usize] = self.views[line as usize].max(range.view);
+                if !self.was_seen(line) {
+                    self.views[line as usize] = self.views[line as usize].max(range.view.min(fullest));
+                }
             }
         }
         self.spent += cost;

@@ -96,6 +96,14 @@ impl Views<'_> {
         lines
     }
 
+    /// Some lines, under the heads of the definitions that they start in.
+    pub fn passage(&self, (first, last): (u32, u32)) -> Vec<Lines> {
+        let around = self.outline().enclosing(self.source.first_word(first));
+        let mut lines = around.map(|id| self.signature(id, View::Excerpt)).unwrap_or_default();
+        lines.push(Lines::new((first, last), View::Excerpt));
+        lines
+    }
+
     /// In order.
     fn names_used(&self, start: u32, end: u32) -> Vec<NameId> {
         let refs = &self.facts.body.refs[self.facts.body.refs.partition_point(|used| used.at < start)..];

@@ -44,10 +44,10 @@ pub fn like(
         let nth = index.chunks(original.file).partition_point(|chunk| chunk.end <= original.start);
         Some(deep.scores(index, &deep.of_chunk(original.file, nth)?))
     });
-    let ranker = Ranker::new(index, Query::of_code(text), options.mode, models.table.as_ref(), deep);
+    let ranker = Ranker::new(index, Query::of_code(text), options.mode, models.table, deep);
     let (own_pairs, own_area) = (Shingles::of(text), index.info(original.file).area);
     let query = Query { asks_for: vec![own_area], ..Query::default() };
-    let vector = |text: &str| models.table.as_ref().map(|table| vector_of(table, text));
+    let vector = |text: &str| ranker.table.as_ref().map(|table| vector_of(table, text));
     let own_vector = vector(text);
 
     let compare = |place: Place| {

@@ -2,7 +2,10 @@
 //!
 //! The [`ranker`] scores files by the signals of [`weights`], and [`places`] chooses the definitions in each.
 
+mod answers;
 mod copies;
+mod passages;
+mod precedents;
 mod lexical;
 mod like;
 mod meaning;
@@ -15,15 +18,21 @@ mod standing;
 mod synonyms;
 mod weights;
 
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
 use anyhow::{Result, bail};
 use cx_embed::Table;
 use cx_record::{Notes, Record, count_of, printable};
-use cx_store::{Found, Index, Selection};
+use cx_store::{FileId, Found, History, Index, Selection};
 use rayon::prelude::*;
 
 pub use like::like;
-use places::Place;
-use query::Query;
+use answers::{Answer, answers, strength};
+pub use copies::are_copies;
+pub use mentions::Mention;
+pub use places::Place;
+pub use query::{Form, Query, form_of};
 use ranker::{Candidate, Ranker, SHORTLIST};
 use weights::Signal;
 
@@ -31,8 +40,8 @@ use crate::models::{self, Deep};
 
 /// A score this far below the best is shown as 1/e of it.
 const SCORE_SCALE: f32 = 8.0;
-/// Matches are weak if the best places hold less than this share of the query.
-const WEAK_SHARE: f32 = 0.4;
+/// How many passages a record lists.
+const PASSAGES: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -47,7 +56,7 @@ impl Mode {
         use Signal::*;
         match signal {
             Meaning | Gist | Deep | Card => self != Self::Keyword,
-            Words | Opening | Name | Folder | Symbol | Named | Mention | Quote => self != Self::Semantic,
+            Words | Opening | Name | Folder | Symbol | Named | Mention | Quote | Precedent => self != Self::Semantic,
             _ => true,
         }
     }
@@ -85,11 +94,14 @@ impl Models {
     }
 }
 
-/// A file's places, and the copies of the first.
-struct Answer<'a> {
-    candidate: &'a Candidate,
-    places: Vec<Place>,
-    copies: Vec<Place>,
+/// The files that match a query, ranked.
+pub struct Search<'a> {
+    ranker: Ranker<'a>,
+    selection: &'a Selection,
+    candidates: Vec<Candidate>,
+    /// How many files matched before the filters, and which of those removed any.
+    matched: usize,
+    culprits: BTreeSet<&'static str>,
 }
 
 /// The best places of the best files.
@@ -100,136 +112,119 @@ pub fn search(
     selection: &Selection,
     notes: &mut Notes,
 ) -> Result<Vec<Found>> {
-    let Models { table, deep } = Models::open(index, options.mode, notes)?;
-    let read = || {
-        let mut query = Query::read(text);
-        synonyms::add(index, &mut query, table.as_ref());
-        query
-    };
-    let (query, deep) = rayon::join(read, || deep.map(|deep| anyhow::Ok(deep.scores(index, &deep.of_text(text)?))));
-    let deep =
-        deep.and_then(|scores| scores.map_err(|error| notes.remark(format!("ranking less well: {error:#}"))).ok());
-    let ranker = Ranker::new(index, query, options.mode, table.as_ref(), deep);
-    let (candidates, matched, mut culprits) = ranker.rank(selection);
-    let (answers, unread) = answers(&ranker, &candidates, options, selection, &mut |name| _ = culprits.insert(name));
-    let Some(best) = answers.first() else {
-        notes.remark(match matched {
-            0 => "no file has any word of the query; try other words, or cx-grep for a pattern".to_owned(),
-            _ => Selection::blame(&culprits, &count_of(matched, "matching file")),
-        });
-        return Ok(Vec::new());
-    };
-
-    let strength = strength(&ranker, &answers, notes);
-    let record = |matcher: &mut _, (answer, nth): (&Answer<'_>, usize)| {
-        let (Answer { candidate, places, copies }, place) = (answer, answer.places[nth]);
-        let parts = || ranker.parts(&candidate.evidence).map(|(signal, part)| (signal.name(), part));
-        let record = Record {
-            score: strength * ((candidate.score - best.candidate.score) / SCORE_SCALE).exp() * places[nth].fit,
-            copies: Some(listed_copies(index, if nth == 0 { copies } else { &[] })),
-            explain: options.explain.then(|| explanation(parts())),
-            ..ranker.record(place, matcher)
-        };
-        Found { file: place.file, record }
-    };
-    let mut rows: Vec<_> = answers.iter().flat_map(|it| (0..it.places.len()).map(move |nth| (it, nth))).collect();
-    if options.limit != 0 && rows.len() + unread > options.limit {
-        notes.cut(rows.len().min(options.limit), rows.len() + unread);
-        rows.truncate(options.limit);
-    }
-    Ok(rows.into_par_iter().with_min_len(8).map_init(|| ranker.matcher(), record).collect())
+    let history = OnceLock::new();
+    Ok(Search::run(index, Query::read(text, None), options.mode, &history, selection, notes)?.records(options, notes))
 }
 
-/// Opens candidates in order until there are enough places, and tells how many are left.
-fn answers<'a>(
-    ranker: &Ranker<'_>,
-    candidates: &'a [Candidate],
-    options: Options,
-    selection: &Selection,
-    blame: &mut dyn FnMut(&'static str),
-) -> (Vec<Answer<'a>>, usize) {
-    let (index, wanted) = (ranker.index, if options.limit == 0 { usize::MAX } else { options.limit });
-    let opened: Vec<_> = candidates.iter().map(|_| std::sync::OnceLock::new()).collect();
-    let open_all = |positions: &[usize]| {
-        positions.par_iter().with_min_len(4).for_each_init(
-            || ranker.matcher(),
-            |matcher, &nth| {
-                _ = opened[nth].get_or_init(|| ranker.places(&candidates[nth], options.per_file, selection, matcher))
-            },
+impl<'a> Search<'a> {
+    /// `history` is opened only for a task.
+    pub fn run(
+        index: &'a Index,
+        mut query: Query,
+        mode: Mode,
+        history: &OnceLock<History>,
+        selection: &'a Selection,
+        notes: &mut Notes,
+    ) -> Result<Self> {
+        let with_precedents = query.form == Form::Task && mode.uses(Signal::Precedent);
+        let (models, history) = rayon::join(
+            || Models::open(index, mode, notes),
+            || with_precedents.then(|| history.get_or_init(|| History::open(index))),
         );
-    };
-    let (mut answers, mut rows, mut is_taken) = (Vec::new(), 0, vec![false; candidates.len()]);
-    for nth in 0..candidates.len() {
-        if rows >= wanted {
-            break;
-        }
-        if std::mem::replace(&mut is_taken[nth], true) {
-            continue;
-        }
-        if opened[nth].get().is_none() {
-            open_all(&Vec::from_iter((nth..candidates.len()).take((wanted - rows).clamp(4, 256))));
-        }
-        let places = match opened[nth].get().cloned() {
-            Some(Ok(places)) => places,
-            rejected => {
-                rejected.and_then(Result::err).into_iter().for_each(&mut *blame);
-                continue;
-            }
-        };
-        let later = (nth + 1..SHORTLIST.min(candidates.len())).filter(|&other| !is_taken[other]);
-        let is_suspect = (nth < SHORTLIST).then(|| copies::suspects(index, places[0]));
-        let suspects: Vec<_> =
-            later.filter(|&other| is_suspect.as_ref().is_some_and(|is| is(candidates[other].file))).collect();
-        open_all(&suspects);
-        let copy = |&other: &usize| {
-            let place = *opened[other].get()?.as_ref().ok()?.first()?;
-            copies::are_copies(index, places[0], place).then_some((other, place))
-        };
-        let (others, copies): (Vec<_>, Vec<_>) = suspects.par_iter().filter_map(copy).unzip();
-        others.into_iter().for_each(|other| is_taken[other] = true);
-        rows += places.len();
-        answers.push(Answer { candidate: &candidates[nth], places, copies });
+        let (Models { table, deep }, text) = (models?, query.text.clone());
+        let embed = || deep.map(|deep| anyhow::Ok(deep.scores(index, &deep.of_text(&text)?)));
+        let ((), deep) = rayon::join(|| synonyms::add(index, &mut query, table.as_ref()), embed);
+        let deep = deep.and_then(|it| it.map_err(|error| notes.remark(format!("ranking less well: {error:#}"))).ok());
+        let mut ranker = Ranker::new(index, query, mode, table, deep);
+        ranker.precedents = history.map(|it| precedents::score(it, &ranker.query, index.file_count())).unwrap_or_default();
+        let (candidates, matched, culprits) = ranker.rank(selection);
+        Ok(Self { ranker, selection, candidates, matched, culprits })
     }
-    (answers, is_taken.iter().filter(|is_taken| !**is_taken).count())
+
+    pub fn records(&self, options: Options, notes: &mut Notes) -> Vec<Found> {
+        let (Self { ranker, candidates, .. }, mut culprits) = (self, self.culprits.clone());
+        let (answers, unread) = answers(ranker, candidates, options, self.selection, &mut |it| _ = culprits.insert(it));
+        let Some(best) = answers.first().map(|answer| answer.candidate) else {
+            notes.remark(match self.matched {
+                0 => "no file has any word of the query; try other words, or cx-grep for a pattern".to_owned(),
+                matched => Selection::blame(&culprits, &count_of(matched, "matching file")),
+            });
+            return Vec::new();
+        };
+        let strength = strength(ranker, best, notes);
+        let record = |matcher: &mut _, (answer, nth): (&Answer<'_>, usize)| {
+            let (Answer { candidate, places, copies }, place) = (answer, answer.places[nth]);
+            let parts = || ranker.parts(&candidate.evidence).map(|(signal, part)| (signal.name(), part));
+            let record = Record {
+                score: strength * ((candidate.score - best.score) / SCORE_SCALE).exp() * places[nth].fit,
+                copies: Some(listed_copies(ranker.index, if nth == 0 { copies } else { &[] })),
+                passages: Some(if nth == 0 { ranker.passages(place.file, PASSAGES, &[]) } else { Vec::new() }),
+                explain: options.explain.then(|| explanation(parts())),
+                ..ranker.record(place, matcher)
+            };
+            Found { file: place.file, record }
+        };
+        let mut rows: Vec<_> = answers.iter().flat_map(|it| (0..it.places.len()).map(move |nth| (it, nth))).collect();
+        if options.limit != 0 && rows.len() + unread > options.limit {
+            notes.cut(rows.len().min(options.limit), rows.len() + unread);
+            rows.truncate(options.limit);
+        }
+        rows.into_par_iter().with_min_len(8).map_init(|| ranker.matcher(), record).collect()
+    }
+
+    /// The best files, in order.
+    pub fn leads(&self) -> impl Iterator<Item = Lead> {
+        let lead = |it: &Candidate| Lead {
+            file: it.file,
+            score: it.score,
+            named: it.evidence[Signal::Named],
+            cited: it.evidence[Signal::Mention].max(it.evidence[Signal::Quote]),
+        };
+        self.candidates.iter().take(SHORTLIST).map(lead)
+    }
+
+    /// How well the best file fits, from 0 to 1. If it hardly does, `notes` is told.
+    pub fn strength(&self, notes: &mut Notes) -> f32 {
+        self.candidates.first().map_or(0.0, |best| strength(&self.ranker, best, notes))
+    }
+
+    pub fn mentions(&self) -> &[Mention] {
+        &self.ranker.mentions
+    }
+
+    /// How well the words of each of the file's chunks match, relative to the best chunk anywhere.
+    pub fn chunk_words(&self, file: FileId) -> &[f32] {
+        &self.ranker.lexical.by_chunk[self.ranker.chunks.of_file(file)]
+    }
+
+    /// The place to point at in any file, unless the filters remove it.
+    pub fn best_place(&self, file: FileId) -> Option<(Place, Record)> {
+        let known = self.candidates.iter().take(SHORTLIST).find(|candidate| candidate.file == file).cloned();
+        let candidate = known.unwrap_or(Candidate { file, score: 0.0, evidence: Default::default(), cited: None });
+        let mut matcher = self.ranker.matcher();
+        let place = self.ranker.places(&candidate, 1, self.selection, &mut matcher).ok()?[0];
+        Some((place, self.ranker.record(place, &mut matcher)))
+    }
+
+    pub fn passages(&self, file: FileId, count: usize, names: &[(&str, f32)]) -> Vec<(u32, u32)> {
+        self.ranker.passages(file, count, names)
+    }
 }
 
-/// How well the best answer fits, from 0 to 1. If none does, `notes` is told.
-fn strength(ranker: &Ranker<'_>, answers: &[Answer<'_>], notes: &mut Notes) -> f32 {
-    let Ranker { index, query, lexical, .. } = ranker;
-    let evidence = &answers[0].candidate.evidence;
-    if [Signal::Named, Signal::Mention, Signal::Quote].into_iter().any(|signal| evidence[signal] >= 0.5) {
-        return 1.0;
-    }
-    // Only the first answer is read, so that the limit does not change the verdict.
-    let file = answers[0].candidate.file;
-    let mut shares = vec![0f32; query.terms.len()];
-    let mut matcher = ranker.matcher();
-    let text = index.source(file).text();
-    for word in [&index.workspace_path(file), &text[..text.floor_char_boundary(200_000)]]
-        .map(|text| matcher.words(text))
-        .concat()
-    {
-        matcher.term_of(&word).into_iter().for_each(|(term, share)| shares[term] = shares[term].max(share));
-    }
-    let (mut held, mut whole) = (0.0, f32::MIN_POSITIVE);
-    for (nth, term) in query.terms.iter().enumerate().filter(|(_, term)| term.is_typed) {
-        let importance = lexical.importance[nth];
-        let weight = if importance > 0.0 { importance } else { term.weight * lexical.greatest_rarity };
-        (held, whole) = (held + weight * shares[nth], whole + weight);
-    }
-    if held / whole < WEAK_SHARE {
-        let unknown = query.words().filter(|(nth, _)| !lexical.is_known[*nth]).map(|(_, word)| word);
-        let reason = match Vec::from_iter(unknown.take(5)).join(", ") {
-            unknown if unknown.is_empty() => "no file has most of the query".to_owned(),
-            unknown => format!("no file has {unknown}"),
-        };
-        notes.warn(format!("the matches are weak: {reason}; what is sought may not be here"));
-    }
-    (held / whole / (2.0 * WEAK_SHARE)).clamp(0.05, 1.0)
+/// A file that matches.
+#[derive(Clone, Copy, Debug)]
+pub struct Lead {
+    pub file: FileId,
+    /// The natural logarithm of its odds, but for a constant.
+    pub score: f32,
+    /// How surely the query names one of its definitions, from 0 to 1.
+    pub named: f32,
+    /// The same for its path, or one of its messages.
+    pub cited: f32,
 }
 
 /// `PATH:LINE` of each, one a line.
-fn listed_copies(index: &Index, copies: &[Place]) -> String {
+pub fn listed_copies(index: &Index, copies: &[Place]) -> String {
     let listed = |place: &Place| {
         let at = place.def_ref().map_or(place.start, |def| def.get(index).at);
         format!("{}:{}", printable(&index.shown_path(place.file)), index.source(place.file).line_of(at))

@@ -68,7 +68,7 @@ impl Ranker<'_> {
         let (index, file) = (self.index, candidate.file);
         let mut places = self.definitions(candidate, matcher);
         if places.is_empty() {
-            places = self.passages(candidate);
+            places = self.stretches(candidate);
         }
         let mut culprit = "--kind";
         places.retain(|place| rejection(index, selection, file, place.def).map(|name| culprit = name).is_none());
@@ -131,7 +131,7 @@ impl Ranker<'_> {
     }
 
     /// For a file without definitions: its chunks.
-    fn passages(&self, candidate: &Candidate) -> Vec<Place> {
+    fn stretches(&self, candidate: &Candidate) -> Vec<Place> {
         let file = candidate.file;
         let place = |(chunk, number): (cx_store::Chunk, usize)| {
             let is_cited = candidate.cited.is_some_and(|at| (chunk.start..chunk.end).contains(&at));

@@ -63,9 +63,10 @@ fn is_among(word: &str, list: &str) -> bool {
 }
 
 impl Query {
-    pub fn read(text: &str) -> Self {
+    /// Without a `form`, it is guessed.
+ pub fn read(text: &str, form: Option<Form>) -> Self {
         let identifiers: Vec<_> = words::identifiers(text).take(10 * MAX_TERMS).collect();
-        let mut query = Self { text: text.to_owned(), form: form_of(text), ..Self::default() };
+        let mut query = Self { text: text.to_owned(), form: form.unwrap_or_else(|| form_of(text)), ..Self::default() };
         let has_content = identifiers.iter().any(|word| !is_among(word, STOP_WORDS));
         let (mut previous, mut position) = (None, 0.0);
         for identifier in &identifiers {
@@ -199,7 +200,7 @@ mod tests {
 
     #[test]
     fn words_written_as_code_are_names() {
-        let query = Query::read("how `open` and io::Read use maxSize. Then close() runs");
+        let query = Query::read("how `open` and io::Read use maxSize. Then close() runs", None);
         assert_eq!(query.names, ["open", "Read", "maxSize", "close"]);
     }
 }

@@ -44,8 +44,10 @@ pub struct Ranker<'a> {
     /// By term.
     pub word_weights: Vec<f32>,
     pub mentions: Vec<Mention>,
-    mode: Mode,
-    table: Option<&'a Table>,
+    /// By file; empty but for a task.
+    pub precedents: Vec<f32>,
+    pub mode: Mode,
+    pub table: Option<Table>,
     word_vectors: Vec<Vec<u8>>,
     /// For each name of the query, the files that define it.
     definers: Vec<Vec<FileId>>,
@@ -53,14 +55,14 @@ pub struct Ranker<'a> {
 }
 
 impl<'a> Ranker<'a> {
-    pub fn new(index: &'a Index, query: Query, mode: Mode, table: Option<&'a Table>, deep: Option<DeepScores>) -> Self {
+    pub fn new(index: &'a Index, query: Query, mode: Mode, table: Option<Table>, deep: Option<DeepScores>) -> Self {
         let chunks = Chunks::of(index);
         let lexical = Lexical::score(index, &chunks, &query);
         let word_weights = meaning::word_weights(&chunks, &query, &lexical);
         let mut meaning =
-            table.map(|table| Meaning::score(index, &chunks, table, &query, &word_weights)).unwrap_or_default();
+            table.as_ref().map(|table| Meaning::score(index, &chunks, table, &query, &word_weights)).unwrap_or_default();
         deep.into_iter().for_each(|deep| meaning.add_deep(index, &chunks, deep));
-        let vector = |word: Option<&str>| table.zip(word).map(|(table, word)| vector_of(table, word));
+        let vector = |word: Option<&str>| table.as_ref().zip(word).map(|(table, word)| vector_of(table, word));
         let word_vectors = query.terms.iter().map(|term| vector(term.word.as_deref()).unwrap_or_default()).collect();
         let definers = query.names.iter().map(|name| index.files_with(Field::Defined, name)).collect();
         let mentions = mentions::paths(index, &query.text);
@@ -77,6 +79,7 @@ impl<'a> Ranker<'a> {
             meaning,
             word_weights,
             mentions,
+ precedents: Vec::new(),
             mode,
             table,
             word_vectors,
@@ -86,7 +89,7 @@ impl<'a> Ranker<'a> {
     }
 
     pub fn matcher(&self) -> Matcher<'_> {
-        Matcher::new(&self.query, &self.word_weights, self.table, &self.word_vectors)
+        Matcher::new(&self.query, &self.word_weights, self.table.as_ref(), &self.word_vectors)
     }
 
     /// Each part of a score.
@@ -146,6 +149,7 @@ impl<'a> Ranker<'a> {
         let mut evidence = Evidence::default();
         standing::by_area(self.index, &self.query, file, &mut evidence);
         evidence[Signal::Mention] = self.mention_of(file).map_or(0.0, |mention| mention.strength);
+        evidence[Signal::Precedent] = self.precedents.get(file.index()).copied().unwrap_or_default();
         evidence[Signal::Card] = self.meaning.deep_by_file.get(file.index()).copied().unwrap_or_default();
         evidence[Signal::Words] = words;
         evidence[Signal::Path] = path;
@@ -209,6 +213,7 @@ impl<'a> Ranker<'a> {
         evidence[Signal::Meaning] = accumulated(shallow);
         evidence[Signal::Gist] = self.meaning.gist(index, file);
         evidence[Signal::Deep] = best_of(deep);
+        evidence[Signal::Precedent] = self.precedents.get(file.index()).copied().unwrap_or_default();
         evidence[Signal::Card] = self.meaning.deep_by_file.get(file.index()).copied().unwrap_or_default();
 
         let (path, name) = (index.workspace_path(file), twins::topic(index.path(file)));

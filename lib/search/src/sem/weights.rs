@@ -60,6 +60,7 @@ signals! {
     Named     "named"      2.5   1.5  -2.0,
     Mention   "mention"    6.0   3.0   0.0,
     Quote     "quote"      6.0   6.0   0.0,
+    Precedent "precedent"  2.8   0.0   0.0,
     Substance "substance"  1.2   0.0   0.0,
     Tested    "tested"     0.8   2.0  -1.8,
     LongName  "long_name" -1.5   0.0   0.0,
@@ -67,6 +68,22 @@ signals! {
     Aside     "aside"     -2.0   0.0   0.0,
     Test      "test"      -3.0   0.0   2.8,
     Area      "area"      -2.8   0.0   0.0,
+}
+
+/// The same for the chunks of one file.
+pub mod passage {
+    pub const WORDS: f32 = 1.3;
+    /// Relative to the file's best chunk.
+    pub const WORDS_IN_FILE: f32 = 1.1;
+    pub const NEIGHBOUR: f32 = 0.6;
+    /// It has a name of the query.
+    pub const NAMED: f32 = 0.55;
+    /// It has a name that another file of the answer defines.
+    pub const LINKED: f32 = 0.5;
+    /// A change often needs another import.
+    pub const FIRST: f32 = 0.75;
+    pub const LAST_TEST: f32 = 1.0;
+    pub const GENERATED: f32 = -2.2;
 }
 
 /// The value of each signal for one file, mostly between 0 and 1.
