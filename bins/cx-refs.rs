@@ -1,9 +1,9 @@
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use cx_cli::args::RefsArgs;
 use cx_cli::{Exit, Listing};
-use cx_navigate::{ReferenceOptions, Target, callers, chain, implementations, references, with_context};
+use cx_navigate::{ReferenceOptions, Target, callers, chain, implementations, references, untouched, with_context};
 use cx_record::{Notes, Role};
 use cx_store::{Workspace, with_current_index};
 
@@ -25,6 +25,13 @@ fn refs(args: RefsArgs) -> Result<Exit> {
         let related = if let Some(goal) = &args.to {
             let goal = Target::parse(index, goal)?;
             Some(chain(index, &targets, goal, &mut notes))
+        } else if args.untouched {
+            let mut piped = operands.piped.iter().flatten().peekable();
+            let is_from_diff = piped.peek().is_none() || piped.any(|one| one.record.change_kind().is_some());
+            if operands.piped.is_none() || !is_from_diff {
+                bail!("--untouched needs the records of a change; run `cx-diff | cx-refs --untouched`");
+            }
+            Some(untouched(index, &targets, all, &mut notes))
         } else if let Some(depth) = args.depth {
             Some(callers(index, &targets, depth, &mut notes))
         } else {

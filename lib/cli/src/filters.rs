@@ -1,9 +1,12 @@
 //! The filter flags that all queries share.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Result, bail};
 use clap::Args;
-use cx_record::path::locate;
-use cx_record::{Choice, Filter, PathFilter};
+use cx_record::path::{is_within, join, locate, to_text};
+use cx_record::{Choice, Filter, PathFilter, Record};
 use cx_store::{Index, Selection};
 
 #[derive(Args, Clone, Debug)]
@@ -40,20 +43,49 @@ pub struct Filters {
 }
 
 impl Filters {
-    pub fn selection(&self, index: &mut Index) -> Result<Selection> {
-        let filter = Filter {
+    fn filter(&self) -> Result<Filter> {
+        Ok(Filter {
             glob: PathFilter::new(&self.glob)?,
             lang: Choice::of_words("--lang", &self.lang)?,
             area: Choice::of_words("--area", &self.area)?,
             role: Choice::of_words("--role", &self.role)?,
             kind: Choice::of_words("--kind", &self.kind)?,
-        };
-        let current = index.workspace().current.clone();
+        })
+    }
+
+    fn scopes(&self, current: &Path) -> impl Iterator<Item = &str> {
         // A comma may be part of a name.
-        let paths = self.scope.iter().flat_map(|list| {
-            let is_one_path = locate(&current, list.trim_start_matches('!')).exists();
+        self.scope.iter().flat_map(move |list| {
+            let is_one_path = locate(current, list.trim_start_matches('!')).exists();
             list.split(move |c| c == ',' && !is_one_path)
-        });
+        })
+    }
+
+    /// Filters records whose files need not exist, and names the filters that removed any.
+    pub fn apply_by_path(&self, current: &Path, records: &mut Vec<Record>) -> Result<BTreeSet<&'static str>> {
+        let absolute =
+            |path: &str| join(if path.starts_with('/') { String::new() } else { to_text(current) }.as_str(), path);
+        let scopes = Choice::parse(self.scopes(current), |path| {
+            let (location, scope) = (locate(current, path).canonicalize(), absolute(path));
+            if location.is_err() && !records.iter().any(|record| is_within(&absolute(&record.path), &scope)) {
+                bail!("{path}: no such file or folder; paths start at the current folder");
+            }
+            Ok(location.map_or(scope, |location| absolute(&to_text(&location))))
+        })?;
+        let (selection, mut culprits) = (Selection { scopes: Vec::new(), filter: self.filter()? }, BTreeSet::new());
+        let rejection = |record: &Record| match &selection.filter {
+            _ if !scopes.keeps(|scope| is_within(&absolute(&record.path), scope)) => Some("--scope"),
+            filter if !filter.lang.keeps_word(record.lang) => Some("--lang"),
+            filter if !filter.glob.keeps(record.path.trim_start_matches("../")) => Some("--glob"),
+            _ => selection.row_rejection(record.area, record.role, record.kind),
+        };
+        records.retain(|record| rejection(record).map(|name| culprits.insert(name)).is_none());
+        Ok(culprits)
+    }
+
+    pub fn selection(&self, index: &mut Index) -> Result<Selection> {
+        let (filter, current) = (self.filter()?, index.workspace().current.clone());
+        let paths = self.scopes(&current);
         Ok(Selection { scopes: vec![("--scope", Choice::parse(paths, |path| index.select(path))?)], filter })
     }
 }

@@ -51,6 +51,7 @@ impl Operands {
             targets.push(Target::parse(index, operand)?);
         }
         targets.extend(self.records(index, notes)?.into_iter().map(|piped| Target::Piped(piped.into())));
+        targets.extend(Target::gone(index, self.piped.as_deref().unwrap_or_default()));
         Ok(targets)
     }
 }

@@ -33,7 +33,7 @@ fn closure(start: DefRef, mut next: impl FnMut(DefRef) -> Vec<DefRef>) -> Vec<Re
 
 impl<'a> Resolver<'a> {
     /// The type that a method belongs to.
-    fn owner(&self, method: DefRef) -> Option<Value<'a>> {
+    pub fn owner(&self, method: DefRef) -> Option<Value<'a>> {
         let method = self.prototype(method);
         let name = self.outline(method.file).name(self.def(method).owner);
         match self.parent(method) {
@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn is_implicit_interface(&self, def: DefRef) -> bool {
+    pub fn is_implicit_interface(&self, def: DefRef) -> bool {
         self.rules(def.file).has_implicit_interfaces() && self.def(def).kind == Kind::Interface
     }
 

@@ -21,6 +21,7 @@ mod subject;
 mod symbol;
 mod target;
 mod telling;
+mod untouched;
 mod uses;
 mod variants;
 mod word_matches;
@@ -38,6 +39,7 @@ pub use roles::{Roles, Touched, role_at};
 pub use subject::main_definitions;
 pub use symbol::is_minor;
 pub use target::{Piped, Place, Target};
+pub use untouched::untouched;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefRef {

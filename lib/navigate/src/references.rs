@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cx_record::{Area, Confidence, Notes, Record, Role, Word, count_of};
+use cx_record::{Area, ChangeKind, Confidence, Notes, Record, Role, Word, count_of};
 use cx_store::{Field, FileId, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -101,6 +101,7 @@ pub fn references(
     let uses = find_uses(index, defs_of(&complete).chain(kin.iter().copied()));
     let groups: Vec<_> = complete.par_iter().flat_map_iter(|subject| group(index, subject, &uses, options)).collect();
     results.extend(groups.into_iter().filter(is_new));
+    results.extend(crate::untouched::uses_of_removed(&navigator, targets).into_iter().filter(is_new));
     let mut hints = Vec::new();
     if !kin.is_empty() {
         let own: FxHashSet<_> =
@@ -142,6 +143,7 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
             role: given.role,
             score: given.score,
             why: given.why,
+            change: given.change,
             ..index.record(file)
         }
     } else {
@@ -151,9 +153,10 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
         let here = place_record(index, file, offset, role);
         let (start_line, end_line) =
             if given.start_line == 0 { (here.start_line, here.end_line) } else { (given.start_line, given.end_line) };
+        let is_deleted = given.change_kind() == Some(ChangeKind::Deleted);
         let within = if given.symbol.is_empty() { here.within } else { given.within };
-        let text = if role == Role::Context { given.text } else { here.text };
-        let Record { kind, name, symbol, score, scored, confidence, why, relation, depth, copies, .. } = given;
+        let text = if role == Role::Context || is_deleted { given.text } else { here.text };
+        let Record { kind, name, symbol, score, scored, confidence, why, relation, depth, copies, change, .. } = given;
         let scored = scored || !piped.resolved && score > 0.0;
         Record {
             start_line,
@@ -170,6 +173,7 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
             relation,
             depth,
             copies,
+            change,
             text,
             ..here
         }
@@ -199,7 +203,7 @@ fn widen(subjects: Vec<(Subject, Confidence)>, more: impl Fn(DefRef) -> Vec<DefR
     widened
 }
 
-fn find_uses(index: &Index, defs: impl Iterator<Item = DefRef>) -> UsesByDef {
+pub fn find_uses(index: &Index, defs: impl Iterator<Item = DefRef>) -> UsesByDef {
     let mut by_name: BTreeMap<&str, Vec<DefRef>> = BTreeMap::new();
     defs.for_each(|def| by_name.entry(def.name(index)).or_default().push(def));
     let searches =
@@ -300,7 +304,7 @@ pub fn word_record(index: &Index, file: FileId, at: u32, name: &str, relation: &
     Found { file, record }
 }
 
-fn totals(index: &Index, results: &[Found]) -> String {
+pub fn totals(index: &Index, results: &[Found]) -> String {
     let is_use = |found: &&Found| found.record.confidence.is_some() && !found.record.role.is_some_and(Role::defines);
     let uses: Vec<_> = results.iter().filter(is_use).collect();
     let count = |wanted: &dyn Fn(&Found) -> bool| uses.iter().filter(|found| wanted(found)).count();

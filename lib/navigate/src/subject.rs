@@ -2,12 +2,12 @@
 
 use cx_facts::{Flags, LocalId, words};
 use cx_record::path::folder_of;
-use cx_record::{Confidence, Kind, Notes, Role};
+use cx_record::{ChangeKind, Confidence, Kind, Notes, Role};
 use cx_store::{FileId, Index};
 
 use crate::resolution::{Navigator, Resolution};
 use crate::resolver::{Meaning, Module, Value};
-use crate::{DefRef, Place, Target, symbol};
+use crate::{DefRef, Piped, Place, Target, symbol};
 
 const MAX_MAIN_DEFINITIONS: usize = 5;
 
@@ -68,6 +68,8 @@ impl Navigator<'_> {
                 found
             }
             Target::Place(place) => self.at_typed_place(place, prefer, notes),
+            Target::Gone(record) => exactly(index, symbol::find(index, &record.symbol)),
+            Target::Piped(piped) if piped.record.change_kind().is_some() => exactly(index, self.changed(piped)),
             Target::Piped(piped) => {
                 let place = piped.place();
                 // A call through an interface stands where it is, but was listed for the symbol that it carries.
@@ -91,6 +93,20 @@ impl Navigator<'_> {
                 }
             }
         }
+    }
+
+    /// The definition that a record from cx-diff is about, if the work tree has it. A passage is about none.
+    pub fn changed(&self, piped: &Piped) -> Vec<DefRef> {
+        let (index, record) = (self.resolver.index, &piped.record);
+        if record.role == Some(Role::Text) || record.kind == Some(Kind::File) {
+            return Vec::new();
+        }
+        if record.change_kind() == Some(ChangeKind::Deleted) {
+            return symbol::find(index, &record.symbol);
+        }
+        let offset = index.source(piped.file).offset(record.line, record.col);
+        let id = index.facts(piped.file).def_at(offset).filter(|_| record.col != 0);
+        id.map_or_else(|| symbol::find(index, &record.symbol), |id| vec![DefRef { file: piped.file, id }])
     }
 
     /// The definitions that the targets are about, each once. A mere namesake is none.

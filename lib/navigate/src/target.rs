@@ -29,6 +29,8 @@ pub enum Target {
     Symbol(String),
     Place(Place),
     Piped(Box<Piped>),
+    /// A record from cx-diff whose file is no longer there.
+    Gone(Box<Record>),
 }
 
 impl Target {
@@ -56,9 +58,26 @@ impl Target {
     /// Where it points, unless it is a name.
     pub fn place(&self) -> Option<Place> {
         match self {
-            Self::Symbol(_) => None,
+            Self::Symbol(_) | Self::Gone(_) => None,
             Self::Place(place) => Some(place.clone()),
             Self::Piped(piped) => Some(piped.place()),
+        }
+    }
+
+    /// The records from cx-diff that [`Piped::locate`] finds no file for.
+    pub fn gone(index: &Index, incoming: &[Incoming]) -> Vec<Self> {
+        let is_gone = |record: &&Record| {
+            record.change_kind().is_some() && !locate(&index.workspace().current, &record.path).is_file()
+        };
+        incoming.iter().map(|one| &one.record).filter(is_gone).map(|record| Self::Gone(record.clone().into())).collect()
+    }
+
+    /// Its record, if cx-diff sent it.
+    pub fn changed(&self) -> Option<&Record> {
+        match self {
+            Self::Piped(piped) => Some(&piped.record).filter(|record| record.change_kind().is_some()),
+            Self::Gone(record) => Some(record),
+            Self::Symbol(_) | Self::Place(_) => None,
         }
     }
 
@@ -90,7 +109,17 @@ impl Piped {
     pub fn locate(index: &mut Index, incoming: &[Incoming], notes: &mut Notes) -> Result<Vec<Self>> {
         let mut files = FxHashMap::default();
         let (mut piped, mut faults) = (Vec::new(), Vec::new());
+        let mut changed = FxHashMap::default();
         for Incoming { record, resolved } in incoming {
+            // A change may name a file that is gone, binary or secret. Nobody asked to read that one.
+            if record.change_kind().is_some() {
+                let file = changed.entry(record.path.as_str()).or_insert_with(|| match index.select(&record.path) {
+                    Ok(FileSet::File(file)) if file.index() < index.file_count() => Some(file),
+                    _ => None,
+                });
+                piped.extend(file.map(|file| Self { file, record: record.clone(), resolved: *resolved }));
+                continue;
+            }
             let files = files.entry(record.path.as_str()).or_insert_with(|| {
                 index
                     .select(&record.path)
@@ -100,8 +129,14 @@ impl Piped {
             });
             piped.extend(files.iter().map(|&file| Self { file, record: record.clone(), resolved: *resolved }));
         }
+        let unread = changed.values().filter(|file| file.is_none()).count();
+        if unread > 0 {
+            notes.remark(format!("no text for {}: deleted, binary or not indexed", count_of(unread, "changed file")));
+        }
         match faults.first() {
-            Some(_) if piped.is_empty() => return Err(faults.swap_remove(0).context("in the piped input")),
+            Some(_) if piped.is_empty() && changed.is_empty() => {
+                return Err(faults.swap_remove(0).context("in the piped input"));
+            }
             Some(first) => {
                 notes.remark(format!("skipped {} in the piped input; {first:#}", count_of(faults.len(), "path")))
             }

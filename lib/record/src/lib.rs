@@ -2,6 +2,7 @@
 //!
 //! Internal to cx: the API may change in any release. The format is in `docs/records.md`.
 
+mod change;
 mod filter;
 pub mod path;
 mod read;
@@ -10,9 +11,10 @@ mod text;
 mod vocabulary;
 mod write;
 
+pub use change::Change;
 pub use filter::{Choice, Filter, PathFilter};
 pub use read::{Incoming, Reader};
 pub use record::{Notes, Record};
 pub use text::{clip, count_of, printable, shell_word, tell};
-pub use vocabulary::{Area, Confidence, Kind, Lang, Role, Word};
+pub use vocabulary::{Area, ChangeKind, Confidence, Kind, Lang, Role, Word};
 pub use write::{Format, Row, Writer};

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
 use crate::path::bytes_to_text;
-use crate::{Record, Word};
+use crate::{Change, Record, Word};
 
 const MAX_ITEM_BYTES: u64 = 256 << 20;
 /// Longer than any path, so that it tells whether paths end with NUL.
@@ -195,12 +195,17 @@ fn from_text(line: &str, path_end: usize) -> Incoming {
     if let Some((label, text)) = rest.strip_prefix(" [").and_then(|labelled| labelled.split_once(']')) {
         let mut words = label.split([' ', ',']).filter(|word| !word.is_empty());
         record.role = words.next().and_then(Word::parse);
-        let mark = label.split_once(", ").map_or("", |(_, mark)| mark);
+        let mark = label.rsplit_once(", ").map_or("", |(_, mark)| mark);
         record.confidence = Word::parse(mark);
         if let Ok(score) = mark.parse() {
             (record.score, record.scored) = (score, true);
         }
         rest = if record.role.is_some() { text } else { rest };
+        if let (Some(_), Some(kind)) = (record.role, Word::parse(mark)) {
+            let (text, remark) = rest.rsplit_once("  #").unwrap_or((rest, ""));
+            let (change, symbol) = Change::from_remark(kind, remark);
+            (record.change, record.symbol, rest) = (Some(change.into()), symbol, text);
+        }
     }
     record.text = rest.trim().to_owned();
     Incoming { resolved: record.role.is_some() && !record.scored, record }
@@ -227,7 +232,15 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
     if text("path").is_empty() {
         bail!("a record has no \"path\"");
     }
+    let change = Word::parse(text("change")).map(|kind| Change {
+        kind: Some(kind),
+        lines: Change::parse_lines(text("changed_lines")),
+        old_name: text("old_name").to_owned(),
+        old_path: text("old_path").to_owned(),
+        old_signature: text("old_signature").to_owned(),
+    });
     let record = Record {
+        change: change.map(Box::new),
         path: text("path").to_owned(),
         line: number("line")?,
         col: number("col")?,
@@ -249,7 +262,7 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
         deprecated: value["deprecated"].as_bool().unwrap_or_default(),
         ..Record::default()
     };
-    Ok(Some(Incoming { resolved: record.confidence.is_some(), record }))
+    Ok(Some(Incoming { resolved: record.confidence.is_some() || record.change.is_some(), record }))
 }
 
 fn from_ripgrep(data: &Value) -> Result<Incoming> {

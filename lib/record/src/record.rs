@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::{Area, Confidence, Kind, Lang, Role, Word};
+use crate::{Area, Change, Confidence, Kind, Lang, Role, Word};
 
 /// `docs/records.md` explains each key.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,6 +34,8 @@ pub struct Record {
     pub copies: Option<String>,
     /// The parts of the score, if they were asked for.
     pub explain: Option<String>,
+    /// From cx-diff: what the change does here.
+    pub change: Option<Box<Change>>,
     /// The lines that lead to it where text output draws a tree.
     pub branch: String,
     /// Whether `score` is what ranked this record, which text output then shows.
@@ -46,12 +48,18 @@ impl Record {
         let has_relation = records.iter().any(|record| record.relation.is_some());
         let has_depth = records.iter().any(|record| record.depth.is_some());
         let has_copies = records.iter().any(|record| record.copies.is_some());
+        let has_change = records.iter().any(|record| record.change.is_some());
         for record in &mut records {
+            record.change = has_change.then(|| record.change.take().unwrap_or_default());
             record.copies = has_copies.then(|| record.copies.take().unwrap_or_default());
             record.relation = has_relation.then(|| record.relation.take().unwrap_or_default());
             record.depth = has_depth.then(|| record.depth.unwrap_or(0));
         }
         records
+    }
+
+    pub fn change_kind(&self) -> Option<crate::ChangeKind> {
+        self.change.as_ref()?.kind
     }
 
     /// The path and line of each copy.
@@ -92,6 +100,13 @@ impl Serialize for Record {
         }
         if let Some(depth) = &self.depth {
             row.serialize_entry("depth", depth)?;
+        }
+        if let Some(change) = &self.change {
+            row.serialize_entry("change", or_empty(change.kind))?;
+            row.serialize_entry("changed_lines", &change.lines_as_text())?;
+            row.serialize_entry("old_name", &change.old_name)?;
+            row.serialize_entry("old_path", &change.old_path)?;
+            row.serialize_entry("old_signature", &change.old_signature)?;
         }
         for (key, text) in [("copies", &self.copies), ("explain", &self.explain)] {
             text.iter().try_for_each(|text| row.serialize_entry(key, text))?;

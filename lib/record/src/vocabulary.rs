@@ -71,6 +71,14 @@ words! {
 }
 
 words! {
+    /// What a change does to a symbol or file. Results are listed in this order.
+    ChangeKind {
+        Signature = "signature", Renamed = "renamed", Deleted = "deleted", Modified = "modified", Added = "added",
+        Moved = "moved",
+    }
+}
+
+words! {
     /// A file's language, whether or not cx parses it.
     Lang {
         Go = "go", Rust = "rust", Python = "python", Java = "java", TypeScript = "typescript",

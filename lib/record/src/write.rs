@@ -50,6 +50,7 @@ impl Row for Record {
             label = format!("{label} {}", self.within);
         }
         match self.confidence {
+            _ if let Some(kind) = self.change_kind() => label = format!("{label}, {kind}"),
             Some(doubt @ (Confidence::Likely | Confidence::Name)) => label = format!("{label}, {doubt}"),
             None if self.scored => label = format!("{label}, {:.2}", self.score),
             _ => {}
@@ -61,9 +62,12 @@ impl Row for Record {
         };
         let copies = self.copies.as_deref().filter(|copies| !copies.is_empty());
         let copies = copies.map(|copies| format!("copies: {}", copies.replace('\n', ", "))).unwrap_or_default();
-        let remarks = [remark, &copies, self.explain.as_deref().unwrap_or_default()];
+        let change = self.change.as_ref().map(|change| change.as_remark(&self.symbol)).unwrap_or_default();
+        let remarks = [remark, &copies, self.explain.as_deref().unwrap_or_default(), &change];
         let remark = Vec::from_iter(remarks.into_iter().filter(|remark| !remark.is_empty())).join("; ");
-        let mark = if remark.is_empty() { "" } else { "  # " };
+        // The reader takes what follows the last mark, which must not be a comment in the code.
+        let needs_mark = self.change_kind().is_some() && self.text.contains("  #");
+        let mark = if remark.is_empty() && !needs_mark { "" } else { "  # " };
         let (line, col) = (self.line.max(1), self.col.max(1));
         format!("{}{}:{line}:{col}: [{label}] {}{mark}{remark}", self.branch, self.path, self.text)
     }

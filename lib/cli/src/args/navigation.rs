@@ -96,6 +96,8 @@ Examples:
     cx-refs ManagerImpl --variants --format paths
   What a change of signature touches:
     cx-refs ManagerImpl.Allocate --family
+  What a half-done refactoring has left:
+    cx-diff | cx-refs --untouched
   The switches that a new constant may break:
     cx-refs v1.PodPhase --members --area source
   How one function comes to run another:
@@ -121,6 +123,11 @@ pub struct RefsArgs {
     /// Add a type's constants, variants and fields with their uses, telling a case from a comparison or a cast
     #[arg(long)]
     pub members: bool,
+
+    /// For records from cx-diff, give only what the change has yet to reach: the uses and the family of a changed
+    /// signature, and the uses of a deleted or renamed name. Exits with 1 when none is left
+    #[arg(long, group = "answer", conflicts_with_all = ["variants", "members"])]
+    pub untouched: bool,
 
     /// In place of uses, give the subtypes or the overriding methods, at any depth
     #[arg(long, group = "answer", conflicts_with_all = ADDITIONS)]
