@@ -100,6 +100,15 @@ fn a_changed_signature_is_followed_through_its_family_until_done() {
 }
 
 #[test]
+fn what_callers_cannot_see_asks_nothing_of_them() {
+    let repo = shop();
+    edit(&repo, "store.go", "Total(prices []int)", "Total(all []int)");
+    edit(&repo, "store.go", "count int", "count, limit int");
+    assert_eq!(repo.sh("cx-diff --change signature").column("name"), ["Total"]);
+    assert_eq!(left(&repo), [""; 0]);
+}
+
+#[test]
 fn a_removed_name_is_flagged_but_no_namesake_and_no_move() {
     let repo = shop();
     let total = "func Total(prices []int) int {\n\treturn len(prices)\n}\n";

@@ -36,6 +36,13 @@ fn commits_are_asked_without_the_future_and_leave_no_trace() {
 }
 
 #[test]
+fn a_file_that_the_clone_lacks_is_left_out() {
+    let repo = history();
+    repo.sh("rm -f .git/objects/$(git rev-parse HEAD:new.py | sed 's|..|&/|')").found();
+    assert_eq!(repo.sh("cx-eval --tokens 500").column("commits"), ["2"]);
+}
+
+#[test]
 fn an_interrupt_removes_the_scratch_checkout() {
     let repo = history();
     let budgets = Vec::from_iter((500..900).map(|tokens| tokens.to_string())).join(",");

@@ -22,8 +22,8 @@ Examples:
     cx-diff | cx-refs --untouched
   A branch with the code that uses it, for a review:
     cx-diff main...HEAD | cx-refs | cx-pack --tokens 20000
-  What a patch would break:
-    cx-diff - --change signature,renamed,deleted < fix.patch"
+  What a patch on stdin could break:
+    cx-diff - --change signature,renamed,deleted"
 )]
 pub struct DiffArgs {
     /// A against the work tree [default: HEAD], A B or A..B, A...B for what B did since it left A, or - for a unified

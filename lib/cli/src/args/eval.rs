@@ -15,6 +15,8 @@ use clap::builder::RangedU64ValueParser;
 Examples:
   Whether cx pays here, and at which budget:
     cx-eval
+  A quick chart, also into a file or pipe:
+    cx-eval --commits 10 -p
   A closer look at two budgets, as records:
     cx-eval --commits 100 --tokens 6000,30000 --format json"
 )]

@@ -111,6 +111,16 @@ impl Version {
             end = source.slice(def.at, end).find('=').map_or(end, |at| def.at + at as u32);
         }
         let (mut text, mut done) = (String::new(), start);
+        // In `a, b int`, neither name is part of the other's signature.
+        if self.lang == Lang::Go && def.kind == Kind::Field {
+            let mut rest = source.slice(def.at, end).trim_start_matches(words::is_identifier_char);
+            while let Some(next) = rest.strip_prefix(',') {
+                rest = next.trim_start().trim_start_matches(words::is_identifier_char);
+            }
+            if rest.starts_with([' ', '\t']) {
+                (text, done) = (self.outline.name(def.name).to_owned(), end - rest.len() as u32);
+            }
+        }
         let spans = body.spans[body.spans.partition_point(|span| span.at < start)..].iter();
         for comment in spans.take_while(|span| span.at < end).filter(|span| span.role == cx_record::Role::Comment) {
             text.push_str(source.slice(done, comment.at));

@@ -50,10 +50,22 @@ impl Scratch {
 
     /// Rewrites only the files that differ, so that the index follows cheaply. Gives what `cx-index` had to say.
     pub fn move_to(&self, commit: &str) -> Result<String> {
+        self.stand_in_for_missing(commit)?;
         self.git(&["read-tree", "--reset", "-u", commit])?;
         self.git(&["update-ref", "--no-deref", "HEAD", commit])?;
         self.tool(&["cx-index"], &[])?;
         Ok(self.complaint())
+    }
+
+    /// A partial clone lacks some files, and nothing may be fetched. They are checked out as binary, for neither side to find.
+    fn stand_in_for_missing(&self, commit: &str) -> Result<()> {
+        let objects = self.git(&["rev-list", "--objects", "--missing=print", &format!("{commit}^{{tree}}")])?;
+        for missing in String::from_utf8_lossy(&objects).lines().filter_map(|line| line.strip_prefix('?')) {
+            std::fs::write(self.folder.path().join("absent"), "\0absent from this clone")?;
+            let blob = self.git(&["hash-object", "-w", "--no-filters", "../absent"])?;
+            self.git(&["update-ref", &format!("refs/replace/{missing}"), String::from_utf8_lossy(&blob).trim()])?;
+        }
+        Ok(())
     }
 
     pub fn git(&self, args: &[&str]) -> Result<Vec<u8>> {
@@ -99,8 +111,7 @@ impl Scratch {
                     return Ok(std::fs::read(stdout)?);
                 }
                 Some(status) => bail!(
-                    "{name} failed in the scratch checkout ({status}: {}); check that TMPDIR has room, and that the \
-                     clone is not partial",
+                    "{name} failed in the scratch checkout ({status}: {}); check that TMPDIR has room",
                     self.complaint()
                 ),
             }

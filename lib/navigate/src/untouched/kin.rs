@@ -45,38 +45,49 @@ fn bracketed(text: &str) -> (Vec<&str>, &str) {
     (items, "")
 }
 
-/// The last word of each type in a Go list, where `a, b int` names two of one type.
+/// The types in a Go list, where `a, b int` names two of one type.
 fn go_types<'a>(items: &[&'a str]) -> Vec<&'a str> {
     let has_names = items.iter().any(|item| item.contains(' '));
     let mut last = "";
-    let last_word = |item: &&'a str| {
-        if !has_names || item.contains(' ') {
-            last = words::identifiers(item).last().unwrap_or_default();
-        }
+    let type_of = |item: &&'a str| {
+        last = if has_names { item.split_once(' ').map_or(last, |(_, written)| written.trim()) } else { item };
         last
     };
-    items.iter().rev().map(last_word).collect()
+    items.iter().rev().map(type_of).collect()
+}
+
+/// The types of the parameters and results in a Go signature, from the end of its name.
+fn go_shape(text: &str) -> [Vec<&str>; 2] {
+    let (params, rest) = bracketed(text);
+    let result = rest.trim().trim_end_matches('{').trim();
+    let results =
+        if result.starts_with('(') { go_types(&bracketed(result).0) } else { result.lines().take(1).collect() };
+    [go_types(&params), results]
 }
 
 /// Whether two signatures, each from the end of its name, could be those of one family.
 fn are_alike(lang: Lang, one: &str, other: &str) -> bool {
-    let shape = |text| {
-        let (params, rest) = bracketed(text);
-        let result = rest.trim().trim_end_matches('{').trim();
-        let results = if result.starts_with('(') { bracketed(result).0 } else { Vec::from_iter(result.lines().next()) };
-        match lang {
-            Lang::Go => (go_types(&params), go_types(&results)),
-            _ => (vec![""; params.len()], Vec::new()),
-        }
-    };
-    shape(one) == shape(other)
+    // Each package spells a type in its own way.
+    let last_words =
+        |text| go_shape(text).map(|types| Vec::from_iter(types.iter().map(|one| words::identifiers(one).last())));
+    match lang {
+        Lang::Go => last_words(one) == last_words(other),
+        _ => bracketed(one).0.len() == bracketed(other).0.len(),
+    }
 }
 
 /// A new supertype or modifier asks nothing of those who use a type. New parameters do.
 pub fn concerns_users(index: &Index, def: DefRef, old_signature: &str) -> bool {
     let (kind, name) = (def.get(index).kind, def.name(index));
-    let Some(old) = after_name(old_signature, name).filter(|_| kind.is_container()) else { return true };
+    let Some(old) = after_name(old_signature, name) else { return true };
     let new = signature(index, def).strip_prefix(name).unwrap_or_default();
+    if !kind.is_container() {
+        let is_go_function = index.info(def.file).lang == Lang::Go && kind.is_callable() && old.starts_with('(');
+        // A Go caller never sees the name of a parameter. A patch that is not applied yet leaves all as it was.
+        return !is_go_function
+            || go_shape(old) != go_shape(new)
+            || old.split_whitespace().eq(new.trim_end_matches('{').split_whitespace());
+    }
     let is_alias = def.get(index).flags.has(cx_facts::Flags::ALIAS);
     is_alias || index.info(def.file).lang != Lang::Python && bracketed(old).0.len() != bracketed(new).0.len()
 }

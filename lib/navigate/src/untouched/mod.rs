@@ -71,7 +71,7 @@ impl<'a> Reached<'a> {
 struct Followers {
     defs: Vec<DefRef>,
     why: String,
-    /// Whether the name changes, which imports and lines that were edited must follow too.
+    /// Whether the name changes, which imports must follow too.
     is_by_name: bool,
 }
 

@@ -207,7 +207,7 @@ impl Removed {
                 (cx_record::path::to_text(&home) == folder_of(&self.path)).then_some(Confidence::Exact)
             }
             // A package, or a module that passed the name on.
-            Value::Module(_) => self.is_imported_nearby(navigator, file, receiver).then_some(Confidence::Likely),
+            Value::Module(_) => self.may_have_offered(navigator, file, receiver).then_some(Confidence::Likely),
             _ if self.owner.is_empty() => {
                 let is_lost = matches!(receiver, Value::Unknown | Value::Outside(..));
                 (is_lost && self.file.is_none() && self.names_module(navigator, file)).then_some(Confidence::Likely)
@@ -224,12 +224,12 @@ impl Removed {
         }
     }
 
-    fn is_imported_nearby(&self, navigator: &Navigator<'_>, file: FileId, module: &Value<'_>) -> bool {
+    fn may_have_offered(&self, navigator: &Navigator<'_>, file: FileId, module: &Value<'_>) -> bool {
         let r = &navigator.resolver;
         match module {
             Value::Module(Module::File(module)) => {
                 let outline = r.outline(*module);
-                let passes_on = |alias| alias == self.name || alias == "";
+                let passes_on = |alias: &str| alias == self.name || alias.is_empty();
                 outline.imports.iter().any(|import| passes_on(outline.name(import.alias)))
                     && self.names_module(navigator, *module)
             }
