@@ -124,7 +124,8 @@ fn a_removed_name_is_flagged_but_no_namesake_and_no_move() {
 
 #[test]
 fn renames_are_checked_in_each_language() {
-    let cases: [(&[(&str, &str)], &[&str]); 4] = [
+    type Files = &'static [(&'static str, &'static str)];
+    let cases: [(Files, &[&str]); 4] = [
         (
             &[
                 ("a.py", "def load(x):\n    return x\n"),

@@ -13,6 +13,8 @@ use crate::{DefRef, Target, rules};
 
 /// How many imports of imports are followed.
 const MAX_HOPS: u32 = 4;
+/// A Rust type has many of each, from macros and blanket impls that cx does not see.
+const RUST_CONVERSIONS: [&str; 4] = ["from", "into", "try_from", "try_into"];
 
 pub struct Removed {
     pub name: String,
@@ -195,6 +197,7 @@ impl Removed {
     ) -> Option<Confidence> {
         let (r, index) = (&navigator.resolver, navigator.resolver.index);
         match receiver {
+            _ if self.lang == Lang::Rust && RUST_CONVERSIONS.contains(&&*self.name) => None,
             Value::Type(inner) => self.is_member_of(navigator, file, used, inner),
             Value::Module(Module::Inline(def)) => (r.name_of(*def) == self.owner).then_some(Confidence::Exact),
             Value::Module(_) if !self.owner.is_empty() && !self.is_in_namespace() => None,
