@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
 use crate::path::bytes_to_text;
-use crate::{Record, Word};
+use crate::{Change, Record, Word, lines};
 
 const MAX_ITEM_BYTES: u64 = 256 << 20;
 /// Longer than any path, so that it tells whether paths end with NUL.
@@ -195,12 +195,22 @@ fn from_text(line: &str, path_end: usize) -> Incoming {
     if let Some((label, text)) = rest.strip_prefix(" [").and_then(|labelled| labelled.split_once(']')) {
         let mut words = label.split([' ', ',']).filter(|word| !word.is_empty());
         record.role = words.next().and_then(Word::parse);
-        let mark = label.split_once(", ").map_or("", |(_, mark)| mark);
+        let mark = label.rsplit_once(", ").map_or("", |(_, mark)| mark);
         record.confidence = Word::parse(mark);
         if let Ok(score) = mark.parse() {
             (record.score, record.scored) = (score, true);
         }
         rest = if record.role.is_some() { text } else { rest };
+        if let (Some(_), Some(kind)) = (record.role, Word::parse(mark)) {
+            let (text, remark) = rest.rsplit_once("  #").unwrap_or((rest, ""));
+            let (change, symbol) = Change::from_remark(kind, remark);
+            (record.change, record.symbol, rest) = (Some(change.into()), symbol, text);
+        } else if let Some((_, remark)) = rest.rsplit_once("  # ").filter(|_| record.role.is_some()) {
+            let part = |label: &str| remark.split("; ").find_map(|part| part.strip_prefix(label));
+            record.purpose = part("for: ").and_then(Word::parse);
+            record.passages = part("see ").map(lines::parse);
+            record.copies = part("copies: ").map(|copies| copies.replace(", ", "\n"));
+        }
     }
     record.text = rest.trim().to_owned();
     Incoming { resolved: record.role.is_some() && !record.scored, record }
@@ -227,7 +237,15 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
     if text("path").is_empty() {
         bail!("a record has no \"path\"");
     }
+    let change = Word::parse(text("change")).map(|kind| Change {
+        kind: Some(kind),
+        lines: lines::parse(text("changed_lines")),
+        old_name: text("old_name").to_owned(),
+        old_path: text("old_path").to_owned(),
+        old_signature: text("old_signature").to_owned(),
+    });
     let record = Record {
+        change: change.map(Box::new),
         path: text("path").to_owned(),
         line: number("line")?,
         col: number("col")?,
@@ -245,17 +263,13 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
         why: text("why").to_owned(),
         relation: value["relation"].as_str().map(str::to_owned),
         depth: value.get("depth").map(|_| number("depth")).transpose()?,
-        passages: value["passages"].as_str().map(|ranges| ranges.split(' ').filter_map(line_range).collect()),
+        passages: value["passages"].as_str().map(lines::parse),
         purpose: Word::parse(text("purpose")),
         copies: value["copies"].as_str().map(str::to_owned),
         deprecated: value["deprecated"].as_bool().unwrap_or_default(),
         ..Record::default()
     };
-    Ok(Some(Incoming { resolved: record.confidence.is_some(), record }))
-}
-
-fn line_range(text: &str) -> Option<(u32, u32)> {
-    text.split_once('-').and_then(|(first, last)| first.parse().ok().zip(last.parse().ok()))
+    Ok(Some(Incoming { resolved: record.confidence.is_some() || record.change.is_some(), record }))
 }
 
 fn from_ripgrep(data: &Value) -> Result<Incoming> {

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::{Confidence, Record, Role, path, printable};
+use crate::{Confidence, Record, Role, lines, path, printable};
+
+const PASSAGES_IN_TEXT: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -50,6 +52,7 @@ impl Row for Record {
             label = format!("{label} {}", self.within);
         }
         match self.confidence {
+            _ if let Some(kind) = self.change_kind() => label = format!("{label}, {kind}"),
             Some(doubt @ (Confidence::Likely | Confidence::Name)) => label = format!("{label}, {doubt}"),
             None if self.scored => label = format!("{label}, {:.2}", self.score),
             _ => {}
@@ -61,9 +64,17 @@ impl Row for Record {
         };
         let copies = self.copies.as_deref().filter(|copies| !copies.is_empty());
         let copies = copies.map(|copies| format!("copies: {}", copies.replace('\n', ", "))).unwrap_or_default();
-        let remarks = [remark, &copies, self.explain.as_deref().unwrap_or_default()];
+        let change = self.change.as_ref().map(|change| change.as_remark(&self.symbol)).unwrap_or_default();
+        let purpose = self.purpose.map(|purpose| format!("for: {purpose}")).unwrap_or_default();
+        // A search's text is mostly read, and a gathering's mostly piped on.
+        let passages = self.passages.as_deref().unwrap_or_default();
+        let shown = if self.purpose.is_some() { passages.len() } else { passages.len().min(PASSAGES_IN_TEXT) };
+        let passages = if passages.len() > 1 { format!("see {}", lines::as_text(&passages[..shown])) } else { String::new() };
+        let remarks = [&purpose, remark, &passages, &copies, self.explain.as_deref().unwrap_or_default(), &change];
         let remark = Vec::from_iter(remarks.into_iter().filter(|remark| !remark.is_empty())).join("; ");
-        let mark = if remark.is_empty() { "" } else { "  # " };
+        // The reader takes what follows the last mark, which must not be a comment in the code.
+        let needs_mark = self.change_kind().is_some() && self.text.contains("  #");
+        let mark = if remark.is_empty() && !needs_mark { "" } else { "  # " };
         let (line, col) = (self.line.max(1), self.col.max(1));
         format!("{}{}:{line}:{col}: [{label}] {}{mark}{remark}", self.branch, self.path, self.text)
     }

@@ -191,7 +191,7 @@ self.wants.push(Want { file, anchors, ranges, passages, whole: 0.0, is_pinned: f
         Ok(())
     }
 
-    fn add_record(&mut self, index: &Index, Piped { file, record, .. }: &Piped) {
+    fn add_record(&mut self, index: &Index, Piped { file, record, resolved }: &Piped) {
         if record.role == Some(Role::Context) {
             return;
         }
@@ -214,7 +214,9 @@ self.wants.push(Want { file, anchors, ranges, passages, whole: 0.0, is_pinned: f
                     if first == 0 { (line, line) } else { (first.min(line), record.end_line.clamp(line, lines)) };
                 let is_definition =
                     record.role.is_none_or(|role| role.defines() || matches!(role, Role::Implementation | Role::Text));
-                let is_essential = record.purpose.is_some() && record.score >= 1.0;
+                let is_essential = record.change_kind().is_some() || *resolved && record.purpose == Some(Purpose::Edit);
+let changed = record.change.iter().flat_map(|change| &change.lines).filter(|(first, last)| 1 <= *first && first <= last && *last <= lines);
+want.ranges.extend(changed);
 want.anchors.push(Anchor { line, col: record.col, extent, is_definition, is_essential, worth });
             }
             _ => want.whole = want.whole.max(worth),
