@@ -1,1 +1,43 @@
-fn main() {}
+use std::collections::HashSet;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use cx_cli::args::RelatedArgs;
+use cx_cli::{Exit, Operands};
+use cx_context::related::{self, Reach};
+use cx_record::{Choice, Notes};
+use cx_store::{History, Workspace, with_current_index};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const DEFAULT_LIMIT: usize = 20;
+
+fn main() -> ExitCode {
+    cx_cli::run(related)
+}
+
+fn related(args: RelatedArgs) -> Result<Exit> {
+    let relations = Choice::of_words("--relation", &args.relation)?;
+    let operands = Operands::read(&args.paths, Some("a PATH"))?;
+    let limit = args.filters.limit.unwrap_or(DEFAULT_LIMIT);
+    let (records, notes) = with_current_index(&Workspace::find()?, |index| {
+        let mut notes = Notes::default();
+        let selection = args.filters.selection(index)?;
+        let mut files = Vec::new();
+        for path in &operands.named {
+            files.extend(index.select(path)?.files());
+        }
+        files.extend(operands.records(index, &mut notes)?.iter().map(|piped| piped.file));
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(*file));
+
+        let reach = if limit == 0 { Reach::All } else { Reach::Likeliest };
+        let found = related::of(index, &History::open(index), &files, reach, &mut notes);
+        if found.is_empty() && (!files.is_empty() || !operands.named.is_empty()) {
+            notes.remark("no other file is related; name fewer files, or search by meaning with `cx-sem --like PATH`");
+        }
+        Ok((related::records(index, found, &relations, &selection, limit, &mut notes), notes))
+    })?;
+    args.output.print(&records, &notes)
+}

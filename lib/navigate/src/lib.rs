@@ -9,6 +9,7 @@ mod calls;
 mod definitions;
 mod dependencies;
 mod hierarchy;
+pub mod links;
 mod members;
 mod records;
 mod references;

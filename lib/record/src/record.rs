@@ -30,6 +30,8 @@ pub struct Record {
     pub relation: Option<String>,
     /// How many steps from the target it is, where a tool tells.
     pub depth: Option<u32>,
+    /// How many times its relation holds, where a tool tells.
+    pub count: Option<u32>,
     /// From cx-sem: the `PATH:LINE` of each near-identical place that has no record of its own, one a line.
     pub copies: Option<String>,
     /// The parts of the score, if they were asked for.
@@ -92,6 +94,9 @@ impl Serialize for Record {
         }
         if let Some(depth) = &self.depth {
             row.serialize_entry("depth", depth)?;
+        }
+        if let Some(count) = &self.count {
+            row.serialize_entry("count", count)?;
         }
         for (key, text) in [("copies", &self.copies), ("explain", &self.explain)] {
             text.iter().try_for_each(|text| row.serialize_entry(key, text))?;
