@@ -36,42 +36,28 @@ const MIDDLEWARE_METHODS: [&str; 6] = ["use", "middleware", "add_middleware", "u
 pub fn add(findings: &mut Findings<'_>, importers: &Links) {
     let (index, seed) = (findings.index, findings.seed);
     add_named_in(findings, seed, &decorations(index, seed), "decorates it");
-    let routers = importers.iter().filter(|(file, _)| index.info(**file).area == Area::Source);
-    let routers = routers.map(|(&file, uses)| (file, Some(uses))).chain([(seed, None)]);
-    for (file, uses) in routers {
-        // An imported name is listed once, so its other uses are told by their spelling.
-        let names: Vec<_> = uses.into_iter().flatten().filter_map(|usage| Some(usage.def?.name(index))).collect();
+    let routers = importers.keys().filter(|file| index.info(**file).area == Area::Source);
+    for &file in routers.chain([&seed]) {
         for route in routes(index, file) {
-            let source = index.source(file);
-            let names_seed =
-                words::identifiers(source.slice(route.call.start, route.call.end)).any(|word| names.contains(&word));
-            // The handler comes last. What stands before it is not wrapped by it.
-            let last = || used_within(index, file, std::slice::from_ref(&route.call));
-            let handler = if uses.is_none() {
-                Some(u32::MAX)
-            } else if names_seed {
-                let used = last();
-                let is_handler = |(nth, (_, def)): &(usize, &(_, cx_navigate::DefRef))| {
-                    def.file == seed
-                        && !source
-                            .slice(used[*nth].0.at, route.arguments_end)
-                            .trim_end_matches([',', ' ', '\n', '\t'])
-                            .contains(", ")
-                };
-                used.iter().enumerate().find(is_handler).map(|(_, (used, _))| used.at)
-            } else {
-                None
-            };
-            let Some(handler) = handler else { continue };
-            let mut ranges = middleware_before(index, file, &route);
-            if uses.is_some() || route.has_inline_handler {
-                ranges.push(route.call.start..handler.min(route.arguments_end));
+            let handler = handler_of(index, file, &route);
+            if file != seed && handler.is_none_or(|(_, home)| home != seed) {
+                continue;
             }
+            let mut ranges = middleware_before(index, file, &route);
+            ranges.push(route.call.start..handler.map_or(route.arguments_end, |(at, _)| at));
             ranges.push(route.arguments_end..route.call.end);
             let why = format!("wraps the route {} in {}", route.path, name_of(index.path(file)));
             add_named_in(findings, file, &ranges, &why);
         }
     }
+}
+
+/// Where a route names its handler, which comes last, and the file that defines it.
+fn handler_of(index: &Index, file: FileId, route: &Route<'_>) -> Option<(u32, FileId)> {
+    let arguments = index.source(file).slice(route.call.start, route.arguments_end);
+    let last = route.call.start + arguments.trim_end().trim_end_matches(',').rfind(',')? as u32;
+    let (used, def) = used_within(index, file, std::slice::from_ref(&(last..route.arguments_end))).pop()?;
+    (!route.has_inline_handler).then_some((used.at, def.file))
 }
 
 fn add_named_in(findings: &mut Findings<'_>, file: FileId, ranges: &[Range<u32>], why: &str) {
