@@ -136,6 +136,16 @@ fn rare_strings_and_names_link_languages() {
 }
 
 #[test]
+fn files_with_the_same_uncommon_identifiers_are_similar() {
+    let repo = Repo::new(&[
+        ("a/swap.py", "def price(t):\n    return t.day_count * t.spot_rate * t.fixing_lag\n"),
+        ("b/bond.py", "def value(b):\n    return b.day_count + b.spot_rate + b.fixing_lag\n"),
+        ("c/date.py", "def days(d):\n    return d.day_count\n"),
+    ]);
+    finds(&repo, "a/swap.py", "similar", "b/bond.py:2");
+}
+
+#[test]
 fn decorators_wrap() {
     let repo = Repo::new(&[
         ("guards.py", "def staff_only(f):\n    return f\n"),
@@ -165,7 +175,7 @@ fn middleware_of_the_handlers_own_route_wraps() {
         ("db.js", "export function load() {}\n"),
         (
             "server.js",
-            "import { auth } from './auth.js';\nimport { load } from './db.js';\napp.get('/a', auth, (req) => {\n  load();\n});\n",
+            "import { auth } from './auth.js';\nimport { load } from './db.js';\napp.get('/a', auth, (req = load()) => {\n  load();\n});\n",
         ),
     ]);
     finds(&repo, "server.js", "wrapper", "auth.js:1");

@@ -110,7 +110,8 @@ pub fn subtypings(index: &Index, file: FileId, importers: &Links, max_types: usi
         types.sort_by_cached_key(|(_, def)| std::cmp::Reverse((def.kind == Kind::Interface, methods(def.name))));
         for def in types.into_iter().take(max_types).map(|(id, _)| DefRef { file, id }) {
             if def.get(index).kind == Kind::Interface {
-                pairs.extend(resolver.descendants(def).into_iter().map(|(subtype, _)| (subtype, def)));
+                let below = resolver.descendants(def).into_iter().map(|(subtype, _)| (subtype, def));
+                pairs.extend(below.filter(|(subtype, _)| subtype.get(index).kind != Kind::Interface));
             } else {
                 let above = resolver.ancestors_of(def).into_iter().map(|(supertype, _)| (def, supertype));
                 pairs.extend(above.filter(|(_, supertype)| supertype.get(index).kind == Kind::Interface));

@@ -31,7 +31,7 @@ pub struct RelatedArgs {
     pub filters: Filters,
 
     /// Only files with one of these relations: header, source, generated, origin, test, tested, wrapper, interface,
-    /// implementation, guide, importer, import, mention, cochange, namesake, neighbor
+    /// implementation, guide, importer, import, mention, cochange, similar, namesake, neighbor
     #[arg(long, value_name = "RELATION")]
     pub relation: Vec<String>,
 

@@ -4,19 +4,25 @@ use cx_record::count_of;
 use cx_store::{Commit, FileId, History};
 use rustc_hash::FxHashMap;
 
-use super::weights::{FOCUSED_COMMIT_FILES, HALF_WEIGHT_AGE, MAX_COMMIT_FILES, PRIOR_COMMITS, Signal};
+use super::weights::{
+    ACTIVITY_HALF_LIFE, FOCUSED_COMMIT_FILES, HALF_WEIGHT_AGE, MAX_COMMIT_FILES, PRIOR_COMMITS, Signal,
+};
 use super::{Evidence, Findings, Relation};
 
-fn telling_commits(history: &History, file: FileId) -> impl Iterator<Item = (&Commit, f32)> {
-    let weight = |commit: &Commit| {
-        (FOCUSED_COMMIT_FILES / commit.size as f32).min(1.0) / (1.0 + commit.age as f32 / HALF_WEIGHT_AGE)
-    };
-    history.of(file).filter(|commit| commit.size <= MAX_COMMIT_FILES).map(move |commit| (commit, weight(commit)))
+/// Each with a weight for how few files it changed.
+fn focused_commits(history: &History, file: FileId) -> impl Iterator<Item = (&Commit, f32)> {
+    let commits = history.of(file).filter(|commit| commit.size <= MAX_COMMIT_FILES);
+    commits.map(|commit| (commit, (FOCUSED_COMMIT_FILES / commit.size as f32).min(1.0)))
 }
 
-/// The weight of the commits that changed `file`.
+/// Each with a weight for that and for its age.
+fn telling_commits(history: &History, file: FileId) -> impl Iterator<Item = (&Commit, f32)> {
+    focused_commits(history, file).map(|(commit, focus)| (commit, focus / (1.0 + commit.age as f32 / HALF_WEIGHT_AGE)))
+}
+
+/// How much `file` has changed lately.
 pub fn activity(history: &History, file: FileId) -> f32 {
-    telling_commits(history, file).map(|(_, weight)| weight).sum()
+    focused_commits(history, file).map(|(commit, focus)| focus / (commit.age as f32 / ACTIVITY_HALF_LIFE).exp2()).sum()
 }
 
 pub fn add(findings: &mut Findings<'_>, history: &History) {
@@ -33,6 +39,7 @@ pub fn add(findings: &mut Findings<'_>, history: &History) {
         let why = format!("changed together in {count} of {commits}");
         let evidence = Evidence { count, ..Evidence::of_file(Relation::Cochange, why) };
         findings.add(file, Signal::Together, (weight / (own + PRIOR_COMMITS)).sqrt(), evidence);
-        findings.measure(file, Signal::Loyalty, (weight / (activity(history, file) + PRIOR_COMMITS)).sqrt());
+        let theirs: f32 = telling_commits(history, file).map(|(_, weight)| weight).sum();
+        findings.measure(file, Signal::Loyalty, (weight / (theirs + PRIOR_COMMITS)).sqrt());
     }
 }

@@ -33,6 +33,9 @@ impl Graph {
         self.add_importers(findings);
         self.add_imports(findings);
         self.add_subtypings(findings);
+        for &file in self.importers.keys().chain(self.imports.keys()) {
+            findings.measure(file, Signal::Linked, 1.0);
+        }
     }
 
     fn add_importers(&self, findings: &mut Findings<'_>) {

@@ -175,20 +175,22 @@ fn model_name(table: &str) -> String {
     singular.as_deref().unwrap_or(table).split('_').map(capitalized).collect()
 }
 
+pub fn files_with_term(index: &Index, term: &str) -> Vec<FileId> {
+    let mut files = Vec::new();
+    index.for_each_chunk_with(Field::Words, term, |file, _, _| files.push(file));
+    files.dedup();
+    files
+}
+
 fn candidates(index: &Index, text: &str, clue: Clue) -> Vec<FileId> {
     if clue == Clue::Model {
         return index.files_with(Field::Defined, text);
     }
-    // The rarest search term rules out far more files than trigrams do, and sooner.
-    let holders = |term: String| {
-        let mut files = Vec::new();
-        index.for_each_chunk_with(Field::Words, &term, |file, _, _| files.push(file));
-        files.dedup();
-        files
-    };
+    // The term for a whole identifier rules out far more files than trigrams do, and sooner.
     let compound =
         words::identifiers(text).filter_map(|name| words::compound(&words::parts(name))).max_by_key(String::len);
-    let mut files = compound.map_or_else(|| index.files_that_may_hold(text.as_bytes()), holders);
+    let mut files =
+        compound.map_or_else(|| index.files_that_may_hold(text.as_bytes()), |term| files_with_term(index, &term));
     match clue {
         Clue::Table => files.retain(|&file| is_schema(index, file)),
         Clue::Name => {

@@ -8,6 +8,7 @@ mod mentions;
 mod paths;
 mod records;
 mod relation;
+mod similar;
 mod weights;
 mod wrappers;
 
@@ -110,8 +111,8 @@ pub fn quick(index: &Index, history: &History, seeds: &[FileId]) -> Vec<Related>
 
 fn of_one(index: &Index, history: &History, seed: FileId, reach: Reach) -> (Vec<Related>, usize) {
     let mut findings = Findings::new(index, seed, false);
-    let (graph, mentions) =
-        rayon::join(|| dependencies::Graph::around(index, seed, reach), || mentions::find(index, seed, reach));
+    let in_text = || (mentions::find(index, seed, reach), similar::find(index, seed));
+    let (graph, (mentions, alike)) = rayon::join(|| dependencies::Graph::around(index, seed, reach), in_text);
     paths::add(&mut findings);
     paths::add_guides(&mut findings);
     cochange::add(&mut findings, history);
@@ -119,6 +120,7 @@ fn of_one(index: &Index, history: &History, seed: FileId, reach: Reach) -> (Vec<
     wrappers::add(&mut findings, &graph.importers);
     generated::add(&mut findings);
     mentions::add(&mut findings, mentions);
+    similar::add(&mut findings, &alike);
     (scored(findings, history), graph.unexamined)
 }
 
@@ -136,7 +138,6 @@ fn scored(mut findings: Findings<'_>, history: &History) -> Vec<Related> {
     for file in findings.files() {
         findings.measure(file, Signal::Base, 1.0);
         findings.measure(file, Signal::Activity, cochange::activity(history, file).ln_1p());
-        findings.measure(file, Signal::Size, (index.info(file).lines.min(5000) as f32).ln_1p());
         findings.measure(file, Signal::Nearness, paths::nearness(index, seed, file));
         findings.measure(file, Signal::IsVendored, f32::from(is_vendored(file) && !is_vendored(seed)));
     }

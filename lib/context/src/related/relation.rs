@@ -19,6 +19,7 @@ pub enum Relation {
     Import,
     Mention,
     Cochange,
+    Similar,
     Namesake,
     Neighbor,
 }
@@ -49,6 +50,7 @@ impl Word for Relation {
         Self::Import,
         Self::Mention,
         Self::Cochange,
+        Self::Similar,
         Self::Namesake,
         Self::Neighbor,
     ];
@@ -69,6 +71,7 @@ impl Word for Relation {
             Self::Import => "import",
             Self::Mention => "mention",
             Self::Cochange => "cochange",
+            Self::Similar => "similar",
             Self::Namesake => "namesake",
             Self::Neighbor => "neighbor",
         }

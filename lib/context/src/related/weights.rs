@@ -11,8 +11,8 @@ pub enum Signal {
     Loyalty,
     /// The logarithm of how much it has changed lately.
     Activity,
-    /// The logarithm of its lines.
-    Size,
+    /// Either file uses the other.
+    Linked,
     /// A test and its subject by name, or a header and its source.
     Twin,
     /// The share of words that the two names have in common.
@@ -33,27 +33,30 @@ pub enum Signal {
     Wraps,
     Guides,
     IsVendored,
+    /// The root of the share of the given file's uncommon identifiers that it has, less for a long file.
+    Vocabulary,
 }
 
-pub const SIGNAL_COUNT: usize = Signal::IsVendored as usize + 1;
+pub const SIGNAL_COUNT: usize = Signal::Vocabulary as usize + 1;
 
 impl Signal {
     /// With all signals measured, and with only those of history and names. `docs/related.md` has the method.
     pub const fn weights(self) -> (f32, f32) {
         match self {
-            Self::Base => (-8.0, -8.0),
-            Self::Together => (5.0, 5.0),
-            Self::Loyalty => (1.0, 1.0),
-            Self::Activity => (0.5, 0.5),
-            Self::Size => (0.2, 0.2),
-            Self::Twin => (2.0, 2.0),
-            Self::Name => (1.0, 1.0),
-            Self::SameFolder => (0.5, 0.5),
-            Self::Nearness => (1.0, 1.0),
-            Self::Uses => (1.0, 0.0),
-            Self::Used => (0.6, 0.0),
+            Self::Base => (-7.2, -7.3),
+            Self::Together => (3.1, 5.0),
+            Self::Loyalty => (0.5, 1.2),
+            Self::Activity => (0.3, 0.4),
+            Self::Linked => (0.6, 0.0),
+            Self::Twin => (1.4, 1.2),
+            Self::Name => (0.6, 1.2),
+            Self::SameFolder => (0.3, 0.9),
+            Self::Nearness => (1.0, 1.5),
+            Self::Uses => (0.2, 0.0),
+            Self::Used => (0.1, 0.0),
             Self::Mentions => (1.0, 0.0),
-            Self::Subtyping => (1.0, 0.0),
+            Self::Subtyping => (0.1, 0.0),
+            Self::Vocabulary => (2.9, 0.0),
             // Too rare in the fitted commits, or worth reading though they seldom change: these are set by judgement.
             Self::Generation => (3.0, 0.0),
             Self::Wraps => (2.0, 0.0),
@@ -65,6 +68,8 @@ impl Signal {
 
 /// A commit counts half when this many have followed it.
 pub const HALF_WEIGHT_AGE: f32 = 500.0;
+/// In a file's activity, a commit's weight halves each time that this many follow it.
+pub const ACTIVITY_HALF_LIFE: f32 = 200.0;
 /// A commit of more files than this counts in inverse proportion to its size.
 pub const FOCUSED_COMMIT_FILES: f32 = 6.0;
 /// A commit of more files than this says nothing about any two of them.

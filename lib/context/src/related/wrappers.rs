@@ -108,10 +108,10 @@ struct Route<'a> {
     has_inline_handler: bool,
 }
 
-/// Where the arguments that start at `start` end, or else where a function's body starts among them, and whether so.
+/// Where the arguments that start at `start` end, or else where a function written among them starts, and whether so.
 fn arguments_end(source: &Source, start: u32) -> (u32, bool) {
     let bytes = source.text().as_bytes().get(start as usize..).unwrap_or_default();
-    let (mut depth, mut quote) = (0, None);
+    let (mut depth, mut quote, mut last_comma) = (0, None, 0);
     for (at, &byte) in bytes.iter().enumerate().take(MAX_CALL_BYTES) {
         match byte {
             _ if quote.is_some() => quote = quote.filter(|quote| *quote != byte),
@@ -119,7 +119,11 @@ fn arguments_end(source: &Source, start: u32) -> (u32, bool) {
             b'(' => depth += 1,
             b')' if depth == 0 => return (start + at as u32, false),
             b')' => depth -= 1,
-            b'{' | b'=' if bytes[..at].trim_ascii_end().ends_with(b")") => return (start + at as u32, true),
+            b',' if depth == 0 => last_comma = at,
+            b'>' if bytes[..at].ends_with(b"=") => return (start + last_comma as u32, true),
+            b'{' if bytes[..at].trim_ascii_end().last().is_some_and(|before| !b"(,=[:".contains(before)) => {
+                return (start + last_comma as u32, true);
+            }
             _ => {}
         }
     }
