@@ -30,6 +30,8 @@ pub struct Record {
     pub relation: Option<String>,
     /// How many steps from the target it is, where a tool tells.
     pub depth: Option<u32>,
+    /// How many times its relation holds, where a tool tells.
+    pub count: Option<u32>,
     /// From cx-sem: the `PATH:LINE` of each near-identical place that has no record of its own, one a line.
     pub copies: Option<String>,
     /// From a search: the line ranges of the file that matter most, best first.
@@ -106,6 +108,9 @@ impl Serialize for Record {
         }
         if let Some(depth) = &self.depth {
             row.serialize_entry("depth", depth)?;
+        }
+        if let Some(count) = &self.count {
+            row.serialize_entry("count", count)?;
         }
         if let Some(change) = &self.change {
             row.serialize_entry("change", or_empty(change.kind))?;
