@@ -89,7 +89,7 @@ pub(crate) fn signature_end(source: &Source, def: &Def) -> u32 {
     def.end.min(source.line_start(line) + source.line(line).len() as u32)
 }
 
-fn one_line(code: &str) -> String {
+pub(crate) fn one_line(code: &str) -> String {
     let is_comment = |line: &str| ["//", "/*", "* ", "*/", "# "].iter().any(|mark| line.starts_with(mark));
     // A first line that looks like a comment is a heading.
     let lines = code

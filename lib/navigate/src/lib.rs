@@ -8,6 +8,7 @@
 mod calls;
 mod definitions;
 mod dependencies;
+mod graph;
 mod hierarchy;
 mod members;
 mod records;
@@ -31,6 +32,7 @@ use cx_store::{FileId, Index};
 pub use calls::{callees, callers, chain};
 pub use definitions::{definitions, definitions_at};
 pub use dependencies::Dependencies;
+pub use graph::{FileUses, file_uses};
 pub use records::{area_at, definition_record, place_record, with_context};
 pub use references::{ReferenceOptions, references};
 pub use relatives::{implementations, supertypes, types};

@@ -9,7 +9,7 @@ mod render;
 mod request;
 mod sheet;
 mod support;
-mod tokens;
+pub(crate) mod tokens;
 mod views;
 
 use anyhow::{Result, bail};
