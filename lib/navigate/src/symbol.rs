@@ -78,6 +78,17 @@ fn split(text: &str) -> Vec<&str> {
 pub fn of(index: &Index, def: DefRef) -> String {
     let (outline, found, name) = (index.outline(def.file), def.get(index), def.name(index));
     let names = outline.qualified(def.id);
+    let place = || {
+        let (line, col) = index.source(def.file).position(found.at);
+        format!("{}:{line}:{col}", index.shown_path(def.file))
+    };
+    let is_odd =
+        |name: &&str| name.contains(|c: char| !cx_facts::words::is_identifier_char(c) && !"$?!@-:".contains(c));
+    let is_unnameable = !found.is_symbol() || names.iter().any(is_odd) || is_minor(index, def);
+    // Before any look at its namesakes: a data file can have one key thousands of times.
+    if is_unnameable && !found.flags.has(Flags::DECLARATION) {
+        return place();
+    }
     let own_group = group(index, def);
     // A prototype in a header goes by the name of its definition.
     if found.flags.has(Flags::DECLARATION)
@@ -93,11 +104,8 @@ pub fn of(index: &Index, def: DefRef) -> String {
             && outline.qualified_from_inside(other.id).eq(names.iter().rev().copied())
             && !own_group.contains(&other)
     };
-    let is_odd =
-        |name: &&str| name.contains(|c: char| !cx_facts::words::is_identifier_char(c) && !"$?!@-:".contains(c));
-    if !found.is_symbol() || names.iter().any(is_odd) || is_minor(index, def) || siblings(index, def).any(is_twin) {
-        let (line, col) = index.source(def.file).position(found.at);
-        return format!("{}:{line}:{col}", index.shown_path(def.file));
+    if is_unnameable || siblings(index, def).any(is_twin) {
+        return place();
     }
 
     let own = qualifiers(index, def.file);
