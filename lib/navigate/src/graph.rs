@@ -2,7 +2,7 @@
 //!
 //! Only imports and plain or module-qualified names are resolved, so no type has to be inferred.
 
-use cx_facts::{Expr, ExprId, Space};
+use cx_facts::{Expr, ExprId, NameId, Space};
 use cx_record::Lang;
 use cx_record::path::folder_of;
 use cx_store::{FileId, Index};
@@ -43,6 +43,12 @@ fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {
     let reads_body = is_small || sees_without_imports(index.info(file).lang);
     let count = outline.exprs.len() + if reads_body { index.body(file).exprs.len() } else { 0 };
     let is_wanted = |space: Space| space == Space::Type || is_small && space != Space::Key;
+    // A global that some file declares, or a macro of the language, makes no dependency on that file.
+    let is_ambient = |name: NameId, space: Space| {
+        let lang = index.info(file).lang;
+        (rules::are_compatible(lang, Lang::TypeScript) || lang == Lang::Rust && space == Space::Macro)
+            && !outline.imports.iter().any(|import| import.alias == name)
+    };
     let is_module = |id: ExprId| match r.expr(file, id) {
         Expr::Name { .. } | Expr::Module(_) => match r.meaning(file, id) {
             Meaning::Defs(hits) => r.def(hits[0].def).kind == cx_record::Kind::Module,
@@ -51,7 +57,7 @@ fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {
         _ => false,
     };
     let names = (0..count as u32).map(ExprId).filter(|&id| match r.expr(file, id) {
-        Expr::Name { space, .. } => is_wanted(*space),
+        Expr::Name { name, space, .. } => is_wanted(*space) && !is_ambient(*name, *space),
         Expr::Member { of, space, .. } => is_wanted(*space) && is_module(*of),
         _ => false,
     });

@@ -14,9 +14,9 @@ const SIDE_FOLDER_WORTH: f64 = 0.1;
 const MIN_FOLDER_FILES: f64 = 0.5;
 /// For each detail: its worth against that of the first, and its cost in folder rows.
 const DETAILS: [(Detail, f64, f64); 3] =
-    [(Detail::Glance, 1.0, 1.5), (Detail::Main, 0.1, 2.5), (Detail::All, 0.01, 6.0)];
-/// What the outline gets for each token that files get.
-const FOLDER_RATIO: f64 = 4.0;
+    [(Detail::Glance, 1.0, 1.5), (Detail::Main, 0.08, 2.5), (Detail::All, 0.01, 6.0)];
+/// The least and the most that files get for each token of the outline.
+const FILE_RATIOS: (f64, f64) = (0.22, 4.0);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
@@ -33,10 +33,15 @@ pub fn steps(survey: &Survey, tree: &Tree) -> Vec<Step> {
         .collect();
     files.sort_by(|one, other| other.1.total_cmp(&one.1));
 
+    // An outline says little about code that lies flat in one folder.
+    let mut own_sizes = vec![0.0; tree.nodes.len()];
+    survey.entries.iter().zip(&tree.homes).for_each(|(entry, &home)| own_sizes[home] += entry.weight);
+    let flat = own_sizes.into_iter().fold(0.0, f64::max) / tree.nodes[0].weight;
+    let ratio = (FILE_RATIOS.1 * flat.powf(1.5)).clamp(FILE_RATIOS.0, FILE_RATIOS.1);
     let (mut steps, mut files, mut credit) = (Vec::new(), files.into_iter().peekable(), 0.0);
     for (id, _) in folders {
         steps.push(Step::Folder(id));
-        credit += 1.0 / FOLDER_RATIO;
+        credit += ratio;
         while let Some((step, _, cost)) = files.next_if(|(_, _, cost)| *cost <= credit) {
             steps.push(step);
             credit -= cost;

@@ -1,13 +1,13 @@
 //! What a file or folder is for, in the words of its own documentation.
 
-use cx_record::path::{folder_of, name_of, stem_of};
+use cx_record::path::{folder_of, is_within, name_of, stem_of};
 use cx_record::{Area, Lang};
 use cx_store::{FileId, Index};
 
 use super::survey::{Entry, Survey};
 use super::tree::Node;
 
-const MAX_BYTES: usize = 100;
+const MAX_BYTES: usize = 110;
 const MIN_WORDS: usize = 3;
 /// Files that speak for their folder, the most deliberate first.
 const SPEAKERS: [&str; 12] = [
@@ -24,34 +24,38 @@ const SPEAKERS: [&str; 12] = [
     "main.rs",
     "index.ts",
 ];
-const BOILERPLATE: [&str; 9] =
-    ["copyright", "license", "licence", "spdx", "all rights", "do not edit", "todo", "eslint", "http"];
+/// How sentences start that are not about the code.
+const BOILERPLATE: [&str; 10] =
+    ["all rights", "do not edit", "todo", "eslint", "http", "see ", "we ", "we'", "this readme", "this document"];
+const SELF_NAMES: [&str; 7] = ["package", "crate", "module", "repository", "repo", "directory", "file"];
 
 pub fn of_folder(index: &Index, survey: &Survey, node: &Node) -> String {
-    let is_own = |entry: &&Entry| [&node.path, &node.inner].iter().any(|folder| *folder == folder_of(&entry.path));
-    let own: Vec<_> = survey.entries[node.entries.clone()].iter().filter(is_own).collect();
+    let is_own = |entry: &&Entry| is_within(&node.inner, folder_of(&entry.path));
+    let mut own: Vec<_> = survey.entries[node.entries.clone()].iter().filter(is_own).collect();
+    own.sort_by_key(|entry| folder_of(&entry.path).len());
     let is_called = |entry: &Entry, name: &str| {
         name_of(&entry.path) == name || entry.area == Area::Doc && stem_of(&entry.path).eq_ignore_ascii_case(name)
     };
-    let mut order = SPEAKERS.to_vec();
-    order.sort_by_key(|name| node.parent.is_some() || *name != "README");
-    let speakers = order.iter().flat_map(|name| own.iter().filter(move |entry| is_called(entry, name)));
+    let speakers = SPEAKERS.iter().flat_map(|name| own.iter().filter(move |entry| is_called(entry, name)));
     // Any file of a Go package may carry its comment.
     let go_files = own.iter().filter(|entry| entry.is_core && index.info(entry.file).lang == Lang::Go).take(12);
-    speakers.chain(go_files).find_map(|entry| said_by(index, entry.file)).unwrap_or_default()
+    let name = name_of(&node.path);
+    let namesakes = || own.iter().filter(|entry| entry.is_core).find_map(|entry| type_comment(index, entry.file, name));
+    speakers.chain(go_files).find_map(|entry| said_by(index, entry.file)).or_else(namesakes).unwrap_or_default()
 }
 
 pub fn of_file(index: &Index, file: FileId) -> String {
     // A Go file's opening comment is about its package.
-    if index.info(file).lang == Lang::Go {
-        return String::new();
-    }
-    let namesake = || {
-        let outline = index.outline(file);
-        let def = outline.defs.iter().find(|def| outline.name(def.name) == stem_of(index.path(file)))?;
-        paragraphs(index.source(file).slice(def.start, def.head)).iter().find_map(|text| sentence(text))
-    };
-    said_by(index, file).or_else(namesake).unwrap_or_default()
+    let opening = if index.info(file).lang == Lang::Go { None } else { said_by(index, file) };
+    opening.or_else(|| type_comment(index, file, stem_of(index.path(file)))).unwrap_or_default()
+}
+
+/// What a file says of the type that is called `name`, in any case style.
+fn type_comment(index: &Index, file: FileId, name: &str) -> Option<String> {
+    let (outline, name) = (index.outline(file), name.replace(['_', '-'], ""));
+    let mut types = outline.defs.iter().filter(|def| def.parent.is_none() && def.kind.is_type());
+    let def = types.find(|def| outline.name(def.name).eq_ignore_ascii_case(&name))?;
+    paragraphs(index.source(file).slice(def.start, def.head)).first().and_then(|text| sentence(text))
 }
 
 fn said_by(index: &Index, file: FileId) -> Option<String> {
@@ -60,9 +64,15 @@ fn said_by(index: &Index, file: FileId) -> Option<String> {
     match info.lang {
         Lang::Toml | Lang::Json | Lang::Xml => sentence(description(text)?),
         _ if info.area == Area::Doc => {
-            let is_prose = |text: &&str| text.starts_with(|c: char| c.is_alphabetic() || c == '*' || c == '`');
+            let is_prose = |text: &&str| {
+                text.starts_with(|c: char| c.is_alphabetic() || c == '*' || c == '`') && !text.starts_with("* ")
+            };
             let is_heading = |text: &&str| text.lines().any(|line| line.starts_with("==") || line.starts_with("--"));
-            let blocks = text.split("\n\n").map(|block| block.trim().trim_start_matches(leading_heading(block)));
+            let blocks = text
+                .split("```")
+                .step_by(2)
+                .flat_map(|prose| prose.split("\n\n"))
+                .map(|block| block.trim().trim_start_matches(leading_heading(block)));
             blocks.map(str::trim).take(10).filter(is_prose).filter(|text| !is_heading(text)).find_map(sentence)
         }
         lang => {
@@ -131,25 +141,33 @@ fn sentence(paragraph: &str) -> Option<String> {
     text = text.replace("{@code ", "").replace("{@link ", "").replace(['`', '*', '[', ']', '}'], "");
     let is_end = |&at: &usize| !text[..at].ends_with("e.g") && !text[..at].ends_with("i.e");
     let end = text.match_indices(". ").map(|(at, _)| at).find(is_end).unwrap_or(text.len());
-    let mut words: Vec<_> = text[..end].trim_end_matches(['.', ':']).split(' ').collect();
+    let mut words: Vec<_> = text[..end].trim_end_matches(['.', ':']).split_whitespace().collect();
     let lower = text[..end].to_lowercase();
-    if words.len() < MIN_WORDS || BOILERPLATE.iter().any(|word| lower.starts_with(word)) || is_legal(&lower) {
+    if words.len() < MIN_WORDS
+        || lower.contains("://")
+        || BOILERPLATE.iter().any(|word| lower.starts_with(word))
+        || is_legal(&lower)
+    {
         return None;
     }
-    let names_itself =
-        words[0] == "Package" || words[0] == "This" && ["package", "crate", "module"].contains(&words[1]);
-    if names_itself && words.len() > MIN_WORDS {
-        let has_filler = ["contains", "provides", "is", "holds", "defines"].contains(&words[2]);
-        words.drain(..2 + usize::from(has_filler));
+    let names_itself = words[0] == "Package" || words[0] == "This" && SELF_NAMES.contains(&words[1]);
+    if names_itself && words.len() > MIN_WORDS && words[2] != "and" {
+        let has_filler = ["contains", "provides", "is", "holds", "defines", "hosts"].contains(&words[2]);
+        let is_wordy = words[2..].starts_with(&["is", "the", "package", "that"]) && words.len() > 6;
+        words.drain(..2 + usize::from(has_filler) + 3 * usize::from(is_wordy));
     }
     let mut text = words.join(" ");
     if text.len() > MAX_BYTES {
         let limit = text.floor_char_boundary(MAX_BYTES);
-        text.truncate(text[..limit].rfind(' ').unwrap_or(limit));
+        let clause = [", ", " (", ": ", "; "].iter().filter_map(|mark| text[..limit].rfind(mark)).max();
+        let clause = clause.filter(|at| *at > MAX_BYTES / 2);
+        text.truncate(clause.or_else(|| text[..limit].rfind(' ')).unwrap_or(limit));
         text.push('…');
     }
     let mut chars = text.chars();
-    Some(chars.next()?.to_uppercase().chain(chars).collect())
+    // A name keeps its spelling.
+    let first = chars.next()?;
+    Some(if names_itself { first.to_uppercase().chain(chars).collect() } else { text })
 }
 
 #[cfg(test)]

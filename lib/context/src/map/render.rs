@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use cx_facts::Flags;
 use cx_navigate::DefRef;
-use cx_record::path::{is_within, name_of};
+use cx_record::path::{ancestors, is_within, name_of};
 use cx_record::{Area, Word, count_of};
 use cx_store::{Index, Selection};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::plan::Step;
 use super::signatures::{self, Detail, listed};
 use super::survey::Survey;
-use super::tree::Tree;
+use super::tree::{Node, Tree};
 use super::{Map, MapRow, purpose};
 use crate::interface::visible_definitions;
 
@@ -130,7 +130,8 @@ impl<'a> Renderer<'a> {
         let make = || {
             let all = &self.survey.entries[node.entries.clone()];
             let counted = || all.iter().filter(|entry| entry.is_core || !node.has_core);
-            let has_details = node.has_core && !(node.is_shelf && !node.children.is_empty());
+            let is_aside = counted().all(|entry| entry.is_sideline) && self.tree.nodes[0].weight > 10.0 * node.weight;
+            let has_details = node.has_core && !is_aside && (!node.is_shelf || node.children.is_empty());
             let areas = Area::ALL.iter().map(|area| (all.iter().filter(|entry| entry.area == *area).count(), area));
             MapRow {
                 path: if node.path.is_empty() { ".".to_owned() } else { node.path.clone() },
@@ -152,12 +153,13 @@ impl<'a> Renderer<'a> {
 
     /// The subfolders with code that have no row.
     fn hidden(&self, id: usize, shown: &FxHashSet<usize>) -> String {
-        let (nodes, inner) = (&self.tree.nodes, &self.tree.nodes[id].inner);
+        let nodes = &self.tree.nodes;
         let hidden = nodes[id].children.iter().filter(|child| !shown.contains(child)).map(|&child| &nodes[child]);
-        let names: Vec<_> = (hidden.filter(|child| child.has_core && is_within(&child.path, inner)))
-            .filter_map(|child| child.path[inner.len()..].split('/').find(|name| !name.is_empty()))
-            .map(|name| format!("{name}/"))
-            .collect();
+        let name = |child: &Node| {
+            let base = ancestors(&nodes[id].inner).find(|folder| is_within(&child.path, folder))?;
+            Some(format!("{}/", child.path[base.len()..].split('/').find(|name| !name.is_empty())?))
+        };
+        let names: Vec<_> = hidden.filter(|child| child.has_core).filter_map(name).collect();
         listed(&names, if nodes[id].is_shelf { 3 * MAX_FOLDERS } else { MAX_FOLDERS }, " ")
     }
 
@@ -165,7 +167,9 @@ impl<'a> Renderer<'a> {
     fn used_by_folder(&self, id: usize) -> String {
         let (tree, range) = (self.tree, self.tree.nodes[id].entries.clone());
         let mut users = BTreeMap::<usize, (usize, usize)>::new();
-        for user in range.clone() {
+        // A stray script says little about what the folder builds on.
+        let is_mixed = self.survey.entries[range.clone()].iter().any(|entry| entry.is_core && !entry.is_sideline);
+        for user in range.clone().filter(|&user| !is_mixed || !self.survey.entries[user].is_sideline) {
             let outside = self.survey.entries[user].uses.iter().filter(|used| !range.contains(used));
             for part in outside.filter_map(|&used| tree.part_with(used, id)).filter(|&part| tree.nodes[part].has_core) {
                 let (count, last) = users.entry(part).or_insert((0, usize::MAX));
@@ -173,7 +177,7 @@ impl<'a> Renderer<'a> {
             }
         }
         let worth = |(part, (count, _)): (usize, (usize, usize))| {
-            (part, count as f64 / (self.used_by[part] as f64 + 20.0).sqrt())
+            (part, count as f64 / (self.used_by[part] as f64 + 50.0).powf(0.4))
         };
         let mut parts: Vec<_> = users.into_iter().map(worth).collect();
         parts.sort_by(|one, other| other.1.total_cmp(&one.1));
@@ -206,7 +210,7 @@ impl<'a> Renderer<'a> {
             return Vec::new();
         }
         let outline = self.index.outline(entry.file);
-        let depth = entry.path[inner.len()..].trim_start_matches('/').matches('/').count();
+        let depth = entry.path.matches('/').count().abs_diff(ancestors(inner).count() - 1);
         let mut members = FxHashMap::<_, usize>::default();
         for (id, def) in outline.defs() {
             *members.entry(outline.owner_of(id)).or_default() += if def.kind.is_callable() { 3 } else { 1 };
@@ -227,7 +231,7 @@ impl<'a> Renderer<'a> {
             let (name, size) = (outline.name(def.name), members.get(&def.name).copied().unwrap_or(0));
             let mut score = (1.0 + (users.len() + outside) as f64).powf(0.7) * (2.0 + size.min(150) as f64).sqrt();
             score *= 0.7f64.powi(depth as i32) * if is_function { 0.3 } else { 1.0 };
-            score *= if def.flags.has(Flags::PUBLIC) { 1.0 } else { 0.3 };
+            score *= if def.flags.has(Flags::PUBLIC) && !entry.is_sideline { 1.0 } else { 0.3 };
             score *= if name.to_lowercase() == topic { 3.0 } else { 1.0 };
             Some((name, score))
         };

@@ -37,7 +37,9 @@ pub fn of(index: &Index, survey: &Survey, selection: &Selection, file: FileId, d
 
 fn signature(index: &Index, file: FileId, def: &Def) -> String {
     let source = index.source(file);
-    one_line(source.slice(def.head, signature_end(source, def))).trim_end_matches([';', ',', '{', ':', ' ']).to_owned()
+    one_line(source.slice(def.head, signature_end(source, def)))
+        .trim_end_matches([';', ',', '{', ':', '=', ' '])
+        .to_owned()
 }
 
 /// Every signature, with members between braces.
@@ -75,7 +77,7 @@ fn brief(
     if defs.iter().any(|(id, _)| !outline.inherits(*id, Flags::TEST)) {
         defs.retain(|(id, _)| !outline.inherits(*id, Flags::TEST));
     }
-    defs.retain(|(_, def)| def.kind != Kind::Impl);
+    defs.retain(|(_, def)| def.kind != Kind::Impl && outline.name(def.name) != "_");
     let types: Vec<_> = defs.iter().filter(|(_, def)| def.kind.is_type()).map(|(_, def)| def.name).collect();
     let (mut members, mut tops) = (FxHashMap::<NameId, Vec<&Def>>::default(), Vec::new());
     for (id, def) in defs {
@@ -88,7 +90,8 @@ fn brief(
         let users = survey.def_users.get(&DefRef { file, id }).map_or(0, Vec::len);
         let size = members.get(&def.name).map_or(0, Vec::len);
         let factor = if def.kind.is_type() { 4 + size.min(12) } else { 1 + usize::from(def.kind.is_callable()) };
-        (def.kind == Kind::Module, Reverse((2 * users + 1) * factor), !def.flags.has(Flags::PUBLIC))
+        let openness = if def.flags.has(Flags::PUBLIC) { 4 } else { 1 };
+        (def.kind == Kind::Module, Reverse((2 * users + 1) * factor * openness))
     });
     let shown = |&(_, def): &(DefId, &Def)| {
         let mut text = without_attributes(&signature(index, file, def)).to_owned();

@@ -36,6 +36,8 @@ pub struct Entry {
     pub area: Area,
     /// Whether it is of the code that the map is about.
     pub is_core: bool,
+    /// Whether it is an example, a script or the like.
+    pub is_sideline: bool,
     /// Positions of the entries that it uses.
     pub uses: Vec<usize>,
     pub users: Vec<usize>,
@@ -55,6 +57,11 @@ pub struct Survey {
 fn is_code(lang: Lang) -> bool {
     use Lang::*;
     !matches!(lang, Markdown | Yaml | Toml | Json | Xml | Html | Css | Text)
+}
+
+fn is_sideline(index: &Index, file: FileId) -> bool {
+    let is_aside = |folder: &str| folder.starts_with('.') || SIDELINES.contains(&folder.trim_start_matches('_'));
+    index.info(file).lang == Lang::Shell || folder_of(index.path(file)).split('/').any(is_aside)
 }
 
 impl Survey {
@@ -80,6 +87,7 @@ impl Survey {
             lines: index.info(file).lines,
             area: index.info(file).area,
             is_core: Some(standing(file)) == best,
+            is_sideline: is_sideline(index, file),
             uses: Vec::new(),
             users: Vec::new(),
             weight: 0.0,
@@ -129,15 +137,13 @@ impl Survey {
         let (all_size, all_fame) = (total(&size), total(&fame));
         let scores = |&at: &usize| {
             let entry = &self.entries[at];
-            let is_sideline = folder_of(&entry.path).split('/').any(|folder| SIDELINES.contains(&folder))
-                || index.info(entry.file).lang == Lang::Shell;
-            let discount = if is_sideline { SIDELINE_WEIGHT } else { 1.0 };
+            let discount = if entry.is_sideline { SIDELINE_WEIGHT } else { 1.0 };
             let outline = index.outline(entry.file);
             let is_main = outline.defs.iter().any(|def| def.kind.is_callable() && outline.name(def.name) == "main");
             let start = if is_main { ENTRY_POINT_FILES / core.len() as f64 } else { 0.0 };
             let users = name_users.get(&entry.file).map_or(0.0, |users| self.reach(&Vec::from_iter(users.clone())));
             let weight = 0.7 * size(entry) / all_size + 0.3 * fame(entry) / all_fame + start;
-            (weight * discount, (users + 0.5) * f64::from(entry.lines + 2).ln().powi(2) * discount)
+            (weight * discount, (users + 1.0).powf(0.8) * f64::from(entry.lines.min(2000) + 2).powf(0.4) * discount)
         };
         let scores: Vec<_> = core.par_iter().map(scores).collect();
         for (at, (weight, rank)) in core.into_iter().zip(scores) {

@@ -6,6 +6,7 @@ use cx_record::path::{ancestors, folder_of, is_within, name_of};
 
 use super::survey::Survey;
 
+const BULK_SHARE: f64 = 0.8;
 const MANIFESTS: [&str; 12] = [
     "go.mod",
     "Cargo.toml",
@@ -23,7 +24,7 @@ const MANIFESTS: [&str; 12] = [
 
 pub struct Node {
     pub path: String,
-    /// Where its code starts: `path`, or a folder below such as `src/main/java/shop`.
+    /// Where nearly all of its code is: `path`, or a folder below such as `src/main/java/shop`.
     pub inner: String,
     pub parent: Option<usize>,
     /// The heaviest first.
@@ -59,14 +60,14 @@ impl Tree {
         let mut pending = vec![(root, 0..entries.len(), None)];
         while let Some((path, range, parent)) = pending.pop() {
             let id = tree.add(survey, path, range, parent);
-            if tree.nodes[id].has_core {
-                let node = &tree.nodes[id];
-                // What stands beside the code, such as tests and docs, has rows only at the top.
-                let below = subfolders(survey, &node.inner, node.entries.clone());
-                let beside = if id == 0 { subfolders(survey, &node.path, node.entries.clone()) } else { Vec::new() };
-                let beside =
-                    beside.into_iter().filter(|(path, _)| node.inner != node.path && !is_within(&node.inner, path));
-                pending.extend(below.into_iter().chain(beside).map(|(path, range)| (path, range, Some(id))));
+            let node = &tree.nodes[id];
+            // What stands beside the code, such as tests and docs, has rows only at the top.
+            let is_listed =
+                |(_, range): &(&str, Range<usize>)| id == 0 || entries[range.clone()].iter().any(|entry| entry.is_core);
+            for folder in ancestors(&node.inner).filter(|folder| node.has_core && is_within(folder, &node.path)) {
+                let below = subfolders(survey, folder, node.entries.clone()).into_iter();
+                let below = below.filter(|(path, _)| !is_within(&node.inner, path)).filter(is_listed);
+                pending.extend(below.map(|(path, range)| (path, range, Some(id))));
             }
         }
         for id in 0..tree.nodes.len() {
@@ -74,8 +75,10 @@ impl Tree {
             let key = |child: usize| (tree.nodes[child].weight, tree.nodes[child].entries.len());
             children.sort_by(|&one, &other| key(other).0.total_cmp(&key(one).0).then(key(other).1.cmp(&key(one).1)));
             let held: f64 = children.iter().map(|&child| tree.nodes[child].weight).sum();
+            let holds_packages = children.iter().take(2).filter(|&&child| tree.nodes[child].is_package).count() == 2;
             let node = &mut tree.nodes[id];
-            node.is_shelf = id == 0 || node.parent == Some(0) && !node.is_package && held > 0.95 * node.weight;
+            node.is_shelf =
+                id == 0 || node.parent == Some(0) && (!node.is_package || holds_packages) && held > 0.95 * node.weight;
             node.children = children;
         }
         tree
@@ -97,7 +100,7 @@ impl Tree {
         self.homes[start..start + count].fill(id);
         self.nodes.push(Node {
             path: shown.to_owned(),
-            inner: inner.to_owned(),
+            inner: if parent.is_some() { bulk(survey, inner, range) } else { inner }.to_owned(),
             parent,
             children: Vec::new(),
             entries: start..start + count,
@@ -123,6 +126,19 @@ impl Tree {
         let apart = || self.lineage(self.homes[used]).take_while(is_apart);
         apart().filter(|&id| !self.nodes[id].is_shelf).last().or_else(|| apart().next())
     }
+}
+
+/// The deepest folder with nearly all the code of `folder`, which a row of its own would only repeat.
+fn bulk<'a>(survey: &'a Survey, mut folder: &'a str, range: Range<usize>) -> &'a str {
+    let size = |range: Range<usize>| {
+        survey.entries[range].iter().filter(|entry| entry.is_core).map(|entry| f64::from(entry.lines)).sum::<f64>()
+    };
+    let least = BULK_SHARE * size(range.clone());
+    let is_bulk = |(_, range): &(&str, Range<usize>)| size(range.clone()) > least;
+    while let Some((inner, _)) = subfolders(survey, folder, range.clone()).into_iter().find(is_bulk) {
+        folder = inner;
+    }
+    folder
 }
 
 fn subfolders<'a>(survey: &'a Survey, folder: &str, range: Range<usize>) -> Vec<(&'a str, Range<usize>)> {
