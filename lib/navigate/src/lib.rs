@@ -10,6 +10,7 @@ mod definitions;
 mod dependencies;
 mod graph;
 mod hierarchy;
+pub mod links;
 mod members;
 mod records;
 mod references;
