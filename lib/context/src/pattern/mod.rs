@@ -8,6 +8,7 @@ mod label;
 mod members;
 mod names;
 mod registration;
+mod relation;
 mod report;
 
 use anyhow::{Context, Result, bail};
@@ -17,6 +18,7 @@ use cx_store::{FileId, Index, Selection};
 
 use family::Family;
 use members::Given;
+pub use relation::{Relation, narrow};
 use report::Report;
 
 /// The records for the file or folder at `operand`, which need not exist if its folder does.

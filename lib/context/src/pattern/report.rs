@@ -1,12 +1,12 @@
 //! A family as records.
 
 use cx_record::path::{self, name_of};
-use cx_record::{Kind, Notes, Record, count_of};
+use cx_record::{Kind, Notes, Record, Word, count_of};
 use cx_store::{FileId, Found, Index};
 
 use super::family::{Family, Relative};
 use super::registration::Registration;
-use super::{example, label};
+use super::{Relation, example, label};
 
 const REGISTRATION: &str = "registration";
 const MAX_NAMED: usize = 8;
@@ -34,21 +34,26 @@ impl<'a> Report<'a> {
             let (why, score) = self.evidence(part.count);
             let record = |file, relation, name: &str, text| self.record(file, relation, name, text, &why, score);
             let text = format!("{label} of {}", best.member.name);
-            examples.extend(best.file(part).map(|file| record(file, "example", label, text)));
+            examples.extend(best.file(part).map(|file| record(file, Relation::Example, label, text)));
             if let Some(file) = family.own.file(part) {
-                present.push(record(file, "part", label, format!("{label}, as in {why}")));
+                present.push(record(file, Relation::Part, label, format!("{label}, as in {why}")));
             } else if let Some((model, file)) = family.siblings.iter().find_map(|it| Some((it, it.file(part)?))) {
                 let wanted = self.shown(&family.own_path(self.index, model, file));
-                missing.push(record(file, "missing", &wanted, format!("add {wanted} like this; {label} in {why}")));
+                missing.push(record(
+                    file,
+                    Relation::Missing,
+                    &wanted,
+                    format!("add {wanted} like this; {label} in {why}"),
+                ));
             }
         }
         if let Some(found) = &self.registration {
             let (why, score) = self.evidence(found.count());
             let (list, relation, name, text) = if found.lists_own {
-                (&mut present, "part", REGISTRATION.to_owned(), format!("{REGISTRATION}, as of {why}"))
+                (&mut present, Relation::Part, REGISTRATION.to_owned(), format!("{REGISTRATION}, as of {why}"))
             } else {
                 let text = format!("add {} here; {REGISTRATION} of {why}", family.own.member.name);
-                (&mut missing, "missing", self.index.shown_path(found.file), text)
+                (&mut missing, Relation::Missing, self.index.shown_path(found.file), text)
             };
             let mut row = self.record(found.file, relation, &name, text, &why, score);
             (row.record.line, row.record.start_line, row.record.end_line) = (found.line, found.line, found.line);
@@ -72,7 +77,7 @@ impl<'a> Report<'a> {
             format!("{name} lacks {}", listed(&lacks))
         };
         let score = 0.5 * (all - lacks.len()) as f32 / all as f32;
-        Some(self.record(own.or_else(largest)?, "sibling", name, text, &why, score))
+        Some(self.record(own.or_else(largest)?, Relation::Sibling, name, text, &why, score))
     }
 
     /// `nth` is a sibling's position, and `None` for the given one.
@@ -111,9 +116,9 @@ impl<'a> Report<'a> {
         Some(path::to_text(&shown)).filter(|text| !text.is_empty()).unwrap_or_else(|| name_of(inner).to_owned())
     }
 
-    fn record(&self, file: FileId, relation: &str, name: &str, text: String, why: &str, score: f32) -> Found {
+    fn record(&self, file: FileId, relation: Relation, name: &str, text: String, why: &str, score: f32) -> Found {
         let (kind, relation, name, why) =
-            (Some(Kind::File), Some(relation.to_owned()), name.to_owned(), why.to_owned());
+            (Some(Kind::File), Some(relation.as_str().to_owned()), name.to_owned(), why.to_owned());
         Found { file, record: Record { kind, relation, name, text, why, score, ..self.index.record(file) } }
     }
 }
