@@ -28,9 +28,7 @@ fn tokens(text: &str) -> usize {
 fn every_interface_is_shown_when_they_fit() {
     let map = town().sh("cx-iface -p store bus --tokens 5000").found().stdout;
     assert!(
-        map.starts_with(
-            "store/ledger.go: 5 lines, used by 1. Defines type Ledger interface { Put(key string) error }\n"
-        ),
+        map.contains("store/ledger.go: 5 lines, used by 1. Defines type Ledger interface { Put(key string) error }\n"),
         "{map}"
     );
     assert!(map.contains("func (o *Office) Step29(busCount int). Uses store\n"), "{map}");

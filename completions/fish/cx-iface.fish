@@ -1,3 +1,5 @@
+complete -c cx-iface -l tokens -d 'Print a map of at most N tokens, as o200k counts them in the chosen format [default with --focus: 6000]' -r
+complete -c cx-iface -l focus -d 'Give more of the map to this file or folder, or else to what these words find; may be repeated' -r -F
 complete -c cx-iface -l scope -d 'Only results in these files or folders' -r -F
 complete -c cx-iface -s g -l glob -d 'Only results in files that match, as in .gitignore' -r
 complete -c cx-iface -l lang -d 'Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...' -r

@@ -6,6 +6,8 @@ module completions {
 
   # List the imports and signatures of files or folders, without bodies
   export extern cx-iface [
+    --tokens: string          # Print a map of at most N tokens, as o200k counts them in the chosen format [default with --focus: 6000]
+    --focus: path             # Give more of the map to this file or folder, or else to what these words find; may be repeated
     --scope: path             # Only results in these files or folders
     --glob(-g): string        # Only results in files that match, as in .gitignore
     --lang: string            # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
