@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::args::RelatedArgs;
 use cx_cli::{Exit, Operands};
+use cx_context::pattern;
 use cx_context::related::{self, Reach};
 use cx_record::{Choice, Notes};
 use cx_store::{History, Workspace, with_current_index};
@@ -17,7 +18,21 @@ fn main() -> ExitCode {
     cx_cli::run(related)
 }
 
+fn house_pattern(args: &RelatedArgs, path: &str) -> Result<Exit> {
+    let relations = Choice::of_words("--relation", &args.relation)?;
+    let (records, notes) = with_current_index(&Workspace::find()?, |index| {
+        let (selection, mut notes) = (args.filters.selection(index)?, Notes::default());
+        let mut records = pattern::of(index, path, &selection, &mut notes)?;
+        pattern::narrow(&mut records, &relations, args.filters.limit, &mut notes);
+        Ok((records, notes))
+    })?;
+    args.output.print(&records, &notes)
+}
+
 fn related(args: RelatedArgs) -> Result<Exit> {
+    if let Some(path) = &args.pattern {
+        return house_pattern(&args, &cx_record::path::to_text(path.as_ref()));
+    }
     let relations = Choice::of_words("--relation", &args.relation)?;
     let operands = Operands::read(&args.paths, Some("a PATH"))?;
     let limit = args.filters.limit.unwrap_or(DEFAULT_LIMIT);

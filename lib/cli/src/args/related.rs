@@ -19,6 +19,8 @@ Examples:
     cx-related -p store/store.go
   The tests that exercise it:
     cx-related store/store.go --relation test --format paths
+  The code to copy for a new plugin, and where to register it:
+    cx-related --pattern plugins/audit --relation example,missing | cx-pack
   The surroundings of a search's best hits, as code:
     cx-sem 'reserve stock' --limit 3 | cx-related | cx-pack"
 )]
@@ -26,6 +28,11 @@ pub struct RelatedArgs {
     /// Files or folders. With none, or with -, the files of piped records
     #[arg(value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     pub paths: Vec<OsString>,
+
+    /// Show the house pattern of this file or folder, which need not exist yet: the best example to copy, the parts
+    /// that it lacks and has, and its siblings. --relation then takes example, missing, part and sibling
+    #[arg(long, value_name = "PATH", conflicts_with = "paths", value_hint = clap::ValueHint::AnyPath)]
+    pub pattern: Option<OsString>,
 
     #[command(flatten)]
     pub filters: Filters,
