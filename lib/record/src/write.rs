@@ -60,6 +60,7 @@ impl Row for Record {
         let remark = match self.relation.as_deref() {
             _ if !self.branch.is_empty() => self.why.as_str(),
             Some("variant") => self.name.as_str(),
+            Some(relation) if self.count.is_some() && !self.why.is_empty() => &format!("{relation}: {}", self.why),
             relation => relation.unwrap_or_default(),
         };
         let copies = self.copies.as_deref().filter(|copies| !copies.is_empty());

@@ -79,12 +79,15 @@ fn retry_after_commits(home: &Home, open: impl Fn(Manifest) -> Result<Option<Ind
     }
 }
 
+/// Another cx tool: the one beside this executable, which is of the same release, or else the one on the path.
+pub fn tool(name: &str) -> Command {
+    let beside = std::env::current_exe().and_then(|tool| tool.canonicalize()).map(|tool| tool.with_file_name(name));
+    Command::new(beside.ok().filter(|path| path.is_file()).unwrap_or_else(|| PathBuf::from(name)))
+}
+
 /// Only `cx-index` holds the grammars, which keeps the other tools small and quick to start.
 fn update(workspace: &Workspace, repair: bool) -> Result<Index> {
-    let beside =
-        std::env::current_exe().and_then(|tool| tool.canonicalize()).map(|tool| tool.with_file_name("cx-index"));
-    let indexer = beside.ok().filter(|path| path.is_file()).unwrap_or_else(|| PathBuf::from("cx-index"));
-    let mut command = Command::new(indexer);
+    let mut command = tool("cx-index");
     command.arg("--for-query").arg(if repair { "repair" } else { "update" }).current_dir(&workspace.current);
     let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output();
     let output = output.context("the index needs updating, but cx-index cannot be run; install it beside this tool")?;

@@ -31,7 +31,7 @@ pub use choice::ModelChoice;
 pub use commit::Transaction;
 pub use compiled::{Compiled, CompiledFile, Site};
 pub use container::{Container, PartRef};
-pub use current::with_current_index;
+pub use current::{tool, with_current_index};
 pub use deep::{Catalog, DeepLock, DeepVectors, DeepWriter, TextKey};
 pub use history::{Commit, History};
 pub use home::{Home, cache_folder};

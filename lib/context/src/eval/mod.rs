@@ -17,11 +17,6 @@ use keywords::Keywords;
 pub use report::{Score, chart, verdict};
 use scratch::Scratch;
 
-/// In [`SEARCH`], stands for the budget.
-const TOKENS: &str = "{tokens}";
-/// What is piped into `cx-pack`. The message is its last operand.
-const SEARCH: &[&str] = &["cx-sem", "--"];
-
 /// A record of `cx-pack --json`.
 #[derive(Deserialize)]
 struct Packed {
@@ -79,18 +74,14 @@ pub fn replay(
 
 /// What cx packs for the commit's message, at each budget.
 fn packs(scratch: &Scratch, commit: &Commit, budgets: &[usize]) -> Result<Vec<Vec<Packed>>> {
-    let mut found = Vec::new();
-    let pack = |(nth, tokens): (usize, &usize)| {
+    let pack = |tokens: &usize| {
         let tokens = tokens.to_string();
-        if nth == 0 || SEARCH.contains(&TOKENS) {
-            let words = SEARCH.iter().map(|&word| if word == TOKENS { &tokens } else { word });
-            found = scratch.tool(&Vec::from_iter(words.chain([commit.message.as_str()])), &[])?;
-        }
+        let found = scratch.tool(&["cx-gather", "--tokens", &tokens, "--", &commit.message], &[])?;
         let pack = scratch.tool(&["cx-pack", "--tokens", &tokens, "--json"], &found)?;
         let records = serde_json::Deserializer::from_slice(&pack).into_iter().collect::<Result<_, _>>();
         records.context("cx-pack's records cannot be read; use cx tools from one release")
     };
-    budgets.iter().enumerate().map(pack).collect()
+    budgets.iter().map(pack).collect()
 }
 
 fn shows(pack: &[Packed], file: &ModifiedFile) -> bool {

@@ -77,8 +77,7 @@ impl Scratch {
 
     /// What a cx tool prints for `input`. Finding nothing is an answer too.
     pub fn tool(&self, words: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let beside = std::env::current_exe().and_then(|own| own.canonicalize()).map(|own| own.with_file_name(words[0]));
-        let mut tool = Command::new(beside.ok().filter(|path| path.is_file()).unwrap_or_else(|| words[0].into()));
+        let mut tool = cx_store::tool(words[0]);
         let stdin = self.folder.path().join("stdin");
         std::fs::write(&stdin, input)?;
         tool.args(&words[1..]).current_dir(self.tree()).stdin(File::open(stdin)?);

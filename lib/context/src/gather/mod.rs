@@ -5,6 +5,7 @@
 
 pub mod ask;
 mod chances;
+pub mod change;
 mod kind;
 mod needs;
 

@@ -5,12 +5,12 @@ use cx_navigate::{
     DefRef, Dependencies, Neighbour, Place, ReferenceOptions, Target, definition_record, definitions_at, implementations,
     neighbours, references, supertypes,
 };
-use cx_record::{Area, Kind, Notes, Purpose, Record, count_of};
+use cx_record::{Area, Kind, Notes, Purpose, Record, Word, count_of};
 use cx_store::{FileId, Found, Index, Selection};
 use rayon::prelude::*;
 
 use super::{Gathering, Pick, TaskKind, whole_file};
-//W use crate::related::{self, Reach, Relation}; // WAIT
+use crate::related::{self, Reach, Relation};
 
 /// The claim of what must be there, above any chance.
 const ESSENTIAL: f32 = 2.0;
@@ -20,6 +20,9 @@ const MAX_TARGETS: usize = 4;
 /// Of the definitions that share a bare name, those in the likeliest files are taken.
 const MAX_NAMESAKES: usize = 3;
 const MAX_CHANGED: usize = 12;
+const MAX_LINKS: usize = 4;
+/// A link that seldom means a change is still worth reading.
+const MIN_LINK: f32 = 0.03;
 /// Words between a verb and the name that it acts on.
 const FILLERS: [&str; 14] = [
     "the", "a", "unused", "deprecated", "function", "method", "class", "type", "struct", "field", "interface", "variable",
@@ -135,8 +138,7 @@ impl Gathering<'_> {
     fn pattern(&self, def: DefRef, claim: f32, matches: &[FileId]) -> Vec<Pick> {
         let index = self.index;
         let why = format!("built like {}", cx_record::path::name_of(index.path(def.file)));
-        let mut example: Vec<FileId> = Vec::new();
-//W         example = crate::pattern::example_for(index, def.file); // WAIT
+        let mut example = crate::pattern::example_for(index, def.file);
         example.retain(|file| !matches.iter().take(3).any(|best| best == file));
         let pick = |(nth, file): (usize, FileId)| {
             let passages = Some(self.search.passages(file, 4, &[]));
@@ -164,7 +166,24 @@ impl Gathering<'_> {
 
     /// What is tied to the best files by more than words: a migration, a listener, a wrapper, the nearest guide.
     fn links(&self, matches: &[Pick]) -> Vec<Pick> {
-        Vec::new() // LINKS
+        let Some(best) = matches.iter().find(|pick| pick.found.record.area == Some(Area::Source)) else { return Vec::new() };
+        let is_link = |relation| {
+            use Relation::*;
+            matches!(relation, Header | Source | Origin | Wrapper | Mention) || relation == Guide && self.task.kind != TaskKind::Fix
+        };
+        let mut found = related::of(self.index, self.history, &[best.found.file], Reach::Likeliest, &mut Notes::default());
+        found.retain(|it| is_link(it.relation) && matches.iter().all(|pick| pick.found.file != it.file));
+        let pick = |related: related::Related| {
+            let (file, why) = (related.file, related.why.as_str());
+            let at = |offset| {
+                let record = cx_navigate::place_record(self.index, file, offset, cx_record::Role::Text);
+                Found { file, record: Record { why: why.to_owned(), ..record } }
+            };
+            let mut found = related.offset.map_or_else(|| whole_file(self.index, file, why), at);
+            found.record.relation = Some(related.relation.as_str().to_owned());
+            Pick::new(best.claim * related.score.max(MIN_LINK), Purpose::Background, found)
+        };
+        found.into_iter().take(MAX_LINKS).map(pick).collect()
     }
 }
 

@@ -11,7 +11,7 @@ mod request;
 mod seen;
 mod sheet;
 mod support;
-mod tokens;
+pub(crate) mod tokens;
 mod views;
 
 use anyhow::{Result, bail};

@@ -92,8 +92,7 @@ impl Asking<'_> {
     }
 
     fn opening(&self, index: &Index, candidates: &[Record]) -> String {
-        let mut map = String::new();
-//W         map = crate::map::text(index, &Vec::from_iter(index.files()), &[self.task.to_owned()], MAP_TOKENS); // WAIT
+        let map = crate::map::text(index, &Vec::from_iter(index.files()), &[self.task.to_owned()], MAP_TOKENS);
         let lines = candidates.iter().take(MAX_CANDIDATES).map(|record| format!("{}\n", printable(&record.as_text())));
         let (task, kind, tokens) = (self.task, self.kind.name(), self.tokens);
         format!(
