@@ -60,7 +60,7 @@ impl Signal {
             // Too rare in the fitted commits, or worth reading though they seldom change: these are set by judgement.
             Self::Generation => (3.0, 0.0),
             Self::Wraps => (2.0, 0.0),
-            Self::Guides => (2.0, 0.0),
+            Self::Guides => (1.0, 0.0),
             Self::IsVendored => (-2.0, -2.0),
         }
     }
