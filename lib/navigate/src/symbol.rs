@@ -97,12 +97,15 @@ pub fn of(index: &Index, def: DefRef) -> String {
     {
         return of(index, own_group[0]);
     }
+    // Sorted, since generated code can define one name hundreds of times.
+    let mut own_group = own_group;
+    own_group.sort_unstable();
     let is_twin = |other: DefRef| {
         let are_overloads =
             found.kind.is_callable() && other.get(index).kind.is_callable() && found.parent == other.get(index).parent;
         !are_overloads
+            && own_group.binary_search(&other).is_err()
             && outline.qualified_from_inside(other.id).eq(names.iter().rev().copied())
-            && !own_group.contains(&other)
     };
     if is_unnameable || siblings(index, def).any(is_twin) {
         return place();
@@ -110,7 +113,7 @@ pub fn of(index: &Index, def: DefRef) -> String {
 
     let own = qualifiers(index, def.file);
     let mut rivals = index.files_with(Field::Key, keys::member(outline.owner_name(def.id), name));
-    rivals.retain(|&file| own_group.iter().all(|own| own.file != file));
+    rivals.retain(|&file| own_group.binary_search_by_key(&file, |own| own.file).is_err());
     let mut length = if rivals.len() > MAX_RIVALS { usize::MAX } else { 1 };
     for theirs in rivals.iter().copied().filter(|_| rivals.len() <= MAX_RIVALS).map(|file| qualifiers(index, file)) {
         let shared = own.iter().rev().zip(theirs.iter().rev()).take_while(|(ours, theirs)| ours == theirs).count();
