@@ -8,21 +8,21 @@ use cx_search::sem::{Lead, Search};
 use cx_store::{Field, FileId, History, Index};
 use rustc_hash::FxHashMap;
 
-const BASE: f32 = 0.1;
+const BASE: f32 = -0.5;
 /// For the logarithm of its rank in the search.
-const RANK: f32 = -0.6;
+const RANK: f32 = -0.8;
 /// For the logarithm of how often it changed with the best hits.
-const CO_CHANGE: f32 = 0.33;
-const TWIN: f32 = 1.3;
+const CO_CHANGE: f32 = 0.55;
+const TWIN: f32 = 1.1;
 /// It uses what the best passages define.
-const USER: f32 = 3.0;
+const USER: f32 = 2.6;
 /// It defines what they use.
-const DEFINER: f32 = 1.0;
-const PASSAGE: f32 = 1.25;
-const NAMED: f32 = 1.1;
+const DEFINER: f32 = 0.65;
+const PASSAGE: f32 = 2.3;
+const NAMED: f32 = 0.5;
 const CITED: f32 = 3.0;
 /// For the logarithm of its size: a large file matches and changes with everything.
-const SIZE: f32 = -0.24;
+const SIZE: f32 = -0.1;
 
 const SEEDS: usize = 8;
 const LEADS: usize = 50;
@@ -107,12 +107,10 @@ pub fn estimate<'a>(index: &'a Index, search: &Search<'_>, history: &History) ->
             (CITED, lead.map_or(0.0, |lead| lead.cited)),
             (SIZE, (index.info(file).terms as f32 + 20.0).ln()),
         ];
-        if std::env::var_os("LAB").is_some() { println!("{}\t{}", index.path(file), parts.map(|p| p.1.to_string()).join(" ")); } // LAB
         let odds: f32 = parts.iter().map(|(weight, value)| weight * value).sum();
         Chance { file, chance: 1.0 / (1.0 + (-odds).exp()), ties }
     };
     let mut files: Vec<_> = ties.into_iter().map(chance).collect();
-    if std::env::var_os("LAB").is_some() { std::process::exit(0); } // LAB
     files.sort_by(|a, b| b.chance.total_cmp(&a.chance).then(a.file.cmp(&b.file)));
     Chances { files, names }
 }
