@@ -26,8 +26,10 @@ fn gather(args: GatherArgs) -> Result<Exit> {
         let guessed = if args.task.is_none() { " (guessed; --task sets it)" } else { "" };
         notes.remark(format!("task: {}{guessed}", kind.name()));
         let selection = args.filters.selection(index)?;
-        let change = if kind == TaskKind::Review { gather::change::of_work_tree(index, &mut notes)? } else { Vec::new() };
-        let results = gather::gather(index, &Task { text: &text, kind, tokens, change }, &selection, &mut notes)?.results;
+        let change =
+            if kind == TaskKind::Review { gather::change::of_work_tree(index, &mut notes)? } else { Vec::new() };
+        let results =
+            gather::gather(index, &Task { text: &text, kind, tokens, change }, &selection, &mut notes)?.results;
         Ok((Record::with_same_keys(results.into_iter().map(|found| found.record).collect()), notes))
     })?;
     if let Some(command) = &args.ask {

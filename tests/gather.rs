@@ -79,7 +79,8 @@ fn an_earlier_commit_with_a_like_message_leads_to_its_files() {
     let repo = large_shop();
     repo.commit();
     repo.write("tables/t17.csv", "1,2\n");
-    repo.sh("git add -A && git -c user.name=test -c user.email=test@example.com commit -qm 'Add the holiday of 2020'").found();
+    repo.sh("git add -A && git -c user.name=test -c user.email=test@example.com commit -qm 'Add the holiday of 2020'")
+        .found();
     for tool in ["cx-sem", "cx-gather"] {
         assert!(has(&repo.sh(&format!("{tool} 'Add the holiday of 2021'")).column("path"), "tables/t17.csv"), "{tool}");
     }
@@ -88,7 +89,8 @@ fn an_earlier_commit_with_a_like_message_leads_to_its_files() {
 #[test]
 fn a_codebase_that_fits_is_given_whole() {
     let shop = Repo::shop();
-    let mut packed = shop.sh("cx-gather 'exponential backoff' | cx-pack --tokens 30000 --json").says(0, "here is all of it");
+    let mut packed =
+        shop.sh("cx-gather 'exponential backoff' | cx-pack --tokens 30000 --json").says(0, "here is all of it");
     assert_eq!(packed.column("path")[0], "retry/retry.go");
     assert!(packed.column("view").iter().all(|view| view == "file") && has(&packed.column("path"), "config.yaml"));
     packed = shop.sh("cx-gather 'exponential backoff' --tokens 300");

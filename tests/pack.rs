@@ -154,7 +154,8 @@ fn a_long_pack_is_grouped_with_the_best_at_both_ends() {
     let headings = |records: String| {
         let pack = repo.pipe(records, "cx-pack --tokens 30000").stdout;
         let titles = pack.lines().skip(1).filter(|line| line.starts_with('#'));
-        Vec::from_iter(titles.map(|title| title.trim_start_matches(['#', ' ']).trim_end_matches(".go (whole)"))).join(",")
+        Vec::from_iter(titles.map(|title| title.trim_start_matches(['#', ' ']).trim_end_matches(".go (whole)")))
+            .join(",")
     };
     let records = files.map(|(name, purpose)| format!("{{\"path\":\"{name}.go\",\"purpose\":\"{purpose}\"}}\n"));
     assert_eq!(headings(records.concat()), "To edit,a,d,Callers,c,Patterns to follow,f,Tests,e,b");
@@ -163,10 +164,13 @@ fn a_long_pack_is_grouped_with_the_best_at_both_ends() {
 
 #[test]
 fn the_passages_of_a_search_come_before_the_rest_of_a_file() {
-    let text = functions("a", 200, 10).replace("weight(150, 3)", "throttle(150, 3)").replace("weight(40, 3)", "throttle()");
+    let text =
+        functions("a", 200, 10).replace("weight(150, 3)", "throttle(150, 3)").replace("weight(40, 3)", "throttle()");
     let repo = Repo::new(&[("a.go", &text)]);
     for format in ["json", "text"] {
-        let pack = repo.sh(&format!("cx-sem throttle --format {format} | cx-refs --format {format} | cx-pack --tokens 2500"));
+        let pack = repo.sh(&format!(
+            "cx-sem 'fix throttle' --format {format} | cx-refs --format {format} | cx-pack --tokens 2500"
+        ));
         assert_eq!(pack.stdout.matches("throttle(").count(), 2, "{}", pack.stdout);
     }
 }
@@ -177,10 +181,13 @@ fn what_was_seen_is_left_out_until_it_changes() {
     let repo = Repo::new(&[("a.go", &text), ("b.go", &functions("b", 2, 3))]);
     assert_eq!(repo.sh(&format!("cx-pack a.go {ledger}")).stdout, repo.sh("cx-pack a.go").stdout);
     let second = repo.sh(&format!("cx-pack a.go b.go {ledger}")).stdout;
-    assert!(second.contains("bTotal") && !second.contains("aTotal") && second.contains("unchanged\n1 file: a.go"), "{second}");
+    assert!(
+        second.contains("bTotal") && !second.contains("aTotal") && second.contains("unchanged\n1 file: a.go"),
+        "{second}"
+    );
 
     repo.write("a.go", text.replace("\taTotal += weight(3, 5)\n", "\tone()\n\ttwo()\n"));
-    assert_eq!(repo.sh(&format!("cx-pack a.go {ledger} --json")).column("start_line:end_line:view"), ["44:51:excerpt"]);
+    assert_eq!(repo.sh(&format!("cx-pack a.go {ledger} --json")).column("start_line:end_line:view"), ["45:52:excerpt"]);
     assert_eq!(repo.sh(&format!("cx-pack . {ledger} --json")).column("view"), ["path", "path"]);
 }
 

@@ -6,6 +6,7 @@ signature\t'Signatures'
 path\t'Paths'"
 complete -c cx-pack -l pin -d 'Put this first, whole if it fits, whatever the ranking and the filters say' -r -F
 complete -c cx-pack -l exclude -d 'Leave out this file or folder, or the files that match a glob' -r -F
+complete -c cx-pack -l seen -d 'Leave out what was shown before and has not changed. FILE is an earlier pack, or a new file in which cx-pack then keeps track' -r -F
 complete -c cx-pack -s o -l output -d 'Write the pack to FILE, and print only its contents with their line offsets' -r -F
 complete -c cx-pack -l scope -d 'Only results in these files or folders' -r -F
 complete -c cx-pack -s g -l glob -d 'Only results in files that match, as in .gitignore' -r

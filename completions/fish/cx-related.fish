@@ -1,3 +1,4 @@
+complete -c cx-related -l pattern -d 'Show the house pattern of this file or folder, which need not exist yet: the best example to copy, the parts that it lacks and has, and its siblings. --relation then takes example, missing, part and sibling' -r -F
 complete -c cx-related -l scope -d 'Only results in these files or folders' -r -F
 complete -c cx-related -s g -l glob -d 'Only results in files that match, as in .gitignore' -r
 complete -c cx-related -l lang -d 'Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...' -r

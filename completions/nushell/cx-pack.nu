@@ -10,6 +10,7 @@ module completions {
     --view: string@"nu-complete cx-pack view" # Use this one view, not the fullest that fits
     --pin: path               # Put this first, whole if it fits, whatever the ranking and the filters say
     --exclude: path           # Leave out this file or folder, or the files that match a glob
+    --seen: path              # Leave out what was shown before and has not changed. FILE is an earlier pack, or a new file in which cx-pack then keeps track
     --json                    # Print the same selection as records: path, start_line, end_line, view, tokens, text
     --output(-o): path        # Write the pack to FILE, and print only its contents with their line offsets
     --scope: path             # Only results in these files or folders

@@ -6,6 +6,7 @@ module completions {
 
   # List the files to read or change along with these
   export extern cx-related [
+    --pattern: path           # Show the house pattern of this file or folder, which need not exist yet: the best example to copy, the parts that it lacks and has, and its siblings. --relation then takes example, missing, part and sibling
     --scope: path             # Only results in these files or folders
     --glob(-g): string        # Only results in files that match, as in .gitignore
     --lang: string            # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...

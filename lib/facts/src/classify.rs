@@ -157,6 +157,12 @@ fn has_generator_notice(text: &str) -> bool {
         || says(&["generated"]) && says(&["do not edit", "don't edit", "do not modify"])
 }
 
+pub fn is_changelog(path: &str) -> bool {
+    let name = stem_of(path).to_ascii_lowercase();
+    name.starts_with("changelog")
+        || ["changes", "history", "news", "release-notes", "releases"].contains(&name.as_str())
+}
+
 fn is_doc(path: &str, lang: Lang) -> bool {
     const NAMES: [&str; 8] = ["readme", "license", "licence", "copying", "notice", "changelog", "changes", "authors"];
     let (name, extension) = (name_of(path).to_ascii_lowercase(), extension_of(path));

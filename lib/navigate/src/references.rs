@@ -156,7 +156,21 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
         let is_deleted = given.change_kind() == Some(ChangeKind::Deleted);
         let within = if given.symbol.is_empty() { here.within } else { given.within };
         let text = if role == Role::Context || is_deleted { given.text } else { here.text };
-        let Record { kind, name, symbol, score, scored, confidence, why, relation, depth, copies, change, passages, .. } = given;
+        let Record {
+            kind,
+            name,
+            symbol,
+            score,
+            scored,
+            confidence,
+            why,
+            relation,
+            depth,
+            copies,
+            change,
+            passages,
+            ..
+        } = given;
         let scored = scored || !piped.resolved && score > 0.0;
         Record {
             start_line,
@@ -173,7 +187,7 @@ fn pass_on(index: &Index, piped: &Piped) -> Found {
             relation,
             depth,
             copies,
- passages,
+            passages,
             change,
             text,
             ..here

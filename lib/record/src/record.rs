@@ -122,7 +122,11 @@ impl Serialize for Record {
         if let Some(purpose) = self.purpose {
             row.serialize_entry("purpose", purpose.as_str())?;
         }
-        for (key, text) in [("passages", &self.passages.as_deref().map(lines::as_text)), ("copies", &self.copies), ("explain", &self.explain)] {
+        for (key, text) in [
+            ("passages", &self.passages.as_deref().map(lines::as_text)),
+            ("copies", &self.copies),
+            ("explain", &self.explain),
+        ] {
             text.iter().try_for_each(|text| row.serialize_entry(key, text))?;
         }
         row.end()

@@ -70,7 +70,8 @@ impl Row for Record {
         // A search's text is mostly read, and a gathering's mostly piped on.
         let passages = self.passages.as_deref().unwrap_or_default();
         let shown = if self.purpose.is_some() { passages.len() } else { passages.len().min(PASSAGES_IN_TEXT) };
-        let passages = if passages.len() > 1 { format!("see {}", lines::as_text(&passages[..shown])) } else { String::new() };
+        let passages =
+            if passages.len() > 1 { format!("see {}", lines::as_text(&passages[..shown])) } else { String::new() };
         let remarks = [&purpose, remark, &passages, &copies, self.explain.as_deref().unwrap_or_default(), &change];
         let remark = Vec::from_iter(remarks.into_iter().filter(|remark| !remark.is_empty())).join("; ");
         // The reader takes what follows the last mark, which must not be a comment in the code.

@@ -84,7 +84,7 @@ fn is_bookkeeping(path: &str) -> bool {
     let name = name_of(path).to_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     let is_prose = ["", "md", "rst", "txt", "adoc"].contains(&extension);
-    is_prose && (stem.starts_with("changelog") || ["changes", "news", "history", "release-notes"].contains(&stem))
+    is_prose && cx_facts::classify::is_changelog(path)
         || extension == "lock"
         || stem.ends_with("-lock") && ["json", "yaml"].contains(&extension)
         || ["go.sum", "go.work.sum"].contains(&name.as_str())

@@ -2,27 +2,28 @@
 //!
 //! This is a logistic model, fitted to commits and their messages. `docs/gather.md` has the method.
 
+use cx_facts::classify::is_changelog;
 use cx_facts::{Flags, twins};
 use cx_record::Area;
 use cx_search::sem::{Lead, Search};
 use cx_store::{Field, FileId, History, Index};
 use rustc_hash::FxHashMap;
 
-const BASE: f32 = -0.5;
+const BASE: f32 = 0.1;
 /// For the logarithm of its rank in the search.
-const RANK: f32 = -0.8;
+const RANK: f32 = -0.65;
 /// For the logarithm of how often it changed with the best hits.
-const CO_CHANGE: f32 = 0.55;
-const TWIN: f32 = 1.1;
+const CO_CHANGE: f32 = 0.35;
+const TWIN: f32 = 1.3;
 /// It uses what the best passages define.
-const USER: f32 = 2.6;
+const USER: f32 = 3.0;
 /// It defines what they use.
-const DEFINER: f32 = 0.65;
-const PASSAGE: f32 = 2.3;
-const NAMED: f32 = 0.5;
+const DEFINER: f32 = 1.0;
+const PASSAGE: f32 = 1.3;
+const NAMED: f32 = 1.0;
 const CITED: f32 = 3.0;
-/// For the logarithm of its size: a large file matches and changes with everything.
-const SIZE: f32 = -0.1;
+/// For the logarithm of its size: a large file matches everything, and is seldom shown in all its places.
+const SIZE: f32 = -0.24;
 
 const SEEDS: usize = 8;
 const LEADS: usize = 50;
@@ -111,15 +112,21 @@ pub fn estimate<'a>(index: &'a Index, search: &Search<'_>, history: &History) ->
         Chance { file, chance: 1.0 / (1.0 + (-odds).exp()), ties }
     };
     let mut files: Vec<_> = ties.into_iter().map(chance).collect();
+    files.retain(|it| {
+        it.ties.rank == Some(0) || index.info(it.file).area != Area::Doc || !is_changelog(index.path(it.file))
+    });
     files.sort_by(|a, b| b.chance.total_cmp(&a.chance).then(a.file.cmp(&b.file)));
     Chances { files, names }
 }
 
 fn twins_of(index: &Index, seeds: &[(FileId, f32)]) -> Vec<Vec<FileId>> {
     let subjects: Vec<_> = seeds.iter().map(|(seed, _)| twins::subject(index.path(*seed))).collect();
-    let namesakes: Vec<_> = index.files().filter(|&file| subjects.contains(&twins::subject(index.path(file)))).collect();
+    let namesakes: Vec<_> =
+        index.files().filter(|&file| subjects.contains(&twins::subject(index.path(file)))).collect();
     let key = |file: FileId| (index.root_of(file), twins::key(index.path(file)));
-    let of = |&(seed, _): &(FileId, f32)| namesakes.iter().copied().filter(|&it| it != seed && key(it) == key(seed)).collect();
+    let of = |&(seed, _): &(FileId, f32)| {
+        namesakes.iter().copied().filter(|&it| it != seed && key(it) == key(seed)).collect()
+    };
     seeds.iter().map(of).collect()
 }
 
@@ -129,7 +136,8 @@ fn linking_names<'a>(index: &'a Index, search: &Search<'_>, seeds: &[(FileId, f3
     for &(file, share) in seeds {
         let fits: Vec<_> = search.chunk_words(file).iter().map(|words| (0.3 + words).powi(4)).collect();
         let total: f32 = fits.iter().sum();
-        passages.extend(index.chunks(file).into_iter().zip(fits).map(|(chunk, fit)| (share * fit / total, file, chunk)));
+        passages
+            .extend(index.chunks(file).into_iter().zip(fits).map(|(chunk, fit)| (share * fit / total, file, chunk)));
     }
     passages.sort_by(|a, b| b.0.total_cmp(&a.0));
     let [mut defined, mut used] = [FxHashMap::default(), FxHashMap::default()];
@@ -140,7 +148,8 @@ fn linking_names<'a>(index: &'a Index, search: &Search<'_>, seeds: &[(FileId, f3
             is_inside && (def.kind.is_callable() || def.kind.is_type()) && !def.flags.has(Flags::LOCAL | Flags::IMPLIED)
         };
         let defs: Vec<_> = facts.outline.defs.iter().filter(is_unit).collect();
-        defs.iter().for_each(|def| *defined.entry(facts.name(def.name)).or_default() += share / (defs.len() as f32).sqrt());
+        defs.iter()
+            .for_each(|def| *defined.entry(facts.name(def.name)).or_default() += share / (defs.len() as f32).sqrt());
         let mut names: Vec<_> = facts.body.refs.iter().filter(|it| range.contains(&it.at)).map(|it| it.name).collect();
         names.sort_unstable();
         names.dedup();

@@ -17,10 +17,16 @@ const SIGNS: [(TaskKind, &str); 5] = [
     (TaskKind::Understand, "how what where which when who explain understand describ overview walk"),
     (TaskKind::Review, "review audit"),
     (TaskKind::Refactor, "refactor renam move extract inlin split remov delet replac migrat deprec simplifi cleanup"),
-    (TaskKind::Fix, "fix bug bugfix crash panic fail failur error except traceback broken wrong incorrect correct \
-        regress leak race hang deadlock segfault whi debug"),
+    (
+        TaskKind::Fix,
+        "fix bug bugfix crash panic fail failur error except traceback broken wrong incorrect correct \
+        regress leak race hang deadlock segfault whi debug",
+    ),
     (TaskKind::Feature, "add feat featur implement support introduc creat allow enabl new extend enhanc expos"),
 ];
+/// Further verbs that open a request for some change.
+const ORDERS: &str =
+    "chang updat make use put pass set let have stop prevent ensur switch convert optim speed upgrad bump";
 /// A task says in its first words what to do.
 const LEADING_WORDS: usize = 4;
 
@@ -28,20 +34,26 @@ impl TaskKind {
     pub fn guess(task: &str) -> Self {
         let stems: Vec<_> = words::identifiers(task).take(60).map(|word| words::stem(&word.to_lowercase())).collect();
         let has = |stem: &str| stems.iter().any(|own| own == stem);
-        let kind_of = |stem: &String| SIGNS.iter().find(|(_, signs)| signs.split(' ').any(|it| it == stem)).map(|it| it.0);
-        let leading = stems.iter().take(LEADING_WORDS).enumerate().filter_map(|(nth, stem)| Some((nth, kind_of(stem)?)));
+        let kind_of =
+            |stem: &String| SIGNS.iter().find(|(_, signs)| signs.split(' ').any(|it| it == stem)).map(|it| it.0);
+        let leading =
+            stems.iter().take(LEADING_WORDS).enumerate().filter_map(|(nth, stem)| Some((nth, kind_of(stem)?)));
         // "When" or "how" in mid-sentence asks nothing.
         let stated = leading.filter(|&(nth, kind)| nth == 0 || kind != Self::Understand).map(|(_, kind)| kind).next();
         let is_failure = stems.iter().any(|stem| kind_of(stem) == Some(Self::Fix));
         let alters_signature = has("signatur") || has("paramet") || has("argument");
+        let is_order = stems.first().is_some_and(|first| ORDERS.split(' ').any(|order| order == first));
         match stated {
             Some(Self::Understand) if stems[0] == "when" && is_failure => Self::Fix,
-            Some(Self::Feature) | None if alters_signature && !is_failure && stems.len() < 16 && (has("add") || has("chang")) => {
+            Some(Self::Feature) | None
+                if alters_signature && !is_failure && stems.len() < 16 && (has("add") || has("chang")) =>
+            {
                 Self::Refactor
             }
             Some(kind) => kind,
             None if is_failure => Self::Fix,
-            None if form_of(task) == Form::Task => Self::Feature,
+            None if task.trim_end().ends_with('?') => Self::Understand,
+            None if is_order || form_of(task) == Form::Task => Self::Feature,
             None => Self::Understand,
         }
     }

@@ -24,7 +24,7 @@ pub use kind::TaskKind;
 
 pub const DEFAULT_TOKENS: usize = 30_000;
 /// For the default budget. A less likely file takes more room from the others than it gains.
-const MIN_CHANCE: f32 = 0.012;
+const MIN_CHANCE: f32 = 0.01;
 /// A file this likely is listed as one to edit.
 const LIKELY: f32 = 0.12;
 const MIN_FILES: usize = 3;
@@ -60,7 +60,8 @@ struct Pick {
 
 impl Pick {
     fn new(claim: f32, purpose: Purpose, Found { file, record }: Found) -> Self {
-        let purpose = if record.area == Some(Area::Test) && purpose == Purpose::Caller { Purpose::Test } else { purpose };
+        let purpose =
+            if record.area == Some(Area::Test) && purpose == Purpose::Caller { Purpose::Test } else { purpose };
         let record = Record { purpose: Some(purpose), score: claim.min(1.0), branch: String::new(), ..record };
         Self { claim, found: Found { file, record }, def: None }
     }
@@ -163,7 +164,13 @@ fn whole_file(index: &Index, file: FileId, why: &str) -> Found {
 }
 
 /// Every other hand-written file, if all of them fit the budget.
-fn rest_if_it_fits(index: &Index, chosen: &[Found], tokens: usize, selection: &Selection, notes: &mut Notes) -> Vec<Found> {
+fn rest_if_it_fits(
+    index: &Index,
+    chosen: &[Found],
+    tokens: usize,
+    selection: &Selection,
+    notes: &mut Notes,
+) -> Vec<Found> {
     let is_wanted = |file: &FileId| {
         let area = index.info(*file).area;
         !matches!(area, Area::Generated | Area::Vendored)
@@ -179,7 +186,10 @@ fn rest_if_it_fits(index: &Index, chosen: &[Found], tokens: usize, selection: &S
         }
         files.push(file);
     }
-    notes.remark(format!("all of the code fits {tokens} tokens, so here is all of it: {}", count_of(files.len(), "file")));
+    notes.remark(format!(
+        "all of the code fits {tokens} tokens, so here is all of it: {}",
+        count_of(files.len(), "file")
+    ));
     files.retain(|file| chosen.iter().all(|found| found.file != *file));
     files.sort_by_key(|&file| index.info(file).area);
     let background = |file| Pick::new(0.0, Purpose::Background, whole_file(index, file, "it all fits")).found;

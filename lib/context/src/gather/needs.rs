@@ -2,8 +2,8 @@
 
 use cx_facts::words;
 use cx_navigate::{
-    DefRef, Dependencies, Neighbour, Place, ReferenceOptions, Target, definition_record, definitions_at, implementations,
-    neighbours, references, supertypes,
+    DefRef, Dependencies, Neighbour, Place, ReferenceOptions, Target, definition_record, definitions_at,
+    implementations, neighbours, references, supertypes,
 };
 use cx_record::{Area, Kind, Notes, Purpose, Record, Word, count_of};
 use cx_store::{FileId, Found, Index, Selection};
@@ -25,8 +25,20 @@ const MAX_LINKS: usize = 4;
 const MIN_LINK: f32 = 0.03;
 /// Words between a verb and the name that it acts on.
 const FILLERS: [&str; 14] = [
-    "the", "a", "unused", "deprecated", "function", "method", "class", "type", "struct", "field", "interface", "variable",
-    "constant", "of",
+    "the",
+    "a",
+    "unused",
+    "deprecated",
+    "function",
+    "method",
+    "class",
+    "type",
+    "struct",
+    "field",
+    "interface",
+    "variable",
+    "constant",
+    "of",
 ];
 
 impl Gathering<'_> {
@@ -41,12 +53,22 @@ impl Gathering<'_> {
         let (mut picks, links) = rayon::join(
             || match self.task.kind {
                 TaskKind::Understand => each(&|def, claim| {
-                    [self.callers(def, 0.3 * claim, 3, &files), self.interfaces(def, 0.4 * claim)].into_iter().flatten().collect()
+                    [self.callers(def, 0.3 * claim, 3, &files), self.interfaces(def, 0.4 * claim)]
+                        .into_iter()
+                        .flatten()
+                        .collect()
                 }),
-                TaskKind::Fix => each(&|def, claim| self.callers(def, 0.15 * claim, 2, &files)).into_iter().chain(self.frames()).collect(),
+                TaskKind::Fix => each(&|def, claim| self.callers(def, 0.15 * claim, 2, &files))
+                    .into_iter()
+                    .chain(self.frames())
+                    .collect(),
                 TaskKind::Refactor => self.every_use(&files, notes),
-                TaskKind::Feature => leading.first().map(|&(def, claim)| self.pattern(def, 0.12 * claim, &files)).unwrap_or_default(),
-                TaskKind::Review if self.task.change.is_empty() => each(&|def, claim| self.callers(def, 0.2 * claim, 1, &files)),
+                TaskKind::Feature => {
+                    leading.first().map(|&(def, claim)| self.pattern(def, 0.12 * claim, &files)).unwrap_or_default()
+                }
+                TaskKind::Review if self.task.change.is_empty() => {
+                    each(&|def, claim| self.callers(def, 0.2 * claim, 1, &files))
+                }
                 TaskKind::Review => self.around_change(),
             },
             || self.links(matches),
@@ -61,14 +83,16 @@ impl Gathering<'_> {
         let wants_tests = self.task.kind != TaskKind::Understand;
         for step in 1..=depth {
             let count = if step == 1 { 3 } else { 1 };
-            let uses: Vec<_> = frontier.par_iter().flat_map_iter(|&def| neighbours(self.index, def, count, preferred)).collect();
+            let uses: Vec<_> =
+                frontier.par_iter().flat_map_iter(|&def| neighbours(self.index, def, count, preferred)).collect();
             frontier.clear();
             for Neighbour { mut found, within } in uses {
                 let is_test = found.record.area == Some(Area::Test);
                 if is_test && (step > 1 || !wants_tests) {
                     continue;
                 }
-                let caller = within.filter(|def| !is_test && def.get(self.index).kind.is_callable() && !seen.contains(def));
+                let caller =
+                    within.filter(|def| !is_test && def.get(self.index).kind.is_callable() && !seen.contains(def));
                 frontier.extend(caller);
                 seen.extend(caller);
                 (found.record.depth, found.record.why) = (Some(step), format!("uses {}", found.record.name));
@@ -82,13 +106,20 @@ impl Gathering<'_> {
     fn interfaces(&self, def: DefRef, claim: f32) -> Vec<Pick> {
         let (index, found, target) = (self.index, def.get(self.index), [target_of(self.index, def)]);
         let above = supertypes(index, &target, &mut Notes::default());
-        let is_abstract = matches!(found.kind, Kind::Interface | Kind::Trait) || found.flags.has(cx_facts::Flags::DECLARATION);
+        let is_abstract =
+            matches!(found.kind, Kind::Interface | Kind::Trait) || found.flags.has(cx_facts::Flags::DECLARATION);
         let below = if is_abstract { implementations(index, &target, &mut Notes::default()) } else { Vec::new() };
         let used = Dependencies::new(index).of(def, |name| name.starts_with(char::is_uppercase));
-        let types = used.into_iter().filter(|(used, at)| used.get(index).kind.is_type() && (*at < found.body || is_abstract));
-        let types: Vec<_> = types.map(|(def, _)| Found { file: def.file, record: definition_record(index, def) }).collect();
+        let types =
+            used.into_iter().filter(|(used, at)| used.get(index).kind.is_type() && (*at < found.body || is_abstract));
+        let types: Vec<_> =
+            types.map(|(def, _)| Found { file: def.file, record: definition_record(index, def) }).collect();
         let name = def.name(index);
-        let groups = [(above, format!("above {name}")), (below, format!("implements {name}")), (types, format!("in the signature of {name}"))];
+        let groups = [
+            (above, format!("above {name}")),
+            (below, format!("implements {name}")),
+            (types, format!("in the signature of {name}")),
+        ];
         let picks = groups.into_iter().flat_map(|(group, why)| {
             let in_source = group.into_iter().filter(|found| found.record.area == Some(Area::Source)).take(4);
             in_source.map(move |Found { file, record }| Found { file, record: Record { why: why.clone(), ..record } })
@@ -102,7 +133,11 @@ impl Gathering<'_> {
             let (file, at) = (mention.file, self.index.source(mention.file).first_word(mention.line));
             let record = cx_navigate::place_record(self.index, file, at, cx_record::Role::Text);
             let found = Found { file, record: Record { why: "a line that the task names".to_owned(), ..record } };
-            Pick::new(0.9 * mention.strength, if mention.strength >= 1.0 { Purpose::Edit } else { Purpose::Caller }, found)
+            Pick::new(
+                0.9 * mention.strength,
+                if mention.strength >= 1.0 { Purpose::Edit } else { Purpose::Caller },
+                found,
+            )
         };
         self.search.mentions().iter().filter(|mention| mention.line > 0).map(frame).collect()
     }
@@ -116,7 +151,10 @@ impl Gathering<'_> {
             let mut defs = definitions_at(index, &target, &mut Notes::default());
             defs.retain(|def| index.info(def.file).area != Area::Vendored && def.get(index).kind != Kind::Module);
             if defs.len() > MAX_NAMESAKES {
-                notes.warn(format!("{name} has {} definitions, and only the likeliest are followed; qualify it", defs.len()));
+                notes.warn(format!(
+                    "{name} has {} definitions, and only the likeliest are followed; qualify it",
+                    defs.len()
+                ));
                 defs.retain(|def| likeliest.contains(&def.file));
                 defs.sort_by_key(|def| likeliest.iter().position(|file| *file == def.file));
             }
@@ -130,7 +168,10 @@ impl Gathering<'_> {
         let found = references(index, &targets, options, &Selection::default(), &mut said);
         let names = std::collections::BTreeSet::from_iter(found.iter().map(|found| found.record.name.as_str()));
         let names = Vec::from_iter(names.into_iter().take(MAX_TARGETS)).join(", ");
-        notes.remark(format!("{} of {names}; `cx-refs --all` adds comments and strings", count_of(found.len(), "place")));
+        notes.remark(format!(
+            "{} of {names}; `cx-refs --all` adds comments and strings",
+            count_of(found.len(), "place")
+        ));
         found.into_iter().map(|found| Pick::new(ESSENTIAL, Purpose::Edit, found)).collect()
     }
 
@@ -166,12 +207,16 @@ impl Gathering<'_> {
 
     /// What is tied to the best files by more than words: a migration, a listener, a wrapper, the nearest guide.
     fn links(&self, matches: &[Pick]) -> Vec<Pick> {
-        let Some(best) = matches.iter().find(|pick| pick.found.record.area == Some(Area::Source)) else { return Vec::new() };
+        let Some(best) = matches.iter().find(|pick| pick.found.record.area == Some(Area::Source)) else {
+            return Vec::new();
+        };
         let is_link = |relation| {
             use Relation::*;
-            matches!(relation, Header | Source | Origin | Wrapper | Mention) || relation == Guide && self.task.kind != TaskKind::Fix
+            matches!(relation, Header | Source | Origin | Wrapper | Mention)
+                || relation == Guide && self.task.kind != TaskKind::Fix
         };
-        let mut found = related::of(self.index, self.history, &[best.found.file], Reach::Likeliest, &mut Notes::default());
+        let mut found =
+            related::of(self.index, self.history, &[best.found.file], Reach::Likeliest, &mut Notes::default());
         found.retain(|it| is_link(it.relation) && matches.iter().all(|pick| pick.found.file != it.file));
         let pick = |related: related::Related| {
             let (file, why) = (related.file, related.why.as_str());
@@ -197,7 +242,8 @@ fn target_of(index: &Index, def: DefRef) -> Target {
 fn names_to_change(task: &str) -> Vec<&str> {
     let sentence = task.trim().lines().next().unwrap_or_default().split(". ").next().unwrap_or_default();
     let all: Vec<_> = sentence.split_whitespace().take(16).skip_while(|word| word.ends_with(':')).collect();
-    let opens_with = |verbs: &[&str]| all.first().is_some_and(|first| verbs.iter().any(|verb| verb.eq_ignore_ascii_case(first)));
+    let opens_with =
+        |verbs: &[&str]| all.first().is_some_and(|first| verbs.iter().any(|verb| verb.eq_ignore_ascii_case(first)));
     let (adds, renames) = (opens_with(&["add"]), opens_with(&["rename", "inline"]));
     let old = all.iter().take_while(|word| adds || !["to", "with", "into", "as", "->"].contains(word));
     let mut names = Vec::new();

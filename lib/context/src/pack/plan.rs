@@ -9,12 +9,12 @@ use std::collections::BinaryHeap;
 use cx_store::Index;
 use rayon::prelude::*;
 
-use super::{Options, Seen};
 use super::copies::{Fingerprint, matching_line};
 use super::request::{Anchor, Request, Want};
 use super::sheet::{Lines, Sheet, View};
 use super::support::Support;
 use super::views::Views;
+use super::{Options, Seen};
 
 /// A file takes at least about this many tokens, which bounds how many are worth opening.
 const MIN_FILE_TOKENS: usize = 16;
@@ -23,7 +23,6 @@ const MAX_BYTES_PER_TOKEN: u64 = 64;
 const MAX_ANCHORS: usize = 400;
 /// Below 1, larger and more complete views are preferred to many scraps.
 const COST_EXPONENT: f32 = 0.6;
-const PASSAGE_EXPONENT: f32 = 0.6;
 
 /// The share of a hit's worth that each view delivers.
 fn yield_of(view: View, is_definition: bool) -> f32 {
@@ -160,9 +159,15 @@ impl<'a> Planner<'a> {
             let (earlier, rest) = self.entries.split_at_mut(copy);
             let entry = &mut rest[0];
             let is_original = |(nth, other): &(usize, &mut Entry<'_>)| {
-                other.copy_of.is_none() && other.want.is_open() && fingerprints[*nth].resembles(&fingerprints[copy])
+                let keeps_passages = entry.want.passages.is_empty() || !other.want.passages.is_empty();
+                other.copy_of.is_none()
+                    && other.want.is_open()
+                    && keeps_passages
+                    && fingerprints[*nth].resembles(&fingerprints[copy])
             };
-            let may_fold = !entry.want.is_pinned && entry.want.ranges.is_empty() && !entry.want.anchors.iter().any(|anchor| anchor.is_essential);
+            let may_fold = !entry.want.is_pinned
+                && entry.want.ranges.is_empty()
+                && !entry.want.anchors.iter().any(|anchor| anchor.is_essential);
             if let Some((nth, original)) = may_fold.then(|| earlier.iter_mut().enumerate().find(is_original)).flatten()
             {
                 entry.copy_of = Some(nth);
@@ -270,12 +275,15 @@ impl<'a> Planner<'a> {
             let views = self.views(entry);
             let anchors = self.entries[entry].want.anchors.iter().filter(|anchor| anchor.is_essential);
             let excerpt = |anchor: &Anchor| views.excerpt(anchor.line, views.definition_at(anchor.line, anchor.col));
-            lines.push((entry, Vec::from_iter(anchors.clone().map(|it| Lines::new((it.line, it.line), View::Excerpt)))));
+            lines
+                .push((entry, Vec::from_iter(anchors.clone().map(|it| Lines::new((it.line, it.line), View::Excerpt)))));
             excerpts.push((entry, Vec::from_iter(anchors.take(MAX_ANCHORS).flat_map(excerpt))));
         }
         [&mut lines, &mut excerpts].into_iter().for_each(|list| list.retain(|(_, lines)| !lines.is_empty()));
         lines.iter().for_each(|(entry, lines)| _ = self.take(*entry, lines, usize::MAX));
-        if excerpts.iter().map(|(entry, lines)| self.entries[*entry].sheet.estimate(lines)).sum::<usize>() <= self.room / 2 {
+        if excerpts.iter().map(|(entry, lines)| self.entries[*entry].sheet.estimate(lines)).sum::<usize>()
+            <= self.room / 2
+        {
             excerpts.iter().for_each(|(entry, lines)| _ = self.take(*entry, lines, self.cap(*entry)));
         }
     }
@@ -340,7 +348,8 @@ impl<'a> Planner<'a> {
         let count = (self.index.info(want.file).chunk_count as usize).max(want.passages.len());
         let need = |nth: usize| ((nth + 1) as f32).powf(-PASSAGE_FALLOFF);
         let all: f32 = (0..count).map(need).sum();
-        let worth = SEARCHED_FILE * (FILE_HALF_RANK / (FILE_HALF_RANK + want.search_rank as f32)).powf(FILE_RANK_FALLOFF);
+        let worth =
+            SEARCHED_FILE * (FILE_HALF_RANK / (FILE_HALF_RANK + want.search_rank as f32)).powf(FILE_RANK_FALLOFF);
         let (mut rungs, mut lines, mut share) = (Vec::new(), Vec::new(), 0.0);
         for (nth, &passage) in want.passages.iter().enumerate().take(count - 1) {
             lines.extend(views.passage(passage));
@@ -356,7 +365,7 @@ impl<'a> Planner<'a> {
             let (ladder, (lines, worth)) = (&ladders[nth], &ladders[nth].rungs[rung]);
             let cost = planner.entries[ladder.entry].sheet.estimate(lines).max(MIN_FILE_TOKENS);
             (*worth > ladder.reached).then(|| Offer {
-                merit: (worth - ladder.reached) / (cost as f32).powf(if ladder.rungs.len() > 3 || !planner.entries[ladder.entry].want.passages.is_empty() { PASSAGE_EXPONENT } else { COST_EXPONENT }),
+                merit: (worth - ladder.reached) / (cost as f32).powf(COST_EXPONENT),
                 ladder: Reverse(nth),
                 rung,
             })
@@ -376,7 +385,8 @@ impl<'a> Planner<'a> {
             if !is_hopeless && self.take(entry, lines, self.cap(entry)) {
                 ladders[nth].reached = *worth;
                 // What is now shown makes the whole file cheaper. Its ladder is the entry's last.
-                let whole = (nth..ladders.len()).take_while(|&other| ladders[other].entry == entry).last().unwrap_or(nth);
+                let whole =
+                    (nth..ladders.len()).take_while(|&other| ladders[other].entry == entry).last().unwrap_or(nth);
                 offers.extend((0..ladders[whole].rungs.len()).filter_map(|rung| offer(self, &ladders, whole, rung)));
             }
         }

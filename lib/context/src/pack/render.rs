@@ -180,11 +180,15 @@ pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
             );
         }
     }
-    let repeated: Vec<_> = (0..ranges.len()).filter(|&nth| !is_shown(nth) && plan.entries[nth].sheet.has_seen_lines()).collect();
+    let repeated: Vec<_> =
+        (0..ranges.len()).filter(|&nth| !is_shown(nth) && plan.entries[nth].sheet.has_seen_lines()).collect();
     if !repeated.is_empty() {
         let names = repeated.iter().map(|&nth| shell_word(&plan.entries[nth].sheet.path));
         let names = fitting(names, contents_allowance(budget), |name| tokens::count(name) + 1).join(" ");
-        add_section(format!("\n## Shown before, and unchanged\n{}: {names}\n", count_of(repeated.len(), "file")), "shown before".to_owned());
+        add_section(
+            format!("\n## Shown before, and unchanged\n{}: {names}\n", count_of(repeated.len(), "file")),
+            "shown before".to_owned(),
+        );
     }
     if !empty.is_empty() {
         let names = fitting(
@@ -221,8 +225,12 @@ pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
         add_section(text, "left out".to_owned());
     }
 
-    let is_listed =
-        |nth: usize| is_named_as_copy(nth) || repeated.contains(&nth) || empty.contains(&nth) || named.iter().any(|(named, _)| *named == nth);
+    let is_listed = |nth: usize| {
+        is_named_as_copy(nth)
+            || repeated.contains(&nth)
+            || empty.contains(&nth)
+            || named.iter().any(|(named, _)| *named == nth)
+    };
     let parts = (0..ranges.len()).flat_map(|nth| parts_of(plan, nth, &ranges[nth], is_listed(nth))).collect();
     Pack { tokens: tokens::count(&markdown), markdown, parts, contents, cut_files }
 }

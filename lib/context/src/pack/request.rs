@@ -149,7 +149,16 @@ impl Request {
         let position = *self.positions.entry(file).or_insert(self.wants.len());
         if position == self.wants.len() {
             let (anchors, ranges, passages) = Default::default();
-self.wants.push(Want { file, anchors, ranges, passages, whole: 0.0, is_pinned: false, search_rank: 0, purpose: None });
+            self.wants.push(Want {
+                file,
+                anchors,
+                ranges,
+                passages,
+                whole: 0.0,
+                is_pinned: false,
+                search_rank: 0,
+                purpose: None,
+            });
         }
         &mut self.wants[position]
     }
@@ -182,9 +191,14 @@ self.wants.push(Want { file, anchors, ranges, passages, whole: 0.0, is_pinned: f
                     bail!("{operand} ends before it starts; write {path}:{last}-{first}")
                 }
                 Place::Range(first, last) => want.ranges.push((first, last.min(lines))),
-                Place::Line(line, col) => {
-                    want.anchors.push(Anchor { line, col, extent: (line, line), is_definition: true, is_essential: false, worth })
-                }
+                Place::Line(line, col) => want.anchors.push(Anchor {
+                    line,
+                    col,
+                    extent: (line, line),
+                    is_definition: true,
+                    is_essential: false,
+                    worth,
+                }),
                 Place::Whole => want.whole = want.whole.max(worth),
             }
         }
@@ -196,7 +210,8 @@ self.wants.push(Want { file, anchors, ranges, passages, whole: 0.0, is_pinned: f
             return;
         }
         let (worth, lines) = (self.next_worth(), index.info(*file).lines);
-        let passages = record.passages.iter().flatten().filter(|(first, last)| (1..=lines).contains(first) && first <= last);
+        let passages =
+            record.passages.iter().flatten().filter(|(first, last)| (1..=lines).contains(first) && first <= last);
         let passages: Vec<_> = passages.take(MAX_PASSAGES).map(|&(first, last)| (first, last.min(lines))).collect();
         let search_rank = self.searched;
         self.searched += usize::from(!passages.is_empty());
@@ -215,9 +230,13 @@ self.wants.push(Want { file, anchors, ranges, passages, whole: 0.0, is_pinned: f
                 let is_definition =
                     record.role.is_none_or(|role| role.defines() || matches!(role, Role::Implementation | Role::Text));
                 let is_essential = record.change_kind().is_some() || *resolved && record.purpose == Some(Purpose::Edit);
-let changed = record.change.iter().flat_map(|change| &change.lines).filter(|(first, last)| 1 <= *first && first <= last && *last <= lines);
-want.ranges.extend(changed);
-want.anchors.push(Anchor { line, col: record.col, extent, is_definition, is_essential, worth });
+                let changed = record
+                    .change
+                    .iter()
+                    .flat_map(|change| &change.lines)
+                    .filter(|(first, last)| 1 <= *first && first <= last && *last <= lines);
+                want.ranges.extend(changed);
+                want.anchors.push(Anchor { line, col: record.col, extent, is_definition, is_essential, worth });
             }
             _ => want.whole = want.whole.max(worth),
         }
@@ -229,7 +248,9 @@ fn purpose_of(index: &Index, file: FileId, record: &Record) -> Purpose {
     record.purpose.unwrap_or(match (record.area.unwrap_or(index.info(file).area), record.role) {
         _ if matches!(record.relation.as_deref(), Some("example" | "sibling")) => Purpose::Pattern,
         (Area::Test, _) => Purpose::Test,
-        (_, Some(Role::Call | Role::Write | Role::Type | Role::Reference)) if record.confidence.is_some() => Purpose::Caller,
+        (_, Some(Role::Call | Role::Write | Role::Type | Role::Reference)) if record.confidence.is_some() => {
+            Purpose::Caller
+        }
         _ => Purpose::Read,
     })
 }

@@ -61,9 +61,14 @@ impl Seen {
             } else if let Some(shown) = in_records(&text).or_else(|| in_markdown(&text)) {
                 shown
             } else {
-                bail!("{} is not from cx-pack; give --seen an earlier pack, or a new file to keep track in", file.display());
+                bail!(
+                    "{} is not from cx-pack; give --seen an earlier pack, or a new file to keep track in",
+                    file.display()
+                );
             };
-            shown.into_iter().for_each(|range: Shown| seen.by_file.entry(real_location(&range.path)).or_default().push(range));
+            shown
+                .into_iter()
+                .for_each(|range: Shown| seen.by_file.entry(real_location(&range.path)).or_default().push(range));
         }
         Ok(seen)
     }
@@ -82,7 +87,9 @@ impl Seen {
                 let start = if file.metadata()?.len() == 0 { HEADER } else { "\n" };
                 file.write_all(format!("{start}{lines}").as_bytes())
             };
-            append().with_context(|| format!("cannot write {}; give --seen a file in a writable folder", ledger.display()))?;
+            append().with_context(|| {
+                format!("cannot write {}; give --seen a file in a writable folder", ledger.display())
+            })?;
         }
         Ok(())
     }
@@ -100,15 +107,21 @@ impl Seen {
             while at < old.len() {
                 let equal = places.get(&old[at]).map_or(&[][..], Vec::as_slice);
                 let nearest = equal.partition_point(|&line| line < expected).saturating_sub(MAX_TRIES / 2);
-                let run = |&line: &usize| (old[at..].iter().zip(&now[line..]).take_while(|(a, b)| a == b).count(), line);
+                let run =
+                    |&line: &usize| (old[at..].iter().zip(&now[line..]).take_while(|(a, b)| a == b).count(), line);
                 let runs = equal[nearest..].iter().take(MAX_TRIES).map(run);
                 let best = runs.max_by_key(|&(length, line)| (length, std::cmp::Reverse(line.abs_diff(expected))));
                 let Some((length, line)) = best.filter(|(length, _)| *length >= MIN_RUN.min(old.len())) else {
                     (at, expected) = (at + 1, expected + 1);
                     continue;
                 };
-                let [before, after] = [at > 0, at + length < old.len()].map(|is_break| CONTEXT_LINES * usize::from(is_break));
-                is_seen[line..line + length].iter_mut().take(length.saturating_sub(after)).skip(before).for_each(|it| *it = true);
+                let [before, after] =
+                    [at > 0, at + length < old.len()].map(|is_break| CONTEXT_LINES * usize::from(is_break));
+                is_seen[line..line + length]
+                    .iter_mut()
+                    .take(length.saturating_sub(after))
+                    .skip(before)
+                    .for_each(|it| *it = true);
                 (at, expected) = (at + length, line + length);
             }
         }
@@ -125,7 +138,8 @@ fn in_records(text: &str) -> Option<Vec<Shown>> {
         _view: String,
         text: String,
     }
-    let shown = |Row { path, start_line, text, .. }| Shown { path, start_line, hashes: text.lines().map(line_hash).collect() };
+    let shown =
+        |Row { path, start_line, text, .. }| Shown { path, start_line, hashes: text.lines().map(line_hash).collect() };
     text.lines().map(|line| serde_json::from_str(line).ok().map(shown)).collect()
 }
 
@@ -138,7 +152,9 @@ fn in_markdown(text: &str) -> Option<Vec<Shown>> {
         if let Some((heading, _)) = line.strip_prefix("## ").and_then(|heading| heading.rsplit_once(" (")) {
             path = heading;
         } else if let Ok(number) = number.parse::<u32>() {
-            let follows = |range: &&mut Shown| range.path == path && range.start_line as usize + range.hashes.len() == number as usize;
+            let follows = |range: &&mut Shown| {
+                range.path == path && range.start_line as usize + range.hashes.len() == number as usize
+            };
             match shown.last_mut().filter(follows) {
                 Some(range) => range.hashes.push(line_hash(code)),
                 None => shown.push(Shown { path: path.to_owned(), start_line: number, hashes: vec![line_hash(code)] }),

@@ -106,4 +106,3 @@ pub fn strength(ranker: &Ranker<'_>, best: &Candidate, notes: &mut Notes) -> f32
     }
     (held / whole / (2.0 * WEAK_SHARE)).clamp(0.05, 1.0)
 }
-

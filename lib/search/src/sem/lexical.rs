@@ -130,6 +130,11 @@ impl Scorer<'_> {
     /// `counts` has a zero for each chunk, before and after.
     fn of(&self, term: &Term, counts: &mut [f32]) -> Matches {
         let (index, mut matches) = (self.index, Matches::default());
+        // What lies in a folder named after an acronym is about it, without having to say so.
+        let mut folders = term.spelled_out.iter().map(|word| self.paths_with(word));
+        let mut inside = folders.next().unwrap_or_default();
+        folders.for_each(|files| inside.retain(|file| files.binary_search(file).is_ok()));
+        let implied: usize = inside.iter().map(|&file| self.chunks.of_file(file).len()).sum();
         let mut own_rarity = f32::INFINITY;
         let stand_ins = term.stand_ins.iter().map(|(text, share)| (text, *share));
         for (text, share) in std::iter::once((&term.text, 1.0)).chain(stand_ins) {
@@ -147,7 +152,7 @@ impl Scorer<'_> {
                 continue;
             }
             // A rare stand-in says no more than the word that it stands for.
-            let rarity = rarity(counts.len(), postings.len().max(paths.len())).min(own_rarity);
+            let rarity = rarity(counts.len(), (postings.len() + implied).max(paths.len())).min(own_rarity);
             let importance = term.weight * share * rarity;
             if *text == term.text {
                 (own_rarity, matches.importance) = (rarity, importance);
@@ -165,10 +170,6 @@ impl Scorer<'_> {
             }
             matches.paths.extend(paths.into_iter().map(|file| (file.0, importance)));
         }
-        // What lies in a folder named after the acronym is about it, without having to say so.
-        let mut folders = term.spelled_out.iter().map(|word| self.paths_with(word));
-        let mut inside = folders.next().unwrap_or_default();
-        folders.for_each(|files| inside.retain(|file| files.binary_search(file).is_ok()));
         for file in inside {
             matches.paths.push((file.0, matches.importance));
             matches.files.push((file.0, IMPLIED_BY_PATH * matches.importance));

@@ -4,14 +4,14 @@
 
 mod answers;
 mod copies;
-mod passages;
-mod precedents;
 mod lexical;
 mod like;
 mod meaning;
 mod mentions;
 mod names;
+mod passages;
 mod places;
+mod precedents;
 mod query;
 mod ranker;
 mod standing;
@@ -27,9 +27,9 @@ use cx_record::{Notes, Record, count_of, printable};
 use cx_store::{FileId, Found, History, Index, Selection};
 use rayon::prelude::*;
 
-pub use like::like;
 use answers::{Answer, answers, strength};
 pub use copies::are_copies;
+pub use like::like;
 pub use mentions::Mention;
 pub use places::Place;
 pub use query::{Form, Query, form_of};
@@ -40,7 +40,7 @@ use crate::models::{self, Deep};
 
 /// A score this far below the best is shown as 1/e of it.
 const SCORE_SCALE: f32 = 8.0;
-/// How many passages a record lists.
+/// How many passages a record lists for a task. A question is better served by whole definitions.
 const PASSAGES: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,9 @@ impl Mode {
         use Signal::*;
         match signal {
             Meaning | Gist | Deep | Card => self != Self::Keyword,
-            Words | Opening | Name | Folder | Symbol | Named | Mention | Quote | Precedent => self != Self::Semantic,
+            Words | Extent | Opening | Name | Folder | Symbol | Named | Mention | Quote | Precedent => {
+                self != Self::Semantic
+            }
             _ => true,
         }
     }
@@ -136,7 +138,8 @@ impl<'a> Search<'a> {
         let ((), deep) = rayon::join(|| synonyms::add(index, &mut query, table.as_ref()), embed);
         let deep = deep.and_then(|it| it.map_err(|error| notes.remark(format!("ranking less well: {error:#}"))).ok());
         let mut ranker = Ranker::new(index, query, mode, table, deep);
-        ranker.precedents = history.map(|it| precedents::score(it, &ranker.query, index.file_count())).unwrap_or_default();
+        ranker.precedents =
+            history.map(|it| precedents::score(it, &ranker.query, index.file_count())).unwrap_or_default();
         let (candidates, matched, culprits) = ranker.rank(selection);
         Ok(Self { ranker, selection, candidates, matched, culprits })
     }
@@ -158,7 +161,11 @@ impl<'a> Search<'a> {
             let record = Record {
                 score: strength * ((candidate.score - best.score) / SCORE_SCALE).exp() * places[nth].fit,
                 copies: Some(listed_copies(ranker.index, if nth == 0 { copies } else { &[] })),
-                passages: Some(if nth == 0 { ranker.passages(place.file, PASSAGES, &[]) } else { Vec::new() }),
+                passages: Some(if nth == 0 && ranker.query.form == Form::Task {
+                    ranker.passages(place.file, PASSAGES, &[])
+                } else {
+                    Vec::new()
+                }),
                 explain: options.explain.then(|| explanation(parts())),
                 ..ranker.record(place, matcher)
             };

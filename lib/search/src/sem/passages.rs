@@ -5,7 +5,6 @@ use cx_record::Area;
 use cx_store::{Chunk, FileId};
 
 use super::lexical::{best_of, scale_to_best};
-use super::query::Form;
 use super::ranker::Ranker;
 use super::weights::passage;
 
@@ -26,7 +25,8 @@ impl Ranker<'_> {
             scale_to_best(&mut sums);
             sums
         };
-        let (named, linked) = (holding(&Vec::from_iter(self.query.names.iter().map(|it| (it.as_str(), 1.0)))), holding(names));
+        let (named, linked) =
+            (holding(&Vec::from_iter(self.query.names.iter().map(|it| (it.as_str(), 1.0)))), holding(names));
         let best = best_of(words).max(f32::MIN_POSITIVE);
         let relative = |nth: usize| words.get(nth).map_or(0.0, |score| score / best);
         let generated = generated_part(source);
@@ -35,7 +35,6 @@ impl Ranker<'_> {
             let is_inside = |def: &cx_facts::Def| def.flags.has(Flags::TEST) && def.end > chunk.start;
             index.info(file).area == Area::Test || index.outline(file).defs.iter().any(is_inside)
         };
-        let is_task = self.query.form == Form::Task;
         let merit = |(nth, chunk): (usize, &Chunk)| {
             let when = |holds: bool, weight: f32| if holds { weight } else { 0.0 };
             let odds = passage::WORDS * words[nth]
@@ -43,8 +42,8 @@ impl Ranker<'_> {
                 + passage::NEIGHBOUR * relative(nth + 1).max(relative(nth.wrapping_sub(1))).powi(2)
                 + passage::NAMED * named[nth]
                 + passage::LINKED * linked[nth].sqrt()
-                + when(is_task && nth == 0, passage::FIRST)
-                + when(is_task && nth + 1 == chunks.len() && is_test_end(chunk), passage::LAST_TEST)
+                + when(nth == 0, passage::FIRST)
+                + when(nth + 1 == chunks.len() && is_test_end(chunk), passage::LAST_TEST)
                 + when(generated.contains(&chunk.start), passage::GENERATED);
             (odds - ((chunk.end - chunk.start).max(400) as f32).ln(), *chunk)
         };
@@ -56,7 +55,9 @@ impl Ranker<'_> {
 
 /// The offsets between comments such as `// BEGIN GENERATED` and `// END GENERATED` in a hand-written file.
 fn generated_part(source: &Source) -> std::ops::Range<u32> {
-    let marks = ["GENERATED", "enerated"].into_iter().flat_map(|word| memchr::memmem::find_iter(source.text().as_bytes(), word));
+    let marks = ["GENERATED", "enerated"]
+        .into_iter()
+        .flat_map(|word| memchr::memmem::find_iter(source.text().as_bytes(), word));
     let mut lines: Vec<_> = marks.take(200).map(|at| source.line_of(at as u32)).collect();
     lines.sort_unstable();
     let says = |line: u32, wanted: &[&str]| {

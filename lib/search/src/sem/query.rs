@@ -17,7 +17,7 @@ const STOP_WORDS: &str = "a about after all also an and any are as at be been be
 const ORDERS: &str = "add added adds allow avoid correct deprecate enhance fix fixed fixes implement improve migrate \
     refactor rename simplify support";
 /// In lower case these rather say what the code does: "remove unused images".
-const SENTENCE_ORDERS: &str = "Change Enable Extend Handle Make Move Remove Replace Update Use";
+const SENTENCE_ORDERS: &str = "Change Do Enable Extend Handle Make Move Pass Put Remove Replace Update Use";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -64,7 +64,7 @@ fn is_among(word: &str, list: &str) -> bool {
 
 impl Query {
     /// Without a `form`, it is guessed.
- pub fn read(text: &str, form: Option<Form>) -> Self {
+    pub fn read(text: &str, form: Option<Form>) -> Self {
         let identifiers: Vec<_> = words::identifiers(text).take(10 * MAX_TERMS).collect();
         let mut query = Self { text: text.to_owned(), form: form.unwrap_or_else(|| form_of(text)), ..Self::default() };
         let has_content = identifiers.iter().any(|word| !is_among(word, STOP_WORDS));
@@ -98,6 +98,11 @@ impl Query {
         let identifiers = words::identifiers(code).filter(|word| !is_among(word, STOP_WORDS));
         identifiers.take(10 * MAX_TERMS).for_each(|identifier| _ = query.add_identifier(identifier, 1.0));
         query
+    }
+
+    /// Whether it is too short to mean one place, and so asks where a subject is treated at length.
+    pub fn is_topic(&self) -> bool {
+        self.form != Form::Task && self.names.is_empty() && self.terms.iter().filter(|term| term.is_typed).count() <= 2
     }
 
     /// The terms that are single words, with their positions.

@@ -59,8 +59,10 @@ impl<'a> Ranker<'a> {
         let chunks = Chunks::of(index);
         let lexical = Lexical::score(index, &chunks, &query);
         let word_weights = meaning::word_weights(&chunks, &query, &lexical);
-        let mut meaning =
-            table.as_ref().map(|table| Meaning::score(index, &chunks, table, &query, &word_weights)).unwrap_or_default();
+        let mut meaning = table
+            .as_ref()
+            .map(|table| Meaning::score(index, &chunks, table, &query, &word_weights))
+            .unwrap_or_default();
         deep.into_iter().for_each(|deep| meaning.add_deep(index, &chunks, deep));
         let vector = |word: Option<&str>| table.as_ref().zip(word).map(|(table, word)| vector_of(table, word));
         let word_vectors = query.terms.iter().map(|term| vector(term.word.as_deref()).unwrap_or_default()).collect();
@@ -79,7 +81,7 @@ impl<'a> Ranker<'a> {
             meaning,
             word_weights,
             mentions,
- precedents: Vec::new(),
+            precedents: Vec::new(),
             mode,
             table,
             word_vectors,
@@ -161,7 +163,8 @@ impl<'a> Ranker<'a> {
             .fold(0.0, f32::max);
         let is_close = self.vector_scores(file).into_iter().any(|scores| best_of(scores) >= MIN_VECTOR);
         let size = 0.3 * (self.index.info(file).terms as f32 + 20.0).ln();
-        let has_words = words > 0.0 || path > 0.0 || evidence[Signal::Mention] > 0.0;
+        let has_words =
+            words > 0.0 || path > 0.0 || evidence[Signal::Mention] > 0.0 || evidence[Signal::Precedent] > 0.5;
         let score = || 2.5 * self.relevance(file) + size + self.parts(&evidence).map(|(_, part)| part).sum::<f32>();
         (has_words || is_close).then(score)
     }
@@ -177,7 +180,7 @@ impl<'a> Ranker<'a> {
             candidate.evidence = self.evidence(candidate.file, twins, matcher);
         };
         candidates.par_iter_mut().zip(&twins).with_min_len(50).for_each_init(|| self.matcher(), weigh);
-        for signal in [Signal::Meaning, Signal::Gist, Signal::Twin] {
+        for signal in [Signal::Extent, Signal::Meaning, Signal::Gist, Signal::Twin] {
             let best = candidates.iter().map(|it| it.evidence[signal]).fold(f32::MIN_POSITIVE, f32::max);
             candidates.iter_mut().for_each(|candidate| candidate.evidence[signal] /= best);
         }
@@ -210,6 +213,7 @@ impl<'a> Ranker<'a> {
         let (words, [shallow, deep]) = (&self.lexical.by_chunk[self.chunks.of_file(file)], self.vector_scores(file));
         evidence[Signal::Words] = self.lexical.by_file[file.index()];
         evidence[Signal::Opening] = words.first().copied().unwrap_or_default();
+        evidence[Signal::Extent] = if self.query.is_topic() { accumulated(words) } else { 0.0 };
         evidence[Signal::Meaning] = accumulated(shallow);
         evidence[Signal::Gist] = self.meaning.gist(index, file);
         evidence[Signal::Deep] = best_of(deep);

@@ -1,6 +1,6 @@
 //! What speaks for or against a file whatever the query, unless it asks for such files.
 
-use cx_facts::{Flags, twins};
+use cx_facts::{Flags, classify::is_changelog, twins};
 use cx_record::Area;
 use cx_record::path::{folder_of, stem_of};
 use cx_store::{FileId, Index};
@@ -23,6 +23,8 @@ pub fn by_area(index: &Index, query: &Query, file: FileId, evidence: &mut Eviden
         // "Test" is a word of many a question about source, so tests still do not lead.
         Area::Test => evidence[Signal::Test] = if is_asked_for { 0.3 } else { 1.0 },
         _ if is_asked_for => evidence[Signal::Area] = -0.3,
+        // It has the words of every task, and changes with every file.
+        Area::Doc if is_changelog(index.path(file)) => evidence[Signal::Area] = 2.0,
         Area::Generated | Area::Vendored => evidence[Signal::Area] = 1.3,
         Area::Doc | Area::Config => evidence[Signal::Area] = 1.0,
     }

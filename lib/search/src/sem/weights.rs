@@ -13,7 +13,7 @@ pub const JOINED_WORDS: f32 = 0.4;
 /// An abbreviation, in place of its word or the reverse.
 pub const ABBREVIATION: f32 = 0.8;
 /// How fully a file counts as having an acronym that its path spells out.
-pub const IMPLIED_BY_PATH: f32 = 0.3;
+pub const IMPLIED_BY_PATH: f32 = 0.6;
 /// A task says first what it is about: the word at this position counts half.
 pub const HALF_WEIGHT_POSITION: f32 = 30.0;
 /// A workspace of this many files counts as half crowded.
@@ -48,6 +48,7 @@ macro_rules! signals {
 signals! {
     Words     "words"      1.0   6.0   0.0,
     Opening   "opening"    0.8   1.5  -1.3,
+    Extent    "extent"     0.0   4.0   0.0,
     Meaning   "meaning"    2.0   0.0  -1.8,
     Gist      "gist"       1.0   0.0   0.0,
     Deep      "deep"       4.5   0.0   0.0,

@@ -73,8 +73,16 @@ impl Asking<'_> {
                 if records.is_empty() {
                     bail!("it selected no file of the workspace");
                 }
-                let ignored = if unknown > 0 { format!("; ignored {} not in the workspace", count_of(unknown, "path")) } else { String::new() };
-                notes.remark(format!("--ask selected {} in {}{ignored}", count_of(records.len(), "file"), count_of(round as usize, "round")));
+                let ignored = if unknown > 0 {
+                    format!("; ignored {} not in the workspace", count_of(unknown, "path"))
+                } else {
+                    String::new()
+                };
+                notes.remark(format!(
+                    "--ask selected {} in {}{ignored}",
+                    count_of(records.len(), "file"),
+                    count_of(round as usize, "round")
+                ));
                 return Ok(records);
             }
             if questions.is_empty() {
@@ -83,7 +91,8 @@ impl Asking<'_> {
             if round < self.rounds {
                 dialogue += &with_current_index(workspace, |index| {
                     let paths = Paths::of(index);
-                    let answer = |request: &Request<'_>| format!("\n# You asked: {request}\n{}", request.answer(index, &paths));
+                    let answer =
+                        |request: &Request<'_>| format!("\n# You asked: {request}\n{}", request.answer(index, &paths));
                     Ok(String::from_iter(questions.iter().take(MAX_REQUESTS_PER_ROUND).map(answer)))
                 })?;
             }
@@ -105,7 +114,8 @@ impl Asking<'_> {
     fn selected(&self, index: &Index, chosen: &[Request<'_>], selection: &Selection) -> (Vec<Record>, usize) {
         let (paths, mut seen) = (Paths::of(index), rustc_hash::FxHashSet::default());
         let named: Vec<_> = chosen.iter().map(|choice| paths.find(choice.operand())).collect();
-        let purpose = if matches!(self.kind, TaskKind::Understand | TaskKind::Review) { Purpose::Read } else { Purpose::Edit };
+        let purpose =
+            if matches!(self.kind, TaskKind::Understand | TaskKind::Review) { Purpose::Read } else { Purpose::Edit };
         let places = named.iter().flat_map(|(files, lines)| files.iter().map(move |&file| (file, *lines)));
         let found = places.filter(|place| seen.insert(*place)).map(|(file, lines)| {
             let mut found = whole_file(index, file, "selected by --ask");

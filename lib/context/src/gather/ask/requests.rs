@@ -75,12 +75,20 @@ impl<'a> Request<'a> {
                 notes.limit(&mut hits, MAX_ROWS);
                 grep::records(index, &hits)
             }
-            Self::Refs(name) => references(index, &[Target::symbol(name)?], ReferenceOptions::default(), &everything, &mut notes),
+            Self::Refs(name) => {
+                references(index, &[Target::symbol(name)?], ReferenceOptions::default(), &everything, &mut notes)
+            }
             Self::Read(path) | Self::Select(path) => {
                 let (files, lines) = paths.find(path);
                 anyhow::ensure!(!files.is_empty(), "there is no such file or folder in the workspace");
                 let options = pack::Options { tokens: READ_TOKENS, view: None };
-                return Ok(pack::pack(index, &pack::Request::of_files(index, &files, lines), options, &pack::Seen::default())?.markdown);
+                return Ok(pack::pack(
+                    index,
+                    &pack::Request::of_files(index, &files, lines),
+                    options,
+                    &pack::Seen::default(),
+                )?
+                .markdown);
             }
         };
         notes.limit(&mut found, MAX_ROWS);
@@ -106,11 +114,16 @@ impl<'a> Paths<'a> {
         if let Some(&file) = self.files.get(path) {
             return (vec![file], None);
         }
-        let mut places = path.match_indices(':').filter_map(|(at, _)| Some((*self.files.get(&path[..at])?, &path[at + 1..])));
+        let mut places =
+            path.match_indices(':').filter_map(|(at, _)| Some((*self.files.get(&path[..at])?, &path[at + 1..])));
         if let Some((file, place)) = places.next() {
-            let range = place.split_once('-').and_then(|(first, last)| first.parse::<u32>().ok().zip(last.parse::<u32>().ok()));
+            let range =
+                place.split_once('-').and_then(|(first, last)| first.parse::<u32>().ok().zip(last.parse::<u32>().ok()));
             let lines = self.index.info(file).lines;
-            return (vec![file], range.map(|(first, last)| (first.max(1), last.min(lines))).filter(|(first, last)| first <= last));
+            return (
+                vec![file],
+                range.map(|(first, last)| (first.max(1), last.min(lines))).filter(|(first, last)| first <= last),
+            );
         }
         let prefix = if path == "." { String::new() } else { format!("{path}/") };
         let inside = self.files.range(prefix.clone()..).take_while(|(path, _)| path.starts_with(&prefix));
