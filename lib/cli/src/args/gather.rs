@@ -20,7 +20,7 @@ Examples:
   The one call before starting work:
     cx-gather 'rename Store.Reserve to Hold' | cx-pack --tokens 30000
   The code behind a failure:
-    tail -40 crash.log | cx-gather --task fix - | cx-pack --tokens 12000
+    cx-gather --task fix 'KeyError: total at shop/cart.py:41' | cx-pack --tokens 12000
   Let a model search further, and choose:
     cx-gather 'add rate limits to uploads' --ask 'llm -m MODEL' | cx-pack --tokens 30000"
 )]
