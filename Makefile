@@ -5,12 +5,12 @@ RELEASE := $(abspath $(CARGO_TARGET_DIR))/release
 TOOLS := $(basename $(notdir $(wildcard bins/*.rs)))
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-# For `make demo`.
+# For `make demo` and `make bench`.
 DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: build demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: bench build demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -21,6 +21,11 @@ demo: build
 
 test:
 	$(CARGO) test --workspace --locked
+
+# Needs ripgrep, ctags, hyperfine and GNU time.
+bench: export PATH := $(RELEASE):$(PATH)
+bench: build
+	benches/compare.sh "$(DIR)"
 
 # Needs the network.
 test-model:

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::{ForQuery, IndexArgs};
-use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, deep};
+use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, ann, deep};
 use cx_record::{Notes, count_of, tell};
 use cx_store::{Workspace, with_current_index};
 
@@ -33,6 +33,10 @@ fn index(args: IndexArgs) -> Result<Exit> {
         let remarks = vec![format!("{} left out", count_of(skipped.len(), "path"))];
         return args.output.print(&skipped, &Notes { remarks, ..Notes::default() }).map(|_| Exit::Found);
     }
+    if args.list {
+        let roots = with_current_index(&Workspace::find()?, |index| Ok(cx_indexer::roots(index)))?;
+        return args.output.print(&roots, &Notes::default());
+    }
     let workspace = Workspace::to_index(&args.roots, &args.add, &args.remove)?;
     if args.status {
         let status = cx_indexer::status(&workspace)?;
@@ -47,8 +51,8 @@ fn index(args: IndexArgs) -> Result<Exit> {
     // A model that cannot be had is an error, but only after the index has been made to work without it.
     let installed = model.as_deref().map(cx_indexer::install_table).transpose();
     let model = model.as_deref().filter(|_| installed.is_ok());
-    let options = Options { verify: true, may_download: installed.is_ok(), save_roots, model };
-    let Summary { home, counts: Counts { files, indexed, removed } } = cx_indexer::update(&workspace, options)?;
+    let options = Options { verify: true, may_download: installed.is_ok(), save_roots, model, suspects: None };
+    let Summary { home, counts: Counts { files, indexed, removed }, .. } = cx_indexer::update(&workspace, options)?;
     let seconds = started.elapsed().as_secs_f32();
     tell("cx-index", &format!("{}: {indexed} indexed, {removed} removed, in {seconds:.1} s", count_of(files, "file")));
     if let Some(scip) = scip {
@@ -64,5 +68,14 @@ fn index(args: IndexArgs) -> Result<Exit> {
         _ if installed.is_ok() => deep::resume(&workspace, &home),
         _ => {}
     }
-    installed.map(|_| Exit::Found)
+    installed?;
+    if args.ann {
+        tell("cx-index", &ann::build(&workspace, &home)?);
+    } else if args.no_ann {
+        ann::remove(&home)?;
+    }
+    if args.watch {
+        cx_indexer::watch(&home, &Workspace::find)?;
+    }
+    Ok(Exit::Found)
 }

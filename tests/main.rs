@@ -20,5 +20,7 @@ mod refs;
 mod related;
 mod relations;
 mod repo;
+mod reuse;
 mod scip;
 mod sem;
+mod watch;

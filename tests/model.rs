@@ -195,3 +195,14 @@ fn the_real_model_finds_code_by_meaning() {
     assert_eq!(run.says(0, "getting the model").column("name"), ["wash", "peel"]);
     assert!(!repo.sh("cx-index").stderr.contains("model"));
 }
+
+#[test]
+fn the_graph_is_built_measured_and_dropped() {
+    let repo = Repo::new(&FILES);
+    repo.sh("cx-index --ann").says(2, "--ann needs vectors");
+    install_table(&repo, false);
+    repo.sh("cx-index --ann").says(0, "graph of 2 vectors: recall@50 1.000");
+    assert!(repo.path(".cx/v1/graph").is_file());
+    repo.sh("cx-index --no-ann && cx-index --no-ann").found();
+    assert!(!repo.path(".cx/v1/graph").exists());
+}

@@ -63,13 +63,17 @@ impl Repo {
     }
 
     /// A shell with the tools on its path, and nothing of the user's environment.
-    pub fn shell(&self, script: &str) -> Command {
+    pub fn process(&self, script: &str) -> std::process::Command {
         let tools = Path::new(env!("CARGO_BIN_EXE_cx-index")).parent().unwrap();
-        let mut shell = Command::new("sh");
+        let mut shell = std::process::Command::new("sh");
         shell.args(["-c", script]).current_dir(self.path("")).env_clear();
         shell.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
         shell.env("HOME", self.home()).env("TMPDIR", self.outside("tmp")).env("CX_OFFLINE", "1");
         shell
+    }
+
+    pub fn shell(&self, script: &str) -> Command {
+        Command::from_std(self.process(script))
     }
 
     pub fn sh(&self, script: &str) -> Run {

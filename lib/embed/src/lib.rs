@@ -10,6 +10,7 @@
 mod distil;
 #[cfg(feature = "install")]
 mod download;
+mod graph;
 #[cfg(feature = "install")]
 mod install;
 mod model;
@@ -29,6 +30,7 @@ mod vocabulary;
 pub use distil::distil;
 #[cfg(feature = "install")]
 pub use download::{Progress, Transfer, is_offline};
+pub use graph::Graph;
 #[cfg(feature = "install")]
 pub use install::{install_onnx, install_table};
 pub use model::{DEFAULT_DEEP_MODEL, DEFAULT_MODEL, Model, model_name};

@@ -145,20 +145,41 @@ impl Tally {
     }
 }
 
-/// The cosine of two vectors. The sum is of integers, so every processor gives the same.
+/// The cosine of two vectors.
 pub fn similarity(one: &[u8], other: &[u8]) -> f32 {
-    #[inline(always)]
-    fn dot(one: &[u8], other: &[u8]) -> i32 {
-        one.iter().zip(other).map(|(&a, &b)| i32::from(i16::from(a as i8) * i16::from(b as i8))).sum()
-    }
+    dot(one, other) as f32 / (LENGTH * LENGTH)
+}
+
+/// With the widest vector instructions that the processor has. The sum is of integers, so all give the same.
+pub fn dot(one: &[u8], other: &[u8]) -> i32 {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
         fn wide_dot(one: &[u8], other: &[u8]) -> i32 {
-            dot(one, other)
+            portable_dot(one, other)
         }
         // SAFETY: the processor was just found to have AVX2.
-        return unsafe { wide_dot(one, other) } as f32 / (LENGTH * LENGTH);
+        return unsafe { wide_dot(one, other) };
     }
-    dot(one, other) as f32 / (LENGTH * LENGTH)
+    portable_dot(one, other)
+}
+
+/// The compiler turns this into the instructions that every processor of the target has, such as SSE2 or NEON.
+#[inline(always)]
+fn portable_dot(one: &[u8], other: &[u8]) -> i32 {
+    one.iter().zip(other).map(|(&a, &b)| i32::from(i16::from(a as i8) * i16::from(b as i8))).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_processor_gives_the_same_sum() {
+        let bytes: Vec<u8> = (0..600u32).map(|nth| (nth * nth % 257) as u8).chain([128; 300]).collect();
+        for (one, other) in bytes.windows(259).zip(bytes.rchunks(259).cycle()) {
+            assert_eq!(dot(one, other), portable_dot(one, other));
+        }
+        assert_eq!(dot(&[128; 256], &[128; 256]), 256 * 128 * 128);
+    }
 }

@@ -9,8 +9,9 @@ use rust_stemmers::{Algorithm, Stemmer};
 /// Longer runs of letters and digits are hashes or encoded data.
 const MAX_IDENTIFIER_BYTES: usize = 64;
 
+#[inline]
 pub fn is_identifier_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && c.is_alphanumeric()
 }
 
 /// The identifiers and words of a text.
@@ -22,6 +23,9 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 /// The lower-case parts of an identifier: `parseHTTP2Header` gives `parse`, `http2` and `header`.
 /// Scripts without spaces give overlapping pairs of characters.
 pub fn parts(identifier: &str) -> Vec<String> {
+    if identifier.is_ascii() {
+        return ascii_parts(identifier).map(str::to_ascii_lowercase).collect();
+    }
     let chars: Vec<char> = identifier.chars().collect();
     let mut parts = Vec::new();
     let mut start = 0;
@@ -37,6 +41,22 @@ pub fn parts(identifier: &str) -> Vec<String> {
         }
     }
     parts
+}
+
+/// The parts of an ASCII identifier, in their own case.
+pub fn ascii_parts(identifier: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut start) = (identifier.as_bytes(), 0);
+    let is_lower = move |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+    let leads_word = move |at: usize| is_lower(at + 1) && (bytes[at + 1] != b's' || is_lower(at + 2));
+    let is_boundary = move |&at: &usize| {
+        at == bytes.len()
+            || bytes[at - 1] == b'_'
+            || bytes[at] == b'_'
+            || bytes[at].is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || leads_word(at))
+    };
+    let parts =
+        (1..=bytes.len()).filter(is_boundary).map(move |end| &identifier[std::mem::replace(&mut start, end)..end]);
+    parts.filter(|part| *part != "_" && part.len() <= MAX_IDENTIFIER_BYTES)
 }
 
 fn starts_part(chars: &[char], at: usize) -> bool {

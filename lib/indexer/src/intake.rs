@@ -1,6 +1,5 @@
 //! Reads files on all cores, and writes those that have changed into new segments.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
@@ -11,7 +10,6 @@ use cx_facts::{Source, classify};
 use cx_record::path::{locate, name_of};
 use cx_store::{Entry, MAX_FILE_BYTES, NewFile, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
 use rayon::prelude::*;
-use rustix::fs::{Mode, OFlags};
 
 use crate::terms::Analyser;
 use crate::{Progress, chunks};
@@ -42,6 +40,8 @@ pub struct Intake<'a> {
     pub folder: &'a Path,
     pub table: Option<&'a Table>,
     pub progress: Progress,
+    /// Told of each segment as it is finished.
+    pub note: &'a (dyn Fn(&SegmentEntry) + Sync),
 }
 
 impl Intake<'_> {
@@ -66,11 +66,11 @@ impl Intake<'_> {
             self.progress.advance(1);
             if builder.source_bytes() >= SEGMENT_BYTES {
                 analyser = Analyser::new(self.table);
-                segments.push(std::mem::take(&mut builder).write(self.folder)?);
+                segments.push(std::mem::take(&mut builder).write(self.folder).inspect(self.note)?);
             }
         }
         if builder.next_file() > 0 {
-            segments.push(builder.write(self.folder)?);
+            segments.push(builder.write(self.folder).inspect(self.note)?);
         }
         Ok((outcomes, segments))
     }
@@ -106,16 +106,10 @@ impl Intake<'_> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Skip> {
-    // Since it was listed, the file may have turned into a link or a pipe.
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = std::fs::File::from(rustix::fs::open(path, flags, Mode::empty()).map_err(|_| Skip::Unreadable)?);
-    let metadata = file.metadata().ok().filter(|metadata| metadata.is_file()).ok_or(Skip::Unreadable)?;
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(Skip::TooLarge);
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|_| Skip::Unreadable)?;
-    Ok(bytes)
+    cx_store::read_regular(path, MAX_FILE_BYTES).map_err(|error| match error.kind() {
+        std::io::ErrorKind::FileTooLarge => Skip::TooLarge,
+        _ => Skip::Unreadable,
+    })
 }
 
 /// A file that is there to hold secrets. Source code that quotes a key is not one.

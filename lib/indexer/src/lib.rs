@@ -2,6 +2,7 @@
 //!
 //! Internal to cx: the API may change in any release.
 
+pub mod ann;
 mod chunks;
 mod compact;
 pub mod deep;
@@ -11,17 +12,22 @@ mod progress;
 mod report;
 mod root;
 mod scip;
+mod spares;
 mod terms;
 mod walk;
+mod watch;
 
 use anyhow::Result;
-use cx_store::{Damage, FEATURE_VERSION, Home, Manifest, ModelChoice, ModelInfo, Stamps, Transaction, Workspace};
+use cx_store::{
+    Damage, FEATURE_VERSION, Home, Manifest, ModelChoice, ModelInfo, Root, Stamps, Suspects, Transaction, Workspace,
+};
 
 pub use self::scip::{Imported, ScipIndex};
 pub use cx_embed::model_name;
 pub use cx_syntax::use_fast_allocator;
 pub use model::install_table;
-pub use report::{Skipped, Status, skipped, status};
+pub use report::{RootRow, Skipped, Status, roots, skipped, status};
+pub use watch::watch;
 
 use progress::Progress;
 
@@ -35,6 +41,8 @@ pub struct Options<'a> {
     pub save_roots: bool,
     /// Use this installed model's table from now on.
     pub model: Option<&'a str>,
+    /// Since the stamps of this id, only these folders can have changed.
+    pub suspects: Option<(u64, &'a Suspects)>,
 }
 
 /// What an update did.
@@ -42,6 +50,8 @@ pub struct Options<'a> {
 pub struct Summary {
     pub home: Home,
     pub counts: Counts,
+    /// With their id.
+    pub stamps: Option<(u64, Stamps)>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,16 +88,30 @@ pub fn update(workspace: &Workspace, options: Options<'_>) -> Result<Summary> {
     let mut manifest =
         Manifest { feature_version: FEATURE_VERSION, model: model.or(old.model.clone()), ..Manifest::default() };
     let (mut stamps, mut counts) = (Stamps::default(), Counts::default());
-    for root in &workspace.roots {
+    let model_id = manifest.model.as_ref().map(|model| model.id);
+    let journal = spares::Journal::open(&transaction, model_id);
+    let suspects =
+        options.suspects.filter(|(id, _)| old.stamps.is_some_and(|part| part.id == *id) && old.lists(workspace));
+    for (nth, root) in workspace.roots.iter().enumerate() {
         let position = old.roots.iter().position(|entry| entry.name == root.name);
         let mut entry = position.map(|nth| old.roots[nth].clone()).unwrap_or_default();
         entry.segments.iter_mut().filter(|_| !keeps_vectors).for_each(|segment| segment.vectors = None);
-        let job =
-            root::Job { workspace, root, folder: transaction.folder(), table: table.as_ref(), verify: options.verify };
-        // One root may lie in another, so a change to the list can alter what any of them holds.
-        let must_walk = !old.lists(workspace);
+        let mut spares = journal.finished_earlier(root);
+        if entry.segments.is_empty() && spares.is_empty() {
+            spares = spares::adopt(&transaction, root, model_id);
+        }
+        let job = root::Job {
+            workspace,
+            root,
+            folder: transaction.folder(),
+            table: table.as_ref(),
+            verify: options.verify,
+            journal: &journal,
+            suspects: suspects.map(|(_, suspects)| (nth, suspects)),
+            must_walk: has_other_inner_roots(workspace, &old, root),
+        };
         let known_stamps = position.and_then(|nth| old_stamps.0.get(nth));
-        let (entry, root_stamps) = pool.install(|| job.run(entry, known_stamps, must_walk, &mut counts))?;
+        let (entry, root_stamps) = pool.install(|| job.run(entry, spares, known_stamps, &mut counts))?;
         manifest.roots.push(entry);
         stamps.0.push(root_stamps);
     }
@@ -95,7 +119,18 @@ pub fn update(workspace: &Workspace, options: Options<'_>) -> Result<Summary> {
     if manifest != old {
         transaction.commit(&manifest)?;
     }
-    Ok(Summary { home: transaction.home().clone(), counts })
+    journal.close();
+    Ok(Summary { home: transaction.home().clone(), counts, stamps: manifest.stamps.map(|part| (part.id, stamps)) })
+}
+
+/// Whether a root inside `root` has been added or removed, which alters what `root` holds.
+fn has_other_inner_roots(workspace: &Workspace, old: &Manifest, root: &Root) -> bool {
+    let is_inner = |name: &&String| {
+        let folder = cx_record::path::locate(&workspace.folder, name);
+        **name != root.name && folder.starts_with(&root.folder)
+    };
+    let now = workspace.roots.iter().map(|other| &other.name).filter(is_inner);
+    !old.roots.iter().map(|other| &other.name).filter(is_inner).eq(now)
 }
 
 /// The index to start from. An empty one, if there is none or it is damaged.

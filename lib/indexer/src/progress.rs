@@ -18,6 +18,10 @@ impl Progress {
         Self::new(label, count as u64, "{human_pos}/{human_len} texts")
     }
 
+    pub fn counted(label: &str, count: usize, what: &str) -> Self {
+        Self::new(label, count as u64, &format!("{{human_pos}}/{{human_len}} {what}"))
+    }
+
     pub fn bytes(label: &str, count: u64) -> Self {
         Self::new(label, count, "{bytes}/{total_bytes}")
     }

@@ -80,7 +80,7 @@ pub fn status(workspace: &Workspace) -> Result<Status> {
         let stamps = manifest.stamps.map(|part| Stamps::read(&folder, part)).transpose()?.unwrap_or_default();
         status.skipped =
             stamps.0.iter().flat_map(|root| root.entries()).filter(|(_, entry)| entry.skip.is_some()).count();
-        Ok(if manifest.lists(workspace) && stamps.are_current(workspace) { "fresh" } else { "stale" })
+        Ok(if manifest.lists(workspace) && stamps.are_current(workspace, None) { "fresh" } else { "stale" })
     };
     let state = match measure() {
         Err(error) if error.is::<Damage>() => "damaged",
@@ -213,4 +213,37 @@ pub fn skipped(index: &Index) -> Result<Vec<Skipped>> {
     }));
     rows.sort();
     Ok(rows)
+}
+
+#[derive(Debug, Serialize)]
+pub struct RootRow {
+    path: String,
+    /// As records name it.
+    root: String,
+    files: usize,
+    lines: u64,
+}
+
+impl Row for RootRow {
+    fn path(&self) -> &str {
+        &self.path
+    }
+
+    fn as_text(&self) -> String {
+        format!("{}: {}, {}", self.path, count_of(self.files, "file"), count_of(self.lines as usize, "line"))
+    }
+}
+
+pub fn roots(index: &Index) -> Vec<RootRow> {
+    let workspace = index.workspace();
+    let row = |(nth, root): (usize, &cx_store::Root)| {
+        let (files, path) = (index.files_below(nth, ""), to_text(&path::relative(&workspace.current, &root.folder)));
+        RootRow {
+            path: if path.is_empty() { ".".to_owned() } else { path },
+            root: root.name.clone(),
+            files: files.len(),
+            lines: files.map(|file| u64::from(index.info(cx_store::FileId(file)).lines)).sum(),
+        }
+    };
+    workspace.roots.iter().enumerate().map(row).collect()
 }

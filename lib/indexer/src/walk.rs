@@ -6,28 +6,57 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use cx_record::path::{folder_of, name_of, to_text};
+use cx_record::path::{ancestors, folder_of, name_of, to_text};
 use cx_store::{Entry, Folder, IGNORE_FILES, Root, RootStamps, Skip, Stamp, Workspace, git};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::{DirEntry, WalkBuilder, WalkState};
+use rustc_hash::FxHashSet;
 
 /// Never part of the content: version control's own folders, and cx's.
 pub const INTERNAL_NAMES: [&str; 5] = [".git", ".hg", ".svn", ".jj", ".cx"];
+
+/// In place of the stamp of a folder that was not entered.
+const PASSED: Stamp = Stamp::ABSENT;
 
 pub struct Listing {
     pub stamps: RootStamps,
     pub links: Vec<(String, String)>,
 }
 
-pub fn list(workspace: &Workspace, root: &Root) -> Listing {
-    let listing = Walk::new(workspace, root).run();
+/// Lists all but the `untouched` folders, which are only noted.
+pub fn list(workspace: &Workspace, root: &Root, untouched: Option<&FxHashSet<String>>) -> Listing {
+    let walk = || Walk::new(workspace, root, untouched.cloned().unwrap_or_default()).run();
+    let listing = walk();
     if listing.stamps.folders.iter().all(|folder| folder.stamp != Stamp::UNSETTLED) {
         return listing;
     }
     // A folder changed a moment ago, maybe by the index being created in it. Once the clock has moved on it can be
     // stamped for good, which spares the next query an update.
     std::thread::sleep(Stamp::TICK);
-    Walk::new(workspace, root).run()
+    walk()
+}
+
+/// Reads only the `changed` folders, those above them and new ones. `None` if a new rule has appeared.
+pub fn list_again(workspace: &Workspace, root: &Root, old: Listing, changed: Vec<String>) -> Option<Listing> {
+    // A link's target may have come or gone.
+    let is_link = |entry: &Entry| matches!(entry.skip, Some(Skip::InnerLink | Skip::OuterLink | Skip::DanglingLink));
+    let with_links = old.stamps.folders.iter().filter(|folder| folder.entries.iter().any(is_link));
+    let mut untouched: FxHashSet<_> = old.stamps.folders.iter().map(|folder| folder.path.clone()).collect();
+    for folder in changed.iter().chain(with_links.map(|folder| &folder.path)).flat_map(|path| ancestors(path)) {
+        untouched.remove(folder);
+    }
+    let mut listing = list(workspace, root, Some(&untouched));
+    let is_known = |(path, _): &(String, Stamp)| old.stamps.rules.iter().any(|(known, _)| known == path);
+    if !listing.stamps.rules.iter().all(is_known) {
+        return None;
+    }
+    let (passed, mut folders): (Vec<_>, Vec<_>) =
+        listing.stamps.folders.into_iter().partition(|folder| folder.stamp == PASSED);
+    let passed: FxHashSet<_> = passed.iter().map(|folder| folder.path.as_str()).collect();
+    folders.extend(old.stamps.folders.into_iter().filter(|it| ancestors(&it.path).any(|above| passed.contains(above))));
+    folders.sort_by(|a, b| a.path.cmp(&b.path));
+    listing.stamps = RootStamps { folders, rules: old.stamps.rules };
+    Some(listing)
 }
 
 #[derive(Default)]
@@ -45,11 +74,12 @@ struct Walk {
     homes: Vec<PathBuf>,
     /// The ignore files between the root and the top of its repository, nearest first.
     inherited: Vec<Gitignore>,
+    untouched: FxHashSet<String>,
     findings: Mutex<Findings>,
 }
 
 impl Walk {
-    fn new(workspace: &Workspace, root: &Root) -> Arc<Self> {
+    fn new(workspace: &Workspace, root: &Root, untouched: FxHashSet<String>) -> Arc<Self> {
         let top = root.folder.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(&root.folder);
         let mut rules = Vec::from_iter(ignore::gitignore::gitconfig_excludes_path());
         let mut inherited = Vec::new();
@@ -74,6 +104,7 @@ impl Walk {
                 .collect(),
             homes: workspace.homes().iter().filter_map(|home| home.folder().canonicalize().ok()).collect(),
             inherited,
+            untouched,
             findings: Mutex::new(Findings { rules, ..Findings::default() }),
         })
     }
@@ -85,6 +116,7 @@ impl Walk {
             .parents(false)
             .require_git(git::is_repository(&self.root))
             .current_dir(&self.root)
+            .threads(if self.untouched.is_empty() { 0 } else { 2 })
             .add_custom_ignore_filename(".cxignore")
             .filter_entry(move |entry| walk.admits(entry))
             .build_parallel()
@@ -131,6 +163,11 @@ impl Walk {
                     return false;
                 }
                 Skip::Dependencies
+            }
+            _ if self.untouched.contains(&self.relative(path)) => {
+                let passed = (self.relative(path), PASSED);
+                self.findings().folders.push(passed);
+                return false;
             }
             _ => return true,
         };

@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use anyhow::{Context, Result};
 use rustix::fs::{Mode, OFlags};
 
-use crate::{Home, Manifest, PartRef};
+use crate::{Home, Manifest, PartRef, faults};
 
 pub(crate) const TEMPORARY_PREFIX: &str = "cx-writing-";
 
@@ -28,9 +28,12 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         // A process that died may have had the same id.
         fs::remove_file(&temporary).ok();
         let mut file = File::create_new(&temporary)?;
+        faults::reach("create")?;
         file.write_all(bytes)?;
+        faults::reach("write")?;
         file.sync_all()?;
-        fs::rename(&temporary, path)
+        fs::rename(&temporary, path)?;
+        faults::reach("rename")
     };
     write().inspect_err(|_| drop(fs::remove_file(&temporary))).with_context(|| {
         format!("cannot write {}; free some space there, or set CX_INDEX_DIR to another folder", path.display())
@@ -73,21 +76,25 @@ impl Transaction {
 
     /// Starts from the index in `other`, which cannot be written.
     pub fn copy_from(&self, other: &Home) -> Result<()> {
-        let source = other.data_folder();
-        let Some(manifest) = Manifest::read(&source)? else { return Ok(()) };
-        for name in manifest.parts().map(PartRef::file_name) {
-            let (from, to) = (source.join(&name), self.folder.join(&name));
-            if fs::hard_link(&from, &to).is_err() {
-                write_atomically(&to, &fs::read(from)?)?;
-            }
-        }
+        let Some(manifest) = Manifest::read(&other.data_folder())? else { return Ok(()) };
+        manifest.parts().try_for_each(|part| self.take_part(other, part))?;
         self.commit(&manifest)
+    }
+
+    /// Parts never change, so two indexes can share one.
+    pub fn take_part(&self, other: &Home, part: PartRef) -> Result<()> {
+        let (from, to) = (other.data_folder().join(part.file_name()), self.folder.join(part.file_name()));
+        if fs::hard_link(&from, &to).is_err() {
+            write_atomically(&to, &crate::read_regular(&from, part.length)?)?;
+        }
+        Ok(())
     }
 
     pub fn commit(&self, manifest: &Manifest) -> Result<()> {
         let sync_folder = || File::open(&self.folder)?.sync_all();
         // Some file systems cannot sync a folder. Checksums catch what they then lose in a crash.
         sync_folder().ok();
+        faults::reach("manifest")?;
         manifest.write(&self.folder)?;
         sync_folder().ok();
         self.remove_unused(manifest);
@@ -102,7 +109,7 @@ impl Transaction {
                 name.strip_suffix(".part").is_some_and(|id| id.len() == 16 && u64::from_str_radix(id, 16).is_ok());
             if (is_part || name.starts_with(TEMPORARY_PREFIX)) && !used.contains(&name) {
                 // What stays is only waste, and the next commit tries again.
-                fs::remove_file(entry.path()).ok();
+                faults::reach("remove").and_then(|()| fs::remove_file(entry.path())).ok();
             }
         }
     }

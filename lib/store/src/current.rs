@@ -50,9 +50,14 @@ pub fn with_current_index<T>(workspace: &Workspace, mut query: impl FnMut(&mut I
 
 fn open_if_current(workspace: &Workspace) -> Result<Option<Index>> {
     let Some(home) = workspace.indexed_homes().first().copied() else { return Ok(None) };
+    // Asked first, since it may commit before it replies.
+    let vouched = crate::watcher::ask(home);
     let opened = retry_after_commits(home, |manifest| {
         let Some(stamps) = manifest.stamps.filter(|_| manifest.lists(workspace)) else { return Ok(None) };
-        let is_current = || Stamps::read(&home.data_folder(), stamps).map(|stamps| stamps.are_current(workspace));
+        if vouched == Some(stamps.id) {
+            return Index::open(workspace, home, manifest).map(Some);
+        }
+        let is_current = || Stamps::read(&home.data_folder(), stamps).map(|stamps| stamps.are_current(workspace, None));
         let (is_current, index) = rayon::join(is_current, || Index::open(workspace, home, manifest));
         is_current?.then_some(index).transpose()
     });

@@ -23,6 +23,26 @@ pub fn is_linked_worktree(folder: &Path) -> bool {
     git_dir(folder).is_some_and(|git_dir| git_dir.join("commondir").exists())
 }
 
+/// The other checkouts of the repository whose top is `folder`.
+pub fn other_worktrees(folder: &Path) -> Vec<PathBuf> {
+    let Some(own) = git_dir(folder) else { return Vec::new() };
+    let pointer = |file: PathBuf| {
+        let target = cx_record::path::from_bytes(crate::read_regular(&file, 4096).ok()?.trim_ascii().to_vec());
+        file.parent()?.join(target).canonicalize().ok()
+    };
+    let Some(common) = pointer(own.join("commondir")).or_else(|| own.canonicalize().ok()) else { return Vec::new() };
+    let linked = std::fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
+    let dot_gits = linked.filter_map(|entry| pointer(entry.path().join("gitdir"))).chain([common.clone()]);
+    // Each must point back, or a repository could claim any folder for its worktree.
+    let is_member = |other: &PathBuf| {
+        git_dir(other).and_then(|dir| dir.canonicalize().ok()).is_some_and(|dir| dir.starts_with(&common))
+    };
+    dot_gits
+        .filter_map(|dot_git| Some(dot_git.parent()?.to_owned()))
+        .filter(|other| other != folder && is_member(other))
+        .collect()
+}
+
 /// git in `folder`, kept from running any program that the repository's settings name, from the network, and from
 /// writing. Commands that compare content must also turn off filters, text conversion and external diffs.
 pub fn command(folder: &Path) -> Command {

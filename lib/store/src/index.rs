@@ -12,7 +12,9 @@ use cx_facts::{Body, DefId, Facts, Outline, Source};
 use cx_record::Record;
 use cx_record::path::{self, is_within, join};
 
-use crate::{Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, Segment, Stamps, Workspace, hash};
+use rayon::prelude::*;
+
+use crate::{Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, RootEntry, Segment, Stamps, Workspace, hash};
 
 /// More of a literal's trigrams would rule out next to nothing.
 const MAX_TRIGRAMS: usize = 40;
@@ -39,8 +41,8 @@ struct Part {
     root: usize,
     /// By document number; `None` for a dead file.
     ids: Vec<Option<FileId>>,
-    /// By chunk number: the live file that holds it, and which of that file's chunks it is.
-    chunk_owners: OnceLock<Vec<Option<(FileId, u32)>>>,
+    /// By document number: the number of its first chunk.
+    chunk_starts: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -68,7 +70,8 @@ pub struct Index {
     root_ranges: Vec<Range<u32>>,
     /// Their ids follow those of `files`.
     pub(crate) guests: Vec<Guest>,
-    loaded: Vec<Loaded>,
+    /// Boxed, since a query loads few of them.
+    loaded: Vec<OnceLock<Box<Loaded>>>,
     compiled: OnceLock<Compiled>,
     pub(crate) fault: OnceLock<Fault>,
 }
@@ -78,21 +81,26 @@ impl Index {
     pub(crate) fn open(workspace: &Workspace, home: &Home, manifest: Manifest) -> Result<Self> {
         let folder = home.data_folder();
         let (mut parts, mut files, mut root_ranges) = (Vec::<Part>::new(), Vec::new(), Vec::new());
-        for (root, entry) in manifest.roots.iter().enumerate() {
+        let open = |root: &RootEntry| root.segments.par_iter().map(|entry| Segment::open(&folder, entry)).collect();
+        let segments: Vec<Vec<_>> = manifest.roots.par_iter().map(open).collect::<Result<_>>()?;
+        for (root, (entry, segments)) in manifest.roots.iter().zip(segments).enumerate() {
             let start = files.len();
-            for entry in &entry.segments {
-                let segment = Segment::open(&folder, entry)?;
+            for (entry, segment) in entry.segments.iter().zip(segments) {
                 files.extend(entry.live(&segment).map(|(doc, _)| (parts.len() as u32, doc)));
                 let ids = vec![None; segment.files().len()];
-                parts.push(Part { segment, root, ids, chunk_owners: OnceLock::new() });
+                let chunk_starts = segment.files().iter().map(|file| file.first_chunk).collect();
+                parts.push(Part { segment, root, ids, chunk_starts });
             }
-            files[start..].sort_by_key(|&(part, doc)| parts[part as usize].segment.path(doc));
+            let mut paths: Vec<_> =
+                files.drain(start..).map(|file| (parts[file.0 as usize].segment.path(file.1), file)).collect();
+            paths.sort_by_key(|(path, _)| *path);
+            files.extend(paths.into_iter().map(|(_, file)| file));
             root_ranges.push(start as u32..files.len() as u32);
         }
         for (id, &(part, doc)) in (0..).zip(&files) {
             parts[part as usize].ids[doc as usize] = Some(FileId(id));
         }
-        let loaded = files.iter().map(|_| Loaded::default()).collect();
+        let loaded = files.iter().map(|_| OnceLock::new()).collect();
         let (workspace, guests, fault) = (workspace.clone(), Vec::new(), OnceLock::new());
         Ok(Self {
             workspace,
@@ -141,7 +149,7 @@ impl Index {
 
     pub(crate) fn add_guest(&mut self, guest: Guest, source: Source) -> FileId {
         self.guests.push(guest);
-        self.loaded.push(Loaded { source: Box::new(source).into(), ..Loaded::default() });
+        self.loaded.push(Box::new(Loaded { source: Box::new(source).into(), ..Loaded::default() }).into());
         FileId(self.loaded.len() as u32 - 1)
     }
 
@@ -246,15 +254,19 @@ impl Index {
         self.stored(file).map_or_else(|_| T::default(), |(part, _)| self.or_fault(read(&part.segment, self.info(file))))
     }
 
+    fn loaded(&self, file: FileId) -> &Loaded {
+        self.loaded[file.index()].get_or_init(Box::default)
+    }
+
     pub fn outline(&self, file: FileId) -> &Outline {
-        self.loaded[file.index()].outline.get_or_init(|| Box::new(self.read(file, Segment::outline)))
+        self.loaded(file).outline.get_or_init(|| Box::new(self.read(file, Segment::outline)))
     }
 
     /// The file's definitions that are called `name`, by their owner and then in order.
     pub fn defs_named(&self, file: FileId, name: &str) -> &[DefId] {
         let outline = self.outline(file);
         let name_of = |id: &DefId| outline.name(outline.def(*id).name);
-        let sorted = self.loaded[file.index()].defs_by_name.get_or_init(|| {
+        let sorted = self.loaded(file).defs_by_name.get_or_init(|| {
             let mut ids: Vec<_> = outline.defs().map(|(id, _)| id).collect();
             ids.sort_by_cached_key(|id| (name_of(id), outline.owner_of(*id)));
             ids.into()
@@ -263,7 +275,7 @@ impl Index {
     }
 
     pub fn body(&self, file: FileId) -> &Body {
-        self.loaded[file.index()].body.get_or_init(|| Box::new(self.read_body(file)))
+        self.loaded(file).body.get_or_init(|| Box::new(self.read_body(file)))
     }
 
     /// Like [`Self::body`], for one look at each of many files: nothing is kept.
@@ -276,18 +288,22 @@ impl Index {
     }
 
     pub fn source(&self, file: FileId) -> &Source {
-        self.loaded[file.index()].source.get_or_init(|| Box::new(Source::new(self.read_text(file))))
+        self.loaded(file).source.get_or_init(|| Box::new(Source::new(self.read_text(file))))
     }
 
     /// The file's text from disk, which is not kept.
     pub fn read_text(&self, file: FileId) -> String {
-        if let Some(source) = self.loaded[file.index()].source.get() {
+        if let Some(source) = self.loaded(file).source.get() {
             return source.text().to_owned();
         }
         let path = self.path(file);
         // An index copied from elsewhere could name any file.
         let is_inside = !path.starts_with('/') && !path.split('/').any(|part| part == "..");
-        let bytes = if is_inside { std::fs::read(self.location(file)).unwrap_or_default() } else { Vec::new() };
+        let bytes = if is_inside {
+            crate::read_regular(&self.location(file), crate::MAX_FILE_BYTES).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
         if hash(&bytes) != self.info(file).hash {
             self.fault.get_or_init(|| Fault::Outdated);
         }
@@ -346,20 +362,32 @@ impl Index {
     /// Visits the chunks that have a term, as (file, which of its chunks, count). A file's chunks come together
     /// and in order. `field` must be one of chunks.
     pub fn for_each_chunk_with(&self, field: Field, term: &str, mut visit: impl FnMut(FileId, u32, u32)) {
+        // Postings ascend, so the file is mostly that of the last one, or soon after it.
+        let mut doc = 0;
         self.for_each_posting(field, term.as_bytes(), |part, chunk, count| {
-            let owners = part.chunk_owners.get_or_init(|| {
-                let files = part.segment.files().iter().zip(&part.ids);
-                files.flat_map(|(info, id)| (0..info.chunk_count).map(|nth| id.map(|id| (id, nth)))).collect()
-            });
-            if let Some(&Some((file, nth))) = owners.get(chunk as usize) {
-                visit(file, nth, count);
+            let starts = &part.chunk_starts;
+            if starts.get(doc).is_none_or(|&start| start > chunk) {
+                doc = 0;
+            }
+            doc += starts.iter().skip(doc + 1).take_while(|&&start| start <= chunk).count();
+            if let (Some(&Some(file)), Some(info)) = (part.ids.get(doc), part.segment.files().get(doc))
+                && info.chunks().contains(&(chunk as usize))
+            {
+                visit(file, chunk - starts[doc], count);
             }
         });
     }
 
     pub fn has_chunk_with(&self, field: Field, term: &str) -> bool {
-        let mut has_any = false;
-        self.for_each_chunk_with(field, term, |_, _, _| has_any = true);
+        // In a segment without dead files, any posting will do.
+        let is_sure = |part: &Part| {
+            let found = part.segment.postings().and_then(|postings| postings.find(field, term.as_bytes()));
+            self.or_fault(found).is_some() && !part.ids.contains(&None)
+        };
+        let mut has_any = self.parts.iter().any(is_sure);
+        if !has_any {
+            self.for_each_chunk_with(field, term, |_, _, _| has_any = true);
+        }
         has_any
     }
 

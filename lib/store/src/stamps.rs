@@ -118,9 +118,14 @@ pub struct Stamps(pub Vec<RootStamps>);
 pub enum Change {
     /// The content of this known file.
     File(String),
-    /// Something that may alter the set of files.
+    /// The entries of this known folder.
+    Folder(String),
+    /// A rule that may alter the set of files anywhere.
     Tree,
 }
+
+/// The only folders that can have changed, each with the position of its root.
+pub type Suspects = std::collections::BTreeSet<(usize, String)>;
 
 impl Stamps {
     pub fn read(folder: &Path, part: PartRef) -> Result<Self> {
@@ -128,9 +133,18 @@ impl Stamps {
     }
 
     /// Whether nothing has changed. The stamps must be those of the workspace's roots.
-    pub fn are_current(&self, workspace: &Workspace) -> bool {
-        let changes = self.0.par_iter().zip(&workspace.roots).flat_map(|(stamps, root)| stamps.changes(&root.folder));
+    pub fn are_current(&self, workspace: &Workspace, suspects: Option<&Suspects>) -> bool {
+        let roots = self.0.par_iter().zip(&workspace.roots).enumerate();
+        let changes =
+            roots.flat_map(|(nth, (stamps, root))| stamps.changes(&root.folder, suspects.map(|it| (nth, it))));
         self.0.len() == workspace.roots.len() && !changes.any(|_| true)
+    }
+
+    pub fn has_folders_of(&self, other: &Self) -> bool {
+        let paths = |stamps: &Self| {
+            Vec::from_iter(stamps.0.iter().flat_map(|root| &root.folders).map(|it| hash(it.path.as_bytes())))
+        };
+        paths(self) == paths(other)
     }
 
     pub fn write(&self, folder: &Path) -> Result<PartRef> {
@@ -146,16 +160,34 @@ impl RootStamps {
         })
     }
 
+    fn position(&self, folder: &str) -> Option<usize> {
+        self.folders.binary_search_by(|other| other.path.as_str().cmp(folder)).ok()
+    }
+
+    pub fn folder(&self, path: &str) -> Option<&Folder> {
+        self.position(path).map(|nth| &self.folders[nth])
+    }
+
     pub fn entry_mut(&mut self, path: &str) -> Option<&mut Entry> {
-        let nth = self.folders.binary_search_by(|folder| folder.path.as_str().cmp(folder_of(path))).ok()?;
+        let nth = self.position(folder_of(path))?;
         let folder = &mut self.folders[nth];
         folder.entries.get_mut(folder.names.position(name_of(path))?)
     }
 
-    /// What differs now, found on all cores.
-    pub fn changes<'a>(&'a self, root: &'a Path) -> impl ParallelIterator<Item = Change> {
+    /// What differs now, found on all cores. `suspects` comes with the position of this root.
+    pub fn changes<'a>(
+        &'a self,
+        root: &'a Path,
+        suspects: Option<(usize, &Suspects)>,
+    ) -> impl ParallelIterator<Item = Change> + use<'a> {
+        let folders: Vec<_> = match suspects {
+            Some((own, all)) => {
+                all.iter().filter(|(nth, _)| *nth == own).filter_map(|(_, path)| self.folder(path)).collect()
+            }
+            None => self.folders.iter().collect(),
+        };
         let rules = self.rules.par_iter().filter(|(path, stamp)| Stamp::now(CWD, path) != *stamp);
-        self.folders.par_iter().flat_map_iter(|folder| folder.changes(root)).chain(rules.map(|_| Change::Tree))
+        folders.into_par_iter().flat_map_iter(|folder| folder.changes(root)).chain(rules.map(|_| Change::Tree))
     }
 }
 
@@ -165,10 +197,10 @@ impl Folder {
         let Ok(folder) = rustix::fs::open(&path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()) else {
             // A folder that could not be read then either is unchanged.
             let is_same = self.entries.is_empty() && Stamp::take(&path, UNIX_EPOCH).0 == self.stamp;
-            return if is_same { Vec::new() } else { vec![Change::Tree] };
+            return if is_same { Vec::new() } else { vec![Change::Folder(self.path.clone())] };
         };
         if !rustix::fs::fstat(&folder).is_ok_and(|stat| Stamp::of(&stat) == self.stamp) {
-            return vec![Change::Tree];
+            return vec![Change::Folder(self.path.clone())];
         }
         let mut changes = Vec::new();
         for (name, entry) in self.names.iter().zip(&self.entries) {
@@ -176,7 +208,10 @@ impl Folder {
             if matches!(entry.skip, Some(Skip::Special | Skip::Dependencies | Skip::Worktree | Skip::OtherRoot)) {
                 continue;
             }
-            let has_hash = |wanted: u64| std::fs::read(locate(&path, name)).is_ok_and(|bytes| hash(&bytes) == wanted);
+            let has_hash = |wanted: u64| {
+                crate::read_regular(&locate(&path, name), crate::MAX_FILE_BYTES)
+                    .is_ok_and(|bytes| hash(&bytes) == wanted)
+            };
             if Stamp::now(folder.as_fd(), name) != entry.stamp || !entry.doubt.is_none_or(has_hash) {
                 let is_link = matches!(entry.skip, Some(Skip::InnerLink | Skip::OuterLink | Skip::DanglingLink));
                 let shapes_tree = is_link || IGNORE_FILES.contains(&name);

@@ -84,7 +84,7 @@ impl Workspace {
     }
 
     /// The workspace whose only root is `folder`, whatever is stored there.
-    fn at(folder: &Path, current: &Path) -> Self {
+    pub fn at(folder: &Path, current: &Path) -> Self {
         Self {
             folder: folder.to_owned(),
             current: current.to_owned(),

@@ -31,6 +31,8 @@ Examples:
     cx-index --model minishlab/potion-base-8M
   Use the answers of a compiler's indexer, such as scip-typescript:
     cx-index --scip index.scip
+  Make queries quicker still, until it is stopped:
+    cx-index --watch
   See why a file is not found:
     cx-index --skipped -p"
 )]
@@ -69,6 +71,22 @@ pub struct IndexArgs {
     /// With --deep it is the ONNX model instead, by default Xenova/all-MiniLM-L6-v2.
     #[arg(long, value_name = "MODEL", value_hint = clap::ValueHint::DirPath, conflicts_with_all = ["status", "skipped"])]
     pub model: Option<String>,
+
+    /// Stay, and keep the index current, so that queries need not compare it with the tree
+    #[arg(long, conflicts_with_all = ["status", "skipped"])]
+    pub watch: bool,
+
+    /// Build a graph with which cx-mcp finds close vectors without scanning all. Slow, and only for huge workspaces
+    #[arg(long, overrides_with = "no_ann", conflicts_with_all = ["status", "skipped"])]
+    pub ann: bool,
+
+    /// Delete that graph
+    #[arg(long, overrides_with = "ann", conflicts_with_all = ["status", "skipped"])]
+    pub no_ann: bool,
+
+    /// List the workspace's roots
+    #[arg(long, conflicts_with_all = ["roots", "add", "remove", "status", "skipped", "watch", "ann", "deep", "model", "scip"])]
+    pub list: bool,
 
     /// Describe the index without updating it: files, languages, size, models, freshness
     #[arg(long, conflicts_with_all = ["roots", "add", "remove", "skipped"])]

@@ -131,8 +131,12 @@ impl Sink for Lines {
 
 fn matching_lines(searcher: &mut Searcher, pattern: &Pattern, text: &str) -> Vec<(u32, Range<usize>)> {
     let mut lines = Lines(Vec::new());
-    // Neither a slice nor this sink can fail.
-    searcher.search_slice(&pattern.matcher, text.as_bytes(), &mut lines).ok();
+    // At a character beyond ASCII, `\b` makes the engine go on with a slower one to the end of what it was given. A
+    // reader gives it little at a time. Neither a slice nor this sink can fail.
+    match text.is_ascii() {
+        true => searcher.search_slice(&pattern.matcher, text.as_bytes(), &mut lines).ok(),
+        false => searcher.search_reader(&pattern.matcher, text.as_bytes(), &mut lines).ok(),
+    };
     lines.0
 }
 

@@ -84,11 +84,9 @@ pub fn strength(ranker: &Ranker<'_>, best: &Candidate, notes: &mut Notes) -> f32
     let mut shares = vec![0f32; query.terms.len()];
     let mut matcher = ranker.matcher();
     let text = index.source(file).text();
-    for word in [&index.workspace_path(file), &text[..text.floor_char_boundary(200_000)]]
-        .map(|text| matcher.words(text))
-        .concat()
-    {
-        matcher.term_of(&word).into_iter().for_each(|(term, share)| shares[term] = shares[term].max(share));
+    let lines = text[..text.floor_char_boundary(200_000)].lines();
+    for text in lines.chain([index.workspace_path(file).as_str()]) {
+        matcher.scan(text, |_, term, share| shares[term] = shares[term].max(share));
     }
     let (mut held, mut whole) = (0.0, f32::MIN_POSITIVE);
     for (nth, term) in query.terms.iter().enumerate().filter(|(_, term)| term.is_typed) {

@@ -95,8 +95,7 @@ impl Lexical {
             [chunks.count(), index.file_count()].map(|count| (total_terms as f32 / count.max(1) as f32).max(1.0));
         let root_terms = roots.iter().filter(|_| roots.len() > 1).map(root_name).collect();
         let scorer = Scorer { index, chunks, root_terms, mean_chunk, mean_file };
-        let counts = || vec![0f32; chunks.count()];
-        let matches: Vec<_> = query.terms.par_iter().map_init(counts, |counts, term| scorer.of(term, counts)).collect();
+        let matches: Vec<_> = query.terms.par_iter().with_max_len(1).map(|term| scorer.of(term)).collect();
 
         let by_file = || vec![0.0; index.file_count()];
         let mut lexical = Self {
@@ -127,8 +126,7 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    /// `counts` has a zero for each chunk, before and after.
-    fn of(&self, term: &Term, counts: &mut [f32]) -> Matches {
+    fn of(&self, term: &Term) -> Matches {
         let (index, mut matches) = (self.index, Matches::default());
         // What lies in a folder named after an acronym is about it, without having to say so.
         let mut folders = term.spelled_out.iter().map(|word| self.paths_with(word));
@@ -138,29 +136,31 @@ impl Scorer<'_> {
         let mut own_rarity = f32::INFINITY;
         let stand_ins = term.stand_ins.iter().map(|(text, share)| (text, *share));
         for (text, share) in std::iter::once((&term.text, 1.0)).chain(stand_ins) {
-            let mut postings: Vec<(FileId, usize)> = Vec::new();
-            for (field, weight) in [(Field::Words, 1.0), (Field::Names, DEFINED)] {
-                index.for_each_chunk_with(field, text, |file, nth, count| {
-                    let chunk = self.chunks.starts[file.index()] + nth as usize;
-                    postings.extend((field == Field::Words).then_some((file, chunk)));
-                    counts[chunk] +=
-                        if field == Field::Words || counts[chunk] > 0.0 { weight * count as f32 } else { 0.0 };
-                });
-            }
+            let mut postings = Vec::new();
+            index.for_each_chunk_with(Field::Words, text, |file, nth, count| postings.push((file, nth, count as f32)));
+            // Both fields list their chunks in the same order.
+            let mut next = 0;
+            index.for_each_chunk_with(Field::Names, text, |file, nth, count| {
+                if let Some(skipped) = postings[next..].iter().position(|it| (it.0, it.1) == (file, nth)) {
+                    next += skipped;
+                    postings[next].2 += DEFINED * count as f32;
+                }
+            });
             let paths = self.paths_with(text);
             if postings.is_empty() && paths.is_empty() {
                 continue;
             }
             // A rare stand-in says no more than the word that it stands for.
-            let rarity = rarity(counts.len(), (postings.len() + implied).max(paths.len())).min(own_rarity);
+            let rarity = rarity(self.chunks.count(), (postings.len() + implied).max(paths.len())).min(own_rarity);
             let importance = term.weight * share * rarity;
             if *text == term.text {
                 (own_rarity, matches.importance) = (rarity, importance);
             }
             for chunks in postings.chunk_by(|a, b| a.0 == b.0) {
                 let (file, mut in_file) = (chunks[0].0, 0.0);
-                for &(_, chunk) in chunks {
-                    let (count, length) = (std::mem::take(&mut counts[chunk]), self.chunks.lengths[chunk]);
+                for &(_, nth, count) in chunks {
+                    let chunk = self.chunks.starts[file.index()] + nth as usize;
+                    let length = self.chunks.lengths[chunk];
                     let fit = saturate(count, length / self.mean_chunk, CHUNK_K, CHUNK_B);
                     matches.chunks.push((chunk as u32, importance * fit));
                     in_file += count;

@@ -10,6 +10,8 @@ use crate::models::DeepScores;
 
 /// The mean of a workspace's vectors is taken from about this many files.
 const SAMPLE_FILES: usize = 512;
+/// Beside a graph, the files whose words match this well are still scanned.
+const SCANNED_WORDS: f32 = 0.5;
 /// The transformer's cosine for a fair match. While few chunks are embedded, the best of them may be far below.
 const FAIR_COSINE: f32 = 0.35;
 
@@ -34,16 +36,35 @@ pub fn word_weights(chunks: &Chunks, query: &Query, lexical: &Lexical) -> Vec<f3
 }
 
 impl Meaning {
-    pub fn score(index: &Index, chunks: &Chunks, table: &Table, query: &Query, weights: &[f32]) -> Self {
+    pub fn score(
+        index: &Index,
+        chunks: &Chunks,
+        table: &Table,
+        query: &Query,
+        weights: &[f32],
+        lexical: &Lexical,
+    ) -> Self {
         let weighted =
             |(nth, word): (usize, &str)| table.pieces(word).into_iter().map(move |it| (it, weights[nth].sqrt()));
         let vector = table.vector(query.words().flat_map(weighted));
-        let of_file = |file: FileId| {
-            let stored = index.vectors(file).unwrap_or_default().chunks_exact(vector.len());
-            let cosines = stored.map(|stored| similarity(&vector, stored).max(0.0));
-            cosines.chain(std::iter::repeat(0.0)).take(chunks.of_file(file).len())
-        };
-        let mut by_chunk: Vec<_> = Vec::from_iter(index.files()).into_par_iter().flat_map_iter(of_file).collect();
+        let graph = crate::models::graph(index).and_then(|graph| Some((graph.closest(&vector)?, graph)));
+        let mut by_chunk = vec![0.0; chunks.count()];
+        let mut rest = &mut by_chunk[..];
+        let slices = index.files().filter_map(|file| Some((file, rest.split_off_mut(..chunks.of_file(file).len())?)));
+        Vec::from_iter(slices).into_par_iter().for_each(|(file, scores)| {
+            let graph = graph.as_ref().filter(|_| lexical.by_file[file.index()] < SCANNED_WORDS);
+            if let Some((closest, nodes)) =
+                graph.and_then(|(closest, graph)| Some((closest, graph.nodes(index, file)?)))
+            {
+                scores
+                    .iter_mut()
+                    .zip(nodes)
+                    .for_each(|(score, node)| *score = closest.get(node).map_or(0.0, |it| it.max(0.0)));
+            } else {
+                let stored = index.vectors(file).unwrap_or_default().chunks_exact(vector.len());
+                scores.iter_mut().zip(stored).for_each(|(score, stored)| *score = similarity(&vector, stored).max(0.0));
+            }
+        });
         scale_to_best(&mut by_chunk);
 
         let (mut mean, mut count) = (vec![0.0; vector.len()], 0);

@@ -21,8 +21,16 @@ pub struct Matcher<'a> {
     query_sum: f32,
     /// The weight of a name's word that is not in the query.
     other_word: f32,
+    /// By [`opening`]: whether a term or a stand-in starts so.
+    openings: Vec<bool>,
     matches: FxHashMap<String, Match>,
     closeness: FxHashMap<String, Vec<f32>>,
+}
+
+const OPENINGS: usize = 1024;
+
+fn opening(word: &str) -> usize {
+    word.bytes().take(2).fold(0, |number, byte| number * 32 + usize::from(byte % 32))
 }
 
 pub fn vector_of(table: &Table, word: &str) -> Vec<u8> {
@@ -39,11 +47,46 @@ impl<'a> Matcher<'a> {
         let query_length = of_words().map(|weight| weight * weight).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
         let (query_sum, other_word) =
             (of_words().sum::<f32>().max(f32::MIN_POSITIVE), query_length / (of_words().count().max(1) as f32).sqrt());
+        let mut openings = vec![false; OPENINGS];
+        let spellings = query
+            .terms
+            .iter()
+            .flat_map(|it| it.stand_ins.iter().map(|other| &other.0).chain([&it.text]).chain(&it.word));
+        spellings.for_each(|text| openings[opening(text)] = true);
         let (matches, closeness) = Default::default();
-        Self { query, weights, table, vectors, query_length, query_sum, other_word, matches, closeness }
+        Self { query, weights, table, vectors, query_length, query_sum, other_word, openings, matches, closeness }
     }
 
-    pub fn term_of(&mut self, word: &str) -> Match {
+    /// Stemming leaves the first two letters, so they rule out most words at once.
+    fn may_match(&self, word: &str) -> bool {
+        self.openings[opening(word)]
+    }
+
+    /// Calls `visit` with each word of `text` that is a term of the query, and tells how many others there are.
+    pub fn scan(&mut self, text: &str, mut visit: impl FnMut(&str, usize, f32)) -> usize {
+        let mut others = 0;
+        let mut take = |matcher: &mut Self, word: &str| match matcher.term_of(word) {
+            Some((term, share)) => visit(word, term, share),
+            None => others += 1,
+        };
+        if !text.is_ascii() || self.query.terms.iter().any(|term| !term.spelled_out.is_empty()) {
+            self.words(text).iter().for_each(|word| take(self, word));
+            return others;
+        }
+        let mut lower = String::new();
+        for part in words::identifiers(text).flat_map(words::ascii_parts).filter(|part| words::is_meaningful(part)) {
+            lower.clear();
+            lower.push_str(part);
+            lower.make_ascii_lowercase();
+            take(self, &lower);
+        }
+        others
+    }
+
+    fn term_of(&mut self, word: &str) -> Match {
+        if !self.may_match(word) {
+            return None;
+        }
         if let Some(&known) = self.matches.get(word) {
             return known;
         }
@@ -70,7 +113,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The words of a text, with an acronym of the query in place of those that it stands for.
-    pub fn words(&self, text: &str) -> Vec<String> {
+    fn words(&self, text: &str) -> Vec<String> {
         let mut found: Vec<_> = words_of(text).collect();
         for term in self.query.terms.iter().filter(|term| !term.spelled_out.is_empty()) {
             let spells_out =
@@ -84,17 +127,14 @@ impl<'a> Matcher<'a> {
 
     /// The cosine of the query and the name, from 0 to 1.
     pub fn cosine(&mut self, name: &str) -> f32 {
-        let (mut matched, mut shared, mut others) = (Vec::new(), 0.0, 0.0);
-        for word in self.words(name) {
-            match self.term_of(&word) {
-                Some((term, _)) if matched.contains(&term) => {}
-                Some((term, share)) => {
-                    matched.push(term);
-                    shared += (share * self.weight(term)).powi(2);
-                }
-                None => others += self.other_word.powi(2),
+        let mut matched: Vec<(usize, f32)> = Vec::new();
+        let others = self.scan(name, |_, term, share| {
+            if matched.iter().all(|known| known.0 != term) {
+                matched.push((term, share));
             }
-        }
+        });
+        let others = others as f32 * self.other_word.powi(2);
+        let shared: f32 = matched.into_iter().map(|(term, share)| (share * self.weight(term)).powi(2)).sum();
         if shared > 0.0 { (shared / ((shared + others).sqrt() * self.query_length)).min(1.0) } else { 0.0 }
     }
 
@@ -120,9 +160,7 @@ impl<'a> Matcher<'a> {
     /// The share of the query that the text has.
     pub fn share_of_query(&mut self, text: &str) -> f32 {
         let mut shares = vec![0f32; self.weights.len()];
-        for (term, share) in self.words(text).into_iter().filter_map(|word| self.term_of(&word)) {
-            shares[term] = shares[term].max(share);
-        }
+        self.scan(text, |_, term, share| shares[term] = shares[term].max(share));
         self.weighted_mean(&shares)
     }
 

@@ -118,11 +118,7 @@ impl Ranker<'_> {
         let text =
             source.slice(start, source.text().floor_char_boundary(end.min(start + MAX_REREAD_BYTES) as usize) as u32);
         let mut counts = vec![0.0; self.query.terms.len()];
-        matcher
-            .words(text)
-            .into_iter()
-            .filter_map(|word| matcher.term_of(&word))
-            .for_each(|(term, share)| counts[term] += share);
+        matcher.scan(text, |_, term, share| counts[term] += share);
         let fit = |count: f32| saturate(count, text.len() as f32 / USUAL_DEFINITION_BYTES, CHUNK_K, CHUNK_B);
         let (sum, most) = self.query.words().fold((0.0, f32::MIN_POSITIVE), |(sum, most), (nth, _)| {
             (sum + self.lexical.importance[nth] * fit(counts[nth]), most + self.lexical.importance[nth])
@@ -162,8 +158,8 @@ impl Ranker<'_> {
             index.workspace_path(place.file),
             &text[..text.floor_char_boundary(MAX_REREAD_BYTES as usize)]
         );
-        let mut shared: Vec<_> =
-            matcher.words(&text).into_iter().filter_map(|word| Some((matcher.term_of(&word)?, word))).collect();
+        let mut shared = Vec::new();
+        matcher.scan(&text, |word, term, share| shared.push(((term, share), word.to_owned())));
         shared.sort_by(|a, b| a.0.0.cmp(&b.0.0).then(b.0.1.total_cmp(&a.0.1)));
         shared.dedup_by_key(|((term, _), _)| *term);
         let shared: Vec<_> = shared.into_iter().take(6).map(|(_, word)| word).collect();

@@ -61,7 +61,7 @@ impl<'a> Ranker<'a> {
         let word_weights = meaning::word_weights(&chunks, &query, &lexical);
         let mut meaning = table
             .as_ref()
-            .map(|table| Meaning::score(index, &chunks, table, &query, &word_weights))
+            .map(|table| Meaning::score(index, &chunks, table, &query, &word_weights, &lexical))
             .unwrap_or_default();
         deep.into_iter().for_each(|deep| meaning.add_deep(index, &chunks, deep));
         let vector = |word: Option<&str>| table.as_ref().zip(word).map(|(table, word)| vector_of(table, word));

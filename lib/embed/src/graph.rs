@@ -1,0 +1,149 @@
+//! A graph of near neighbours among the chunks' vectors, which finds the closest ones without a scan.
+//!
+//! hnsw_rs builds it. Its bottom layer is then kept in a container, which is checked as it is read and takes no time
+//! to load. Its upper layers only lead to a good start, for which the best of their points will do.
+//!
+//! ```text
+//! catalog   bincode: the model's id, the entry nodes, and for each file its key and the node of each chunk
+//! vectors   one for each node; equal vectors share one
+//! links     for each node, its neighbours as u32, padded with its own number
+//! ```
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cx_store::{Container, FileId, Index};
+use hnsw_rs::prelude::{Distance, Hnsw};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::table::{dot, similarity};
+
+const FILE_NAME: &str = "graph";
+const CONNECTIONS: usize = 16;
+/// The bottom layer has twice as many.
+const LINKS: usize = 2 * CONNECTIONS;
+const LAYERS: usize = 16;
+const BUILD_BEAM: usize = 48;
+/// A query of a few words lies far from every chunk, so it needs a wide beam.
+const SEARCH_BEAM: usize = 2000;
+const ENTRY_LAYER: u8 = 2;
+
+type Catalog = (u64, Vec<u32>, Vec<(u64, Vec<u32>)>);
+
+struct Cosine;
+
+impl Distance<u8> for Cosine {
+    fn eval(&self, one: &[u8], other: &[u8]) -> f32 {
+        // Rounding can lift a cosine a little above 1, and a distance must not be negative.
+        2.0 - similarity(one, other)
+    }
+}
+
+pub struct Graph {
+    container: Container,
+    model: u64,
+    entries: Vec<u32>,
+    nodes_by_file: FxHashMap<u64, Vec<u32>>,
+    vectors: Range<usize>,
+    links: Range<usize>,
+}
+
+/// A chunk's vector follows from its file's path and content.
+fn key(index: &Index, file: FileId) -> u64 {
+    cx_store::hash(index.path(file).as_bytes()) ^ index.info(file).hash
+}
+
+impl Graph {
+    pub fn path(data_folder: &Path) -> PathBuf {
+        data_folder.join(FILE_NAME)
+    }
+
+    /// Writes the graph of the index's vectors, which have `width` bytes. `progress` is told of each chunk.
+    pub fn build(index: &Index, width: usize, data_folder: &Path, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
+        let (mut numbers, mut vectors, mut files) = (FxHashMap::default(), Vec::new(), Vec::new());
+        for file in index.files() {
+            let mut node_of = |vector| {
+                *numbers.entry(vector).or_insert_with(|| {
+                    vectors.push(vector);
+                    vectors.len() as u32 - 1
+                })
+            };
+            let nodes: Vec<_> = index.vectors(file).unwrap_or_default().chunks_exact(width).map(&mut node_of).collect();
+            files.push((key(index, file), nodes));
+        }
+        progress((files.iter().map(|(_, nodes)| nodes.len()).sum::<usize>() - vectors.len()) as u64);
+        let mut hnsw = Hnsw::new(CONNECTIONS, vectors.len().max(1), LAYERS, BUILD_BEAM, Cosine);
+        hnsw.set_keeping_pruned(true);
+        // In the order of the files, each folder would form an island before the next is begun.
+        let mut order = Vec::from_iter(0..vectors.len());
+        order.sort_by_cached_key(|&node| cx_store::hash(&node.to_le_bytes()));
+        order.par_iter().with_max_len(64).for_each(|&node| {
+            hnsw.insert((vectors[node], node));
+            progress(1);
+        });
+
+        let mut links = Vec::from_iter((0..vectors.len() as u32).flat_map(|node| [node; LINKS]));
+        let mut entries = Vec::from_iter(order.first().map(|&node| node as u32));
+        for point in (!vectors.is_empty()).then(|| hnsw.get_point_indexation()).into_iter().flatten() {
+            let (node, layers) = (point.get_origin_id(), point.get_neighborhood_id());
+            let neighbours = layers.iter().flatten().map(|neighbour| neighbour.d_id as u32);
+            links[node * LINKS..][..LINKS].iter_mut().zip(neighbours).for_each(|(link, neighbour)| *link = neighbour);
+            entries.extend((point.get_point_id().0 >= ENTRY_LAYER).then_some(node as u32));
+        }
+        drop(hnsw);
+        let catalog: Catalog = (index.manifest().model.as_ref().map_or(0, |model| model.id), entries, files);
+        let links: Vec<_> = links.into_iter().flat_map(u32::to_le_bytes).collect();
+        let sections =
+            [("catalog", &cx_store::encode(&catalog)?[..]), ("vectors", &vectors.concat()), ("links", &links)];
+        Container::write(&Self::path(data_folder), &sections)
+    }
+
+    /// `None` if there is none, or it is damaged.
+    pub fn open(data_folder: &Path) -> Option<Self> {
+        let container = Container::open(&Self::path(data_folder)).ok()?;
+        let (model, entries, files): Catalog = cx_store::decode(container.section("catalog").ok()?).ok()?;
+        let (vectors, links) = (container.range_of("vectors").ok()?, container.range_of("links").ok()?);
+        Some(Self { container, model, entries, nodes_by_file: files.into_iter().collect(), vectors, links })
+    }
+
+    /// The node of each of the file's chunks. `None` if it has changed since, and so has to be scanned.
+    pub fn nodes(&self, index: &Index, file: FileId) -> Option<&[u32]> {
+        let has_model = index.manifest().model.as_ref().is_some_and(|model| model.id == self.model);
+        self.nodes_by_file.get(&key(index, file)).filter(|_| has_model).map(Vec::as_slice)
+    }
+
+    fn row(&self, section: &Range<usize>, node: u32, width: usize) -> Option<&[u8]> {
+        let start = section.start + node as usize * width;
+        self.container.read(start..start + width).ok().filter(|_| start + width <= section.end)
+    }
+
+    /// The cosines of the closest nodes. `None` if the graph turns out to be damaged.
+    pub fn closest(&self, query: &[u8]) -> Option<FxHashMap<u32, f32>> {
+        let vector = |node: u32| self.row(&self.vectors, node, query.len());
+        let (mut seen, mut open, mut best) = (FxHashSet::default(), BinaryHeap::new(), BinaryHeap::new());
+        let mut reached = self.entries.clone();
+        loop {
+            for node in reached.drain(..).filter(|&node| seen.insert(node)) {
+                let found = (dot(query, vector(node)?), node);
+                if best.len() < SEARCH_BEAM || best.peek().is_some_and(|Reverse(worst)| found > *worst) {
+                    open.push(found);
+                    best.push(Reverse(found));
+                    (best.len() > SEARCH_BEAM).then(|| best.pop());
+                }
+            }
+            let Some((_, node)) = open.pop().filter(|next| best.peek().is_some_and(|Reverse(worst)| next >= worst))
+            else {
+                return best
+                    .into_iter()
+                    .map(|Reverse((_, node))| Some((node, similarity(query, vector(node)?))))
+                    .collect();
+            };
+            reached
+                .extend(self.row(&self.links, node, 4 * LINKS)?.as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)));
+        }
+    }
+}
