@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: bench build demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -40,6 +40,18 @@ test-deep:
 # Needs npm and the network.
 test-scip:
 	$(CARGO) test --workspace --locked --test tools -- --ignored a_real_indexer
+
+# Needs ripgrep. With DIR, it compares the release build's answers on that folder, which must be indexed.
+ifneq ($(origin DIR),file)
+test-ripgrep: export CX_COMPARE_IN := $(DIR)
+test-ripgrep: export PATH := $(RELEASE):$(PATH)
+test-ripgrep: build
+endif
+test-ripgrep:
+	$(CARGO) test --workspace --locked --test tools -- --ignored --nocapture ripgrep::
+
+test-stress:
+	CX_STRESS_SECONDS=60 $(CARGO) test --workspace --locked --test tools work_together
 
 lint:
 	$(CARGO) fmt --all --check

@@ -55,6 +55,12 @@ fn index(args: IndexArgs) -> Result<Exit> {
     let Summary { home, counts: Counts { files, indexed, removed }, .. } = cx_indexer::update(&workspace, options)?;
     let seconds = started.elapsed().as_secs_f32();
     tell("cx-index", &format!("{}: {indexed} indexed, {removed} removed, in {seconds:.1} s", count_of(files, "file")));
+    if files == 0 {
+        tell(
+            "cx-index",
+            "`cx-index --skipped -p` tells why; a line `!/*` in .cxignore overrules a .gitignore that matches everything",
+        );
+    }
     if let Some(scip) = scip {
         let Imported { files, rejected } = with_current_index(&workspace, |index| scip.import(index))?;
         tell(

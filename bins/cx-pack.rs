@@ -47,6 +47,9 @@ fn pack(args: PackArgs) -> Result<Exit> {
     notes.remarks.iter().chain(&notes.cuts).for_each(|note| tell("cx-pack", note));
     let Some(pack) = pack else { return Ok(Exit::NothingFound) };
 
+    if pack.is_masked() {
+        tell("cx-pack", cx_cli::MASK_NOTICE);
+    }
     let (mut text, contents) = if args.json { pack.as_json()? } else { (pack.markdown, pack.contents) };
     if let Some(path) = &args.output {
         std::fs::write(path, text)

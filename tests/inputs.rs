@@ -110,3 +110,83 @@ fn cycles_among_definitions_end() {
         repo.sh(&format!("cx-def {place}")).says(1, "not defined in the workspace");
     }
 }
+
+#[test]
+fn the_area_of_a_fake_or_helper_follows_its_users() {
+    let repo = Repo::new(&[
+        ("p/fake_clock.go", "package p\nfunc NewFakeClock() {}\n"),
+        ("p/mock_mode.go", "package p\nfunc DryRun() {}\n"),
+        ("p/fake_disk.go", "package p\nfunc NewDisk() {}\n"),
+        ("p/helpers.go", "package p\nfunc mustOpen() {}\n"),
+        ("p/api.go", "package p\nfunc Serve() { NewFakeClock(); DryRun() }\n"),
+        ("p/api_test.go", "package p\nfunc TestIt() { Serve(); NewFakeClock(); NewDisk(); mustOpen() }\n"),
+    ]);
+    let tests =
+        || repo.sh("cx-grep -l func --area test").column("path").into_iter().collect::<std::collections::BTreeSet<_>>();
+    assert!(tests().iter().eq(["p/api_test.go", "p/fake_disk.go", "p/helpers.go"]), "{:?}", tests());
+    repo.write("p/api.go", "package p\nfunc Serve() { NewDisk(); mustOpen() }\n");
+    assert!(tests().iter().eq(["p/api_test.go", "p/fake_clock.go", "p/mock_mode.go"]), "{:?}", tests());
+}
+
+#[test]
+fn ignore_files_hold_outside_git_and_end_at_a_nested_clone() {
+    let names =
+        ["a.git", "a.ign", "a.cx", "kept.git", "clone/a.git", "clone/a.ign", "clone/.git/x", "out/a", "module/a"];
+    let folder = Repo::plain(&names.map(|name| (name, "hit\n")));
+    for (name, rules) in [(".gitignore", "*.git\nout\n"), (".ignore", "*.ign\n"), (".cxignore", "*.cx\n!kept.git\n")] {
+        folder.write(name, rules);
+    }
+    folder.write("module/.git", "gitdir: ../.git/modules/module\n");
+    let found = |roots: &str| folder.sh(&format!("cx-index {roots} && cx-grep hit")).column("path");
+    assert_eq!(found(""), ["clone/a.git", "kept.git", "module/a"]);
+    assert_eq!(found("out"), ["out/a"]);
+    folder.sh("mkdir .git && echo '/*' > .gitignore && rm .cxignore && cx-index .").says(0, "`!/*` in .cxignore");
+    assert_eq!(found("out"), ["out/a"]);
+}
+
+#[test]
+fn a_notebook_is_its_cells_on_the_lines_of_the_file() {
+    let notebook = "{\n \"cells\": [{\n  \"outputs\": [\n   \"total 3\"\n  ],\n  \"source\": [\n   \"total = 1 + 2\\n\"\n  ]\n }]\n}\n";
+    assert_eq!(Repo::new(&[("a.ipynb", notebook)]).sh("cx-grep total").column("line:text"), ["7:total = 1 + 2"]);
+}
+
+#[test]
+fn legacy_comments_and_replacement_characters_move_no_symbol() {
+    for comment in
+        [&b"\x93\xfa\x96\x7b\x8c\xea\x82\xcc\x95\x5c"[..], b"\xd6\xd0\xce\xc4\xd7\xa2\xca\xcd", "\u{fffd}".as_bytes()]
+    {
+        let repo = Repo::new(&[]);
+        repo.write("a.c", [b"// ", comment, b"\nint after(void) { return 0; }\n"].concat());
+        assert_eq!(repo.sh("cx-def after").column("line:col"), ["2:5"]);
+    }
+}
+
+#[test]
+fn lock_files_and_source_maps_are_searchable_as_generated() {
+    let repo = Repo::new(&[("yarn.lock", "left-pad@1\n"), ("a.js.map", "{\"names\":[\"left-pad\"]}")]);
+    assert_eq!(repo.sh("cx-grep left-pad").column("area"), ["generated", "generated"]);
+}
+
+/// Runs a script to which permissions apply, even for root.
+fn unprivileged(repo: &Repo, script: &str) -> crate::repo::Run {
+    let drop = "setpriv --bounding-set=-dac_override,-dac_read_search --inh-caps=-dac_override,-dac_read_search";
+    repo.sh(&format!("if [ $(id -u) = 0 ]; then {drop} sh -c '{script}'; else {script}; fi"))
+}
+
+#[test]
+fn what_cannot_be_read_is_skipped_and_what_cannot_be_written_is_no_damage() {
+    let repo = Repo::new(&[("a.txt", "hit\n"), ("closed.txt", "hit\n"), ("shut/b.txt", "hit\n")]);
+    repo.sh("chmod 0 closed.txt shut").found();
+    assert_eq!(
+        unprivileged(&repo, "cx-index --skipped").column("path:reason"),
+        ["closed.txt:unreadable", "shut:unreadable"]
+    );
+    for (change, count) in
+        [("true", 1), ("chmod 755 closed.txt shut", 3), ("chmod 0 .cx/v1/*.part; rm -r $HOME/.cache", 3)]
+    {
+        repo.sh(&format!("{change}; chmod -R a-w .cx .")).found();
+        let run = unprivileged(&repo, "cx-grep hit").found();
+        assert!(run.records().len() == count && !run.stderr.contains("damaged"), "{change}: {}", run.transcript());
+    }
+    repo.sh("chmod -R u+rwx .").found();
+}

@@ -12,7 +12,7 @@ use crate::repo::{Repo, Run, fixtures};
 
 pub const FILES: [(&str, &str); 2] = [("a.py", "def wash(automobile): pass\n"), ("b.py", "def peel(banana): pass\n")];
 
-fn install_table(repo: &Repo, car_is_fruit: bool) {
+pub fn install_table(repo: &Repo, car_is_fruit: bool) {
     let folder = repo.home().join(".cache/cx/models");
     std::fs::create_dir_all(&folder).unwrap();
     let (vehicle, fruit) = ([1.0, 0.0], [-1.0, 0.0]);

@@ -1,5 +1,6 @@
 //! Operands, and the records that are piped in.
 
+use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::io::{IsTerminal, Read};
 use std::path::Path;
@@ -7,10 +8,15 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use cx_navigate::{Piped, Target};
 use cx_record::path::{locate, to_text};
-use cx_record::{Choice, Incoming, Notes, Reader};
+use cx_record::{Choice, Incoming, Notes, Reader, Record, clip, tell};
 use cx_store::{FileSet, Index, Selection};
 
 use crate::run::tool_name;
+
+const MAX_RECORDS: usize = 100_000;
+const MAX_PATHS: usize = 300_000;
+const MAX_PATH_BYTES: usize = 16 << 10;
+const MAX_TEXT_BYTES: usize = 1000;
 
 pub struct Operands {
     /// Without any `-`.
@@ -32,7 +38,7 @@ impl Operands {
             None => named.len() < operands.len(),
         };
         let exists = |path: &str| locate(Path::new(""), path).exists();
-        let piped = reads_stdin.then(|| Reader::new(stdin.lock(), exists).collect()).transpose()?;
+        let piped = reads_stdin.then(|| within_bounds(Reader::new(stdin.lock(), exists))).transpose()?;
         Ok(Self { named, piped })
     }
 
@@ -54,6 +60,41 @@ impl Operands {
         targets.extend(Target::gone(index, self.piped.as_deref().unwrap_or_default()));
         Ok(targets)
     }
+}
+
+/// Keeps [`MAX_RECORDS`] records, and of the rest each new path, so that memory does not grow with the input.
+fn within_bounds(records: impl Iterator<Item = Result<Incoming>>) -> Result<Vec<Incoming>> {
+    let (mut kept, mut paths, mut beyond) = (Vec::new(), HashSet::new(), 0);
+    for incoming in records {
+        let Incoming { mut record, resolved } = incoming?;
+        if record.path.len() > MAX_PATH_BYTES {
+            bail!("a piped path has {} bytes; send records or PATH:LINE, one a line", record.path.len());
+        }
+        let is_new = paths.insert(cx_store::hash(record.path.as_bytes()));
+        if paths.len() > MAX_PATHS {
+            bail!("over {MAX_PATHS} different paths were piped in; name their folder instead");
+        } else if kept.len() < MAX_RECORDS {
+            [&mut record.text, &mut record.why]
+                .into_iter()
+                .filter(|it| it.len() > MAX_TEXT_BYTES)
+                .for_each(|it| *it = clip(it, 0));
+            kept.push(Incoming { record, resolved });
+        } else {
+            beyond += 1;
+            kept.extend(
+                is_new.then(|| Incoming { record: Record { path: record.path, ..Record::default() }, resolved: false }),
+            );
+        }
+    }
+    if beyond > 0 {
+        tell(
+            tool_name(),
+            &format!(
+                "of the {beyond} piped records after the first {MAX_RECORDS}, only their files count; narrow the input"
+            ),
+        );
+    }
+    Ok(kept)
 }
 
 /// Free text, such as a task, or stdin for `-`. Only its start matters, so no more than a megabyte is read.

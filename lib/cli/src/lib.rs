@@ -13,6 +13,6 @@ mod tally;
 
 pub use filters::Filters;
 pub use input::{Operands, narrow_to_piped, text_operand};
-pub use output::{Output, write_stdout};
+pub use output::{MASK_NOTICE, Masking, Output, write_stdout};
 pub use run::{Exit, run};
 pub use tally::{Listing, Tallies};

@@ -4,6 +4,7 @@ use std::io::{BufWriter, IsTerminal, StdoutLock};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
+use cx_facts::secrets;
 use cx_record::{Format, Notes, Row, Writer, tell};
 
 use crate::Exit;
@@ -33,7 +34,20 @@ pub struct Output {
     /// Print each path once, as raw bytes ended by NUL, for xargs -0
     #[arg(short = '0', long)]
     null: bool,
+
+    #[command(flatten)]
+    masking: Masking,
 }
+
+/// [`crate::run`] acts on it, before any file is read.
+#[derive(Args, Clone, Debug)]
+pub struct Masking {
+    /// Show passwords and tokens, not stars in their place
+    #[arg(long)]
+    no_mask: bool,
+}
+
+pub const MASK_NOTICE: &str = "secrets are masked with *; --no-mask shows them";
 
 pub fn write_stdout(write: impl FnOnce(BufWriter<StdoutLock<'_>>) -> std::io::Result<()>) -> Result<()> {
     write(BufWriter::with_capacity(64 << 10, std::io::stdout().lock()))
@@ -65,7 +79,13 @@ impl Output {
     }
 
     pub fn print(&self, rows: &[impl Row], notes: &Notes) -> Result<Exit> {
-        let format = self.format()?;
+        let (format, mut notes) = (self.format()?, notes.clone());
+        if !self.lists_paths()
+            && secrets::has_masked()
+            && rows.iter().any(|row| secrets::shows_mask(row.lines().concat().as_bytes()))
+        {
+            notes.warn(MASK_NOTICE);
+        }
         write_stdout(|stdout| {
             let mut writer = Writer::new(stdout, format);
             rows.iter().try_for_each(|row| writer.write(row))?;

@@ -95,6 +95,29 @@ pub fn area_of(path: &str, lang: Lang, text: &str) -> Area {
     }
 }
 
+pub fn is_test_word(word: &str) -> bool {
+    matches!(
+        word,
+        "fake" | "fakes" | "mock" | "mocks" | "stub" | "stubs" | "dummy" | "fixture" | "fixtures" | "harness"
+    ) || word.starts_with("test") && !word.starts_with("testi")
+        || word == "testing"
+}
+
+/// Whether the path only suggests a test's helper, which may as well be part of the product.
+pub fn is_doubtful(path: &str, area: Area) -> bool {
+    let (stem, folder) = (stem_of(path), name_of(folder_of(path)));
+    let is_suggested = crate::words::identifiers(stem).flat_map(crate::words::parts).any(|part| is_test_word(&part));
+    let is_plain_test =
+        crate::twins::subject(path) != stem || folder_of(path).to_ascii_lowercase().split('/').any(is_test_folder);
+    match area {
+        Area::Source => is_suggested || is_test_word(folder) && !path.contains("src/main/"),
+        Area::Test => {
+            !is_plain_test && (is_suggested || is_test_word(folder)) && !matches!(stem, "test" | "tests" | "conftest")
+        }
+        _ => false,
+    }
+}
+
 fn is_test_folder(folder: &str) -> bool {
     const NAMES: &str = "test tests __tests__ spec testdata test-data test_data testutil testutils fixtures \
         __fixtures__ __mocks__ mocks __snapshots__ e2e benches testfixtures";
@@ -175,8 +198,8 @@ fn is_doc(path: &str, lang: Lang) -> bool {
             && folder_of(path).split('/').any(|folder| ["doc", "docs", "man"].contains(&folder))
 }
 
-fn is_config(path: &str, lang: Lang) -> bool {
-    const EXTENSIONS: &str = "ini cfg conf config properties env mod work mk bazel bzl gradle cmake txt csv tsv \
+pub(crate) fn is_config(path: &str, lang: Lang) -> bool {
+    const EXTENSIONS: &str = "ini cfg conf config properties env tfstate mod work mk bazel bzl gradle cmake txt csv tsv \
         csproj sln tfvars";
     const NAMES: &str = "makefile dockerfile build workspace owners owners_aliases codeowners gemfile procfile";
     let (extension, stem) = (extension_of(path), stem_of(path).to_ascii_lowercase());

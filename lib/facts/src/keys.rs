@@ -4,6 +4,9 @@ use cx_record::Kind;
 
 use crate::{NameId, Outline, words};
 
+/// Files whose area depends on who uses them.
+pub const DOUBTFUL_AREA: &str = "area:doubtful";
+
 /// Files that define `name` directly in `owner`, which is empty for the top level.
 pub fn member(owner: &str, name: &str) -> String {
     format!("{owner}.{name}")

@@ -10,6 +10,7 @@ mod decode;
 mod expr;
 mod file;
 pub mod keys;
+pub mod secrets;
 mod source;
 mod strings;
 pub mod twins;

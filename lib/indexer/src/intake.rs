@@ -6,13 +6,13 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use cx_embed::Table;
-use cx_facts::{Source, classify};
-use cx_record::path::{locate, name_of};
-use cx_store::{Entry, MAX_FILE_BYTES, NewFile, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
+use cx_facts::{Source, classify, keys};
+use cx_record::path::locate;
+use cx_store::{Entry, Field, MAX_FILE_BYTES, NewFile, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
 use rayon::prelude::*;
 
 use crate::terms::Analyser;
-use crate::{Progress, chunks};
+use crate::{Progress, chunks, helpers};
 
 /// A segment is written once it holds this much source, which bounds each worker's memory.
 pub const SEGMENT_BYTES: u64 = 40 << 20;
@@ -89,7 +89,7 @@ impl Intake<'_> {
             return outcome(doubt, None, true);
         }
         let Some(text) = cx_facts::decode(path, bytes) else { return outcome(doubt, Some(Skip::Binary), false) };
-        if is_key_file(path, &text) {
+        if cx_facts::secrets::is_key_file(path, &text) {
             return outcome(doubt, Some(Skip::Secret), false);
         }
         let source = Source::new(text);
@@ -98,6 +98,10 @@ impl Intake<'_> {
         // A fault in one extractor must not cost the whole index: the file is then plain text.
         let facts = std::panic::catch_unwind(|| cx_syntax::extract(path, lang, source.text())).ok().flatten();
         let mut chunks = chunks::cut(&source, facts.as_ref().map(|(outline, _)| outline), area);
+        if facts.as_ref().is_some_and(|(outline, _)| helpers::raises_doubt(path, lang, area, outline)) {
+            let file = builder.next_file();
+            builder.field(Field::Key).add_term(keys::DOUBTFUL_AREA, file);
+        }
         let vectors = analyser.add(builder, path, &source, facts.as_ref(), &mut chunks);
         let (lines, vectors) = (source.line_count(), vectors.as_deref());
         builder.add_file(NewFile { path, hash, bytes: length, lines, lang, area, facts, chunks: &chunks, vectors })?;
@@ -110,13 +114,4 @@ fn read(path: &Path) -> Result<Vec<u8>, Skip> {
         std::io::ErrorKind::FileTooLarge => Skip::TooLarge,
         _ => Skip::Unreadable,
     })
-}
-
-/// A file that is there to hold secrets. Source code that quotes a key is not one.
-fn is_key_file(path: &str, text: &str) -> bool {
-    let name = name_of(path);
-    let is_template = ["example", "sample", "template", "dist"].iter().any(|ending| name.ends_with(ending));
-    let is_environment = (name == ".env" || name.starts_with(".env.")) && !is_template;
-    let is_key = text.trim_start().starts_with("-----BEGIN") && text.contains("PRIVATE KEY");
-    is_environment || is_key || [".netrc", ".git-credentials", ".pgpass"].contains(&name)
 }

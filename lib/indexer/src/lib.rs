@@ -6,6 +6,8 @@ pub mod ann;
 mod chunks;
 mod compact;
 pub mod deep;
+mod helpers;
+mod ignores;
 mod intake;
 mod model;
 mod progress;
@@ -19,7 +21,8 @@ mod watch;
 
 use anyhow::Result;
 use cx_store::{
-    Damage, FEATURE_VERSION, Home, Manifest, ModelChoice, ModelInfo, Root, Stamps, Suspects, Transaction, Workspace,
+    Damage, FEATURE_VERSION, Home, Index, Manifest, ModelChoice, ModelInfo, Root, Stamps, Suspects, Transaction,
+    Workspace,
 };
 
 pub use self::scip::{Imported, ScipIndex};
@@ -114,6 +117,15 @@ pub fn update(workspace: &Workspace, options: Options<'_>) -> Result<Summary> {
         let (entry, root_stamps) = pool.install(|| job.run(entry, spares, known_stamps, &mut counts))?;
         manifest.roots.push(entry);
         stamps.0.push(root_stamps);
+    }
+    if manifest.roots.iter().map(|root| &root.segments).ne(old.roots.iter().map(|root| &root.segments))
+        || !old.lists(workspace)
+    {
+        let index = Index::open(workspace, transaction.home(), manifest.clone())?;
+        let corrections = pool.install(|| helpers::corrections(&index));
+        manifest.areas = corrections.into_iter().map(|(file, area)| (file.0, area)).collect();
+    } else {
+        manifest.areas.clone_from(&old.areas);
     }
     manifest.stamps = if stamps == old_stamps { old.stamps } else { Some(stamps.write(transaction.folder())?) };
     if manifest != old {

@@ -71,8 +71,9 @@ pub fn embed_segment(
     for (doc, file) in entry.live(segment) {
         let path = segment.path(doc);
         // A file that has changed since is about to be indexed again.
-        let bytes =
-            std::fs::read(cx_record::path::locate(root, path)).ok().filter(|bytes| cx_store::hash(bytes) == file.hash);
+        let bytes = cx_store::read_regular(&cx_record::path::locate(root, path), file.bytes.into())
+            .ok()
+            .filter(|bytes| cx_store::hash(bytes) == file.hash);
         let Some(text) = bytes.and_then(|bytes| cx_facts::decode(path, bytes)) else { continue };
         let own = analyser.vectors(&Source::new(text), &segment.outline(file)?, segment.chunks(file)?);
         vectors[file.chunks().start * table.dimensions()..][..own.len()].copy_from_slice(&own);

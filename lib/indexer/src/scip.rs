@@ -66,7 +66,7 @@ impl ScipIndex {
         let project = self.project(index).unwrap_or_default();
         let accept = |document| {
             let file = find(index, &project, document)?;
-            Some((file, names(document, &Source::new(index.read_text(file)))?))
+            Some((file, names(document, &Source::new(index.read_unmasked(file)))?))
         };
         let accepted: Vec<_> = self.content.documents.iter().filter_map(accept).collect();
         if accepted.is_empty() {

@@ -8,9 +8,10 @@ use std::time::SystemTime;
 
 use cx_record::path::{ancestors, folder_of, name_of, to_text};
 use cx_store::{Entry, Folder, IGNORE_FILES, Root, RootStamps, Skip, Stamp, Workspace, git};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::{DirEntry, WalkBuilder, WalkState};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ignores::Ignores;
 
 /// Never part of the content: version control's own folders, and cx's.
 pub const INTERNAL_NAMES: [&str; 5] = [".git", ".hg", ".svn", ".jj", ".cx"];
@@ -65,6 +66,8 @@ struct Findings {
     entries: Vec<(String, Entry)>,
     links: Vec<(String, String)>,
     rules: Vec<PathBuf>,
+    /// By folder.
+    ignores: FxHashMap<PathBuf, Arc<Ignores>>,
 }
 
 struct Walk {
@@ -72,8 +75,6 @@ struct Walk {
     started: SystemTime,
     other_roots: Vec<PathBuf>,
     homes: Vec<PathBuf>,
-    /// The ignore files between the root and the top of its repository, nearest first.
-    inherited: Vec<Gitignore>,
     untouched: FxHashSet<String>,
     findings: Mutex<Findings>,
 }
@@ -81,18 +82,18 @@ struct Walk {
 impl Walk {
     fn new(workspace: &Workspace, root: &Root, untouched: FxHashSet<String>) -> Arc<Self> {
         let top = root.folder.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(&root.folder);
-        let mut rules = Vec::from_iter(ignore::gitignore::gitconfig_excludes_path());
-        let mut inherited = Vec::new();
-        for folder in root.folder.ancestors().skip(1).take_while(|folder| folder.starts_with(top)) {
-            let mut builder = GitignoreBuilder::new(folder);
-            for file in IGNORE_FILES.map(|name| folder.join(name)) {
-                file.is_file().then(|| builder.add(&file));
-                rules.push(file);
-            }
-            inherited.extend(builder.build());
+        let (mut rules, mut above) = (Vec::new(), None);
+        for folder in
+            Vec::from_iter(root.folder.ancestors().skip(1).take_while(|it| it.starts_with(top))).into_iter().rev()
+        {
+            above = Some(Ignores::within(folder, above.as_ref(), &mut rules));
+            // No stamp of a folder up there would tell of a new one.
+            rules.extend(IGNORE_FILES.map(|name| folder.join(name)));
         }
         // A root that was named is entered even if its parent ignores it.
-        inherited.retain(|ignores: &Gitignore| !ignores.matched_path_or_any_parents(&root.folder, true).is_ignore());
+        let ignores_root =
+            |above: &Arc<Ignores>| root.folder.ancestors().take_while(|it| *it != top).any(|it| above.ignore(it, true));
+        let own = Ignores::within(&root.folder, above.as_ref().filter(|above| !ignores_root(above)), &mut rules);
         Arc::new(Self {
             root: root.folder.clone(),
             started: SystemTime::now(),
@@ -103,21 +104,20 @@ impl Walk {
                 .filter(|other| *other != root.folder)
                 .collect(),
             homes: workspace.homes().iter().filter_map(|home| home.folder().canonicalize().ok()).collect(),
-            inherited,
             untouched,
-            findings: Mutex::new(Findings { rules, ..Findings::default() }),
+            findings: Mutex::new(Findings {
+                rules,
+                ignores: FxHashMap::from_iter([(root.folder.clone(), own)]),
+                ..Findings::default()
+            }),
         })
     }
 
     fn run(self: Arc<Self>) -> Listing {
         let walk = self.clone();
         WalkBuilder::new(&self.root)
-            .hidden(false)
-            .parents(false)
-            .require_git(git::is_repository(&self.root))
-            .current_dir(&self.root)
+            .standard_filters(false)
             .threads(if self.untouched.is_empty() { 0 } else { 2 })
-            .add_custom_ignore_filename(".cxignore")
             .filter_entry(move |entry| walk.admits(entry))
             .build_parallel()
             .run(|| {
@@ -146,11 +146,8 @@ impl Walk {
 
     fn admits(&self, entry: &DirEntry) -> bool {
         let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
-        let verdict =
-            self.inherited.iter().map(|ignores| ignores.matched(path, is_folder)).find(|verdict| !verdict.is_none());
-        if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name)
-            || verdict.is_some_and(|verdict| verdict.is_ignore())
-        {
+        let above = path.parent().and_then(|folder| self.findings().ignores.get(folder).cloned()).unwrap_or_default();
+        if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name) || above.ignore(path, is_folder) {
             return false;
         }
         let skip = match is_folder {
@@ -169,7 +166,14 @@ impl Walk {
                 self.findings().folders.push(passed);
                 return false;
             }
-            _ => return true,
+            _ => {
+                let mut rules = Vec::new();
+                let ignores = Ignores::within(path, Some(&above), &mut rules);
+                let mut findings = self.findings();
+                findings.rules.extend(rules);
+                findings.ignores.insert(path.to_owned(), ignores);
+                return true;
+            }
         };
         self.add(path, Some(skip));
         false
@@ -200,11 +204,6 @@ impl Walk {
             if path != self.root && rustix::fs::access(path, rustix::fs::Access::READ_OK).is_err() {
                 self.add(path, Some(Skip::Unreadable));
             }
-            // An ignore file has its effect even when it ignores itself.
-            let ignore_files = IGNORE_FILES.iter().map(|name| path.join(name)).filter(|file| file.is_file());
-            let rules: Vec<_> =
-                ignore_files.chain(git::git_dir(path).map(|git_dir| git_dir.join("info/exclude"))).collect();
-            self.findings().rules.extend(rules);
         } else if kind.is_symlink() {
             let target = path.canonicalize();
             let is_inner = target.as_ref().is_ok_and(|target| target.starts_with(&self.root));

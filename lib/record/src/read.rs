@@ -9,6 +9,7 @@ use crate::path::bytes_to_text;
 use crate::{Change, Record, Word, lines};
 
 const MAX_ITEM_BYTES: u64 = 256 << 20;
+const MAX_RECORD_BYTES: usize = 16 << 20;
 /// Longer than any path, so that it tells whether paths end with NUL.
 const SAMPLE_BYTES: u64 = 8 << 10;
 const REMEDY: &str = "expected JSON with a \"path\", or PATH[:LINE[:COL]]";
@@ -27,7 +28,51 @@ pub struct Reader<R, F> {
     exists: F,
     line_number: usize,
     separator: Option<u8>,
-    pending: std::vec::IntoIter<Value>,
+    pending: Values,
+}
+
+/// The JSON values in a text, and the items of its arrays. They are parsed one at a time, as a tree takes many times
+/// the room of its text.
+#[derive(Default)]
+struct Values {
+    text: String,
+    first_line: usize,
+    at: usize,
+    in_array: bool,
+}
+
+impl Values {
+    fn next(&mut self) -> Result<Option<Value>> {
+        loop {
+            let rest = self.text[self.at..].trim_start();
+            self.at = self.text.len() - rest.len();
+            let fault = match (rest.bytes().next(), self.in_array) {
+                (None, false) => return Ok(None),
+                (None, true) => "the list does not end".to_owned(),
+                (Some(mark @ b'['), false) | (Some(mark @ (b']' | b',')), true) => {
+                    (self.at, self.in_array) = (self.at + 1, mark != b']');
+                    continue;
+                }
+                _ => {
+                    let mut values =
+                        serde_json::Deserializer::from_str(&rest[..rest.floor_char_boundary(MAX_RECORD_BYTES)])
+                            .into_iter();
+                    match values.next().transpose() {
+                        Ok(value) => {
+                            self.at += values.byte_offset();
+                            return Ok(value);
+                        }
+                        Err(error) if error.is_eof() && rest.len() > MAX_RECORD_BYTES => {
+                            "a record is over 16 MiB".to_owned()
+                        }
+                        Err(error) => error.to_string().split(" at line ").next().unwrap_or_default().to_owned(),
+                    }
+                }
+            };
+            (self.at, self.in_array) = (self.text.len(), false);
+            bail!("input line {} does not start valid JSON ({fault}); {REMEDY}", self.first_line);
+        }
+    }
 }
 
 impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
@@ -38,7 +83,7 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
             exists,
             line_number: 0,
             separator: None,
-            pending: Vec::new().into_iter(),
+            pending: Values::default(),
         }
     }
 
@@ -67,7 +112,7 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
 
     fn next_record(&mut self) -> Result<Option<Incoming>> {
         loop {
-            if let Some(value) = self.pending.next() {
+            if let Some(value) = self.pending.next()? {
                 let line = self.line_number;
                 match from_json(value).map_err(|fault| anyhow!("input line {line}: {fault}; {REMEDY}"))? {
                     Some(incoming) => return Ok(Some(incoming)),
@@ -104,7 +149,7 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
 
     /// The line as `path:line:col:text`, if some start of it names a file.
     fn existing_place(&self, line: &str) -> Option<Incoming> {
-        if line.starts_with("{\"") && line.ends_with('}') {
+        if line.starts_with("{\"") && line.ends_with('}') || line.starts_with("[{\"") {
             return None;
         }
         let plain_colons = line.match_indices(':').map(|(at, _)| at);
@@ -124,19 +169,7 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
             text.push('\n');
             text.push_str(&line);
         }
-        let mut values = Vec::new();
-        for value in serde_json::Deserializer::from_str(&text).into_iter() {
-            match value {
-                Ok(Value::Array(items)) => values.extend(items),
-                Ok(value) => values.push(value),
-                Err(error) => {
-                    let fault = error.to_string();
-                    let fault = fault.split(" at line ").next().unwrap_or_default();
-                    bail!("input line {first_line} does not start valid JSON ({fault}); {REMEDY}");
-                }
-            }
-        }
-        self.pending = values.into_iter();
+        self.pending = Values { text, first_line, ..Values::default() };
         Ok(())
     }
 }

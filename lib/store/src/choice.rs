@@ -40,7 +40,7 @@ impl ModelChoice {
         let Some((_, home)) = latest else { return Ok(Self::default()) };
         let path = path(home);
         let fault = |what: &str| format!("{} {what}; delete it, and give --model or --deep again", path.display());
-        let bytes = std::fs::read(&path).with_context(|| fault("cannot be read"))?;
+        let bytes = crate::read_regular(&path, 1 << 20).with_context(|| fault("cannot be read"))?;
         let file: ChoiceFile = serde_json::from_slice(&bytes).ok().with_context(|| fault("is damaged"))?;
         ensure!(file.version <= VERSION, fault("is from a newer cx"));
         Ok(if home.is_in_tree() && file.seal != home.seal() { Self::default() } else { file.choice })

@@ -77,6 +77,7 @@ impl Transaction {
     /// Starts from the index in `other`, which cannot be written.
     pub fn copy_from(&self, other: &Home) -> Result<()> {
         let Some(manifest) = Manifest::read(&other.data_folder())? else { return Ok(()) };
+        let manifest = Manifest { stamps: manifest.stamps.filter(|_| other.is_own()), ..manifest };
         manifest.parts().try_for_each(|part| self.take_part(other, part))?;
         self.commit(&manifest)
     }

@@ -8,7 +8,6 @@
 //! ```
 //! Numbers are little-endian. The footer's hash covers every byte indirectly, and so serves as the file's id.
 
-use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -73,8 +72,9 @@ impl Container {
 
     pub fn open(path: &Path) -> Result<Self> {
         let damage = |fault: &str| Damage(format!("{} {fault}", path.display()));
-        let file = match File::open(path) {
+        let file = match crate::regular::open_regular(path).map(|(file, _)| file) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Err(damage("is missing").into()),
+            Err(error) if error.kind() == ErrorKind::InvalidData => return Err(damage("is no regular file").into()),
             other => other.with_context(|| format!("cannot read {}; check its permissions", path.display()))?,
         };
         // SAFETY: cx never changes a container in place: it writes a new file and renames it. Deleting or

@@ -53,7 +53,9 @@ fn open_if_current(workspace: &Workspace) -> Result<Option<Index>> {
     // Asked first, since it may commit before it replies.
     let vouched = crate::watcher::ask(home);
     let opened = retry_after_commits(home, |manifest| {
-        let Some(stamps) = manifest.stamps.filter(|_| manifest.lists(workspace)) else { return Ok(None) };
+        let Some(stamps) = manifest.stamps.filter(|_| manifest.lists(workspace) && home.is_own()) else {
+            return Ok(None);
+        };
         if vouched == Some(stamps.id) {
             return Index::open(workspace, home, manifest).map(Some);
         }

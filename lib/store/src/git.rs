@@ -14,7 +14,7 @@ pub fn git_dir(folder: &Path) -> Option<PathBuf> {
     if dot_git.is_dir() {
         return Some(dot_git);
     }
-    let pointer = dot_git.is_file().then(|| std::fs::read_to_string(dot_git).ok())??;
+    let pointer = String::from_utf8(crate::read_regular(&dot_git, 4096).ok()?).ok()?;
     Some(folder.join(pointer.strip_prefix("gitdir:")?.trim()))
 }
 
@@ -23,14 +23,21 @@ pub fn is_linked_worktree(folder: &Path) -> bool {
     git_dir(folder).is_some_and(|git_dir| git_dir.join("commondir").exists())
 }
 
+/// The path in a small file, from that file's folder.
+fn pointer(file: PathBuf) -> Option<PathBuf> {
+    let target = cx_record::path::from_bytes(crate::read_regular(&file, 4096).ok()?.trim_ascii().to_vec());
+    file.parent()?.join(target).canonicalize().ok()
+}
+
+/// The folder that all worktrees share, if `folder` is the top of one.
+pub fn common_dir(folder: &Path) -> Option<PathBuf> {
+    let own = git_dir(folder)?;
+    pointer(own.join("commondir")).or_else(|| own.canonicalize().ok())
+}
+
 /// The other checkouts of the repository whose top is `folder`.
 pub fn other_worktrees(folder: &Path) -> Vec<PathBuf> {
-    let Some(own) = git_dir(folder) else { return Vec::new() };
-    let pointer = |file: PathBuf| {
-        let target = cx_record::path::from_bytes(crate::read_regular(&file, 4096).ok()?.trim_ascii().to_vec());
-        file.parent()?.join(target).canonicalize().ok()
-    };
-    let Some(common) = pointer(own.join("commondir")).or_else(|| own.canonicalize().ok()) else { return Vec::new() };
+    let Some(common) = common_dir(folder) else { return Vec::new() };
     let linked = std::fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
     let dot_gits = linked.filter_map(|entry| pointer(entry.path().join("gitdir"))).chain([common.clone()]);
     // Each must point back, or a repository could claim any folder for its worktree.

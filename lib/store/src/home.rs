@@ -6,7 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::{FORMAT_VERSION, git, hash, manifest};
+use crate::{FORMAT_VERSION, Manifest, git, hash, manifest};
 
 pub(crate) const IN_TREE: &str = ".cx";
 /// Marks a folder as cx's, and holds its seal.
@@ -104,7 +104,31 @@ impl Home {
 
     fn is_sealed(&self) -> bool {
         let origin = self.folder.join(ORIGIN);
-        origin.is_file() && fs::read(origin).is_ok_and(|seal| seal == self.seal().as_bytes())
+        crate::read_regular(&origin, 64).is_ok_and(|seal| seal == self.seal().as_bytes())
+    }
+
+    /// Whether what it says about the tree can be believed without a look.
+    pub(crate) fn is_own(&self) -> bool {
+        !self.is_in_tree() || self.is_sealed()
+    }
+
+    /// Of an index from elsewhere, keeps only what is checked against the content of files, and no link or device.
+    fn disown_copy(&self) -> io::Result<()> {
+        if self.is_own() {
+            return Ok(());
+        }
+        for entry in fs::read_dir(self.data_folder())?.flatten() {
+            let is_history = entry.path().extension().is_some_and(|extension| extension == "history");
+            if entry.file_type().is_ok_and(|kind| !kind.is_dir() && (!kind.is_file() || is_history)) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+        match Manifest::read(&self.data_folder()) {
+            Ok(Some(copied)) if !self.is_sealed() => {
+                Manifest { stamps: None, ..copied }.write(&self.data_folder()).map_err(io::Error::other)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn create(&self) -> io::Result<()> {
@@ -112,6 +136,7 @@ impl Home {
         fs::DirBuilder::new().recursive(true).mode(mode).create(self.data_folder())?;
         rustix::fs::access(self.data_folder(), rustix::fs::Access::WRITE_OK)?;
         if !self.is_sealed() {
+            self.disown_copy()?;
             for (name, content) in [(".gitignore", "*\n"), (ORIGIN, &self.seal())] {
                 crate::commit::write_atomically(&self.folder.join(name), content.as_bytes())
                     .map_err(io::Error::other)?;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use cx_facts::{Body, DefId, Facts, Outline, Source};
+use cx_facts::{Body, DefId, Facts, Outline, Source, secrets};
 use cx_record::Record;
 use cx_record::path::{self, is_within, join};
 
@@ -58,6 +58,7 @@ pub(crate) struct Guest {
     pub location: PathBuf,
     pub path: String,
     pub info: FileInfo,
+    pub text: String,
 }
 
 pub struct Index {
@@ -78,7 +79,7 @@ pub struct Index {
 
 impl Index {
     /// `manifest` must list the roots of `workspace`.
-    pub(crate) fn open(workspace: &Workspace, home: &Home, manifest: Manifest) -> Result<Self> {
+    pub fn open(workspace: &Workspace, home: &Home, manifest: Manifest) -> Result<Self> {
         let folder = home.data_folder();
         let (mut parts, mut files, mut root_ranges) = (Vec::<Part>::new(), Vec::new(), Vec::new());
         let open = |root: &RootEntry| root.segments.par_iter().map(|entry| Segment::open(&folder, entry)).collect();
@@ -99,6 +100,11 @@ impl Index {
         }
         for (id, &(part, doc)) in (0..).zip(&files) {
             parts[part as usize].ids[doc as usize] = Some(FileId(id));
+        }
+        for (&(part, doc), area) in
+            manifest.areas.iter().filter_map(|&(id, area)| Some((files.get(id as usize)?, area)))
+        {
+            parts[part as usize].segment.set_area(doc, area);
         }
         let loaded = files.iter().map(|_| OnceLock::new()).collect();
         let (workspace, guests, fault) = (workspace.clone(), Vec::new(), OnceLock::new());
@@ -147,9 +153,9 @@ impl Index {
         (self.files.len() as u32..self.loaded.len() as u32).map(FileId)
     }
 
-    pub(crate) fn add_guest(&mut self, guest: Guest, source: Source) -> FileId {
+    pub(crate) fn add_guest(&mut self, guest: Guest) -> FileId {
         self.guests.push(guest);
-        self.loaded.push(Box::new(Loaded { source: Box::new(source).into(), ..Loaded::default() }).into());
+        self.loaded.push(OnceLock::new());
         FileId(self.loaded.len() as u32 - 1)
     }
 
@@ -291,10 +297,15 @@ impl Index {
         self.loaded(file).source.get_or_init(|| Box::new(Source::new(self.read_text(file))))
     }
 
-    /// The file's text from disk, which is not kept.
+    /// The file's text from disk with its secrets masked, as all text that may be shown must be. It is not kept.
     pub fn read_text(&self, file: FileId) -> String {
-        if let Some(source) = self.loaded(file).source.get() {
-            return source.text().to_owned();
+        secrets::mask(self.path(file), self.read_unmasked(file))
+    }
+
+    /// For matching only. Its offsets are those of the masked text.
+    pub fn read_unmasked(&self, file: FileId) -> String {
+        if let Err(guest) = self.stored(file) {
+            return guest.text.clone();
         }
         let path = self.path(file);
         // An index copied from elsewhere could name any file.

@@ -15,6 +15,8 @@ pub struct Manifest {
     /// The model behind every vector in the index.
     pub model: Option<ModelInfo>,
     pub roots: Vec<RootEntry>,
+    /// The files whose users put them in another area than their own name and text do, by their position among all.
+    pub areas: Vec<(u32, cx_record::Area)>,
     /// The only part that is tied to this machine. Without it, files are compared by content.
     pub stamps: Option<PartRef>,
 }
@@ -55,8 +57,10 @@ impl Manifest {
         if !path.try_exists().unwrap_or(true) {
             return Ok(None);
         }
-        let manifest: Self = decode(Container::open(&path)?.section(FILE_NAME)?)?;
-        Ok((manifest.feature_version == FEATURE_VERSION).then_some(manifest))
+        // The version comes first, so that it can be read whatever follows.
+        let container = Container::open(&path)?;
+        let bytes = container.section(FILE_NAME)?;
+        Ok((decode::<u32>(bytes)? == FEATURE_VERSION).then(|| decode(bytes)).transpose()?)
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {

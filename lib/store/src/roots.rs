@@ -32,7 +32,7 @@ pub(crate) fn path(home: &Home) -> PathBuf {
 
 pub(crate) fn read(home: &Home) -> Result<Option<StoredRoots>> {
     let path = path(home);
-    let bytes = match path.is_file().then(|| std::fs::read(&path)) {
+    let bytes = match path.is_file().then(|| crate::read_regular(&path, 1 << 24)) {
         None => return Ok(None),
         Some(Err(error)) if error.kind() == ErrorKind::NotFound => return Ok(None),
         Some(read) => read.with_context(|| format!("cannot read {}; check its permissions", path.display()))?,

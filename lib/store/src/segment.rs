@@ -105,6 +105,10 @@ impl Segment {
         &self.files
     }
 
+    pub(crate) fn set_area(&mut self, doc: u32, area: Area) {
+        self.files[doc as usize].area = area;
+    }
+
     pub fn path(&self, doc: u32) -> &str {
         self.paths.get(doc as usize)
     }

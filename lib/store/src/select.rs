@@ -49,6 +49,9 @@ impl Index {
         let Some(location) = named.canonicalize().ok().filter(|_| !text.is_empty()) else {
             bail!("{text}: no such file or folder; {}", self.hint_for_missing(text));
         };
+        if self.leaves_by_link(&named, &location) {
+            bail!("{text} is a link that leads out of the workspace; to read {}, name that", location.display());
+        }
         let mut ranges = Vec::new();
         for (root, folder) in self.workspace().roots.iter().map(|root| &root.folder).enumerate() {
             if let Ok(inner) = location.strip_prefix(folder).map(to_text) {
@@ -67,6 +70,16 @@ impl Index {
             bail!("{text} is outside the workspace; run cx there, or add it with `cx-index --add`");
         }
         Ok(FileSet::Folder(ranges))
+    }
+
+    /// A repository's own link must not make a list of its files read the user's.
+    fn leaves_by_link(&self, named: &Path, location: &Path) -> bool {
+        let is_inside = |path: &Path| self.workspace().roots.iter().any(|root| path.starts_with(&root.folder));
+        let is_own_link = |path: &Path| {
+            path.is_symlink()
+                && path.parent().and_then(|folder| folder.canonicalize().ok()).is_some_and(|it| is_inside(&it))
+        };
+        !is_inside(location) && named.ancestors().any(is_own_link)
     }
 
     fn hint_for_missing(&self, text: &str) -> String {
@@ -109,6 +122,6 @@ impl Index {
             outline_bytes: 0,
             body_bytes: 0,
         };
-        Ok(self.add_guest(Guest { location: location.to_owned(), path, info }, source))
+        Ok(self.add_guest(Guest { location: location.to_owned(), path, info, text: source.text().to_owned() }))
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
-use crate::Filters;
+use crate::{Filters, Masking};
 
 /// Print code as Markdown, within a budget of tokens
 ///
@@ -61,6 +61,8 @@ pub struct PackArgs {
     #[arg(short, long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     pub output: Option<PathBuf>,
 
+    #[command(flatten)]
+    masking: Masking,
     #[command(flatten)]
     pub filters: Filters,
 }

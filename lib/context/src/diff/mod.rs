@@ -124,12 +124,12 @@ fn compare(index: &Index, file: ChangedFile, extract: Extract) -> Option<Compare
         let text = content.map_or(Some(String::new()), |content| cx_facts::decode(&path, content.bytes));
         is_binary |= text.is_none();
         let text = text.filter(|_| !is_left_out).unwrap_or_default();
-        match indexed.filter(|&file| index.path(file) == path && index.source(file).text() == text) {
-            Some(file) => (stored(index, file), true),
-            None => (Version::parse(&path, text, extract), false),
+        match indexed.filter(|&file| index.path(file) == path && index.read_unmasked(file) == text) {
+            Some(file) => (stored(index, file), true, text),
+            None => (Version::parse(&path, text.clone(), extract), false, text),
         }
     };
-    let ((old, _), (new, is_current)) = (version(old, &old_path), version(new, &new_path));
+    let ((old, _, old_text), (new, is_current, new_text)) = (version(old, &old_path), version(new, &new_path));
     let shown = |location: &PathBuf| to_text(&relative(&workspace.current, location));
     Some(Compared {
         root,
@@ -140,7 +140,8 @@ fn compare(index: &Index, file: ChangedFile, extract: Extract) -> Option<Compare
         is_binary,
         indexed,
         later: indexed.filter(|_| !is_current).map(|file| stored(index, file)),
-        edits: lines::edits(old.source.text(), new.source.text()),
+        // From the real texts, so that a changed secret shows as a change.
+        edits: lines::edits(&old_text, &new_text),
         old,
         new,
     })

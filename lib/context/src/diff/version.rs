@@ -48,7 +48,7 @@ impl Version {
         // A fault in one extractor must not cost the whole answer: the file is then plain text.
         let facts = std::panic::catch_unwind(|| extract(path, lang, &text)).ok().flatten();
         let (outline, body) = facts.unwrap_or_default();
-        Self::new(lang, classify::area_of(path, lang, &text), text, outline, &body)
+        Self::new(lang, classify::area_of(path, lang, &text), cx_facts::secrets::mask(path, text), outline, &body)
     }
 
     pub fn new(lang: Lang, area: Area, text: String, outline: Outline, body: &Body) -> Self {

@@ -40,6 +40,10 @@ pub struct Pack {
 }
 
 impl Pack {
+    pub fn is_masked(&self) -> bool {
+        cx_facts::secrets::shows_mask(self.markdown.as_bytes())
+    }
+
     /// The parts as JSON lines.
     pub fn as_json(&self) -> anyhow::Result<(String, Contents)> {
         let lines = self.parts.iter().map(|part| Ok(serde_json::to_string(part)? + "\n"));

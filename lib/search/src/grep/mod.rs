@@ -81,7 +81,7 @@ pub fn search(
     } else if hits.is_empty() {
         let elsewhere = others
             .par_iter()
-            .find_first(|&&file| !matching_lines(&mut searcher(), pattern, &index.read_text(file)).is_empty());
+            .find_first(|&&file| !matching_lines(&mut searcher(), pattern, &index.read_unmasked(file)).is_empty());
         notes.remark(match elsewhere.and_then(|&file| Some((rejection(file)?, index.shown_path(file)))) {
             Some((culprit, path)) => format!("no match within {culprit}, but there is one in {path}"),
             None => {
@@ -141,7 +141,7 @@ fn matching_lines(searcher: &mut Searcher, pattern: &Pattern, text: &str) -> Vec
 }
 
 fn hits_in(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: FileId) -> Vec<Hit> {
-    let text = index.read_text(file);
+    let text = index.read_unmasked(file);
     let lines = matching_lines(searcher, pattern, &text);
     if lines.is_empty() {
         return Vec::new();

@@ -1,0 +1,67 @@
+//! The ignore rules in force in a folder, with ripgrep's precedence.
+//!
+//! The walker could read them itself, but it follows an ignore file that is a link, even to a device or a pipe.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cx_store::{IGNORE_FILES, git, read_regular};
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+const MAX_IGNORE_BYTES: u64 = 16 << 20;
+
+#[derive(Default)]
+pub struct Ignores {
+    above: Option<Arc<Self>>,
+    /// One for each of [`IGNORE_FILES`], which is from the weakest to the strongest.
+    own: [Option<Gitignore>; 3],
+    /// At the top of a repository or of the walk: `info/exclude`, then the user's own. Git's rules from above end here.
+    top: Option<[Option<Gitignore>; 2]>,
+}
+
+fn read(folder: &Path, file: &Path) -> Option<Gitignore> {
+    let bytes = read_regular(file, MAX_IGNORE_BYTES).ok()?;
+    let mut builder = GitignoreBuilder::new(folder);
+    // Like git, it passes over a pattern that it cannot read.
+    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+        builder.add_line(None, line).ok();
+    }
+    builder.build().ok()
+}
+
+impl Ignores {
+    /// The rules inside `folder`. Each file that they depend on is added to `files`.
+    pub fn within(folder: &Path, above: Option<&Arc<Self>>, files: &mut Vec<PathBuf>) -> Arc<Self> {
+        let own = IGNORE_FILES.map(|name| folder.join(name)).map(|file| {
+            file.symlink_metadata().ok()?;
+            files.push(file.clone());
+            read(folder, &file)
+        });
+        let exclude = git::common_dir(folder).map(|common| common.join("info/exclude"));
+        let top = (exclude.is_some() || above.is_none()).then(|| {
+            // The user's own file may well be a link.
+            let global = ignore::gitignore::gitconfig_excludes_path().map(|file| file.canonicalize().unwrap_or(file));
+            [exclude, global].map(|file| {
+                files.extend(file.clone());
+                read(folder, &file?)
+            })
+        });
+        match above {
+            Some(above) if top.is_none() && own.iter().all(Option::is_none) => above.clone(),
+            _ => Arc::new(Self { above: above.cloned(), own, top }),
+        }
+    }
+
+    pub fn ignore(&self, path: &Path, is_folder: bool) -> bool {
+        let levels = || std::iter::successors(Some(self), |level| level.above.as_deref());
+        let of_kind = |kind: usize| levels().map(move |level| &level.own[kind]);
+        let in_repository = levels().position(|level| level.top.is_some()).map_or(usize::MAX, |top| top + 1);
+        let of_top = levels().find_map(|level| level.top.as_ref()).into_iter().flatten();
+        let rules = of_kind(2).chain(of_kind(1)).chain(of_kind(0).take(in_repository)).chain(of_top).flatten();
+        rules
+            .map(|rules| rules.matched(path, is_folder))
+            .find(|it| !it.is_none())
+            .is_some_and(|it| matches!(it, Match::Ignore(_)))
+    }
+}
