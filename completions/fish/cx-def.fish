@@ -18,5 +18,6 @@ complete -c cx-def -l supertypes -d 'Give what a type extends or implements, or 
 complete -c cx-def -l callees -d 'Give the functions that it calls, as a tree'
 complete -c cx-def -s p -l plain -d 'The same as --format text'
 complete -c cx-def -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
+complete -c cx-def -l no-mask -d 'Show passwords and tokens, not stars in their place'
 complete -c cx-def -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cx-def -s V -l version -d 'Print version'

@@ -12,5 +12,6 @@ paths\t'Each file once'"
 complete -c cx-diff -l staged -d 'Take what is staged in place of the work tree'
 complete -c cx-diff -s p -l plain -d 'The same as --format text'
 complete -c cx-diff -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
+complete -c cx-diff -l no-mask -d 'Show passwords and tokens, not stars in their place'
 complete -c cx-diff -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cx-diff -s V -l version -d 'Print version'

@@ -12,5 +12,6 @@ text\t'path:line:col: [role within] text'
 paths\t'Each file once'"
 complete -c cx-related -s p -l plain -d 'The same as --format text'
 complete -c cx-related -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
+complete -c cx-related -l no-mask -d 'Show passwords and tokens, not stars in their place'
 complete -c cx-related -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cx-related -s V -l version -d 'Print version'

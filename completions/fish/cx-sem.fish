@@ -16,5 +16,6 @@ paths\t'Each file once'"
 complete -c cx-sem -l explain -d 'Add the parts of each score, as the key `explain`'
 complete -c cx-sem -s p -l plain -d 'The same as --format text'
 complete -c cx-sem -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
+complete -c cx-sem -l no-mask -d 'Show passwords and tokens, not stars in their place'
 complete -c cx-sem -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cx-sem -s V -l version -d 'Print version'

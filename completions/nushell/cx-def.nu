@@ -24,6 +24,7 @@ module completions {
     --format: string@"nu-complete cx-def format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
     --plain(-p)               # The same as --format text
     --null(-0)                # Print each path once, as raw bytes ended by NUL, for xargs -0
+    --no-mask                 # Show passwords and tokens, not stars in their place
     --help(-h)                # Print help (see more with '--help')
     --version(-V)             # Print version
     ...targets: string        # Name, Type.method, package.Name, PATH:LINE, PATH:LINE:COL or PATH:LINE:Name. With none, or with -, records are read from stdin

@@ -18,6 +18,7 @@ module completions {
     --format: string@"nu-complete cx-diff format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
     --plain(-p)               # The same as --format text
     --null(-0)                # Print each path once, as raw bytes ended by NUL, for xargs -0
+    --no-mask                 # Show passwords and tokens, not stars in their place
     --help(-h)                # Print help (see more with '--help')
     --version(-V)             # Print version
     ...revisions: string      # A against the work tree [default: HEAD], A B or A..B, A...B for what B did since it left A, or - for a unified patch on stdin

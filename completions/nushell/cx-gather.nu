@@ -25,6 +25,7 @@ module completions {
     --format: string@"nu-complete cx-gather format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
     --plain(-p)               # The same as --format text
     --null(-0)                # Print each path once, as raw bytes ended by NUL, for xargs -0
+    --no-mask                 # Show passwords and tokens, not stars in their place
     --help(-h)                # Print help (see more with '--help')
     --version(-V)             # Print version
     text: string              # What is to be done, in any words; - to read it from stdin

@@ -31,6 +31,7 @@ module completions {
     --format: string@"nu-complete cx-grep format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
     --plain(-p)               # The same as --format text
     --null(-0)                # Print each path once, as raw bytes ended by NUL, for xargs -0
+    --no-mask                 # Show passwords and tokens, not stars in their place
     --help(-h)                # Print help (see more with '--help')
     --version(-V)             # Print version
     pattern?: string          # A regex in ripgrep's syntax

@@ -13,6 +13,7 @@ module completions {
     --seen: path              # Leave out what was shown before and has not changed. FILE is an earlier pack, or a new file in which cx-pack then keeps track
     --json                    # Print the same selection as records: path, start_line, end_line, view, tokens, text
     --output(-o): path        # Write the pack to FILE, and print only its contents with their line offsets
+    --no-mask                 # Show passwords and tokens, not stars in their place
     --scope: path             # Only results in these files or folders
     --glob(-g): string        # Only results in files that match, as in .gitignore
     --lang: string            # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...

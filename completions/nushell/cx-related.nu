@@ -18,6 +18,7 @@ module completions {
     --format: string@"nu-complete cx-related format" # How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]
     --plain(-p)               # The same as --format text
     --null(-0)                # Print each path once, as raw bytes ended by NUL, for xargs -0
+    --no-mask                 # Show passwords and tokens, not stars in their place
     --help(-h)                # Print help (see more with '--help')
     --version(-V)             # Print version
     ...paths: path            # Files or folders. With none, or with -, the files of piped records

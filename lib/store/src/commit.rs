@@ -85,6 +85,8 @@ impl Transaction {
     /// Parts never change, so two indexes can share one.
     pub fn take_part(&self, other: &Home, part: PartRef) -> Result<()> {
         let (from, to) = (other.data_folder().join(part.file_name()), self.folder.join(part.file_name()));
+        // A link to what cannot be read would be no better.
+        crate::regular::open_regular(&from)?;
         if fs::hard_link(&from, &to).is_err() {
             write_atomically(&to, &crate::read_regular(&from, part.length)?)?;
         }
