@@ -46,13 +46,14 @@ first=$(cx-def "$NAME" --limit 1 2>/dev/null)
 : "${QUERY:=retry a failed request after a delay}" "${REGEX:=\\b[A-Z]{3\}[0-9]{4\}\\b}"
 export NAME COMMON QUERY REGEX FILE
 read -r _ tags _ < <(cost ctags -R "--languages=$LANGS" -f "$scratch/tags" .)
-source_mb=$(($(value source_bytes <<<"$status") / 1000000))
+megabytes() { value "$1" <<<"$status" | awk '{ printf "%.1f", $1 / 1e6 }'; }
+source_mb=$(megabytes source_bytes)
 
 echo "$(value files <<<"$status") files, $source_mb MB; NAME=$NAME COMMON=$COMMON LANGS=$LANGS"
 row "first index" "$cpu" "CPU s" "$tags" "ctags"
 row "  cores busy" "$wall" "s" "$(awk -v wall="$wall" -v cpu="$cpu" 'BEGIN { print wall * wall / (cpu + 1e-9) }')" "one core"
 row "  memory" "$memory" "MB" "$source_mb" "source"
-row "  on disk" "$(($(value index_bytes <<<"$status") / 1000000))" "MB" "$source_mb" "source"
+row "  on disk" "$(megabytes index_bytes)" "MB" "$source_mb" "source"
 
 # The commands are expanded by the shell that hyperfine starts.
 scan=$(ms "rg -nw \"\$NAME\" .")

@@ -202,7 +202,9 @@ fn the_graph_is_built_measured_and_dropped() {
     repo.sh("cx-index --ann").says(2, "--ann needs vectors");
     install_table(&repo, false);
     repo.sh("cx-index --ann").says(0, "graph of 2 vectors: recall@50 1.000");
-    assert!(repo.path(".cx/v1/graph").is_file());
+    repo.write("c.py", "def drive(automobile): pass\n");
+    let paths = repo.sh("CX_ANN=1 cx-sem car").column("path");
+    assert!(paths.len() == 2 && paths == repo.sh("cx-sem car").column("path"), "{paths:?}");
     repo.sh("cx-index --no-ann && cx-index --no-ann").found();
     assert!(!repo.path(".cx/v1/graph").exists());
 }

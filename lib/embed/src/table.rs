@@ -6,7 +6,6 @@
 //! ```
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use cx_facts::Strings;
@@ -27,7 +26,6 @@ pub struct Table {
     pieces: Strings,
     weights: Vec<f32>,
     dimensions: usize,
-    row_lengths: OnceLock<Vec<f32>>,
 }
 
 impl Table {
@@ -36,7 +34,7 @@ impl Table {
         let (pieces, weights): (Strings, Vec<f32>) = cx_store::decode(container.section(PIECES)?)?;
         let dimensions = container.section(ROWS)?.len() / pieces.len().max(1);
         ensure!(dimensions > 0 && weights.len() == pieces.len(), "{} is no model table", path.display());
-        Ok(Self { container, pieces, weights, dimensions, row_lengths: OnceLock::new() })
+        Ok(Self { container, pieces, weights, dimensions })
     }
 
     /// Vectors can be compared only if their tables have the same id.
@@ -72,11 +70,10 @@ impl Table {
         let vector = self.vector(self.pieces(word).into_iter().map(|piece| (piece, 1.0)));
         let rows = self.container.section(ROWS).unwrap_or_default();
         let row = |nth: usize| &rows[nth * self.dimensions..][..self.dimensions];
-        let lengths = self.row_lengths.get_or_init(|| {
-            (0..self.pieces.len()).map(|nth| similarity(row(nth), row(nth)).sqrt().max(f32::MIN_POSITIVE)).collect()
-        });
-        let cosines =
-            (self.position("a")..self.position("{")).map(|nth| (nth, similarity(&vector, row(nth)) / lengths[nth]));
+        // Each row has a component of 127, so most are ruled out before their length is worked out.
+        let products = (self.position("a")..self.position("{")).map(|nth| (nth, similarity(&vector, row(nth))));
+        let close = products.filter(|(_, product)| *product >= least * 127.0 / LENGTH);
+        let cosines = close.map(|(nth, product)| (nth, product / similarity(row(nth), row(nth)).sqrt()));
         let mut related: Vec<_> = cosines
             .filter(|(_, cosine)| *cosine >= least)
             .map(|(nth, cosine)| (self.pieces.get(nth), cosine.min(1.0)))

@@ -1,9 +1,5 @@
 //! Gives a query the models that its index was built with.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
-
 use anyhow::Result;
 pub use cx_embed::DeepVector;
 use cx_embed::{Graph, Model, Onnx, Runtime, Table, Transformer, texts};
@@ -22,25 +18,10 @@ pub fn table(index: &Index) -> Option<Table> {
     Model { name: &model.name }.table().filter(|table| table.id() == model.id)
 }
 
-static IS_RESIDENT: AtomicBool = AtomicBool::new(false);
-
-/// Says that this process answers many queries. Only then is the graph of `cx-index --ann` used, as its answers are
-/// approximate and depend on when it was built.
-pub fn stay_resident() {
-    IS_RESIDENT.store(true, Ordering::Relaxed);
-}
-
-/// The graph of the static vectors. It is kept until its file changes.
-pub fn graph(index: &Index) -> Option<Arc<Graph>> {
-    static KEPT: Mutex<Option<(SystemTime, Arc<Graph>)>> = Mutex::new(None);
-    let homes = IS_RESIDENT.load(Ordering::Relaxed).then(|| index.workspace().indexed_homes())?;
-    let folder = homes.first()?.data_folder();
-    let written = Graph::path(&folder).metadata().and_then(|file| file.modified()).ok()?;
-    let mut kept = KEPT.lock().ok()?;
-    if kept.as_ref().is_none_or(|(time, _)| *time != written) {
-        *kept = Some((written, Arc::new(Graph::open(&folder)?)));
-    }
-    kept.as_ref().map(|(_, graph)| graph.clone())
+/// The graph of the static vectors, with `CX_ANN=1` only: its answers are approximate, and depend on when it was built.
+pub fn graph(index: &Index) -> Option<Graph> {
+    let homes = std::env::var_os("CX_ANN").filter(|value| value == "1").map(|_| index.workspace().indexed_homes())?;
+    Graph::open(&homes.first()?.data_folder())
 }
 
 /// Raw cosines, NaN for what is not embedded yet.

@@ -93,6 +93,7 @@ impl Ranker<'_> {
         let (outline, chunks, first_chunk) = (index.outline(file), index.chunks(file), self.chunks.of_file(file).start);
         let chunk_at = |offset: u32| chunks.partition_point(|chunk| chunk.end <= offset);
         let cited = candidate.cited.and_then(|at| outline.enclosing(at));
+        let may_match = self.matching_offsets(file);
         let place = |def: DefRef| {
             let (found, name) = (def.get(index), def.name(index));
             let own_chunks =
@@ -102,7 +103,8 @@ impl Ranker<'_> {
                 + 0.05 * f32::from(u8::from(found.flags.has(Flags::PUBLIC)));
             let is_named = self.query.names.iter().any(|named| named == name);
             // A constructor's name says nothing that its class's does not.
-            let by_name = if found.kind == Kind::Constructor { 0.0 } else { matcher.cosine(name) };
+            let by_name =
+                if found.kind == Kind::Constructor || !may_match(found.at) { 0.0 } else { matcher.cosine(name) };
             let fit = prominence(index, def) * (text + by_name + substance)
                 + if is_named { exactness(index, def) } else { 0.0 }
                 + if cited == Some(def.id) { 3.0 } else { 0.0 };

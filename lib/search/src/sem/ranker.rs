@@ -23,6 +23,7 @@ use crate::models::DeepScores;
 pub const SHORTLIST: usize = 200;
 /// How many of those are read, to look for quotes.
 const READ_FOR_QUOTES: usize = 40;
+const CHUNKS_FOR_NAMES: usize = 40;
 /// A file that shares no word with the query needs a vector this close, relative to the closest.
 const MIN_VECTOR: f32 = 0.75;
 
@@ -231,11 +232,24 @@ impl<'a> Ranker<'a> {
         evidence
     }
 
+    /// Tells whether a name at an offset is worth comparing. A header can define tens of thousands, so in a file of
+    /// many chunks only those in the best ones are.
+    pub fn matching_offsets(&self, file: FileId) -> impl Fn(u32) -> bool {
+        let (chunks, words) = (self.index.chunks(file), &self.lexical.by_chunk[self.chunks.of_file(file)]);
+        let mut best: Vec<_> = (0..chunks.len()).filter(|&nth| words[nth] > 0.0).collect();
+        best.sort_by(|&a, &b| words[b].total_cmp(&words[a]));
+        let mut is_kept = vec![false; chunks.len() + 1];
+        best.into_iter().take(CHUNKS_FOR_NAMES).for_each(|nth| is_kept[nth] = true);
+        move |offset| is_kept[chunks.partition_point(|chunk| chunk.end <= offset)]
+    }
+
     /// How well the best name in the file matches. A larger definition is more likely what is sought.
     fn best_symbol(&self, file: FileId, matcher: &mut Matcher<'_>) -> f32 {
         let outline = self.index.outline(file);
+        let may_match = self.matching_offsets(file);
         let defs = outline.defs().filter(|(_, def)| {
             def.is_symbol()
+                && may_match(def.at)
                 && !def.flags.has(Flags::LOCAL | Flags::IMPLIED)
                 && !matches!(def.kind, Kind::Constructor | Kind::Module)
         });
