@@ -167,7 +167,7 @@ fn a_query_about_something_else_is_told_so() {
     let shop = Repo::shop();
     let weak = shop.sh("cx-sem 'volcano lava eruption stock'").says(0, "the matches are weak: no file has volcano");
     assert!(weak.records()[0]["score"].as_f64().unwrap() < 0.5);
-    assert!(!shop.sh("cx-sem 'reserve stock'").stderr.contains("weak"));
+    assert!(!shop.sh("cx-sem 'fix reserve'").stderr.contains("weak"));
 }
 
 #[test]

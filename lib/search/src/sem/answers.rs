@@ -88,13 +88,14 @@ pub fn strength(ranker: &Ranker<'_>, best: &Candidate, notes: &mut Notes) -> f32
     for text in lines.chain([index.workspace_path(file).as_str()]) {
         matcher.scan(text, |_, term, share| shares[term] = shares[term].max(share));
     }
-    let (mut held, mut whole) = (0.0, f32::MIN_POSITIVE);
-    for (nth, term) in query.terms.iter().enumerate().filter(|(_, term)| term.is_typed) {
+    let (mut held, mut whole) = (0.0, 0.0);
+    for (nth, term) in query.terms.iter().enumerate().filter(|(_, term)| term.is_typed && !term.is_order()) {
         let importance = lexical.importance[nth];
         let weight = if importance > 0.0 { importance } else { term.weight * lexical.greatest_rarity };
         (held, whole) = (held + weight * shares[nth], whole + weight);
     }
-    if held / whole < WEAK_SHARE {
+    let share = if whole > 0.0 { held / whole } else { 1.0 };
+    if share < WEAK_SHARE {
         let unknown = query.words().filter(|(nth, _)| !lexical.is_known[*nth]).map(|(_, word)| word);
         let reason = match Vec::from_iter(unknown.take(5)).join(", ") {
             unknown if unknown.is_empty() => "no file has most of the query".to_owned(),
@@ -102,5 +103,5 @@ pub fn strength(ranker: &Ranker<'_>, best: &Candidate, notes: &mut Notes) -> f32
         };
         notes.warn(format!("the matches are weak: {reason}; what is sought may not be here"));
     }
-    (held / whole / (2.0 * WEAK_SHARE)).clamp(0.05, 1.0)
+    (share / (2.0 * WEAK_SHARE)).clamp(0.05, 1.0)
 }

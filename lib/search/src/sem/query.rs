@@ -62,6 +62,13 @@ fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
+impl Term {
+    /// Whether it may only say what to do, so that no code need have it.
+    pub fn is_order(&self) -> bool {
+        self.word.as_deref().is_some_and(|word| is_among(word, ORDERS))
+    }
+}
+
 impl Query {
     /// Without a `form`, it is guessed.
     pub fn read(text: &str, form: Option<Form>) -> Self {
