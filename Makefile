@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: dist test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -50,6 +50,16 @@ endif
 test-ripgrep:
 	$(CARGO) test --workspace --locked --test tools -- --ignored --nocapture ripgrep::
 
+# Needs bash, zsh, fish, Nushell, mandoc, script, jq and fzf.
+test-shells:
+	$(CARGO) test --workspace --locked --test tools -- --ignored shells::
+
+# Needs pip and the network.
+MCP := $(abspath $(CARGO_TARGET_DIR))/mcp-client
+test-mcp:
+	test -d "$(MCP)/mcp" || python3 -m pip install --quiet --target "$(MCP)" 'mcp>=2.4,<3'
+	PYTHONPATH="$(MCP)" $(CARGO) test --workspace --locked --test tools -- --ignored the_official_client
+
 test-stress:
 	CX_STRESS_SECONDS=60 $(CARGO) test --workspace --locked --test tools work_together
 
@@ -60,19 +70,28 @@ lint:
 generate:
 	CX_GENERATE=1 $(CARGO) test --workspace --locked --test tools generated
 
-# Each entry is SOURCE_FOLDER:FOLDER_BELOW_SHARE.
-SHARED := man:man/man1 completions/bash:bash-completion/completions completions/zsh:zsh/site-functions \
-	completions/fish:fish/vendor_completions.d completions/nushell:nushell/vendor/autoload
+# Each entry is SOURCE_FILES:FOLDER_BELOW_SHARE.
+SHARED := 'man/*.1:man/man1' 'man/*.7:man/man7' 'completions/bash/*:bash-completion/completions' \
+	'completions/zsh/*:zsh/site-functions' 'completions/fish/*:fish/vendor_completions.d' \
+	'completions/nushell/*:nushell/vendor/autoload'
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 $(TOOLS:%="$(RELEASE)/%") "$(DESTDIR)$(PREFIX)/bin"
 	set -e; for pair in $(SHARED); do \
-		mkdir -p "$(SHARE)/$${pair#*:}"; install -m 644 "$${pair%:*}"/* "$(SHARE)/$${pair#*:}"; \
+		mkdir -p "$(SHARE)/$${pair#*:}"; install -m 644 $${pair%:*} "$(SHARE)/$${pair#*:}"; \
 	done
 
 uninstall:
 	rm -f $(TOOLS:%="$(DESTDIR)$(PREFIX)/bin/%")
 	for pair in $(SHARED); do \
-		for file in "$${pair%:*}"/*; do rm -f "$(SHARE)/$${pair#*:}/$${file##*/}"; done; \
+		for file in $${pair%:*}; do rm -f "$(SHARE)/$${pair#*:}/$${file##*/}"; done; \
 	done
+
+DIST = cx-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell rustc --print host-tuple)
+dist:
+	rm -rf "$(CARGO_TARGET_DIR)/$(DIST)"
+	$(MAKE) install DESTDIR= PREFIX="$(CARGO_TARGET_DIR)/$(DIST)"
+	cp README.md LICENSE-* "$(CARGO_TARGET_DIR)/$(DIST)"
+	cp -R docs "$(CARGO_TARGET_DIR)/$(DIST)"
+	tar -C "$(CARGO_TARGET_DIR)" -czf "$(CARGO_TARGET_DIR)/$(DIST).tar.gz" "$(DIST)"

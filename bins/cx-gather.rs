@@ -19,8 +19,8 @@ fn main() -> ExitCode {
 fn gather(args: GatherArgs) -> Result<Exit> {
     let text = cx_cli::text_operand(&args.text)?;
     ensure!(!text.trim().is_empty(), "the task is empty; say in a few words what is to be done");
-    let (kind, tokens) = (args.task.map_or_else(|| TaskKind::guess(&text), kind_of), args.tokens as usize);
-    let workspace = Workspace::find()?;
+    let (kind, workspace) = (args.task.map_or_else(|| TaskKind::guess(&text), kind_of), Workspace::find()?);
+    let tokens = args.tokens.or(workspace.config.tokens).map_or(gather::DEFAULT_TOKENS, |tokens| tokens as usize);
     let (mut records, mut notes) = with_current_index(&workspace, |index| {
         let mut notes = Notes::default();
         let guessed = if args.task.is_none() { " (guessed; --task sets it)" } else { "" };

@@ -29,8 +29,11 @@ fn pack(args: PackArgs) -> Result<Exit> {
     let operands = Operands::read(&args.paths, Some("a PATH (. for everything)"))?;
     let seen = Seen::read(&args.seen)?;
     let pins: Vec<_> = args.pin.iter().map(|pin| to_text(Path::new(pin))).collect();
-    let (pack, notes) = with_current_index(&Workspace::find()?, |index| {
+    let workspace = Workspace::find()?;
+    let tokens = args.tokens.or(workspace.config.tokens).map_or(pack::DEFAULT_TOKENS, |tokens| tokens as usize);
+    let (pack, notes) = with_current_index(&workspace, |index| {
         let mut notes = Notes::default();
+        let pins = [pins.clone(), pack::standing_pins(index, &mut notes)].concat();
         let order = Order {
             selection: args.filters.selection(index)?,
             records: operands.records(index, &mut notes)?,
@@ -41,7 +44,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
             limit: args.filters.limit.unwrap_or(0),
         };
         let request = Request::of(index, order, &mut notes)?;
-        let options = Options { tokens: args.tokens as usize, view };
+        let options = Options { tokens, view };
         Ok(((!request.wants.is_empty()).then(|| pack::pack(index, &request, options, &seen)).transpose()?, notes))
     })?;
     notes.remarks.iter().chain(&notes.cuts).for_each(|note| tell("cx-pack", note));

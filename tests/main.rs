@@ -1,5 +1,7 @@
 //! The tools as users run them. One binary, so that it is linked once.
 
+mod agents;
+mod config;
 mod deep;
 mod diff;
 mod eval;
@@ -27,5 +29,6 @@ mod ripgrep;
 mod scip;
 mod secrets;
 mod sem;
+mod shells;
 mod untrusted;
 mod watch;

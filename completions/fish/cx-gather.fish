@@ -3,7 +3,7 @@ fix\t'The likely places, with the callers above and the tests'
 refactor\t'Every use of the names in the task'
 feature\t'The likely places, and an example to follow'
 review\t'The work tree\'s change, with its users and tests'"
-complete -c cx-gather -l tokens -d 'The budget of the pack that follows. A larger one reaches for less likely files' -r
+complete -c cx-gather -l tokens -d 'The budget of the pack that follows. A larger one reaches for less likely files [default: as in .cx.toml, else 30000]' -r
 complete -c cx-gather -l ask -d 'Let this shell command, a model\'s client, search further and choose. It gets the task and code on stdin' -r -f -a "(__fish_complete_command)"
 complete -c cx-gather -l ask-rounds -d 'How often --ask runs its command at most' -r
 complete -c cx-gather -l ask-timeout -d 'How long each run may take' -r

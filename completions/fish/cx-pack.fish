@@ -1,4 +1,4 @@
-complete -c cx-pack -l tokens -d 'The most tokens to print, headers included, as o200k counts them' -r
+complete -c cx-pack -l tokens -d 'The most tokens to print, headers included, as o200k counts them [default: as in .cx.toml, else 6000]' -r
 complete -c cx-pack -l view -d 'Use this one view, not the fullest that fits' -r -f -a "file\t'Whole files'
 symbol\t'The enclosing definitions, with their imports'
 excerpt\t'The signature, the enclosing branches and the block of each hit'

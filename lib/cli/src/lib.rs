@@ -7,6 +7,7 @@
 pub mod args;
 mod filters;
 mod input;
+pub mod manuals;
 mod output;
 mod run;
 mod tally;

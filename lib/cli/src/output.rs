@@ -5,7 +5,7 @@ use std::io::{BufWriter, IsTerminal, StdoutLock};
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use cx_facts::secrets;
-use cx_record::{Format, Notes, Row, Writer, tell};
+use cx_record::{Format, Notes, Paint, Row, Writer, tell};
 
 use crate::Exit;
 use crate::run::tool_name;
@@ -87,7 +87,7 @@ impl Output {
             notes.warn(MASK_NOTICE);
         }
         write_stdout(|stdout| {
-            let mut writer = Writer::new(stdout, format);
+            let mut writer = Writer::new(stdout, format).painted(Paint::detect());
             rows.iter().try_for_each(|row| writer.write(row))?;
             writer.finish(&notes.cuts)
         })?;

@@ -7,6 +7,7 @@
 //! catalog   bincode: the model's id, the entry nodes, and for each file its key and the node of each chunk
 //! vectors   one for each node; equal vectors share one
 //! links     for each node, its neighbours as u32, padded with its own number
+//! beam      bincode: how many nodes a search keeps, if not the least
 //! ```
 
 use std::cmp::Reverse;
@@ -29,7 +30,7 @@ const LINKS: usize = 2 * CONNECTIONS;
 const LAYERS: usize = 16;
 const BUILD_BEAM: usize = 48;
 /// A query of a few words lies far from every chunk, so it needs a wide beam.
-const SEARCH_BEAM: usize = 2000;
+const LEAST_BEAM: usize = 2000;
 const ENTRY_LAYER: u8 = 2;
 
 type Catalog = (u64, Vec<u32>, Vec<(u64, Vec<u32>)>);
@@ -50,6 +51,8 @@ pub struct Graph {
     nodes_by_file: FxHashMap<u64, Vec<u32>>,
     vectors: Range<usize>,
     links: Range<usize>,
+    /// A wider one finds more of the closest nodes, and takes longer.
+    pub beam: usize,
 }
 
 /// A chunk's vector follows from its file's path and content.
@@ -107,7 +110,18 @@ impl Graph {
         let container = Container::open(&Self::path(data_folder)).ok()?;
         let (model, entries, files): Catalog = cx_store::decode(container.section("catalog").ok()?).ok()?;
         let (vectors, links) = (container.range_of("vectors").ok()?, container.range_of("links").ok()?);
-        Some(Self { container, model, entries, nodes_by_file: files.into_iter().collect(), vectors, links })
+        let beam = container.section("beam").ok().and_then(|beam| cx_store::decode(beam).ok()).unwrap_or(LEAST_BEAM);
+        Some(Self { container, model, entries, nodes_by_file: files.into_iter().collect(), vectors, links, beam })
+    }
+
+    /// Writes a copy that has the present beam.
+    pub fn save(&self, data_folder: &Path) -> Result<()> {
+        let beam = cx_store::encode(&self.beam)?;
+        let mut sections = vec![("beam", &beam[..])];
+        for name in ["catalog", "vectors", "links"] {
+            sections.push((name, self.container.section(name)?));
+        }
+        Container::write(&Self::path(data_folder), &sections)
     }
 
     /// The node of each of the file's chunks. `None` if it has changed since, and so has to be scanned.
@@ -129,10 +143,10 @@ impl Graph {
         loop {
             for node in reached.drain(..).filter(|&node| seen.insert(node)) {
                 let found = (dot(query, vector(node)?), node);
-                if best.len() < SEARCH_BEAM || best.peek().is_some_and(|Reverse(worst)| found > *worst) {
+                if best.len() < self.beam || best.peek().is_some_and(|Reverse(worst)| found > *worst) {
                     open.push(found);
                     best.push(Reverse(found));
-                    (best.len() > SEARCH_BEAM).then(|| best.pop());
+                    (best.len() > self.beam).then(|| best.pop());
                 }
             }
             let Some((_, node)) = open.pop().filter(|next| best.peek().is_some_and(|Reverse(worst)| next >= worst))

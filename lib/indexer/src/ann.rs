@@ -12,6 +12,13 @@ use crate::Progress;
 
 const TRIALS: usize = 40;
 const NEAREST: usize = 50;
+const LEAST_RECALL: f32 = 0.95;
+
+struct Trial {
+    recall: f32,
+    search_ms: f32,
+    scan_ms: f32,
+}
 
 /// Gives a line that says how well the graph does.
 pub fn build(workspace: &Workspace, home: &Home) -> Result<String> {
@@ -23,8 +30,14 @@ pub fn build(workspace: &Workspace, home: &Home) -> Result<String> {
         let chunks = index.files().map(|file| index.info(file).chunk_count as usize).sum();
         let progress = Progress::counted("linking vectors", chunks, "chunks");
         Graph::build(index, table.dimensions(), scratch.path(), &|count| progress.advance(count))?;
-        let graph = Graph::open(scratch.path()).context("the graph cannot be read back; check the disk")?;
-        Ok(format!("graph of {chunks} vectors: {}", measure(index, &table, &graph)))
+        let mut graph = Graph::open(scratch.path()).context("the graph cannot be read back; check the disk")?;
+        let mut trial = measure(index, &table, &graph);
+        while trial.recall < LEAST_RECALL && graph.beam < chunks {
+            graph.beam *= 2;
+            trial = measure(index, &table, &graph);
+        }
+        graph.save(scratch.path())?;
+        Ok(format!("graph of {chunks} vectors: {}", trial.summary()))
     })?;
     std::fs::rename(Graph::path(scratch.path()), Graph::path(&home.data_folder()))?;
     Ok(report)
@@ -38,7 +51,7 @@ pub fn remove(home: &Home) -> Result<()> {
 }
 
 /// The queries are the words of a file's name and of one of its definitions, for files spread over the workspace.
-fn measure(index: &Index, table: &Table, graph: &Graph) -> String {
+fn measure(index: &Index, table: &Table, graph: &Graph) -> Trial {
     let files = Vec::from_iter(index.files());
     let query = |&file: &FileId| {
         let outline = index.outline(file);
@@ -67,7 +80,16 @@ fn measure(index: &Index, table: &Table, graph: &Graph) -> String {
             }
         }
     }
-    let [scan, search] = times.map(|time| time.as_secs_f32() * 1000.0 / queries.len().max(1) as f32);
+    let [scan_ms, search_ms] = times.map(|time| time.as_secs_f32() * 1000.0 / queries.len().max(1) as f32);
     let recall = if wanted == 0 { 1.0 } else { found as f32 / wanted as f32 };
-    format!("recall@{NEAREST} {recall:.3}, in {search:.1} ms a query against {scan:.1} ms for the exact scan")
+    Trial { recall, search_ms, scan_ms }
+}
+
+impl Trial {
+    fn summary(&self) -> String {
+        let Self { recall, search_ms, scan_ms } = *self;
+        let pays = recall >= LEAST_RECALL && search_ms < scan_ms;
+        let advice = if pays { "" } else { "; it does not pay here, and `cx-index --no-ann` removes it" };
+        format!("recall@{NEAREST} {recall:.3}, in {search_ms:.1} ms against {scan_ms:.1} ms for the exact scan{advice}")
+    }
 }

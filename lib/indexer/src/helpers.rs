@@ -1,6 +1,9 @@
 //! Settles the area of fakes, stubs and test helpers by who uses them.
 //!
 //! Their names only raise the question. Source that uses one makes it source, and use by tests alone makes it a test.
+//! The workspace's settings have the last word on any file.
+
+use std::collections::BTreeMap;
 
 use cx_facts::classify::{is_doubtful, is_test_word};
 use cx_facts::{Def, Flags, keys, words};
@@ -19,7 +22,16 @@ pub fn corrections(index: &Index) -> Vec<(FileId, Area)> {
         let area = by_users(index, file, &doubtful)?;
         (area != index.info(file).area).then_some((file, area))
     };
-    doubtful.par_iter().filter_map(correction).collect()
+    let mut areas: BTreeMap<_, _> = doubtful.par_iter().filter_map(correction).collect();
+    let workspace = index.workspace();
+    for (area, patterns) in workspace.config.areas.iter().rev() {
+        let Some(rules) = crate::ignores::rules(&workspace.folder, patterns.iter().map(String::as_str)) else {
+            continue;
+        };
+        let matches = |file: &FileId| rules.matched_path_or_any_parents(index.workspace_path(*file), false).is_ignore();
+        areas.extend(index.files().filter(matches).map(|file| (file, *area)));
+    }
+    areas.into_iter().collect()
 }
 
 fn top_names(outline: &cx_facts::Outline) -> impl Iterator<Item = &Def> {

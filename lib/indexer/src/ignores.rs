@@ -22,9 +22,13 @@ pub struct Ignores {
 
 fn read(folder: &Path, file: &Path) -> Option<Gitignore> {
     let bytes = read_regular(file, MAX_IGNORE_BYTES).ok()?;
+    rules(folder, String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines())
+}
+
+pub fn rules<'a>(folder: &Path, lines: impl Iterator<Item = &'a str>) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(folder);
     // Like git, it passes over a pattern that it cannot read.
-    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
+    for line in lines {
         builder.add_line(None, line).ok();
     }
     builder.build().ok()

@@ -118,9 +118,7 @@ pub fn update(workspace: &Workspace, options: Options<'_>) -> Result<Summary> {
         manifest.roots.push(entry);
         stamps.0.push(root_stamps);
     }
-    if manifest.roots.iter().map(|root| &root.segments).ne(old.roots.iter().map(|root| &root.segments))
-        || !old.lists(workspace)
-    {
+    if manifest.roots != old.roots || stamps != old_stamps {
         let index = Index::open(workspace, transaction.home(), manifest.clone())?;
         let corrections = pool.install(|| helpers::corrections(&index));
         manifest.areas = corrections.into_iter().map(|(file, area)| (file.0, area)).collect();

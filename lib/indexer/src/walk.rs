@@ -11,7 +11,7 @@ use cx_store::{Entry, Folder, IGNORE_FILES, Root, RootStamps, Skip, Stamp, Works
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ignores::Ignores;
+use crate::ignores::{self, Ignores};
 
 /// Never part of the content: version control's own folders, and cx's.
 pub const INTERNAL_NAMES: [&str; 5] = [".git", ".hg", ".svn", ".jj", ".cx"];
@@ -76,13 +76,14 @@ struct Walk {
     other_roots: Vec<PathBuf>,
     homes: Vec<PathBuf>,
     untouched: FxHashSet<String>,
+    excluded: Option<ignore::gitignore::Gitignore>,
     findings: Mutex<Findings>,
 }
 
 impl Walk {
     fn new(workspace: &Workspace, root: &Root, untouched: FxHashSet<String>) -> Arc<Self> {
         let top = root.folder.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(&root.folder);
-        let (mut rules, mut above) = (Vec::new(), None);
+        let (mut rules, mut above) = (vec![workspace.folder.join(cx_store::CONFIG_FILE)], None);
         for folder in
             Vec::from_iter(root.folder.ancestors().skip(1).take_while(|it| it.starts_with(top))).into_iter().rev()
         {
@@ -105,6 +106,7 @@ impl Walk {
                 .collect(),
             homes: workspace.homes().iter().filter_map(|home| home.folder().canonicalize().ok()).collect(),
             untouched,
+            excluded: ignores::rules(&workspace.folder, workspace.config.exclude.iter().map(String::as_str)),
             findings: Mutex::new(Findings {
                 rules,
                 ignores: FxHashMap::from_iter([(root.folder.clone(), own)]),
@@ -147,7 +149,10 @@ impl Walk {
     fn admits(&self, entry: &DirEntry) -> bool {
         let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
         let above = path.parent().and_then(|folder| self.findings().ignores.get(folder).cloned()).unwrap_or_default();
-        if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name) || above.ignore(path, is_folder) {
+        if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name)
+            || above.ignore(path, is_folder)
+            || self.excluded.as_ref().is_some_and(|it| it.matched(path, is_folder).is_ignore())
+        {
             return false;
         }
         let skip = match is_folder {

@@ -5,6 +5,7 @@
 mod change;
 mod filter;
 mod lines;
+mod paint;
 pub mod path;
 mod read;
 mod record;
@@ -14,6 +15,7 @@ mod write;
 
 pub use change::Change;
 pub use filter::{Choice, Filter, PathFilter};
+pub use paint::Paint;
 pub use read::{Incoming, Reader};
 pub use record::{Notes, Record};
 pub use text::{clip, count_of, printable, shell_word, tell};

@@ -42,6 +42,8 @@ pub struct Record {
     pub explain: Option<String>,
     /// From cx-diff: what the change does here.
     pub change: Option<Box<Change>>,
+    /// What a pattern matched, for a terminal to mark.
+    pub matched: String,
     /// The lines that lead to it where text output draws a tree.
     pub branch: String,
     /// Whether `score` is what ranked this record, which text output then shows.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::{Confidence, Record, Role, lines, path, printable};
+use crate::{Confidence, Paint, Record, Role, lines, path, printable};
 
 const PASSAGES_IN_TEXT: usize = 4;
 
@@ -22,6 +22,15 @@ pub enum Format {
 /// Anything that a tool prints one a line.
 pub trait Row: Serialize {
     fn path(&self) -> &str;
+
+    /// The code in its text, and the part of that to mark.
+    fn code(&self) -> &str {
+        ""
+    }
+
+    fn mark(&self) -> &str {
+        ""
+    }
 
     /// Every file that the row names.
     fn paths(&self) -> Vec<&str> {
@@ -40,6 +49,14 @@ pub trait Row: Serialize {
 impl Row for Record {
     fn path(&self) -> &str {
         &self.path
+    }
+
+    fn code(&self) -> &str {
+        &self.text
+    }
+
+    fn mark(&self) -> &str {
+        if self.matched.is_empty() { &self.name } else { &self.matched }
     }
 
     fn paths(&self) -> Vec<&str> {
@@ -85,12 +102,17 @@ impl Row for Record {
 pub struct Writer<W> {
     out: W,
     format: Format,
+    paint: Paint,
     seen_paths: HashSet<String>,
 }
 
 impl<W: Write> Writer<W> {
     pub fn new(out: W, format: Format) -> Self {
-        Self { out, format, seen_paths: HashSet::new() }
+        Self { out, format, paint: Paint::default(), seen_paths: HashSet::new() }
+    }
+
+    pub fn painted(self, paint: Paint) -> Self {
+        Self { paint, ..self }
     }
 
     pub fn write(&mut self, row: &impl Row) -> io::Result<()> {
@@ -99,7 +121,9 @@ impl<W: Write> Writer<W> {
                 serde_json::to_writer(&mut self.out, row)?;
                 self.out.write_all(b"\n")
             }
-            Format::Text => row.lines().iter().try_for_each(|line| writeln!(self.out, "{}", printable(line))),
+            Format::Text => {
+                row.lines().iter().try_for_each(|line| writeln!(self.out, "{}", self.paint.line(row, line)))
+            }
             Format::Paths | Format::NulPaths => row.paths().into_iter().try_for_each(|path| self.write_path(path)),
         }
     }
@@ -118,7 +142,7 @@ impl<W: Write> Writer<W> {
     /// Ends the output, with a notice of any `cuts` where the format has room for one.
     pub fn finish(mut self, cuts: &[String]) -> io::Result<()> {
         if self.format == Format::Text && !cuts.is_empty() {
-            writeln!(self.out, "# {}", printable(&cuts.join(". ")))?;
+            writeln!(self.out, "{}", self.paint.faint(&format!("# {}", printable(&cuts.join(". ")))))?;
         }
         self.out.flush()
     }

@@ -11,6 +11,9 @@ use cx_record::path::{self, name_of, to_text};
 use crate::index::Guest;
 use crate::{FileId, FileInfo, Index, MAX_FILE_BYTES};
 
+/// With this variable set, a tool reads only indexed files. It is for operands that come from a model.
+pub const CONFINED: &str = "CX_CONFINED";
+
 /// What one path names.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileSet {
@@ -63,7 +66,9 @@ impl Index {
                 ranges.push(self.files_below(root, ""));
             }
         }
-        if !location.is_dir() {
+        if !location.is_dir() && std::env::var_os(CONFINED).is_some() {
+            bail!("{text} is not among the workspace's indexed files");
+        } else if !location.is_dir() {
             return self.admit(&location).with_context(|| text.to_owned()).map(FileSet::File);
         }
         if ranges.is_empty() {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use cx_record::path::{locate, to_text};
 use cx_record::shell_word;
 
-use crate::{Home, Transaction, git, roots};
+use crate::{Config, Home, Transaction, git, roots};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Root {
@@ -23,6 +23,7 @@ pub struct Workspace {
     pub current: PathBuf,
     /// In order of name.
     pub roots: Vec<Root>,
+    pub config: Config,
     homes: Vec<Home>,
     /// Whether the roots came from a copied list, which may not lead outside `folder`.
     is_foreign: bool,
@@ -52,7 +53,12 @@ impl Workspace {
         let found = if roots.is_empty() { Self::around(&current)? } else { None };
         // Adding to a workspace that does not exist yet must not take in all of the current folder.
         let starts_empty = found.is_none() && !(roots.is_empty() && add.is_empty());
-        let mut workspace = found.unwrap_or_else(|| Self::at(&current, &current));
+        let mut workspace = found.clone().unwrap_or_else(|| Self::at(&current, &current));
+        match found {
+            None if starts_empty => workspace.config = Config::read(&current)?,
+            None => workspace.load_roots()?,
+            Some(_) => {}
+        }
         if starts_empty {
             workspace.roots.clear();
         }
@@ -90,6 +96,7 @@ impl Workspace {
             current: current.to_owned(),
             roots: vec![Root { name: ".".into(), folder: folder.to_owned() }],
             homes: Home::candidates(folder),
+            config: Config::default(),
             is_foreign: false,
         }
     }
@@ -109,7 +116,14 @@ impl Workspace {
     }
 
     fn load_roots(&mut self) -> Result<()> {
-        let Some(stored) = self.stored_roots_home().map(roots::read).transpose()?.flatten() else { return Ok(()) };
+        self.config = Config::read(&self.folder)?;
+        let mut names = self.config.roots.clone();
+        names.sort();
+        names.dedup();
+        // Like a copied list, it may not lead outside, not even by a link.
+        let configured = (!names.is_empty()).then_some(roots::StoredRoots { names, is_own: false });
+        let stored = self.stored_roots_home().map(roots::read).transpose()?.flatten();
+        let Some(stored) = stored.or(configured) else { return Ok(()) };
         let root = |name: String| {
             let folder = locate(&self.folder, &name);
             Root { folder: folder.canonicalize().unwrap_or(folder), name }
@@ -125,7 +139,7 @@ impl Workspace {
             let (workspace, name) = (self.folder.display(), shell_word(&root.name));
             if self.is_foreign && !root.folder.starts_with(&self.folder) {
                 bail!(
-                    "the index in {workspace} was copied from elsewhere and lists {name}, outside that folder; \
+                    "the index in {workspace} was copied from elsewhere, or .cx.toml is there, and lists {name}, outside that folder; \
                      name the roots again there with `cx-index ROOT...`"
                 );
             }
@@ -169,7 +183,7 @@ impl Workspace {
 
     pub fn save_roots(&self, transaction: &Transaction) -> Result<()> {
         let is_default = self.roots.len() == 1 && self.lists(&self.folder);
-        if is_default && self.stored_roots_home().is_none() {
+        if is_default && self.stored_roots_home().is_none() && self.config.roots.is_empty() {
             return Ok(());
         }
         roots::write(transaction.home(), self.roots.iter().map(|root| root.name.clone()).collect())

@@ -33,9 +33,9 @@ pub struct GatherArgs {
     #[arg(long, value_name = "KIND")]
     pub task: Option<TaskName>,
 
-    /// The budget of the pack that follows. A larger one reaches for less likely files
-    #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = clap::value_parser!(u32).range(1..))]
-    pub tokens: u32,
+    /// The budget of the pack that follows. A larger one reaches for less likely files [default: as in .cx.toml, else 30000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub tokens: Option<u32>,
 
     /// Let this shell command, a model's client, search further and choose. It gets the task and code on stdin
     #[arg(long, value_name = "COMMAND", value_hint = clap::ValueHint::CommandString)]

@@ -5,6 +5,7 @@ mod eval;
 mod gather;
 mod iface;
 mod index;
+mod launcher;
 mod navigation;
 mod pack;
 mod related;
@@ -17,12 +18,13 @@ pub use eval::*;
 pub use gather::*;
 pub use iface::IfaceArgs;
 pub use index::{ForQuery, IndexArgs};
+pub use launcher::{CxArgs, CxCommand, McpArgs, SetupArgs, SetupTarget};
 pub use navigation::{DefArgs, RefsArgs};
 pub use pack::{PackArgs, ViewName};
 pub use related::*;
 pub use search::{GrepArgs, SearchMode, SemArgs};
 
-pub fn commands() -> [Command; 11] {
+pub fn commands() -> [Command; 13] {
     [
         IndexArgs::command(),
         GrepArgs::command(),
@@ -35,6 +37,8 @@ pub fn commands() -> [Command; 11] {
         DiffArgs::command(),
         GatherArgs::command(),
         EvalArgs::command(),
+        McpArgs::command(),
+        CxArgs::command(),
     ]
 }
 

@@ -32,9 +32,9 @@ pub struct PackArgs {
     #[arg(value_name = "PATH[:FROM-TO]", value_hint = clap::ValueHint::AnyPath)]
     pub paths: Vec<OsString>,
 
-    /// The most tokens to print, headers included, as o200k counts them
-    #[arg(long, value_name = "N", default_value_t = 6000, value_parser = clap::value_parser!(u32).range(1..))]
-    pub tokens: u32,
+    /// The most tokens to print, headers included, as o200k counts them [default: as in .cx.toml, else 6000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub tokens: Option<u32>,
 
     /// Use this one view, not the fullest that fits
     #[arg(long, value_name = "VIEW")]

@@ -22,7 +22,20 @@ pub use render::{Pack, Part};
 pub use request::{Order, Request, Want};
 pub use seen::Seen;
 pub use sheet::View;
-pub use tokens::preload;
+pub use tokens::{count as count_tokens, preload};
+
+/// Agents' shells cut what is much longer.
+pub const DEFAULT_TOKENS: usize = 6000;
+
+/// The files that the workspace's settings pin. Only indexed ones count, so that a repository cannot pin a user's keys.
+pub fn standing_pins(index: &Index, notes: &mut cx_record::Notes) -> Vec<String> {
+    let find = |pin: &String| {
+        let file = index.files().find(|&file| index.workspace_path(file) == *pin);
+        file.is_none().then(|| notes.remark(format!("{pin} is pinned in .cx.toml, but is no indexed file")));
+        file.map(|file| index.shown_path(file))
+    };
+    index.workspace().config.pin.iter().filter_map(find).collect()
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -74,6 +74,8 @@ impl Watcher<'_> {
                 self.known = Some((id, stamps));
                 return Ok(Ok(()));
             }
+            // Its settings may be what has changed.
+            self.workspace = (self.find_workspace)()?;
             self.update(Options { suspects: Some((id, &suspects)), ..Options::default() });
             // A changed ignore file can bring in folders without any event of theirs.
             if self.known.as_ref().is_some_and(|(_, now)| now.has_folders_of(&stamps)) {

@@ -32,6 +32,7 @@ pub struct Hit {
     pub role: Role,
     pub area: Area,
     at: u32,
+    end: u32,
     touched: Option<Touched>,
     rank: Rank,
 }
@@ -171,7 +172,7 @@ fn hits_in(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: File
             is_data: touched.and_then(|name| name.kind).is_some_and(|kind| !kind.is_callable() && !kind.is_type()),
             is_deprecated: is_in(Flags::DEPRECATED),
         };
-        Hit { file, line, role, area, at: range.start, touched, rank: Rank::of(&sighting, standing) }
+        Hit { file, line, role, area, at: range.start, end: range.end, touched, rank: Rank::of(&sighting, standing) }
     };
     let best_on_line = |(line, range): (u32, Range<usize>)| {
         let content = &text.as_bytes()[range.clone()];
@@ -204,7 +205,15 @@ pub fn records(index: &Index, hits: &[Hit]) -> Vec<Found> {
             Some(name) => Record { name: index.facts(file).name(name.name).to_owned(), kind: name.kind, ..at_match },
             None => at_match,
         };
-        Found { file, record: Record { score: hit.rank.score(), area: Some(hit.area), ..record } }
+        Found {
+            file,
+            record: Record {
+                matched: index.source(file).slice(hit.at, hit.end.min(hit.at + 240)).to_owned(),
+                score: hit.rank.score(),
+                area: Some(hit.area),
+                ..record
+            },
+        }
     };
     hits.par_iter().map(record).collect()
 }

@@ -1,0 +1,59 @@
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use cx_agents::setup::{self, Wanted};
+use cx_agents::{GUIDE, doctor, hook};
+use cx_cli::Exit;
+use cx_cli::args::{CxArgs, CxCommand, SetupArgs, SetupTarget};
+
+fn main() -> ExitCode {
+    cx_cli::run(cx)
+}
+
+fn print(text: &str) -> Result<Exit> {
+    cx_cli::write_stdout(|mut stdout| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+        .map(|()| Exit::Found)
+}
+
+fn cx(args: CxArgs) -> Result<Exit> {
+    match args.command {
+        None => print(GUIDE),
+        Some(CxCommand::Setup(args)) => set_up(&args),
+        Some(CxCommand::Doctor) => {
+            let checks = doctor::checks();
+            let line = |(name, result): &(&str, Result<String>)| match result {
+                Ok(finding) => format!("ok     {name}: {finding}\n"),
+                Err(fault) => format!("FAULT  {name}: {fault:#}\n"),
+            };
+            print(&String::from_iter(checks.iter().map(line)))?;
+            Ok(Exit::found_if(checks.iter().all(|(_, result)| result.is_ok())))
+        }
+        Some(CxCommand::Hook { tokens, timeout }) => {
+            let event = cx_cli::text_operand("-".as_ref()).unwrap_or_default();
+            print(&hook::context(&event, tokens, Duration::from_secs(timeout.into())).unwrap_or_default())
+        }
+        Some(CxCommand::Tool(words)) => {
+            let name = format!("cx-{}", words[0].to_string_lossy());
+            if cx_cli::args::commands().iter().all(|command| command.get_name() != name) {
+                bail!("there is no {name}; `cx` lists the tools");
+            }
+            bail!("cannot run {name} ({}); install it beside cx", cx_store::tool(&name).args(&words[1..]).exec())
+        }
+    }
+}
+
+fn set_up(args: &SetupArgs) -> Result<Exit> {
+    let wanted = Wanted { is_installed: !args.remove, hook: args.hook, mcp: args.mcp };
+    let edits = match args.target {
+        SetupTarget::Claude => setup::claude(wanted)?,
+        SetupTarget::Codex => setup::codex(wanted)?,
+        SetupTarget::Shell => setup::shell(wanted)?,
+        SetupTarget::Mcp => return print(&format!("{:#}\n", setup::mcp_entry())),
+    };
+    let plan = String::from_iter(edits.iter().map(setup::Edit::describe));
+    print(if plan.is_empty() { "nothing to change\n" } else { &plan })?;
+    edits.iter().filter(|_| !args.dry_run).try_for_each(setup::Edit::apply).map(|()| Exit::Found)
+}

@@ -1,0 +1,79 @@
+//! `cx doctor`: looks at everything that cx needs, and changes nothing.
+
+use anyhow::{Result, bail};
+use cx_embed::{DEFAULT_MODEL, Model, Runtime};
+use cx_store::{ModelChoice, Workspace};
+use serde_json::Value;
+
+use crate::setup::{self, Edit, Wanted};
+
+/// What was checked, and what was found: an error is a fault, with its remedy.
+pub fn checks() -> Vec<(&'static str, Result<String>)> {
+    let workspace = Workspace::find();
+    let choice = workspace.as_ref().map_or(Ok(ModelChoice::default()), ModelChoice::read);
+    let ModelChoice { model, deep, .. } = choice.as_ref().ok().cloned().unwrap_or_default();
+    let index = workspace.as_ref().map_err(|error| anyhow::anyhow!("{error:#}")).and_then(index);
+    vec![
+        ("tools", tools()),
+        ("index", index),
+        ("model", choice.and_then(|_| table(model.as_deref().unwrap_or(DEFAULT_MODEL.name)))),
+        ("ONNX Runtime", runtime(workspace.as_ref().ok(), deep.is_some())),
+        ("Claude Code", agent("claude", setup::claude_folder(), setup::claude)),
+        ("Codex", agent("codex", setup::codex_folder(), setup::codex)),
+    ]
+}
+
+fn tools() -> Result<String> {
+    for name in cx_cli::args::commands().iter().map(|command| command.get_name()) {
+        let version = cx_store::tool(name).arg("--version").output().map(|output| output.stdout).unwrap_or_default();
+        if !version.trim_ascii().ends_with(env!("CARGO_PKG_VERSION").as_bytes()) {
+            bail!("{name} is missing or of another release; install all of cx into one folder");
+        }
+    }
+    let has_git = std::process::Command::new("git").arg("--version").output().is_ok();
+    Ok(format!(
+        "all of {}{}",
+        env!("CARGO_PKG_VERSION"),
+        if has_git { "" } else { "; without git there is no history or diff" }
+    ))
+}
+
+fn index(workspace: &Workspace) -> Result<String> {
+    workspace.check_roots()?;
+    let output = cx_store::tool("cx-index").args(["--status", "--format", "json"]).output()?;
+    let status: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    match status["state"].as_str() {
+        Some("fresh") if status["files"] == 0 => bail!("it has no files; `cx-index --skipped -p` tells why"),
+        Some("fresh") => Ok(format!("{} files, current", status["files"])),
+        Some("stale") => Ok("behind the files; the next query updates it".to_owned()),
+        Some(state) => bail!("it is {state}; run `cx-index`"),
+        None => bail!("{}", String::from_utf8_lossy(&output.stderr).trim()),
+    }
+}
+
+fn table(name: &str) -> Result<String> {
+    match (Model { name }).table() {
+        Some(_) => Ok(name.to_owned()),
+        None => bail!("{name} is not installed, so search goes by words alone; run `cx-index` with a network"),
+    }
+}
+
+fn runtime(workspace: Option<&Workspace>, is_needed: bool) -> Result<String> {
+    match workspace.map(Runtime::load) {
+        Some(Ok(_)) => Ok("found".to_owned()),
+        Some(Err(error)) if is_needed => Err(error),
+        _ => Ok("not found; only `cx-index --deep` needs it".to_owned()),
+    }
+}
+
+fn agent(name: &str, folder: Result<std::path::PathBuf>, edits: fn(Wanted) -> Result<Vec<Edit>>) -> Result<String> {
+    if !folder.is_ok_and(|folder| folder.is_dir()) {
+        return Ok("not in use".to_owned());
+    }
+    let pending = |is_installed| edits(Wanted { is_installed, hook: false, mcp: false }).map(|edits| !edits.is_empty());
+    match (pending(true)?, pending(false)?) {
+        (false, _) => Ok("set up".to_owned()),
+        (true, false) => Ok(format!("not set up; `cx setup {name}` does that")),
+        (true, true) => bail!("its set-up is incomplete or from another release; run `cx setup {name}`"),
+    }
+}

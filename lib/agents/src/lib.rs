@@ -1,0 +1,11 @@
+//! cx where agents and shells use it: the MCP server, the prompt hook, `cx setup` and `cx doctor`.
+//!
+//! Internal to cx: the API may change in any release.
+
+pub mod doctor;
+pub mod hook;
+pub mod mcp;
+pub mod setup;
+mod stage;
+
+pub const GUIDE: &str = include_str!("../assets/guide.txt");

@@ -1,0 +1,116 @@
+//! Changes to a user's files. All are worked out before any is made, so a file that cannot be read changes nothing.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Map, Value};
+use toml_edit::DocumentMut;
+
+/// In each file that is cx's alone.
+pub const MARK: &str = "Written by `cx setup`";
+const BLOCK: [&str; 2] = ["<!-- cx: begin -->\n", "<!-- cx: end -->\n"];
+
+/// An empty text stands for no file.
+pub struct Edit {
+    pub path: PathBuf,
+    pub old: String,
+    pub new: String,
+}
+
+impl Edit {
+    pub fn of(path: PathBuf, change: impl FnOnce(&str) -> Result<String>) -> Result<Self> {
+        let old = match std::fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            read => read.with_context(|| format!("cannot read {}; nothing was changed", path.display()))?,
+        };
+        let new =
+            change(&old).with_context(|| format!("{} is left as it is, and nothing was changed", path.display()))?;
+        Ok(Self { path, old, new })
+    }
+
+    /// A file that is cx's alone.
+    pub fn own(path: PathBuf, text: Option<&str>) -> Result<Self> {
+        Self::of(path, |old| match text {
+            _ if old.is_empty() || old.contains(MARK) => Ok(text.unwrap_or_default().to_owned()),
+            Some(_) => bail!("cx did not write it; move it away first"),
+            None => Ok(old.to_owned()),
+        })
+    }
+
+    /// A marked block in a Markdown file.
+    pub fn block(path: PathBuf, text: Option<&str>) -> Result<Self> {
+        Self::of(path, |old| {
+            let block = text.map(|text| [BLOCK[0], text, BLOCK[1]].concat()).unwrap_or_default();
+            let Some((before, rest)) = old.split_once(BLOCK[0]) else {
+                return Ok([old, if old.is_empty() || block.is_empty() { "" } else { "\n" }, &block].concat());
+            };
+            let (_, after) =
+                rest.split_once(BLOCK[1]).context("cx's block in it has lost its end; delete that block")?;
+            let before =
+                if block.is_empty() && after.is_empty() { before.strip_suffix('\n').unwrap_or(before) } else { before };
+            Ok([before, &block, after].concat())
+        })
+    }
+
+    pub fn json(path: PathBuf, change: impl FnOnce(&mut Map<String, Value>) -> Result<()>) -> Result<Self> {
+        Self::of(path, |old| {
+            let before: Map<_, _> =
+                if old.trim().is_empty() { Map::new() } else { serde_json::from_str(old).context("mend its JSON")? };
+            let mut after = before.clone();
+            change(&mut after)?;
+            Ok(match after {
+                after if after == before => old.to_owned(),
+                after if after.is_empty() => String::new(),
+                after => serde_json::to_string_pretty(&after)? + "\n",
+            })
+        })
+    }
+
+    pub fn toml(path: PathBuf, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Self> {
+        Self::of(path, |old| {
+            let mut document: DocumentMut = old.parse().context("mend its TOML")?;
+            let before = document.to_string();
+            change(&mut document)?;
+            Ok(Some(document.to_string()).filter(|after| *after != before).unwrap_or_else(|| old.to_owned()))
+        })
+    }
+
+    /// The file, and unless it is long, the lines that come and go.
+    pub fn describe(&self) -> String {
+        let verb = if self.old.is_empty() {
+            "create"
+        } else if self.new.is_empty() {
+            "delete"
+        } else {
+            "change"
+        };
+        let lacking = |text: &str, other: &str, mark: &str| {
+            let bare = |line: &str| line.trim().trim_end_matches(',').to_owned();
+            let others = std::collections::HashSet::<_>::from_iter(other.lines().map(bare));
+            Vec::from_iter(
+                text.lines().filter(|line| !others.contains(&bare(line))).map(|line| format!("  {mark} {line}\n")),
+            )
+        };
+        let lines = [lacking(&self.old, &self.new, "-"), lacking(&self.new, &self.old, "+")].concat();
+        format!("{verb} {}\n{}", self.path.display(), if lines.len() > 20 { String::new() } else { lines.concat() })
+    }
+
+    pub fn apply(&self) -> Result<()> {
+        let write = || {
+            if self.new.is_empty() && !self.path.is_symlink() {
+                return std::fs::remove_file(&self.path);
+            }
+            // Dotfiles are often links, which must stay so.
+            let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+            let folder = path.parent().unwrap_or(Path::new("."));
+            std::fs::create_dir_all(folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(self.new.as_bytes())?;
+            let usual = std::os::unix::fs::PermissionsExt::from_mode(0o644);
+            file.as_file().set_permissions(path.metadata().map_or(usual, |old| old.permissions()))?;
+            file.persist(&path).map(drop).map_err(|error| error.error)
+        };
+        write().with_context(|| format!("cannot write {}; check its permissions", self.path.display()))
+    }
+}

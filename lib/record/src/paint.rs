@@ -1,0 +1,66 @@
+//! A row's text for a terminal: coloured, with its match marked and its path a link.
+
+use crate::{Row, path, printable};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Paint {
+    pub colours: bool,
+    pub links: bool,
+}
+
+impl Paint {
+    /// For stdout. `NO_COLOR` leaves the text plain.
+    pub fn detect() -> Self {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let is_able =
+            std::io::IsTerminal::is_terminal(&std::io::stdout()) && variable("TERM").is_some_and(|it| it != "dumb");
+        let colours = is_able && variable("NO_COLOR").is_none();
+        Self { colours, links: colours && variable("TERM").is_some_and(|it| it != "linux") }
+    }
+
+    pub fn faint(self, text: &str) -> String {
+        self.styled("2", text)
+    }
+
+    fn styled(self, style: &str, text: &str) -> String {
+        if self.colours && !text.is_empty() { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
+    }
+
+    /// `line` is one of the row's own.
+    pub fn line(self, row: &impl Row, line: &str) -> String {
+        let (line, path) = (printable(line), printable(row.path()));
+        let Some((before, rest)) = line.split_once(&*path).filter(|_| self.colours && !path.is_empty()) else {
+            return line.into_owned();
+        };
+        let shown = self.linked(row.path(), &self.styled("35", &path));
+        let Some((place, (label, rest))) =
+            rest.split_once(" [").and_then(|(place, rest)| Some((place, rest.split_once("] ")?)))
+        else {
+            return format!("{before}{shown}{rest}");
+        };
+        let (code, mark) = (printable(row.code()), printable(row.mark()));
+        let (code, remark) = rest.split_at_checked(code.len()).unwrap_or((rest, ""));
+        let code = match code.split_once(&*mark).filter(|_| !mark.is_empty()) {
+            Some((start, end)) => format!("{start}{}{end}", self.styled("1;31", &mark)),
+            None => code.to_owned(),
+        };
+        format!(
+            "{before}{shown}{} {} {code}{}",
+            self.styled("32", place),
+            self.styled("36", &format!("[{label}]")),
+            self.faint(remark)
+        )
+    }
+
+    fn linked(self, target: &str, text: &str) -> String {
+        let Some(location) = std::path::absolute(path::locate("".as_ref(), target)).ok().filter(|_| self.links) else {
+            return text.to_owned();
+        };
+        let encode = |&byte: &u8| match byte {
+            byte if byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) => char::from(byte).to_string(),
+            byte => format!("%{byte:02X}"),
+        };
+        let url = String::from_iter(location.as_os_str().as_encoded_bytes().iter().map(encode));
+        format!("\x1b]8;;file://{url}\x1b\\{text}\x1b]8;;\x1b\\")
+    }
+}

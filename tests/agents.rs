@@ -1,0 +1,117 @@
+//! `cx`, its set-up and hook, the guidance for agents, and the MCP server.
+
+use crate::repo::Repo;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+#[test]
+fn cx_guides_and_runs_the_tools() {
+    let shop = Repo::shop();
+    assert!((10..=24).contains(&shop.sh("cx").found().stdout.lines().count()));
+    assert_eq!(shop.sh("cx grep -i --limit 3 reserve").found().stdout, shop.sh("cx-grep -i --limit 3 reserve").stdout);
+    shop.sh("cx gerp x").says(2, "`cx` lists the tools");
+}
+
+#[test]
+fn every_command_in_the_guidance_works() {
+    let shop = Repo::shop();
+    shop.commit();
+    shop.sh("sed -i.old 's/count int) error {/count int, now bool) error {/' store/store.go && rm store/*.old").found();
+    let command = regex::Regex::new(r"(?m)`(cx-[^`]+)`|^    (cx-.+)$").unwrap();
+    for (name, least) in [("SKILL.md", 20), ("AGENTS.md", 7), ("cx-context.md", 5)] {
+        let text = std::fs::read_to_string(format!("{ROOT}/lib/agents/assets/{name}")).unwrap();
+        assert!(text.len() < 8000 && (name != "AGENTS.md" || text.lines().count() == 10));
+        let commands: Vec<_> = command.captures_iter(&text).map(|found| found.extract::<1>().1[0]).collect();
+        assert!(commands.len() >= least);
+        for command in commands {
+            let run = shop.sh(command);
+            assert!(run.code == 0 || run.code == 1 && command.contains("--pattern"), "{command}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn setup_keeps_the_users_settings_is_idempotent_and_can_be_undone() {
+    let settings = "{\n  \"env\": {\n    \"A\": \"b\"\n  }\n}\n";
+    for (agent, files, added) in [
+        (
+            "claude",
+            [(".claude/settings.json", settings), (".claude/CLAUDE.md", "Be brief.\n")],
+            "\"CX_FORMAT\": \"text\"",
+        ),
+        (
+            "codex",
+            [(".codex/config.toml", "# mine\nmodel = 'x'\n"), (".codex/AGENTS.md", "Be brief.\n")],
+            "CX_FORMAT = \"text\"",
+        ),
+    ] {
+        let repo = Repo::new(&[]);
+        files.iter().for_each(|(path, text)| repo.write(repo.home().join(path), text));
+        let home = || repo.sh("cd; find . -type f | sort | xargs tail -n +1").stdout;
+        let before = home();
+        assert!(repo.sh(&format!("cx setup {agent} --dry-run")).stdout.contains(added) && home() == before);
+        repo.sh(&format!("cx setup {agent} --hook --mcp")).found();
+        assert!(
+            [added, "Be brief.", "SKILL.md", "cx-context", "cx hook", "cx-mcp"]
+                .iter()
+                .all(|part| home().contains(part))
+        );
+        assert_eq!(repo.sh(&format!("cx setup {agent} --hook --mcp")).stdout, "nothing to change\n");
+        repo.sh(&format!("cx setup {agent} --remove")).found();
+        assert_eq!(home(), before);
+    }
+}
+
+#[test]
+fn setup_changes_nothing_if_a_file_is_broken_or_not_its_own() {
+    for (path, text, remedy) in
+        [("settings.json", "{", "mend its JSON"), ("skills/cx/SKILL.md", "mine", "move it away")]
+    {
+        let repo = Repo::new(&[]);
+        repo.write(repo.home().join(".claude").join(path), text);
+        repo.sh("cx setup claude").says(2, remedy);
+        assert_eq!(repo.sh("cd; find . -type f | xargs cat").stdout, text);
+    }
+}
+
+#[test]
+fn setup_shell_installs_and_removes_and_setup_mcp_only_prints() {
+    let repo = Repo::new(&[]);
+    repo.sh("cx setup shell && cd ~/.local/share && ls man/man1/cx-sem.1 man/man7/cx.7 zsh/site-functions/_cx").found();
+    assert!(repo.sh("cx setup shell --remove && cx setup mcp").stdout.contains("\"mcpServers\""));
+    assert_eq!(repo.sh("cd; find . -type f").stdout, "");
+}
+
+#[test]
+fn the_doctor_gives_a_remedy_for_each_fault() {
+    let shop = Repo::shop();
+    let report = shop.sh("cx setup claude && rm ~/.claude/CLAUDE.md && cx doctor");
+    assert_eq!(report.code, 1);
+    for line in ["ok     tools", "index: it is missing; run `cx-index`", "FAULT  model", "run `cx setup claude`"] {
+        assert!(report.stdout.contains(line), "{line} is not in {}", report.stdout);
+    }
+    crate::model::install_table(&shop, false);
+    shop.sh("cx-index && cx setup claude && cx doctor").found();
+}
+
+#[test]
+fn the_hook_adds_code_only_when_it_has_some() {
+    let shop = Repo::shop();
+    let hook =
+        |prompt: &str| shop.pipe(format!("{{\"prompt\": \"{prompt}\"}}"), "cx hook --timeout 100").found().stdout;
+    assert_eq!(hook("why is the exponential backoff slow"), "");
+    shop.sh("cx-index").found();
+    assert!(hook("how does the exponential backoff retry?").contains("## retry/retry.go"));
+    for prompt in ["thanks!", "write a poem about volcanoes", "\\"] {
+        assert_eq!(hook(prompt), "", "{prompt}");
+    }
+}
+
+#[test]
+#[ignore = "needs the Python package mcp"]
+fn the_official_client_is_served_in_both_versions() {
+    for version in ["2026-07-28", "2025-11-25"] {
+        let (shop, script) = (Repo::shop(), format!("python3 '{ROOT}/tests/mcp_client.py' {version}"));
+        crate::repo::Run::of(shop.shell(&script).env("PYTHONPATH", std::env::var_os("PYTHONPATH").unwrap())).found();
+    }
+}
