@@ -6,7 +6,8 @@
 //! ```text
 //! catalog   bincode: the model's id, the entry nodes, and for each file its key and the node of each chunk
 //! vectors   one for each node; equal vectors share one
-//! links     for each node, its neighbours as u32, padded with its own number
+//! starts    u32: where each node's links begin, and where the last one's end
+//! links     u32: the neighbours of each node
 //! beam      bincode: how many nodes a search keeps, if not the least
 //! ```
 
@@ -50,6 +51,7 @@ pub struct Graph {
     entries: Vec<u32>,
     nodes_by_file: FxHashMap<u64, Vec<u32>>,
     vectors: Range<usize>,
+    starts: Range<usize>,
     links: Range<usize>,
     /// A wider one finds more of the closest nodes, and takes longer.
     pub beam: usize,
@@ -58,6 +60,30 @@ pub struct Graph {
 /// A chunk's vector follows from its file's path and content.
 fn key(index: &Index, file: FileId) -> u64 {
     cx_store::hash(index.path(file).as_bytes()) ^ index.info(file).hash
+}
+
+/// Gives the sections `starts` and `links`. hnsw_rs leaves many nodes with no link to them, so each link is made to run
+/// both ways, and each island that has no entry gets one.
+fn connect(nodes: usize, mut edges: Vec<(u32, u32)>, entries: &mut Vec<u32>) -> (Vec<u32>, Vec<u32>) {
+    edges.extend(Vec::from_iter(edges.iter().map(|&(from, to)| (to, from))));
+    edges.par_sort_unstable();
+    edges.dedup();
+    let starts = Vec::from_iter((0..=nodes as u32).map(|node| edges.partition_point(|edge| edge.0 < node) as u32));
+    let links = Vec::from_iter(edges.into_iter().map(|(_, to)| to));
+    let (mut is_reached, mut open) = (vec![false; nodes], entries.clone());
+    for next in 0..nodes {
+        while let Some(node) = open.pop().map(|node| node as usize) {
+            if !std::mem::replace(&mut is_reached[node], true) {
+                let neighbours = &links[starts[node] as usize..starts[node + 1] as usize];
+                open.extend(neighbours.iter().filter(|&&it| !is_reached[it as usize]));
+            }
+        }
+        if !is_reached[next] {
+            entries.push(next as u32);
+            open.push(next as u32);
+        }
+    }
+    (starts, links)
 }
 
 impl Graph {
@@ -89,19 +115,18 @@ impl Graph {
             progress(1);
         });
 
-        let mut links = Vec::from_iter((0..vectors.len() as u32).flat_map(|node| [node; LINKS]));
-        let mut entries = Vec::from_iter(order.first().map(|&node| node as u32));
+        let (mut edges, mut entries) = (Vec::new(), Vec::new());
         for point in (!vectors.is_empty()).then(|| hnsw.get_point_indexation()).into_iter().flatten() {
-            let (node, layers) = (point.get_origin_id(), point.get_neighborhood_id());
-            let neighbours = layers.iter().flatten().map(|neighbour| neighbour.d_id as u32);
-            links[node * LINKS..][..LINKS].iter_mut().zip(neighbours).for_each(|(link, neighbour)| *link = neighbour);
-            entries.extend((point.get_point_id().0 >= ENTRY_LAYER).then_some(node as u32));
+            let (node, layers) = (point.get_origin_id() as u32, point.get_neighborhood_id());
+            edges.extend(layers.iter().flatten().take(LINKS).map(|neighbour| (node, neighbour.d_id as u32)));
+            entries.extend((point.get_point_id().0 >= ENTRY_LAYER).then_some(node));
         }
         drop(hnsw);
+        let (starts, links) = connect(vectors.len(), edges, &mut entries);
         let catalog: Catalog = (index.manifest().model.as_ref().map_or(0, |model| model.id), entries, files);
-        let links: Vec<_> = links.into_iter().flat_map(u32::to_le_bytes).collect();
-        let sections =
-            [("catalog", &cx_store::encode(&catalog)?[..]), ("vectors", &vectors.concat()), ("links", &links)];
+        let [starts, links] = [starts, links].map(|list| Vec::from_iter(list.into_iter().flat_map(u32::to_le_bytes)));
+        let (catalog, vectors) = (cx_store::encode(&catalog)?, vectors.concat());
+        let sections = [("catalog", &catalog[..]), ("vectors", &vectors), ("starts", &starts), ("links", &links)];
         Container::write(&Self::path(data_folder), &sections)
     }
 
@@ -110,15 +135,25 @@ impl Graph {
         let container = Container::open(&Self::path(data_folder)).ok()?;
         let (model, entries, files): Catalog = cx_store::decode(container.section("catalog").ok()?).ok()?;
         let (vectors, links) = (container.range_of("vectors").ok()?, container.range_of("links").ok()?);
+        let starts = container.range_of("starts").ok()?;
         let beam = container.section("beam").ok().and_then(|beam| cx_store::decode(beam).ok()).unwrap_or(LEAST_BEAM);
-        Some(Self { container, model, entries, nodes_by_file: files.into_iter().collect(), vectors, links, beam })
+        Some(Self {
+            container,
+            model,
+            entries,
+            nodes_by_file: files.into_iter().collect(),
+            vectors,
+            starts,
+            links,
+            beam,
+        })
     }
 
     /// Writes a copy that has the present beam.
     pub fn save(&self, data_folder: &Path) -> Result<()> {
         let beam = cx_store::encode(&self.beam)?;
         let mut sections = vec![("beam", &beam[..])];
-        for name in ["catalog", "vectors", "links"] {
+        for name in ["catalog", "vectors", "starts", "links"] {
             sections.push((name, self.container.section(name)?));
         }
         Container::write(&Self::path(data_folder), &sections)
@@ -156,8 +191,29 @@ impl Graph {
                     .map(|Reverse((_, node))| Some((node, similarity(query, vector(node)?))))
                     .collect();
             };
-            reached
-                .extend(self.row(&self.links, node, 4 * LINKS)?.as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)));
+            reached.extend(self.neighbours(node)?);
         }
+    }
+
+    fn neighbours(&self, node: u32) -> Option<impl Iterator<Item = u32>> {
+        let offset = |node: u32| {
+            let start = u32::from_le_bytes(self.row(&self.starts, node, 4)?.try_into().ok()?);
+            Some(self.links.start + 4 * start as usize)
+        };
+        let range =
+            Some(offset(node)?..offset(node + 1)?).filter(|it| it.start <= it.end && it.end <= self.links.end)?;
+        Some(self.container.read(range).ok()?.as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_node_can_be_reached() {
+        let mut entries = vec![1];
+        let (starts, links) = connect(5, vec![(0, 1), (3, 2), (2, 3)], &mut entries);
+        assert_eq!((starts, links, entries), (vec![0, 1, 2, 3, 4, 4], vec![1, 0, 3, 2], vec![1, 2, 4]));
     }
 }
