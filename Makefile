@@ -41,7 +41,7 @@ test-deep:
 test-scip:
 	$(CARGO) test --workspace --locked --test tools -- --ignored a_real_indexer
 
-# Needs ripgrep. With DIR, it compares the release build's answers on that folder, which must be indexed.
+# Needs ripgrep 15. With DIR, it compares the release build's answers on that folder, which must be indexed.
 ifneq ($(origin DIR),file)
 test-ripgrep: export CX_COMPARE_IN := $(DIR)
 test-ripgrep: export PATH := $(RELEASE):$(PATH)
