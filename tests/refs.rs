@@ -129,3 +129,18 @@ fn bad_targets_are_errors() {
     shop.sh("cx-refs Cart --scope nowhere").says(2, "nowhere: no such file");
     shop.sh("cx-def ''").says(2, "the target is empty");
 }
+
+#[test]
+fn a_receiver_of_unknown_type_goes_by_its_name_or_is_counted_as_unresolved() {
+    let types = "pub struct Document;\nimpl Document { pub fn cursor(&self) {} }\n\
+        pub struct Menu;\nimpl Menu { pub fn cursor(&self) {} }\nevents! { Moved { doc: Document } }\nmod run;\n";
+    let run = "use crate::Moved;\nfn run(event: Moved) {\n    let (doc, menu, it) = current!();\n    doc.cursor();\n\
+        event.doc.cursor();\n    menu.cursor();\n    let cursor = it.cursor();\n}\n";
+    let repo = Repo::new(&[("Cargo.toml", "[package]\nname = 'a'\n"), ("src/lib.rs", types), ("src/run.rs", run)]);
+    let found = repo.sh("cx-refs Document.cursor").says(0, "first 1 unresolved use that may be of it");
+    assert_eq!(found.column("line:confidence"), ["2:exact", "4:likely", "5:likely"]);
+    assert_eq!(repo.sh("cx-refs Document.cursor --all").column("line:role:confidence")[3], "7:call:name");
+    repo.commit();
+    repo.write("src/lib.rs", types.replacen("cursor", "caret", 1));
+    assert_eq!(repo.sh("cx-diff | cx-refs --untouched").column("line"), ["4", "5"]);
+}

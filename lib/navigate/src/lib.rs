@@ -9,6 +9,7 @@ mod calls;
 mod definitions;
 mod dependencies;
 mod graph;
+mod guess;
 mod hierarchy;
 pub mod links;
 mod members;

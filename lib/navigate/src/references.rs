@@ -98,7 +98,11 @@ pub fn references(
         .filter(|def| complete.len() == 1 && !options.family && is_rare(def))
         .map(family)
         .unwrap_or_default();
-    let uses = find_uses(index, defs_of(&complete).chain(kin.iter().copied()));
+    let mut uses = find_possible_uses(index, defs_of(&complete).chain(kin.iter().copied()));
+    let unresolved = defs_of(&asked_for).flat_map(|def| &uses[&def]).filter(|it| it.confidence == Confidence::Name);
+    let unresolved =
+        FxHashMap::from_iter(unresolved.map(|it| ((it.file, index.source(it.file).line_of(it.at)), it.at)));
+    drop_unresolved(&mut uses);
     let groups: Vec<_> = complete.par_iter().flat_map_iter(|subject| group(index, subject, &uses, options)).collect();
     results.extend(groups.into_iter().filter(is_new));
     results.extend(crate::untouched::uses_of_removed(&navigator, targets).into_iter().filter(is_new));
@@ -115,14 +119,23 @@ pub fn references(
     }
 
     let mut spelled = spelled_elsewhere(index, &asked_for, &results);
-    spelled.retain(|&(file, ..)| selection.file_rejection(index, file).is_none());
+    spelled.retain(|&((file, _), ..)| selection.file_rejection(index, file).is_none());
     if options.all || options.variants {
-        let mut records: Vec<_> =
-            spelled.par_iter().map(|&(file, at, name)| word_record(index, file, at, name, "")).collect();
-        records.sort_by_key(|found| (found.record.area, found.record.role));
+        let record = |&(line, at, name): &(Line, u32, &str)| {
+            let at = unresolved.get(&line).filter(|&&at| index.source(line.0).word_at(at) == name).unwrap_or(&at);
+            word_record(index, line.0, *at, name, "")
+        };
+        let mut records: Vec<_> = spelled.par_iter().map(record).collect();
+        records.sort_by_key(|Found { file, record }| {
+            (!unresolved.contains_key(&(*file, record.line)), record.area, record.role)
+        });
         results.extend(records);
     } else if !spelled.is_empty() {
-        hints.insert(0, format!("--all would add {} with the same word", count_of(spelled.len(), "line")));
+        let doubt = match spelled.iter().filter(|(line, ..)| unresolved.contains_key(line)).count() {
+            0 => String::new(),
+            count => format!(", first {} that may be of it", count_of(count, "unresolved use")),
+        };
+        hints.insert(0, format!("--all would add {} with the same word{doubt}", count_of(spelled.len(), "line")));
     }
     if options.variants {
         results.extend(names_of(index, &asked_for).into_iter().flat_map(|name| variants::of(index, name)));
@@ -200,6 +213,7 @@ pub fn place_of(found: &Found) -> (FileId, u32, u32) {
     (found.file, found.record.line, found.record.col)
 }
 
+type Line = (FileId, u32);
 type UsesByDef = FxHashMap<DefRef, Vec<Use>>;
 
 fn defs_of(subjects: &[(Subject, Confidence)]) -> impl Iterator<Item = DefRef> {
@@ -219,15 +233,21 @@ fn widen(subjects: Vec<(Subject, Confidence)>, more: impl Fn(DefRef) -> Vec<DefR
 }
 
 pub fn find_uses(index: &Index, defs: impl Iterator<Item = DefRef>) -> UsesByDef {
+    let mut uses = find_possible_uses(index, defs);
+    drop_unresolved(&mut uses);
+    uses
+}
+
+fn drop_unresolved(uses: &mut UsesByDef) {
+    uses.values_mut().for_each(|uses| uses.retain(|found| found.confidence != Confidence::Name));
+}
+
+fn find_possible_uses(index: &Index, defs: impl Iterator<Item = DefRef>) -> UsesByDef {
     let mut by_name: BTreeMap<&str, Vec<DefRef>> = BTreeMap::new();
     defs.for_each(|def| by_name.entry(def.name(index)).or_default().push(def));
     let searches =
         by_name.into_par_iter().flat_map_iter(|(_, defs)| uses::find(index, &defs, None).into_iter().zip(defs));
-    searches
-        .map(|(found, def)| {
-            (def, found.uses.into_iter().filter(|found| found.confidence != Confidence::Name).collect())
-        })
-        .collect()
+    searches.map(|(found, def)| (def, found.uses)).collect()
 }
 
 /// A subject's definition, then its uses by role.
@@ -288,18 +308,18 @@ fn names_of<'a>(index: &'a Index, subjects: &'a [(Subject, Confidence)]) -> BTre
     subjects.iter().filter_map(name).collect()
 }
 
-/// The whole-word matches of the subjects' names on lines that `results` lack, as (file, offset, name).
+/// The whole-word matches of the subjects' names on lines that `results` lack, as (line, offset, name).
 fn spelled_elsewhere<'a>(
     index: &'a Index,
     subjects: &'a [(Subject, Confidence)],
     results: &[Found],
-) -> Vec<(FileId, u32, &'a str)> {
+) -> Vec<(Line, u32, &'a str)> {
     let mut shown: FxHashSet<_> = results.iter().map(|found| (found.file, found.record.line)).collect();
     let names = names_of(index, subjects).into_iter();
     let matches = names.flat_map(|name| word_matches::find(index, name).into_iter().map(move |found| (found, name)));
     matches
         .filter(|((file, line, _), _)| shown.insert((*file, *line)))
-        .map(|((file, _, at), name)| (file, at, name))
+        .map(|((file, line, at), name)| ((file, line), at, name))
         .collect()
 }
 

@@ -1,11 +1,11 @@
 //! What one use refers to, and how sure that is.
 
 use cx_facts::{Expr, ExprId, LocalId, Ref, Space};
-use cx_record::{Area, Confidence, Kind};
+use cx_record::{Confidence, Kind};
 use cx_store::{FileId, Index};
 
 use crate::resolver::{Meaning, Module, Resolver, Value, Values};
-use crate::{DefRef, rules, symbol};
+use crate::{DefRef, symbol};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Resolution {
@@ -123,52 +123,5 @@ impl<'a> Navigator<'a> {
             hits = r.choose_overload(file, &hits, args, args.len());
         }
         hits.into_iter().map(|hit| hit.def).collect()
-    }
-
-    /// Falls back on spelling. One candidate is `likely` if nothing else could be meant, here or in a library.
-    fn guess(&self, file: FileId, used: &Ref, named: ExprId) -> Resolution {
-        let (r, index) = (&self.resolver, self.resolver.index);
-        let (facts, rules) = (index.facts(file), r.rules(file));
-        let name = facts.name(used.name);
-        let (is_member, space) = match r.expr(file, named) {
-            Expr::Member { of, space, .. } => {
-                (!matches!(r.value(file, *of), Value::Module(_)) && used.role != cx_record::Role::Import, *space)
-            }
-            Expr::Name { space, .. } => (false, *space),
-            _ => (true, Space::Any),
-        };
-        let is_possible = |def: &DefRef| {
-            let found = def.get(index);
-            let has_owner = found.parent.is_some_and(|parent| index.outline(def.file).def(parent).kind != Kind::Module)
-                || found.owner.0 != 0;
-            let is_test_only = index.info(def.file).area == Area::Test && index.info(file).area == Area::Source;
-            rules::are_compatible(index.info(def.file).lang, index.info(file).lang)
-                && has_owner == is_member
-                && if is_member { rules.member_fits(found, space, false) } else { rules.fits(found, space) }
-                && rules.can_see(index, file, *def)
-                && (def.file == file || !symbol::is_minor(index, *def) && !is_test_only)
-        };
-        let is_mentioned = |def: &DefRef| {
-            let owner = index.outline(def.file).owner_name(def.id);
-            def.file == file || !owner.is_empty() && facts.find_name(owner).is_some()
-        };
-        let namesakes = r.namesakes(name);
-        let mut ranked: Vec<_> = namesakes
-            .iter()
-            .copied()
-            .filter(is_possible)
-            .map(|def| (!is_mentioned(&def), rules::distance(index, file, def.file), def))
-            .collect();
-        ranked.sort();
-        let is_alone = match &ranked[..] {
-            [] => return Resolution::Outside,
-            [_] => true,
-            [(is_remote, ..), (next_is_remote, ..), ..] => !is_remote && *next_is_remote,
-        };
-        if is_alone && !rules.library().has_member(name) {
-            Resolution::Defs(vec![ranked[0].2], Confidence::Likely)
-        } else {
-            Resolution::Defs(ranked.into_iter().map(|(.., def)| def).collect(), Confidence::Name)
-        }
     }
 }

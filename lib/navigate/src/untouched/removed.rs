@@ -5,6 +5,7 @@ use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{ChangeKind, Confidence, Kind, Lang, Record, Role};
 use cx_store::{Field, FileId, Found};
 
+use crate::guess::is_called_after;
 use crate::references::use_record;
 use crate::resolution::{Navigator, Resolution};
 use crate::resolver::{Meaning, Module, Value};
@@ -131,6 +132,11 @@ impl Removed {
             Expr::Apply { of, .. } | Expr::Instance { of, .. } => self.leads_here(navigator, file, used, *of, hops + 1),
             Expr::Member { of, .. } => {
                 let receiver = r.value(file, *of);
+                let is_suggested = !r.rules(file).library().has_member(&self.name)
+                    && is_called_after(&navigator.receiver_words(file, expr), &words::parts(&self.owner));
+                if receiver == Value::Unknown && is_suggested {
+                    return Some(Confidence::Likely);
+                }
                 receiver.alternatives().iter().filter_map(|one| self.is_member_of(navigator, file, used, one)).min()
             }
             Expr::Name { .. } | Expr::Module(_) => {

@@ -2,7 +2,7 @@
 
 mod modules;
 
-use cx_facts::{Def, DefId, Flags, Space, keys};
+use cx_facts::{Def, DefId, Expr, Flags, Space, keys};
 use cx_record::Kind;
 use cx_store::FileId;
 
@@ -74,6 +74,12 @@ impl Rules for Rust {
             _ => {}
         }
         let is_imported = || r.imports(file, scope, name).next().is_some();
+        // What a module of the workspace lacks, a macro of it may have made.
+        let is_generated = || {
+            r.imports(file, scope, name).any(|import| {
+                matches!(r.expr(file, import.value), Expr::Member { of, .. } if matches!(r.value(file, *of), Value::Module(_)))
+            })
+        };
         r.in_module(self, &module, name, space)
             .known()
             .or_else(|| {
@@ -83,7 +89,7 @@ impl Rules for Rust {
             })
             .or_else(|| (space == Space::Macro || space == Space::Any).then(|| distant_macro(r, file, name))?)
             .unwrap_or_else(|| {
-                if is_imported() && !is_path_start || name == "super" {
+                if is_imported() && !is_path_start || name == "super" || is_generated() {
                     Meaning::Unknown
                 } else {
                     Meaning::outside(name)
