@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: dist test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: dist test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -59,6 +59,13 @@ MCP := $(abspath $(CARGO_TARGET_DIR))/mcp-client
 test-mcp:
 	test -d "$(MCP)/mcp" || python3 -m pip install --quiet --target "$(MCP)" 'mcp>=2.4,<3'
 	PYTHONPATH="$(MCP)" $(CARGO) test --workspace --locked --test tools -- --ignored the_official_client
+
+# Needs npm and the network, but no account: the model is scripted.
+AGENTS := $(abspath $(CARGO_TARGET_DIR))/agents
+test-agents:
+	test -x "$(AGENTS)/node_modules/.bin/codex" || \
+		npm install --silent --prefix "$(AGENTS)" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+	PATH="$(AGENTS)/node_modules/.bin:$$PATH" $(CARGO) test --workspace --locked --test tools -- --ignored the_real_agents
 
 test-stress:
 	CX_STRESS_SECONDS=60 $(CARGO) test --workspace --locked --test tools work_together

@@ -17,6 +17,9 @@ fn main() -> ExitCode {
 }
 
 fn gather(args: GatherArgs) -> Result<Exit> {
+    if args.ask.is_some() {
+        cx_cli::confined::refuse("--ask")?;
+    }
     let text = cx_cli::text_operand(&args.text)?;
     ensure!(!text.trim().is_empty(), "the task is empty; say in a few words what is to be done");
     let (kind, workspace) = (args.task.map_or_else(|| TaskKind::guess(&text), kind_of), Workspace::find()?);

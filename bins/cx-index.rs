@@ -20,6 +20,9 @@ fn main() -> ExitCode {
 
 fn index(args: IndexArgs) -> Result<Exit> {
     if let Some(purpose) = args.for_query {
+        if purpose == ForQuery::Report {
+            cx_indexer::log_progress();
+        }
         let options = Options { verify: purpose == ForQuery::Repair, ..Options::default() };
         let home = cx_indexer::update(&Workspace::find()?, options)?.home;
         cx_cli::write_stdout(|mut stdout| {

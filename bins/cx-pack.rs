@@ -2,9 +2,9 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cx_cli::args::{PackArgs, ViewName};
-use cx_cli::{Exit, Operands};
+use cx_cli::{Exit, Operands, confined};
 use cx_context::pack::{self, Options, Order, Request, Seen, View};
 use cx_record::path::to_text;
 use cx_record::{Notes, count_of, printable, tell};
@@ -28,6 +28,13 @@ fn pack(args: PackArgs) -> Result<Exit> {
     });
     let operands = Operands::read(&args.paths, Some("a PATH (. for everything)"))?;
     let seen = Seen::read(&args.seen)?;
+    seen.new_ledgers().try_for_each(|ledger| confined::check_destination("--seen", ledger))?;
+    if let Some(path) = &args.output {
+        confined::check_destination("-o", path)?;
+        if cx_store::is_confined() && Seen::read(std::slice::from_ref(path)).is_err() {
+            bail!("{} is not an earlier pack, and is kept; give -o a new file", path.display());
+        }
+    }
     let pins: Vec<_> = args.pin.iter().map(|pin| to_text(Path::new(pin))).collect();
     let workspace = Workspace::find()?;
     let tokens = args.tokens.or(workspace.config.tokens).map_or(pack::DEFAULT_TOKENS, |tokens| tokens as usize);

@@ -22,7 +22,12 @@ fn main() -> ExitCode {
 fn sem(args: SemArgs) -> Result<Exit> {
     let (query, paths) = match (&args.like, args.query) {
         (Some(_), first_path) => (String::new(), first_path.into_iter().chain(args.paths).collect()),
-        (None, query) => (query.unwrap_or_default().to_string_lossy().into_owned(), args.paths),
+        (None, query) => {
+            let query = query.unwrap_or_default();
+            let are_both_piped = query == "-" && args.paths.iter().any(|path| path == "-");
+            ensure!(!are_both_piped, "stdin can bring the query or the records, not both; type the query");
+            (cx_cli::text_operand(&query)?, args.paths)
+        }
     };
     ensure!(
         args.like.is_some() || !query.trim().is_empty(),

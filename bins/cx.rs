@@ -46,14 +46,26 @@ fn cx(args: CxArgs) -> Result<Exit> {
 }
 
 fn set_up(args: &SetupArgs) -> Result<Exit> {
-    let wanted = Wanted { is_installed: !args.remove, hook: args.hook, mcp: args.mcp };
-    let edits = match args.target {
-        SetupTarget::Claude => setup::claude(wanted)?,
-        SetupTarget::Codex => setup::codex(wanted)?,
-        SetupTarget::Shell => setup::shell(wanted)?,
+    args.check()?;
+    let wanted = Wanted { is_installed: !args.remove, hook: args.hook, mcp: args.mcp, allow: args.allow };
+    let (edits, most_lines) = match args.target {
+        SetupTarget::Claude => (setup::claude(wanted)?, if args.dry_run { usize::MAX } else { 30 }),
+        SetupTarget::Codex => (setup::codex(wanted)?, if args.dry_run { usize::MAX } else { 30 }),
+        SetupTarget::Shell => (setup::shell(wanted)?, 0),
         SetupTarget::Mcp => return print(&format!("{:#}\n", setup::mcp_entry())),
     };
-    let plan = String::from_iter(edits.iter().map(setup::Edit::describe));
-    print(if plan.is_empty() { "nothing to change\n" } else { &plan })?;
-    edits.iter().filter(|_| !args.dry_run).try_for_each(setup::Edit::apply).map(|()| Exit::Found)
+    // A reader that stops early must not stop the set-up.
+    let plan = String::from_iter(edits.iter().map(|edit| edit.describe(most_lines)));
+    let shown = print(if plan.is_empty() { "nothing to change\n" } else { &plan });
+    if args.dry_run {
+        return shown;
+    }
+    edits.iter().try_for_each(setup::Edit::apply)?;
+    let next = match args.target {
+        SetupTarget::Claude => setup::claude_approval_hint(),
+        SetupTarget::Codex => setup::codex_hook_fault(),
+        _ => Some(setup::shell_hint()?),
+    };
+    setup::path_fault().into_iter().chain(next).filter(|_| !args.remove).for_each(|step| cx_record::tell("cx", &step));
+    shown
 }

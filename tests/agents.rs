@@ -24,7 +24,7 @@ fn every_command_in_the_guidance_works() {
         let commands: Vec<_> = command.captures_iter(&text).map(|found| found.extract::<1>().1[0]).collect();
         assert!(commands.len() >= least);
         for command in commands {
-            let run = shop.sh(command);
+            let run = shop.sh(&command.replace("/tmp/", "$TMPDIR/"));
             assert!(run.code == 0 || run.code == 1 && command.contains("--pattern"), "{command}: {}", run.stderr);
         }
     }
@@ -102,8 +102,82 @@ fn the_hook_adds_code_only_when_it_has_some() {
     assert_eq!(hook("why is the exponential backoff slow"), "");
     shop.sh("cx-index").found();
     assert!(hook("how does the exponential backoff retry?").contains("## retry/retry.go"));
-    for prompt in ["thanks!", "write a poem about volcanoes", "\\"] {
+    assert!(hook("look at ReserveOne").contains("## store/store.go"));
+    for prompt in ["thanks!", "write a poem about volcanoes", "\\", "run the tests on main again", "/retry backoff"] {
         assert_eq!(hook(prompt), "", "{prompt}");
+    }
+}
+
+#[test]
+fn the_hook_shows_a_conversation_no_code_twice() {
+    let shop = Repo::shop();
+    shop.sh("cx-index").found();
+    let hook = |session: &str| {
+        let event = serde_json::json!({"prompt": "how does the exponential backoff retry?", "session_id": session});
+        shop.pipe(event.to_string(), "cx hook --timeout 100 --tokens 9000").found().stdout.contains("## retry/retry.go")
+    };
+    assert_eq!([hook("a"), hook("a"), hook("b")], [true, false, true]);
+}
+
+#[test]
+fn setup_follows_the_tools_when_they_have_moved() {
+    for agent in ["claude", "codex"] {
+        let repo = Repo::new(&[]);
+        let home = || repo.sh("cd; find . -type f | sort | xargs cat").stdout;
+        repo.sh(&format!("cx setup {agent} --hook --mcp")).found();
+        let before = home();
+        let tools = env!("CARGO_BIN_EXE_cx");
+        repo.sh(&format!("cd; find . -type f | xargs perl -pi -e 's|\\Q{tools}|/gone/cx|'")).found();
+        assert!(repo.sh("cx doctor").stdout.contains(&format!("run `cx setup {agent}`")), "{agent}");
+        repo.sh(&format!("cx setup {agent}")).found();
+        assert_eq!(home(), before);
+    }
+}
+
+#[test]
+fn setup_says_what_is_left_to_do() {
+    let repo = Repo::new(&[]);
+    repo.sh("cx setup claude").says(0, "--allow lets it run");
+    assert_eq!(repo.sh("cx setup claude --allow").found().stderr, "");
+    repo.sh("cx setup claude --remove").found();
+    assert_eq!(repo.sh("cd; find . -type f").stdout, "");
+    repo.sh("cx setup codex --hook").says(0, "under /hooks");
+    repo.sh(&format!("PATH=/nowhere '{}' setup shell", env!("CARGO_BIN_EXE_cx"))).says(0, "first on it");
+    repo.sh("cx setup shell --hook").says(2, "leave them out");
+}
+
+#[test]
+fn codex_gets_the_snippet_in_the_file_that_it_reads() {
+    let repo = Repo::new(&[]);
+    repo.write(repo.home().join(".codex/AGENTS.override.md"), "Be brief.\n");
+    assert_eq!(repo.sh("cx setup codex >&2; cd ~/.codex; grep -l 'with cx' *.md").stdout, "AGENTS.override.md\n");
+}
+
+#[test]
+fn confined_tools_run_nothing_and_write_only_packs_to_the_temporary_folder() {
+    let shop = Repo::shop();
+    shop.write(shop.outside("tmp/notes"), "mine");
+    for (command, remedy) in [
+        ("cx-gather total --ask 'touch made'", "leave it out"),
+        ("cx-grep total --no-mask", "leave it out"),
+        ("cx-pack cart -o made", "only a file directly in"),
+        ("cx-pack cart --seen made", "only a file directly in"),
+        ("ln -s $PWD/made $TMPDIR/link; cx-pack cart -o $TMPDIR/link", "only a file directly in"),
+        ("cx-pack cart -o $TMPDIR/notes", "give -o a new file"),
+    ] {
+        shop.sh(&format!("export CX_CONFINED=1; {command}")).says(2, remedy);
+    }
+    assert!(!shop.path("made").exists());
+    shop.sh("export CX_CONFINED=1; cx-pack cart -o $TMPDIR/pack && cx-pack store -o $TMPDIR/pack").found();
+}
+
+#[test]
+#[ignore = "needs Claude Code and Codex"]
+fn the_real_agents_load_what_setup_wrote() {
+    for agent in ["claude", "codex"] {
+        let shop = Repo::shop();
+        shop.commit();
+        shop.sh(&format!("cx-index && python3 '{ROOT}/tests/agent_session.py' {agent}")).found();
     }
 }
 

@@ -152,3 +152,17 @@ fn a_failing_model_leaves_the_plain_result() {
         assert_eq!(shop.sh(&format!("cx-gather 'fix checkout' --ask {ask}")).says(0, reason).stdout, plain);
     }
 }
+
+#[test]
+fn a_question_gets_the_function_that_does_the_work_and_its_helper() {
+    let shop = large_shop();
+    let steps = "\t\tif pod.memory > limit { evicted += drop(pod) }\n".repeat(12);
+    let code = format!(
+        "package node\n// Eviction is a pod that is evicted.\ntype Eviction struct{{}}\nfunc podEvicted() {{}}\n\
+        // reclaim evicts pods.\nfunc reclaim(pods []Pod) {{\n\tfor _, pod := range pods {{\n{steps}\t}}\n}}\n\
+        func drop(pod Pod) int {{ return kill(pod) }}\n"
+    );
+    shop.write("node/node.go", code);
+    let names = shop.sh("cx-gather 'explain how evicting pods works'").column("name");
+    assert!(names[0] == "reclaim" && has(&names, "drop"), "{names:?}");
+}

@@ -15,21 +15,41 @@ async def ask(client, tool, fails=False, **arguments):
     return result.content[0].text
 
 
-async def while_the_first_index_waits(client):
-    tools = (await client.list_tools()).tools
-    assert len(tools) == 8 and all(tool.annotations.read_only_hint for tool in tools)
+async def first_progress(client):
+    """Starts a call, and gives it with its first report of progress."""
     messages = asyncio.Queue()
 
     async def on_progress(_done, _total, message):
         messages.put_nowait(message)
 
     call = asyncio.create_task(client.call_tool("definition", {"target": "Checkout"}, progress_callback=on_progress))
-    assert await messages.get() == "building the first index"
-    while not running("cx-def"):
-        await asyncio.sleep(0.05)
+    return call, await messages.get()
+
+
+async def while_the_first_index_waits(client):
+    tools = (await client.list_tools()).tools
+    assert len(tools) == 8 and all(tool.annotations.read_only_hint for tool in tools)
+    call, message = await first_progress(client)
+    assert message == "building the first index"
     call.cancel()
-    while running("cx-def"):
-        await asyncio.sleep(0.05)
+
+
+async def cancelling_ends_the_process(client):
+    with locked_index():
+        Path("stale.py").write_text("stale = 1\n")
+        call, _ = await first_progress(client)
+        while not running("cx-def"):
+            await asyncio.sleep(0.05)
+        call.cancel()
+        while running("cx-def"):
+            await asyncio.sleep(0.05)
+
+
+def locked_index():
+    Path(".cx/v1").mkdir(parents=True, exist_ok=True)
+    lock = Path(".cx/v1/lock").open("a")
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    return lock
 
 
 def running(tool):
@@ -61,19 +81,22 @@ async def every_tool_answers(client):
     Path("../outside.txt").write_text("private\n")
     assert "not among" in await ask(client, "read", fails=True, paths=["../outside.txt"])
     assert "no such file" in await ask(client, "read", fails=True, paths=["--output=made"])
+    Path("usage.md").write_text("Give cx-grep --limit 0.\n")
+    assert "Give cx-grep --limit 0." in await ask(client, "keyword_search", pattern="Give cx")
+    assert "add fixed_strings" in await ask(client, "keyword_search", fails=True, pattern="(")
+    assert "paths is missing" in await ask(client, "read", fails=True, paths=[])
     assert "target is missing" in await ask(client, "definition", fails=True)
 
 
 async def main(version):
-    Path(".cx/v1").mkdir(parents=True)
-    lock = os.open(".cx/v1/lock", os.O_CREAT | os.O_RDWR)
-    fcntl.flock(lock, fcntl.LOCK_EX)
+    lock = locked_index()
     server = StdioServerParameters(command="cx-mcp", env=dict(os.environ))
     async with Client(server, mode="legacy" if version == "2025-11-25" else "auto") as client:
         assert client.protocol_version == version, client.protocol_version
         await while_the_first_index_waits(client)
-        os.close(lock)
+        lock.close()
         await every_tool_answers(client)
+        await cancelling_ends_the_process(client)
 
 
 asyncio.run(asyncio.wait_for(main(sys.argv[1]), 120))

@@ -80,6 +80,14 @@ fn no_file_takes_over_a_third_unless_pinned() {
 }
 
 #[test]
+fn the_first_function_is_shown_from_its_start_if_it_is_too_long() {
+    let repo = Repo::new(&[("long.go", &functions("long", 1, 300)), ("short.go", &functions("short", 60, 3))]);
+    let pack = repo.sh("(cx-grep '^func' long.go; cx-grep '^func' short.go) | cx-pack --tokens 3000 --json");
+    let tokens = |record: &serde_json::Value| record["tokens"].as_u64().filter(|_| record["path"] == "long.go");
+    assert!((800..=1000).contains(&pack.records().iter().filter_map(tokens).sum::<u64>()), "{}", pack.stdout);
+}
+
+#[test]
 fn one_of_several_copies_is_shown_and_the_others_named() {
     let text = functions("alloc", 4, 6);
     let repo =

@@ -116,6 +116,17 @@ fn tests_examples_and_doubles_sink_unless_asked_for() {
 }
 
 #[test]
+fn a_short_message_is_found_by_its_fixed_words() {
+    let thrower = "class Reader { void next(int n) { throw new Stop(\"not found: limit=\" + n); } }";
+    let decoy =
+        "/** Sets the limit on what is found, or not found. */\nclass Quota { int limit; void limitFound() {} }";
+    let repo = Repo::new(&[("Reader.java", thrower), ("Quota.java", decoy), ("gradlew", "not found: limit")]);
+    assert_eq!(repo.sh("cx-sem 'not found: limit=5'").column("path:name")[0], "Reader.java:next");
+    assert_eq!(repo.pipe("not found: limit=5\n", "cx-sem -").column("path")[0], "Reader.java");
+    assert_eq!(repo.sh("cx-grep limit gradlew").column("area"), ["generated"]);
+}
+
+#[test]
 fn a_trace_or_a_message_leads_to_its_definition() {
     let decoy =
         "package p\n// Register a bucket for a client in a region.\nfunc RegisterClientBucket(region string) {}\n";

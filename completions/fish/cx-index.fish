@@ -3,7 +3,8 @@ complete -c cx-index -l remove -d 'Remove roots from the workspace' -r -f -a "(_
 complete -c cx-index -l scip -d 'Take over what a compiler resolved, from its SCIP index. Its answers win in files that do not change' -r -F
 complete -c cx-index -l model -d 'Use this model from now on: OWNER/NAME on the Hugging Face hub, or a folder such as ./model' -r -f -a "(__fish_complete_directories)"
 complete -c cx-index -l for-query -d 'How the other tools have the index updated. Not for users' -r -f -a "update\t''
-repair\t''"
+repair\t''
+report\t'Update, and log the progress'"
 complete -c cx-index -l format -d 'How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]' -r -f -a "json\t'One JSON object a line'
 text\t'path:line:col: [role within] text'
 paths\t'Each file once'"

@@ -31,10 +31,11 @@ complete -c cx -n "__fish_cx_needs_command" -f -a "doctor" -d 'Check the tools, 
 complete -c cx -n "__fish_cx_needs_command" -f -a "hook" -d 'Read an agent\'s UserPromptSubmit event on stdin, and print the code that the message is about, if any'
 complete -c cx -n "__fish_cx_using_subcommand setup" -l hook -d 'Also add code to each of your messages, by `cx hook`'
 complete -c cx -n "__fish_cx_using_subcommand setup" -l mcp -d 'Also register cx-mcp'
+complete -c cx -n "__fish_cx_using_subcommand setup" -l allow -d 'For claude: also let it run the tools that read without asking, confined to the workspace'
 complete -c cx -n "__fish_cx_using_subcommand setup" -l remove -d 'Take out all that cx setup has put in'
 complete -c cx -n "__fish_cx_using_subcommand setup" -l dry-run -d 'Only show what would be written'
 complete -c cx -n "__fish_cx_using_subcommand setup" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cx -n "__fish_cx_using_subcommand doctor" -s h -l help -d 'Print help'
-complete -c cx -n "__fish_cx_using_subcommand hook" -l tokens -d 'The most tokens of code to add' -r
+complete -c cx -n "__fish_cx_using_subcommand hook" -l tokens -d 'The most tokens of code to add. Claude Code cuts what has over 10,000 characters' -r
 complete -c cx -n "__fish_cx_using_subcommand hook" -l timeout -d 'After this long it adds nothing' -r
 complete -c cx -n "__fish_cx_using_subcommand hook" -s h -l help -d 'Print help'

@@ -14,6 +14,7 @@ module completions {
   export extern "cx setup" [
     --hook                    # Also add code to each of your messages, by `cx hook`
     --mcp                     # Also register cx-mcp
+    --allow                   # For claude: also let it run the tools that read without asking, confined to the workspace
     --remove                  # Take out all that cx setup has put in
     --dry-run                 # Only show what would be written
     --help(-h)                # Print help (see more with '--help')
@@ -27,7 +28,7 @@ module completions {
 
   # Read an agent's UserPromptSubmit event on stdin, and print the code that the message is about, if any
   export extern "cx hook" [
-    --tokens: string          # The most tokens of code to add
+    --tokens: string          # The most tokens of code to add. Claude Code cuts what has over 10,000 characters
     --timeout: string         # After this long it adds nothing
     --help(-h)                # Print help
   ]

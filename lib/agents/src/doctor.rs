@@ -14,13 +14,20 @@ pub fn checks() -> Vec<(&'static str, Result<String>)> {
     let ModelChoice { model, deep, .. } = choice.as_ref().ok().cloned().unwrap_or_default();
     let index = workspace.as_ref().map_err(|error| anyhow::anyhow!("{error:#}")).and_then(index);
     vec![
-        ("tools", tools()),
+        ("tools", tools().and_then(|it| unless(setup::path_fault(), it))),
         ("index", index),
         ("model", choice.and_then(|_| table(model.as_deref().unwrap_or(DEFAULT_MODEL.name)))),
         ("ONNX Runtime", runtime(workspace.as_ref().ok(), deep.is_some())),
         ("Claude Code", agent("claude", setup::claude_folder(), setup::claude)),
-        ("Codex", agent("codex", setup::codex_folder(), setup::codex)),
+        (
+            "Codex",
+            agent("codex", setup::codex_folder(), setup::codex).and_then(|it| unless(setup::codex_hook_fault(), it)),
+        ),
     ]
+}
+
+fn unless(fault: Option<String>, finding: String) -> Result<String> {
+    fault.map_or(Ok(finding), |fault| bail!(fault))
 }
 
 fn tools() -> Result<String> {
@@ -70,10 +77,10 @@ fn agent(name: &str, folder: Result<std::path::PathBuf>, edits: fn(Wanted) -> Re
     if !folder.is_ok_and(|folder| folder.is_dir()) {
         return Ok("not in use".to_owned());
     }
-    let pending = |is_installed| edits(Wanted { is_installed, hook: false, mcp: false }).map(|edits| !edits.is_empty());
+    let pending = |is_installed| edits(Wanted { is_installed, ..Wanted::default() }).map(|edits| !edits.is_empty());
     match (pending(true)?, pending(false)?) {
         (false, _) => Ok("set up".to_owned()),
         (true, false) => Ok(format!("not set up; `cx setup {name}` does that")),
-        (true, true) => bail!("its set-up is incomplete or from another release; run `cx setup {name}`"),
+        (true, true) => bail!("its set-up is incomplete, or from another release or folder; run `cx setup {name}`"),
     }
 }

@@ -5,6 +5,7 @@
 //! Internal to cx: the API may change in any release.
 
 pub mod args;
+pub mod confined;
 mod filters;
 mod input;
 pub mod manuals;

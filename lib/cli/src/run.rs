@@ -34,9 +34,14 @@ static TOOL: std::sync::OnceLock<String> = std::sync::OnceLock::new();
 pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     let matches = A::command().get_matches();
     let args = A::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if matches.try_get_one::<bool>("no_mask").is_ok_and(|flag| flag == Some(&true)) {
-        cx_facts::secrets::lift();
-    }
+    let shows_secrets = matches.try_get_one::<bool>("no_mask").is_ok_and(|flag| flag == Some(&true));
+    let work = || {
+        if shows_secrets {
+            crate::confined::refuse("--no-mask")?;
+            cx_facts::secrets::lift();
+        }
+        tool(args)
+    };
     let name = TOOL.get_or_init(|| A::command().get_name().to_owned());
     std::panic::set_hook(Box::new(|fault| {
         let place = fault.location().map(ToString::to_string).unwrap_or_default();
@@ -50,7 +55,7 @@ pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     }));
     // If threads cannot be had now, rayon says so when it needs them.
     rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global().ok();
-    let exit = match catch_unwind(AssertUnwindSafe(|| tool(args))) {
+    let exit = match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(exit)) => exit,
         // The reader has seen enough.
         Ok(Err(error))

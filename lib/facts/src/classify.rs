@@ -149,12 +149,14 @@ fn is_test_file(path: &str, lang: Lang, text: &str) -> bool {
 fn is_generated(path: &str, lang: Lang, text: &str) -> bool {
     const LOCK_FILES: [&str; 5] =
         ["go.sum", "go.work.sum", "package-lock.json", "pnpm-lock.yaml", "npm-shrinkwrap.json"];
+    const BUILD_WRAPPERS: [&str; 4] = ["gradlew", "gradlew.bat", "mvnw", "mvnw.cmd"];
     const ENDINGS: [&str; 10] =
         [".lock", ".min.js", ".min.css", ".js.map", ".css.map", ".ts.map", ".pb.go", "_pb2.py", ".pb.cc", ".pb.h"];
     let name = name_of(path).to_ascii_lowercase();
     let is_minified = matches!(lang, Lang::JavaScript | Lang::Css | Lang::Json)
         && text.len() > 2000 + 300 * memchr::memchr_iter(b'\n', text.as_bytes()).count();
     LOCK_FILES.contains(&name.as_str())
+        || BUILD_WRAPPERS.contains(&name.as_str())
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
         || name.starts_with("zz_generated")
         || is_minified

@@ -29,6 +29,7 @@ pub use self::scip::{Imported, ScipIndex};
 pub use cx_embed::model_name;
 pub use cx_syntax::use_fast_allocator;
 pub use model::install_table;
+pub use progress::log_progress;
 pub use report::{RootRow, Skipped, Status, roots, skipped, status};
 pub use watch::watch;
 
@@ -72,6 +73,12 @@ pub fn update(workspace: &Workspace, options: Options<'_>) -> Result<Summary> {
         model::install_if_missing(workspace, &chosen());
     }
     let transaction = workspace.begin(|| Progress::say("waiting for another cx-index"))?;
+    if transaction.home().is_in_memory() && workspace.indexed_homes().is_empty() {
+        cx_record::tell(
+            "cx-index",
+            "only memory can be written, so this index may not last; run `cx-index` outside the sandbox",
+        );
+    }
     if options.save_roots {
         workspace.save_roots(&transaction)?;
     }

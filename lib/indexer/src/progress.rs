@@ -1,11 +1,20 @@
 //! Progress bars, which appear only on a terminal and only for work that takes a while.
 
 use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 const QUIET_TIME: Duration = Duration::from_millis(200);
+const FILES_PER_LOG_LINE: u64 = 500;
+
+static IS_LOGGED: AtomicBool = AtomicBool::new(false);
+
+/// From now on, progress is also told off a terminal.
+pub fn log_progress() {
+    IS_LOGGED.store(true, Ordering::Relaxed);
+}
 
 pub struct Progress(ProgressBar);
 
@@ -38,6 +47,9 @@ impl Progress {
             self.0.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.0.inc(by);
+        if IS_LOGGED.load(Ordering::Relaxed) && self.0.position() % FILES_PER_LOG_LINE < by {
+            self.log();
+        }
     }
 
     /// One plain line in place of the bar, for a log.

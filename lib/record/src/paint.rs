@@ -4,6 +4,7 @@ use crate::{Row, path, printable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Paint {
+    pub is_terminal: bool,
     pub colours: bool,
     pub links: bool,
 }
@@ -12,10 +13,10 @@ impl Paint {
     /// For stdout. `NO_COLOR` leaves the text plain.
     pub fn detect() -> Self {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let is_able =
-            std::io::IsTerminal::is_terminal(&std::io::stdout()) && variable("TERM").is_some_and(|it| it != "dumb");
+        let is_terminal = std::io::IsTerminal::is_terminal(&std::io::stdout());
+        let is_able = is_terminal && variable("TERM").is_some_and(|it| it != "dumb");
         let colours = is_able && variable("NO_COLOR").is_none();
-        Self { colours, links: colours && variable("TERM").is_some_and(|it| it != "linux") }
+        Self { is_terminal, colours, links: colours && variable("TERM").is_some_and(|it| it != "linux") }
     }
 
     pub fn faint(self, text: &str) -> String {

@@ -44,6 +44,11 @@ pub trait Row: Serialize {
     fn lines(&self) -> Vec<String> {
         vec![self.as_text()]
     }
+
+    /// The same on a terminal, where nothing reads it back.
+    fn brief_lines(&self) -> Vec<String> {
+        self.lines()
+    }
 }
 
 impl Row for Record {
@@ -61,6 +66,11 @@ impl Row for Record {
 
     fn paths(&self) -> Vec<&str> {
         std::iter::once(self.path()).chain(self.copy_places().map(|(path, _)| path)).collect()
+    }
+
+    fn brief_lines(&self) -> Vec<String> {
+        let passages = self.passages.as_ref().map(|all| all[..all.len().min(PASSAGES_IN_TEXT)].to_vec());
+        Self { passages, ..self.clone() }.lines()
     }
 
     fn as_text(&self) -> String {
@@ -122,7 +132,8 @@ impl<W: Write> Writer<W> {
                 self.out.write_all(b"\n")
             }
             Format::Text => {
-                row.lines().iter().try_for_each(|line| writeln!(self.out, "{}", self.paint.line(row, line)))
+                let lines = if self.paint.is_terminal { row.brief_lines() } else { row.lines() };
+                lines.iter().try_for_each(|line| writeln!(self.out, "{}", self.paint.line(row, line)))
             }
             Format::Paths | Format::NulPaths => row.paths().into_iter().try_for_each(|path| self.write_path(path)),
         }

@@ -11,6 +11,7 @@ use crate::{FORMAT_VERSION, Manifest, git, hash, manifest};
 pub(crate) const IN_TREE: &str = ".cx";
 /// Marks a folder as cx's, and holds its seal.
 const ORIGIN: &str = "origin";
+const MEMORY: &str = "/dev/shm";
 
 fn folder_from(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())
@@ -33,6 +34,8 @@ enum Place {
     Chosen,
     /// Shared with other users.
     Temporary,
+    /// Likewise, and in memory. An agent's read-only sandbox has nothing else to write to.
+    Memory,
 }
 
 impl Home {
@@ -41,7 +44,7 @@ impl Home {
         let label = workspace.file_name().unwrap_or_default().to_string_lossy();
         let label: String = label.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
         let name = format!("{label}-{:016x}", hash(workspace.as_os_str().as_encoded_bytes()));
-        let temporary = std::env::temp_dir().join(format!("cx-{}", rustix::process::getuid().as_raw()));
+        let own = format!("cx-{}", rustix::process::getuid().as_raw());
         let first = match folder_from("CX_INDEX_DIR") {
             Some(chosen) => Self { folder: chosen.join(&name), place: Place::Chosen },
             None => Self { folder: workspace.join(IN_TREE), place: Place::Tree },
@@ -52,7 +55,9 @@ impl Home {
             _ => name,
         };
         let cached = cache_folder().map(|cache| Self { folder: cache.join("index").join(&name), place: Place::Chosen });
-        let homes = [Some(first), cached, Some(Self { folder: temporary.join(name), place: Place::Temporary })];
+        let shared = |folder: &Path, place| Self { folder: folder.join(&own).join(&name), place };
+        let in_memory = Path::new(MEMORY).is_dir().then(|| shared(Path::new(MEMORY), Place::Memory));
+        let homes = [Some(first), cached, Some(shared(&std::env::temp_dir(), Place::Temporary)), in_memory];
         homes.into_iter().flatten().filter(Self::is_trusted).collect()
     }
 
@@ -77,7 +82,7 @@ impl Home {
     fn is_trusted(&self) -> bool {
         match self.place {
             Place::Chosen => true,
-            Place::Temporary => match self.folder.parent().map(Path::symlink_metadata) {
+            Place::Temporary | Place::Memory => match self.folder.parent().map(Path::symlink_metadata) {
                 Some(Ok(shared)) => shared.is_dir() && shared.uid() == rustix::process::getuid().as_raw(),
                 _ => true,
             },
@@ -100,6 +105,10 @@ impl Home {
 
     pub(crate) fn is_in_tree(&self) -> bool {
         self.place == Place::Tree
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        self.place == Place::Memory
     }
 
     fn is_sealed(&self) -> bool {
@@ -132,7 +141,7 @@ impl Home {
     }
 
     pub(crate) fn create(&self) -> io::Result<()> {
-        let mode = if self.place == Place::Temporary { 0o700 } else { 0o777 };
+        let mode = if matches!(self.place, Place::Temporary | Place::Memory) { 0o700 } else { 0o777 };
         fs::DirBuilder::new().recursive(true).mode(mode).create(self.data_folder())?;
         rustix::fs::access(self.data_folder(), rustix::fs::Access::WRITE_OK)?;
         if !self.is_sealed() {

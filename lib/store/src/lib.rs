@@ -46,7 +46,7 @@ pub use manifest::{Manifest, ModelInfo, RootEntry, SegmentEntry};
 pub use postings::Field;
 pub use regular::read_regular;
 pub use segment::{Chunk, FileInfo, Segment};
-pub use select::{CONFINED, FileSet};
+pub use select::{CONFINED, FileSet, is_confined};
 pub use selection::{Found, Selection};
 pub use stamps::{Change, Entry, Folder, IGNORE_FILES, RootStamps, Skip, Stamp, Stamps, Suspects};
 pub use workspace::{Root, Workspace};
@@ -56,7 +56,7 @@ pub use xxhash_rust::xxh3::xxh3_64 as hash;
 pub const FORMAT_VERSION: u32 = 1;
 
 /// Raised when the same file would now be indexed differently, so that older indexes are rebuilt.
-pub const FEATURE_VERSION: u32 = 3;
+pub const FEATURE_VERSION: u32 = 4;
 
 /// Larger files are not read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;

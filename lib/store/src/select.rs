@@ -14,6 +14,10 @@ use crate::{FileId, FileInfo, Index, MAX_FILE_BYTES};
 /// With this variable set, a tool reads only indexed files. It is for operands that come from a model.
 pub const CONFINED: &str = "CX_CONFINED";
 
+pub fn is_confined() -> bool {
+    std::env::var_os(CONFINED).is_some_and(|value| !value.is_empty() && value != "0")
+}
+
 /// What one path names.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileSet {
@@ -66,7 +70,7 @@ impl Index {
                 ranges.push(self.files_below(root, ""));
             }
         }
-        if !location.is_dir() && std::env::var_os(CONFINED).is_some() {
+        if !location.is_dir() && is_confined() {
             bail!("{text} is not among the workspace's indexed files");
         } else if !location.is_dir() {
             return self.admit(&location).with_context(|| text.to_owned()).map(FileSet::File);

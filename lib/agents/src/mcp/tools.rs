@@ -14,6 +14,8 @@ enum Sort {
     Operand,
     /// Strings after that.
     Operands,
+    /// At least one string.
+    Paths,
     Switch,
     Text,
     Number,
@@ -26,7 +28,7 @@ type Parameter = (&'static str, Sort, &'static str);
 pub struct Spec {
     pub name: &'static str,
     description: &'static str,
-    program: &'static str,
+    pub program: &'static str,
     parameters: &'static [Parameter],
     default_tokens: u64,
 }
@@ -108,7 +110,7 @@ pub const ALL: [Spec; 8] = [
         name: "read",
         description: "Code with line numbers: files, folders, PATH:FROM-TO, or the definition around PATH:LINE.",
         program: "cx-pack",
-        parameters: &[("paths", Operands, "PATH, PATH:LINE or PATH:FROM-TO")],
+        parameters: &[("paths", Paths, "PATH, PATH:LINE or PATH:FROM-TO")],
         default_tokens: 6000,
     },
 ];
@@ -120,7 +122,21 @@ pub struct Call {
     pub offset: usize,
 }
 
+/// The share of a reply's tokens that a tool may fill. The rest is for remarks.
+fn budget_of(tokens: u64) -> u64 {
+    tokens * 17 / 20 - 80
+}
+
+/// The reverse.
+pub fn tokens_for(budget: u64) -> u64 {
+    budget.saturating_add(80).saturating_mul(20).div_ceil(17).clamp(*TOKENS.start(), *TOKENS.end())
+}
+
 impl Spec {
+    pub fn takes(&self, argument: &str) -> bool {
+        self.all_parameters().any(|parameter| parameter.0 == argument)
+    }
+
     fn all_parameters(&self) -> impl Iterator<Item = &Parameter> {
         const PAGING: [Parameter; 2] = [
             ("tokens", Number, "The most tokens to reply with"),
@@ -133,14 +149,15 @@ impl Spec {
         let property = |&(name, sort, description): &Parameter| {
             let mut schema = match sort {
                 Operand | Text => json!({"type": "string"}),
-                Operands => json!({"type": "array", "items": {"type": "string"}}),
+                Operands | Paths => json!({"type": "array", "items": {"type": "string"}}),
                 Switch => json!({"type": "boolean"}),
                 Number => json!({"type": "integer", "minimum": 0}),
             };
             schema["description"] = description.into();
             (name.to_owned(), schema)
         };
-        let required: Vec<_> = self.parameters.iter().filter(|it| it.1 == Operand).map(|it| it.0).collect();
+        let required: Vec<_> =
+            self.parameters.iter().filter(|it| matches!(it.1, Operand | Paths)).map(|it| it.0).collect();
         let properties = JsonObject::from_iter(self.all_parameters().map(property));
         let schema = [("type", json!("object")), ("properties", properties.into()), ("required", required.into())];
         let schema = JsonObject::from_iter(schema.map(|(key, value)| (key.to_owned(), value)));
@@ -150,7 +167,7 @@ impl Spec {
 
     /// A value is never a word of its own before `--`, so none can be taken for a flag.
     pub fn call(&self, arguments: &JsonObject) -> Result<Call> {
-        if let Some(unknown) = arguments.keys().find(|key| self.all_parameters().all(|it| it.0 != key.as_str())) {
+        if let Some(unknown) = arguments.keys().find(|key| !self.takes(key)) {
             bail!(
                 "there is no argument {unknown}; there are: {}",
                 Vec::from_iter(self.all_parameters().map(|it| it.0)).join(", ")
@@ -160,8 +177,8 @@ impl Spec {
         for &(name, sort, description) in self.parameters {
             let flag = format!("--{}", name.replace('_', "-"));
             match (sort, arguments.get(name).unwrap_or(&Value::Null)) {
-                (Operand | Operands, Value::String(text)) => operands.push(text.clone()),
-                (Operands, Value::Array(items)) if items.iter().all(Value::is_string) => {
+                (Operand | Operands | Paths, Value::String(text)) => operands.push(text.clone()),
+                (Operands | Paths, Value::Array(items)) if items.iter().all(Value::is_string) => {
                     operands.extend(items.iter().filter_map(Value::as_str).map(str::to_owned));
                 }
                 (Switch, Value::Bool(is_set)) => flags.extend(is_set.then_some(flag)),
@@ -177,12 +194,13 @@ impl Spec {
         };
         let tokens = number("tokens", self.default_tokens)?;
         ensure!(TOKENS.contains(&tokens), "tokens must be from {} to {}", TOKENS.start(), TOKENS.end());
-        // The rest is for remarks.
-        let budget = format!("--tokens={}", tokens * 17 / 20 - 80);
+        let budget = format!("--tokens={}", budget_of(tokens));
         if matches!(self.program, "cx-iface" | "cx-gather" | "cx-pack") {
             flags.push(budget.clone());
         }
         operands.extend((self.program == "cx-iface" && operands.is_empty()).then(|| ".".to_owned()));
+        let has_pattern = flags.iter().any(|flag| flag.starts_with("--pattern="));
+        ensure!(has_pattern || !operands.is_empty(), "paths is missing; name a file or folder");
         let mut stages = vec![[flags, words(["--"]), operands].concat()];
         stages.extend((self.program == "cx-gather").then(|| words(["cx-pack", &budget])));
         Ok(Call { stages, tokens: tokens as usize, offset: number("offset", 0)?.min(u64::from(u32::MAX)) as usize })

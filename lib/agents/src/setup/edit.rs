@@ -76,8 +76,8 @@ impl Edit {
         })
     }
 
-    /// The file, and unless it is long, the lines that come and go.
-    pub fn describe(&self) -> String {
+    /// The file, and the lines that come and go, or their number if it is above `most`.
+    pub fn describe(&self, most: usize) -> String {
         let verb = if self.old.is_empty() {
             "create"
         } else if self.new.is_empty() {
@@ -93,13 +93,19 @@ impl Edit {
             )
         };
         let lines = [lacking(&self.old, &self.new, "-"), lacking(&self.new, &self.old, "+")].concat();
-        format!("{verb} {}\n{}", self.path.display(), if lines.len() > 20 { String::new() } else { lines.concat() })
+        match lines.len() {
+            count if count > most => format!("{verb} {} ({count} lines)\n", self.path.display()),
+            _ => format!("{verb} {}\n{}", self.path.display(), lines.concat()),
+        }
     }
 
     pub fn apply(&self) -> Result<()> {
         let write = || {
             if self.new.is_empty() && !self.path.is_symlink() {
-                return std::fs::remove_file(&self.path);
+                std::fs::remove_file(&self.path)?;
+                // The skill's own folder, unless the user has put something there.
+                self.path.parent().filter(|folder| folder.ends_with("skills/cx")).map(std::fs::remove_dir);
+                return Ok(());
             }
             // Dotfiles are often links, which must stay so.
             let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());

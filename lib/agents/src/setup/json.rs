@@ -1,31 +1,31 @@
-//! cx's few entries among an agent's settings. A value that the user has chosen is kept.
+//! cx's few entries among an agent's JSON settings. A value that the user has chosen is kept.
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
-use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::Wanted;
+use super::{Wanted, programs};
 
 type Object = Map<String, Value>;
 
-const HOOK_COMMAND: &str = "cx hook";
-
-/// By its full path, since a client may be started without the user's `PATH`.
-fn server_command() -> String {
-    cx_store::tool("cx-mcp").get_program().to_string_lossy().into_owned()
-}
+const EVENT: &str = "UserPromptSubmit";
+/// While confined, these only read the workspace.
+const READERS: [&str; 9] =
+    ["cx-grep", "cx-sem", "cx-def", "cx-refs", "cx-iface", "cx-related", "cx-diff", "cx-gather", "cx-pack"];
 
 pub fn mcp_entry() -> Value {
-    json!({"mcpServers": {"cx": {"command": server_command(), "args": []}}})
+    json!({"mcpServers": {"cx": {"command": programs::location("cx-mcp"), "args": []}}})
 }
 
-/// Changes the object at `key`, which is made if need be, and dropped if the change empties it.
-fn within(parent: &mut Object, key: &str, change: impl FnOnce(&mut Object) -> Result<()>) -> Result<()> {
-    let before = parent.get(key).map_or(Some(Map::new()), |value| value.as_object().cloned());
-    let before = before.with_context(|| format!("its \"{key}\" is not an object"))?;
+/// Changes the object or list at `key`, which is made if need be, and dropped if the change empties it.
+fn within<T>(parent: &mut Object, key: &str, change: impl FnOnce(&mut T) -> Result<()>) -> Result<()>
+where
+    T: Clone + Default + PartialEq + Into<Value> + serde::de::DeserializeOwned,
+{
+    let before = parent.get(key).map_or_else(|| Ok(T::default()), T::deserialize);
+    let before = before.with_context(|| format!("mend its \"{key}\""))?;
     let mut after = before.clone();
     change(&mut after)?;
-    if after.is_empty() && after != before {
+    if after != before && after == T::default() {
         parent.shift_remove(key);
     } else if after != before {
         parent.insert(key.to_owned(), after.into());
@@ -33,93 +33,89 @@ fn within(parent: &mut Object, key: &str, change: impl FnOnce(&mut Object) -> Re
     Ok(())
 }
 
-pub fn text_format(settings: &mut Object, wanted: Wanted) -> Result<()> {
-    within(settings, "env", |variables| {
-        if wanted.is_installed {
-            variables.entry("CX_FORMAT").or_insert("text".into());
+fn variable(settings: &mut Object, name: &str, value: &str, is_wanted: bool) -> Result<()> {
+    within(settings, "env", |variables: &mut Object| {
+        if is_wanted {
+            variables.entry(name).or_insert(value.into());
         } else {
-            variables.retain(|name, value| name != "CX_FORMAT" || value != "text");
+            variables.retain(|own, held| own != name || held != value);
         }
         Ok(())
     })
+}
+
+pub fn text_format(settings: &mut Object, wanted: Wanted) -> Result<()> {
+    variable(settings, "CX_FORMAT", "text", wanted.is_installed)
+}
+
+/// Lets Claude Code run the reading tools unasked, and confines them.
+pub fn permissions(settings: &mut Object, wanted: Wanted) -> Result<()> {
+    if wanted.is_installed && !wanted.allow {
+        return Ok(());
+    }
+    let own = Vec::from_iter(READERS.iter().map(|tool| json!(format!("Bash({tool} *)"))).chain([json!("mcp__cx")]));
+    let mut was_allowed = false;
+    within(settings, "permissions", |permissions| {
+        within(permissions, "allow", |rules: &mut Vec<Value>| {
+            let missing = Vec::from_iter(own.iter().filter(|rule| !rules.contains(rule)).cloned());
+            was_allowed = missing.len() < own.len();
+            if wanted.allow {
+                rules.extend(missing);
+            } else {
+                rules.retain(|rule| !own.contains(rule));
+            }
+            Ok(())
+        })
+    })?;
+    if wanted.allow || was_allowed { variable(settings, cx_store::CONFINED, "1", wanted.allow) } else { Ok(()) }
+}
+
+fn is_own_hook(hook: &Value) -> bool {
+    hook["command"].as_str().and_then(programs::split_hook).is_some()
+}
+
+/// The number of the group that holds cx's hook, and its number there.
+pub fn hook_position(settings: &Value) -> Option<(usize, usize)> {
+    let mut groups = settings["hooks"][EVENT].as_array()?.iter().enumerate();
+    groups.find_map(|(nth, group)| Some((nth, group["hooks"].as_array()?.iter().position(is_own_hook)?)))
 }
 
 pub fn hook(settings: &mut Object, wanted: Wanted) -> Result<()> {
-    const EVENT: &str = "UserPromptSubmit";
-    let is_own =
-        |hook: &Value| hook["command"].as_str().is_some_and(|it| it == HOOK_COMMAND || it.starts_with("cx hook "));
-    let has_own = |group: &Value| group["hooks"].as_array().is_some_and(|hooks| hooks.iter().any(is_own));
-    within(settings, "hooks", |events| {
-        let mut groups =
-            events.get(EVENT).map_or(Some(Vec::new()), |it| it.as_array().cloned()).context("its hooks are no list")?;
-        match (wanted.is_installed, groups.iter().any(has_own)) {
-            (true, false) if wanted.hook => {
-                groups.push(json!({"hooks": [{"type": "command", "command": HOOK_COMMAND, "timeout": 10}]}))
+    let change = |groups: &mut Vec<Value>| {
+        let mut is_there = false;
+        groups.retain_mut(|group| {
+            let hooks = group.get_mut("hooks").and_then(Value::as_array_mut);
+            let Some(hooks) = hooks.filter(|hooks| hooks.iter().any(is_own_hook)) else { return true };
+            is_there = true;
+            hooks.retain(|hook| wanted.is_installed || !is_own_hook(hook));
+            for hook in hooks.iter_mut() {
+                let parts = hook["command"].as_str().and_then(programs::split_hook);
+                if let Some((_, flags)) = parts.filter(|(program, _)| programs::is_gone(program)) {
+                    hook["command"] = programs::hook_command(flags).into();
+                }
             }
-            (false, true) => groups.retain_mut(|group| {
-                let hooks = has_own(group).then(|| group["hooks"].as_array_mut()).flatten();
-                hooks.is_none_or(|hooks| {
-                    hooks.retain(|hook| !is_own(hook));
-                    !hooks.is_empty()
-                })
-            }),
-            _ => return Ok(()),
+            !hooks.is_empty()
+        });
+        if wanted.hook && !is_there {
+            groups.push(json!({"hooks": [{"type": "command", "command": programs::hook_command(""), "timeout": 10}]}));
         }
-        if groups.is_empty() {
-            events.shift_remove(EVENT)
-        } else {
-            events.insert(EVENT.to_owned(), groups.into())
-        };
         Ok(())
-    })
+    };
+    within(settings, "hooks", |events| within(events, EVENT, change))
 }
 
 pub fn server(settings: &mut Object, wanted: Wanted) -> Result<()> {
-    within(settings, "mcpServers", |servers| {
-        if wanted.is_installed {
-            servers.entry("cx").or_insert(json!({"type": "stdio", "command": server_command(), "args": []}));
-        } else {
-            servers.retain(|name, entry| {
-                name != "cx" || !entry["command"].as_str().is_some_and(|it| it.ends_with("cx-mcp"))
-            });
+    within(settings, "mcpServers", |servers: &mut Object| {
+        let command = programs::location("cx-mcp");
+        let held = servers.get("cx").and_then(|entry| entry["command"].as_str());
+        match held.filter(|held| programs::is_tool(held, "cx-mcp")) {
+            Some(_) if !wanted.is_installed => _ = servers.shift_remove("cx"),
+            Some(held) if programs::is_gone(held) => servers["cx"]["command"] = command.into(),
+            None if wanted.mcp => {
+                servers.entry("cx").or_insert(json!({"type": "stdio", "command": command, "args": []}));
+            }
+            _ => {}
         }
         Ok(())
     })
-}
-
-pub fn codex(config: &mut DocumentMut, wanted: Wanted) -> Result<()> {
-    let (format, command) = (["shell_environment_policy", "set", "CX_FORMAT"], ["mcp_servers", "cx", "command"]);
-    if !wanted.is_installed {
-        unset(config.as_table_mut(), &format, &|item| item.as_str() == Some("text"));
-        let is_own = |item: &Item| item.get("command").and_then(Item::as_str).is_some_and(|it| it.ends_with("cx-mcp"));
-        unset(config.as_table_mut(), &command[..2], &is_own);
-        return Ok(());
-    }
-    set(config.as_table_mut(), &format, "text")?;
-    if wanted.mcp { set(config.as_table_mut(), &command, &server_command()) } else { Ok(()) }
-}
-
-fn set(table: &mut dyn TableLike, keys: &[&str], text: &str) -> Result<()> {
-    if table.get(keys[0]).is_none() {
-        let mut inner = toml_edit::Table::new();
-        inner.set_implicit(true);
-        table.insert(keys[0], if keys.len() == 1 { toml_edit::value(text) } else { Item::Table(inner) });
-    }
-    let inner = table.get_mut(keys[0]).and_then(Item::as_table_like_mut);
-    if keys.len() == 1 {
-        Ok(())
-    } else {
-        set(inner.with_context(|| format!("its {} is no table", keys[0]))?, &keys[1..], text)
-    }
-}
-
-/// Also drops the tables that this leaves empty.
-fn unset(table: &mut dyn TableLike, keys: &[&str], is_own: &dyn Fn(&Item) -> bool) -> bool {
-    let is_gone = match table.get_mut(keys[0]) {
-        Some(item) if keys.len() == 1 => is_own(item),
-        item => item
-            .and_then(Item::as_table_like_mut)
-            .is_some_and(|inner| unset(inner, &keys[1..], is_own) && inner.is_empty()),
-    };
-    is_gone && table.remove(keys[0]).is_some()
 }

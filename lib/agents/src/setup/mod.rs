@@ -1,14 +1,17 @@
 //! `cx setup`: what to write for each agent and shell.
 
 mod edit;
-mod settings;
+mod json;
+mod programs;
+mod toml;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 pub use edit::Edit;
-pub use settings::mcp_entry;
+pub use json::mcp_entry;
+pub use programs::path_fault;
 
 const SKILL: &str = include_str!("../../assets/SKILL.md");
 const SNIPPET: &str = include_str!("../../assets/AGENTS.md");
@@ -17,12 +20,13 @@ const SUBAGENT_PURPOSE: &str = "Finds the files that a task needs in a large cod
     Use it before work that spans code which you have not seen.";
 
 /// What is to be there afterwards. Without `is_installed`, nothing is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Wanted {
     pub is_installed: bool,
     /// Each is added if asked for, and otherwise left as it is.
     pub hook: bool,
     pub mcp: bool,
+    pub allow: bool,
 }
 
 impl Wanted {
@@ -55,20 +59,21 @@ pub fn claude(wanted: Wanted) -> Result<Vec<Edit>> {
     let subagent = format!(
         "---\nname: cx-context\ndescription: {SUBAGENT_PURPOSE}\ntools: Bash, Read\n---\n<!-- {mark} -->\n\n{SUBAGENT}"
     );
-    let mut edits = vec![
+    Ok(changes(vec![
         Edit::own(home.join("skills/cx/SKILL.md"), wanted.text(SKILL))?,
         Edit::own(home.join("agents/cx-context.md"), wanted.text(&subagent))?,
         Edit::block(home.join("CLAUDE.md"), wanted.text(SNIPPET))?,
-        Edit::json(home.join("settings.json"), |json| {
-            settings::text_format(json, wanted).and(settings::hook(json, wanted))
+        Edit::json(home.join("settings.json"), |settings| {
+            [json::text_format, json::hook, json::permissions].iter().try_for_each(|change| change(settings, wanted))
         })?,
-    ];
-    if wanted.mcp || !wanted.is_installed {
-        edits.push(Edit::json(folder("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"), |json| {
-            settings::server(json, wanted)
-        })?);
-    }
-    Ok(changes(edits))
+        Edit::json(folder("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"), |settings| json::server(settings, wanted))?,
+    ]))
+}
+
+/// The remedy, if Claude Code will ask before each of cx's commands.
+pub fn claude_approval_hint() -> Option<String> {
+    let would_change = !claude(Wanted { is_installed: true, allow: true, ..Wanted::default() }).ok()?.is_empty();
+    would_change.then(|| "Claude Code may ask before each command; --allow lets it run those that only read".to_owned())
 }
 
 pub fn codex(wanted: Wanted) -> Result<Vec<Edit>> {
@@ -77,18 +82,41 @@ pub fn codex(wanted: Wanted) -> Result<Vec<Edit>> {
     {
         subagent[key] = toml_edit::value(text);
     }
+    // Codex reads this one in place of the other, unless it is empty.
+    let overriding = home.join("AGENTS.override.md");
+    let is_overridden = std::fs::read_to_string(&overriding).is_ok_and(|text| !text.trim().is_empty());
     Ok(changes(vec![
         Edit::own(folder("HOME", "")?.join(".agents/skills/cx/SKILL.md"), wanted.text(SKILL))?,
         Edit::own(home.join("agents/cx-context.toml"), wanted.text(&format!("# {}\n{subagent}", edit::MARK)))?,
-        Edit::block(home.join("AGENTS.md"), wanted.text(SNIPPET))?,
-        Edit::toml(home.join("config.toml"), |toml| settings::codex(toml, wanted))?,
-        Edit::json(home.join("hooks.json"), |json| settings::hook(json, wanted))?,
+        Edit::block(home.join("AGENTS.md"), wanted.text(SNIPPET).filter(|_| !is_overridden))?,
+        Edit::block(overriding, wanted.text(SNIPPET).filter(|_| is_overridden))?,
+        Edit::toml(home.join("config.toml"), |config| toml::codex(config, wanted))?,
+        Edit::json(home.join("hooks.json"), |settings| json::hook(settings, wanted))?,
     ]))
+}
+
+/// The remedy, if Codex has the hook but passes over it. To trust a hook is the user's decision, so cx never does.
+pub fn codex_hook_fault() -> Option<String> {
+    let read = |name| std::fs::read_to_string(codex_folder().ok()?.join(name)).ok();
+    let position = json::hook_position(&serde_json::from_str(&read("hooks.json")?).ok()?)?;
+    let is_trusted =
+        read("config.toml").and_then(|text| text.parse().ok()).is_some_and(|it| toml::trusts_hook(&it, position));
+    (!is_trusted)
+        .then(|| "Codex runs the hook only once you trust it; start `codex`, and do so under /hooks".to_owned())
+}
+
+fn share_folder() -> Result<PathBuf> {
+    folder("XDG_DATA_HOME", ".local/share")
+}
+
+pub fn shell_hint() -> Result<String> {
+    let functions = share_folder()?.join("zsh/site-functions");
+    Ok(format!("a new bash, fish or Nushell finds these; zsh needs `fpath+={}` before compinit", functions.display()))
 }
 
 /// Each file is named after a cx tool, and so is cx's.
 pub fn shell(wanted: Wanted) -> Result<Vec<Edit>> {
-    let share = folder("XDG_DATA_HOME", ".local/share")?;
+    let share = share_folder()?;
     let edit = |file: cx_cli::manuals::File| {
         Edit::of(share.join(file.installed), |_| Ok(wanted.text(&file.text).unwrap_or_default().to_owned()))
     };

@@ -110,4 +110,6 @@ pub struct IndexArgs {
 pub enum ForQuery {
     Update,
     Repair,
+    /// Update, and log the progress
+    Report,
 }

@@ -1,6 +1,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Print the guide, run a tool, or set cx up for an agent or a shell
@@ -33,8 +34,8 @@ pub enum CxCommand {
     Doctor,
     /// Read an agent's UserPromptSubmit event on stdin, and print the code that the message is about, if any
     Hook {
-        /// The most tokens of code to add
-        #[arg(long, value_name = "N", default_value_t = 2000)]
+        /// The most tokens of code to add. Claude Code cuts what has over 10,000 characters
+        #[arg(long, value_name = "N", default_value_t = 1800)]
         tokens: u32,
         /// After this long it adds nothing
         #[arg(long, value_name = "SECONDS", default_value_t = 3)]
@@ -56,8 +57,12 @@ pub struct SetupArgs {
     #[arg(long)]
     pub mcp: bool,
 
+    /// For claude: also let it run the tools that read without asking, confined to the workspace
+    #[arg(long)]
+    pub allow: bool,
+
     /// Take out all that cx setup has put in
-    #[arg(long, conflicts_with_all = ["hook", "mcp"])]
+    #[arg(long, conflicts_with_all = ["hook", "mcp", "allow"])]
     pub remove: bool,
 
     /// Only show what would be written
@@ -65,7 +70,23 @@ pub struct SetupArgs {
     pub dry_run: bool,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+impl SetupArgs {
+    pub fn check(&self) -> Result<()> {
+        use SetupTarget::*;
+        ensure!(!self.allow || self.target == Claude, "--allow is for claude alone; leave it out");
+        ensure!(
+            !(self.hook || self.mcp) || matches!(self.target, Claude | Codex),
+            "--hook and --mcp are for claude and codex; leave them out"
+        );
+        ensure!(
+            !self.remove || self.target != Mcp,
+            "`cx setup mcp` only prints; delete the entry in the client's settings"
+        );
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum SetupTarget {
     /// Claude Code
     Claude,

@@ -105,7 +105,7 @@ Examples:
     cx-sem 'leader election' --explain -p"
 )]
 pub struct SemArgs {
-    /// Words, a name, an error message or a whole task
+    /// Words, a name, an error message or a whole task; - to read it from stdin
     #[arg(required_unless_present = "like")]
     pub query: Option<OsString>,
 

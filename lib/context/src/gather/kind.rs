@@ -27,6 +27,8 @@ const SIGNS: [(TaskKind, &str); 5] = [
 /// Further verbs that open a request for some change.
 const ORDERS: &str =
     "chang updat make use put pass set let have stop prevent ensur switch convert optim speed upgrad bump";
+const OPENINGS: [&str; 8] = ["please", "explain", "describe", "understand", "walk", "tell", "me", "through"];
+const ENDINGS: [&str; 4] = ["work", "works", "implemented", "done"];
 /// A task says in its first words what to do.
 const LEADING_WORDS: usize = 4;
 
@@ -40,7 +42,7 @@ impl TaskKind {
             stems.iter().take(LEADING_WORDS).enumerate().filter_map(|(nth, stem)| Some((nth, kind_of(stem)?)));
         // "When" or "how" in mid-sentence asks nothing.
         let stated = leading.filter(|&(nth, kind)| nth == 0 || kind != Self::Understand).map(|(_, kind)| kind).next();
-        let is_failure = stems.iter().any(|stem| kind_of(stem) == Some(Self::Fix));
+        let is_failure = stems.iter().any(|stem| kind_of(stem) == Some(Self::Fix)) || reads_like_an_error(task);
         let alters_signature = has("signatur") || has("paramet") || has("argument");
         let is_order = stems.first().is_some_and(|first| ORDERS.split(' ').any(|order| order == first));
         match stated {
@@ -58,6 +60,20 @@ impl TaskKind {
         }
     }
 
+    /// The task without the words that only ask for an explanation, and would otherwise be searched for.
+    pub fn subject(self, task: &str) -> &str {
+        let is_asking = |word: &str, list: &[&str]| list.iter().any(|listed| listed.eq_ignore_ascii_case(word));
+        let mut subject = task.trim();
+        if self == Self::Understand {
+            while let Some((_, rest)) = subject.split_once(' ').filter(|(first, _)| is_asking(first, &OPENINGS)) {
+                subject = rest;
+            }
+            let parts = subject.trim_end_matches(['?', '.']).rsplit_once(' ');
+            subject = parts.filter(|(_, last)| is_asking(last, &ENDINGS)).map_or(subject, |(start, _)| start);
+        }
+        subject
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Understand => "understand",
@@ -67,6 +83,13 @@ impl TaskKind {
             Self::Review => "review",
         }
     }
+}
+
+/// Whether it has the name of an exception before a colon, or a phrase that messages are made of.
+fn reads_like_an_error(task: &str) -> bool {
+    const PHRASES: [&str; 8] =
+        ["Exception: ", "Error: ", "not found", "cannot ", "unable to ", "could not ", "timed out", "no such "];
+    PHRASES.iter().any(|phrase| task.contains(phrase))
 }
 
 #[cfg(test)]
@@ -85,9 +108,16 @@ mod tests {
             ("the cart shows a total that is wrong", TaskKind::Fix),
             ("When I log in twice it crashes", TaskKind::Fix),
             ("Traceback (most recent call last):", TaskKind::Fix),
+            ("java.io.EOFException: limit=5", TaskKind::Fix),
             ("please review my change", TaskKind::Review),
         ] {
             assert_eq!(TaskKind::guess(task), kind, "{task}");
         }
+    }
+
+    #[test]
+    fn asking_for_an_explanation_is_not_searched_for() {
+        assert_eq!(TaskKind::Understand.subject("Please explain how work stealing works."), "how work stealing");
+        assert_eq!(TaskKind::Fix.subject("describe does not work"), "describe does not work");
     }
 }

@@ -30,6 +30,7 @@ const LIKELY: f32 = 0.12;
 const MIN_FILES: usize = 3;
 /// A question's answers end at this share of the best one's score.
 const MIN_RELATIVE_SCORE: f32 = 0.5;
+const MIN_FUNCTION_ODDS: f32 = 0.005;
 const PASSAGES: usize = 24;
 /// What a pack takes for a file, on the safe side.
 const BYTES_PER_TOKEN: f32 = 3.6;
@@ -76,7 +77,7 @@ struct Gathering<'a> {
 
 pub fn gather(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut Notes) -> Result<Gathered> {
     let form = if task.kind == TaskKind::Understand { None } else { Some(Form::Task) };
-    let (query, history) = (Query::read(task.text, form), OnceLock::new());
+    let (query, history) = (Query::read(task.kind.subject(task.text), form), OnceLock::new());
     let search = Search::run(index, query, Mode::Hybrid, &history, selection, notes)?;
     let gathering = Gathering { index, task, search, history: history.get_or_init(History::default) };
 
@@ -110,19 +111,25 @@ pub fn gather(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut
 }
 
 impl Gathering<'_> {
-    /// For a question: the search's own best answers.
+    /// For a question: the functions that do the work, and the search's own answers, which may be types or docs.
     fn answers(&self) -> Vec<Pick> {
         let limit = (self.task.tokens / 2500).clamp(MIN_FILES, 40);
         let options = sem::Options { mode: Mode::Hybrid, limit, per_file: 1, explain: false };
-        let found = self.search.records(options, &mut Notes::default());
-        let best = found.first().map_or(1.0, |best| best.record.score);
-        let fitting = found.into_iter().enumerate().map(|(nth, found)| (nth, found.record.score / best, found));
-        let pick = |(_, fit, found): (usize, f32, Found)| {
+        let (functions, found) =
+            rayon::join(|| self.search.functions(2 * limit), || self.search.records(options, &mut Notes::default()));
+        let pick = |claim: f32, found: Found| {
             let at = self.index.source(found.file).offset(found.record.line, found.record.col);
             let def = self.index.facts(found.file).def_at(at).map(|id| DefRef { file: found.file, id });
-            Pick { def, ..Pick::new(0.8 * fit.powi(4), Purpose::Read, found) }
+            Pick { def, ..Pick::new(claim, Purpose::Read, found) }
         };
-        fitting.take_while(|(nth, fit, _)| *nth < MIN_FILES || *fit >= MIN_RELATIVE_SCORE).map(pick).collect()
+        let functions = functions.into_iter().take_while(|found| found.record.score >= MIN_FUNCTION_ODDS);
+        let mut picks = Vec::from_iter(functions.map(|found| pick(0.8 * found.record.score.powf(0.4), found)));
+        let best = found.first().map_or(1.0, |best| best.record.score);
+        let fitting = found.into_iter().enumerate().map(|(nth, found)| (nth, found.record.score / best, found));
+        let fitting = fitting.take_while(|(nth, fit, _)| *nth < MIN_FILES || *fit >= MIN_RELATIVE_SCORE);
+        picks.extend(fitting.map(|(_, fit, found)| pick(0.4 * fit.powi(4), found)));
+        picks.sort_by(|a, b| b.claim.total_cmp(&a.claim));
+        picks
     }
 
     fn likely_files(&self) -> Vec<Pick> {

@@ -16,6 +16,7 @@ use crate::related::{self, Reach, Relation};
 const ESSENTIAL: f32 = 2.0;
 /// How many of the best definitions are followed.
 const LEADING: usize = 2;
+const LEADS_FOR_TYPES: usize = 50;
 const MAX_TARGETS: usize = 4;
 /// Of the definitions that share a bare name, those in the likeliest files are taken.
 const MAX_NAMESAKES: usize = 3;
@@ -53,7 +54,7 @@ impl Gathering<'_> {
         let (mut picks, links) = rayon::join(
             || match self.task.kind {
                 TaskKind::Understand => each(&|def, claim| {
-                    [self.callers(def, 0.3 * claim, 3, &files), self.interfaces(def, 0.4 * claim)]
+                    [self.callers(def, 0.3 * claim, 3, &files), self.interfaces(def, 0.3 * claim)]
                         .into_iter()
                         .flatten()
                         .collect()
@@ -112,6 +113,9 @@ impl Gathering<'_> {
         let used = Dependencies::new(index).of(def, |name| name.starts_with(char::is_uppercase));
         let types =
             used.into_iter().filter(|(used, at)| used.get(index).kind.is_type() && (*at < found.body || is_abstract));
+        // A clock or a logger is in many signatures, and explains nothing.
+        let types =
+            types.filter(|(used, _)| self.search.leads().take(LEADS_FOR_TYPES).any(|lead| lead.file == used.file));
         let types: Vec<_> =
             types.map(|(def, _)| Found { file: def.file, record: definition_record(index, def) }).collect();
         let name = def.name(index);

@@ -21,6 +21,8 @@ const MIN_FILE_TOKENS: usize = 16;
 /// If a selection has more bytes than this for each token of the budget, it will not fit whole.
 const MAX_BYTES_PER_TOKEN: u64 = 64;
 const MAX_ANCHORS: usize = 400;
+/// That of the first three records.
+const LEADING_WORTH: f32 = 0.7;
 /// Below 1, larger and more complete views are preferred to many scraps.
 const COST_EXPONENT: f32 = 0.6;
 
@@ -249,6 +251,7 @@ impl<'a> Planner<'a> {
                 }
             }
             self.show_essentials(&group);
+            self.show_leading_functions(&group);
             let support = Support::gather(self.index, group.iter().map(|&entry| &self.entries[entry].want));
             let ladders = group.iter().flat_map(|&entry| self.ladders(entry, &support)).collect();
             self.climb(ladders);
@@ -285,6 +288,27 @@ impl<'a> Planner<'a> {
             <= self.room / 2
         {
             excerpts.iter().for_each(|(entry, lines)| _ = self.take(*entry, lines, self.cap(*entry)));
+        }
+    }
+
+    /// Shows the functions of the first records, which small scraps would otherwise outbid. Of the very first, if it is
+    /// too long, the start is shown.
+    fn show_leading_functions(&mut self, group: &[usize]) {
+        let mut leading = Vec::new();
+        for &entry in group.iter().filter(|_| self.options.view.is_none()) {
+            let want = &self.entries[entry].want;
+            let anchors = want.anchors.iter().filter(|it| it.is_definition && it.worth >= LEADING_WORTH);
+            leading.extend(anchors.filter(|_| want.passages.is_empty()).map(|anchor| (entry, *anchor)));
+        }
+        leading.sort_by(|a, b| b.1.worth.total_cmp(&a.1.worth));
+        for (entry, anchor) in leading {
+            let (views, cap) = (self.views(entry), self.cap(entry));
+            let def = views.definition_at(anchor.line, anchor.col);
+            let Some(id) = def.filter(|&id| views.facts.outline.def(id).kind.is_callable()) else { continue };
+            if !self.take(entry, &views.symbol(id), cap) && anchor.worth >= 1.0 {
+                self.take(entry, &views.signature(id, View::Excerpt), cap);
+                self.take_start(entry, views.extent(id), cap);
+            }
         }
     }
 

@@ -73,6 +73,11 @@ impl Seen {
         Ok(seen)
     }
 
+    /// The ledgers that [`Self::note`] would create.
+    pub fn new_ledgers(&self) -> impl Iterator<Item = &PathBuf> {
+        self.ledgers.iter().filter(|ledger| !ledger.metadata().is_ok_and(|file| file.len() > 0))
+    }
+
     /// Adds a pack to each ledger.
     pub fn note(&self, parts: &[Part]) -> Result<()> {
         let mut lines = String::new();

@@ -1,16 +1,12 @@
-//! What a query cites of the code: paths, the frames of a stack trace, and the text of messages.
+//! What a query cites of the code: paths, and the frames of a stack trace.
 
-use aho_corasick::AhoCorasick;
 use cx_facts::words;
-use cx_record::Role;
 use cx_record::path::{name_of, stem_of};
 use cx_store::{Field, FileId, Index};
 
 const MAX_PATHS: usize = 40;
 /// A name that fits more files than this tells nothing.
 const MAX_NAMESAKES: usize = 8;
-const QUOTE_WORDS: usize = 4;
-const MAX_QUOTES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mention {
@@ -70,33 +66,6 @@ fn cited_paths(text: &str) -> Vec<(String, u32)> {
         is_extension.then(|| (path.replace('\\', "/"), line.unwrap_or(0)))
     };
     text.split(|c| !is_path_char(c)).filter_map(cite).collect()
-}
-
-/// Finds runs of the query's words in string literals, as when it holds an error message with its values filled in.
-pub struct Quotes(AhoCorasick);
-
-impl Quotes {
-    pub fn of(text: &str) -> Option<Self> {
-        let mut runs: Vec<String> = Vec::new();
-        for line in text.lines() {
-            let words: Vec<_> = line.split_whitespace().take(MAX_QUOTES).collect();
-            let run = |run: &[&str]| run.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
-            runs.extend(words.windows(QUOTE_WORDS).map(run).filter(|run| run.len() >= 4 * QUOTE_WORDS));
-        }
-        runs.truncate(MAX_QUOTES);
-        AhoCorasick::new(&runs).ok().filter(|_| !runs.is_empty()).map(Self)
-    }
-
-    /// How surely the file is quoted, from 0 to 1, and where.
-    pub fn in_file(&self, index: &Index, file: FileId) -> Option<(f32, u32)> {
-        let text = index.source(file).text();
-        let mut found: Vec<_> = self.0.find_overlapping_iter(text).take(MAX_QUOTES).collect();
-        found.retain(|run| index.facts(file).span_at(run.start() as u32).is_some_and(|span| span.role == Role::String));
-        let one_message = found.chunk_by(|a, b| b.start() < a.end() + 80).rev().max_by_key(|runs| runs.len())?;
-        // One run of a longer query may be chance.
-        let (runs, share) = (one_message.len() as i32, one_message.len() as f32 / self.0.patterns_len() as f32);
-        Some(((1.0 - 0.5f32.powi(runs - 1)).max(share * share).min(1.0), one_message[0].start() as u32))
-    }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 
 mod answers;
 mod copies;
+mod functions;
 mod lexical;
 mod like;
 mod meaning;
@@ -13,6 +14,7 @@ mod passages;
 mod places;
 mod precedents;
 mod query;
+mod quotes;
 mod ranker;
 mod standing;
 mod synonyms;
@@ -23,6 +25,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use cx_embed::Table;
+use cx_navigate::DefRef;
 use cx_record::{Notes, Record, count_of, printable};
 use cx_store::{FileId, Found, History, Index, Selection};
 use rayon::prelude::*;
@@ -193,6 +196,16 @@ impl<'a> Search<'a> {
     /// How well the best file fits, from 0 to 1. If it hardly does, `notes` is told.
     pub fn strength(&self, notes: &mut Notes) -> f32 {
         self.candidates.first().map_or(0.0, |best| strength(&self.ranker, best, notes))
+    }
+
+    /// Up to `count` functions that do what the query is about. A `score` is the odds relative to the first.
+    pub fn functions(&self, count: usize) -> Vec<Found> {
+        let mut matcher = self.ranker.matcher();
+        let found = |(def, score): (DefRef, f32)| {
+            let record = self.ranker.record(Place::of(self.ranker.index, def), &mut matcher);
+            Found { file: def.file, record: Record { score, ..record } }
+        };
+        self.ranker.functions(&self.candidates, self.selection).into_iter().take(count).map(found).collect()
     }
 
     pub fn mentions(&self) -> &[Mention] {

@@ -114,7 +114,7 @@ impl Ranker<'_> {
     }
 
     /// BM25 of the definition's own text, as a share of the most that the query can give.
-    fn own_fit(&self, def: DefRef, matcher: &mut Matcher<'_>) -> f32 {
+    pub fn own_fit(&self, def: DefRef, matcher: &mut Matcher<'_>) -> f32 {
         let start = def.get(self.index).start;
         let (source, end) = (self.index.source(def.file), own_end(self.index, def));
         let text =

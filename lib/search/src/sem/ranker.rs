@@ -12,9 +12,10 @@ use rayon::prelude::*;
 
 use super::lexical::{Chunks, Lexical, best_of};
 use super::meaning::{self, Meaning, accumulated};
-use super::mentions::{self, Mention, Quotes};
+use super::mentions::{self, Mention};
 use super::names::{Matcher, vector_of, words_of};
 use super::query::{Form, Query};
+use super::quotes::Quotes;
 use super::weights::{CROWD, Evidence, Signal};
 use super::{Mode, standing};
 use crate::models::DeepScores;

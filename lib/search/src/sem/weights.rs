@@ -87,6 +87,26 @@ pub mod passage {
     pub const GENERATED: f32 = -2.2;
 }
 
+/// The same for the functions that explain something.
+pub mod function {
+    /// Its file's score.
+    pub const FILE: f32 = 0.45;
+    /// Its best chunk's.
+    pub const PASSAGE: f32 = 2.9;
+    pub const NAME: f32 = 1.2;
+    pub const NAME_IN_QUERY: f32 = 0.75;
+    pub const TEXT: f32 = 1.1;
+    pub const SIZE: f32 = 1.1;
+    pub const EXCESS: f32 = -1.2;
+    /// The public function often only hands the work on.
+    pub const PUBLIC: f32 = -0.5;
+    pub const CONSTRUCTOR: f32 = -1.2;
+    /// The query writes its name as code.
+    pub const NAMED: f32 = 5.0;
+    pub const CALLED: f32 = 1.6;
+    pub const CALLING: f32 = 1.3;
+}
+
 /// The value of each signal for one file, mostly between 0 and 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Evidence([f32; Signal::ALL.len()]);
