@@ -179,6 +179,15 @@ impl Outline {
         std::iter::successors(Some(id), |&id| self.def(id).parent.filter(|parent| *parent < id))
     }
 
+    /// The same from a scope; nothing at the top level.
+    pub fn around(&self, scope: Option<DefId>) -> impl Iterator<Item = DefId> {
+        scope.into_iter().flat_map(|id| self.lineage(id))
+    }
+
+    pub fn types_around(&self, scope: Option<DefId>) -> impl Iterator<Item = DefId> {
+        self.around(scope).filter(|&id| self.def(id).kind.is_type())
+    }
+
     /// The names from the outermost container down to the definition's own.
     pub fn qualified(&self, id: DefId) -> Vec<&str> {
         let mut names: Vec<_> = self.qualified_from_inside(id).collect();

@@ -147,7 +147,7 @@ impl Removed {
                 if let Some(import) = import.filter(|import| !import.flags.has(Flags::STATIC)) {
                     return self.leads_here(navigator, file, used, import.value, hops + 1);
                 }
-                let around = outline.enclosing(used.at).into_iter().flat_map(|id| outline.lineage(id));
+                let around = outline.around(outline.enclosing(used.at));
                 let mut holders = around.map(|id| Value::Object(DefRef { file, id }, Default::default()));
                 if !self.owner.is_empty() && holders.any(|holder| self.is_owner(navigator, &holder)) {
                     return Some(Confidence::Exact);

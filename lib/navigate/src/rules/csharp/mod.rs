@@ -67,8 +67,7 @@ impl CSharp {
         space: Space,
     ) -> Meaning<'a> {
         let outline = r.outline(file);
-        let mut types =
-            scope.into_iter().flat_map(|scope| outline.lineage(scope)).filter(|&id| outline.def(id).kind.is_type());
+        let mut types = outline.types_around(scope);
         let mut from_library = None;
         let member = types.find_map(|id| {
             if space == Space::Macro {

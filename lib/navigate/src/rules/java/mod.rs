@@ -45,8 +45,7 @@ impl Rules for Java {
         space: Space,
     ) -> Meaning<'a> {
         let outline = r.outline(file);
-        let mut classes =
-            scope.into_iter().flat_map(|scope| outline.lineage(scope)).filter(|&id| outline.def(id).kind.is_type());
+        let mut classes = outline.types_around(scope);
         let mut inherited = None;
         let member = classes.find_map(|id| {
             let member = r.member(self, &r.this_of(DefRef { file, id }), name, space);

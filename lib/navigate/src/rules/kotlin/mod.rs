@@ -68,8 +68,7 @@ impl Rules for Kotlin {
         space: Space,
     ) -> Meaning<'a> {
         let outline = r.outline(file);
-        let classes = scope.into_iter().flat_map(|scope| outline.lineage(scope));
-        let mut classes = classes.filter(|&id| outline.def(id).kind.is_type()).map(|id| DefRef { file, id });
+        let mut classes = outline.types_around(scope).map(|id| DefRef { file, id });
         let mut in_library = None;
         let member = classes.find_map(|class| {
             let found = receivers::member(r, file, &r.this_of(class), name, space).or_else(|| {

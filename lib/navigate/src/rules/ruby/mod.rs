@@ -90,7 +90,7 @@ fn extenders<'a>(r: &Resolver<'a>, class: DefRef) -> impl Iterator<Item = Value<
 
 fn constant<'a>(r: &Resolver<'a>, file: FileId, scope: Option<DefId>, name: &'a str) -> Option<Meaning<'a>> {
     let outline = r.outline(file);
-    let around = scope.into_iter().flat_map(|scope| outline.lineage(scope));
+    let around = outline.around(scope);
     let mut around = around.filter(|&id| outline.def(id).kind.is_container()).map(|id| DefRef { file, id });
     around
         .find_map(|holder| r.in_space(Meaning::of(members_of(r, holder, name, false))?, Space::Type))

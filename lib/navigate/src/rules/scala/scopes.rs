@@ -112,7 +112,7 @@ pub fn find<'a>(
         let this = r.this_of(DefRef { file, id });
         member(r, &this, name, space).or_else(|| imported(r, file, Some(id), name, space))
     };
-    let templates = scope.into_iter().flat_map(|scope| outline.lineage(scope));
+    let templates = outline.around(scope);
     let in_outer_packages = || {
         let chained = outline.imports.iter().rev();
         let mut chained = chained.filter(|import| import.alias == NameId::NONE && import.flags.has(Flags::IMPLIED));

@@ -84,7 +84,7 @@ impl Rules for Swift {
         name: &'a str,
         space: Space,
     ) -> Meaning<'a> {
-        let holders = scope.into_iter().flat_map(|scope| r.outline(file).lineage(scope));
+        let holders = r.outline(file).around(scope);
         for holder in holders.map(|id| DefRef { file, id }).filter(|def| r.def(*def).kind.is_container()) {
             let this = r.this_of(holder);
             let mut hits = self.implicit_members(r, &this, name, space);

@@ -68,10 +68,7 @@ impl Rules for TypeScript {
         space: Space,
     ) -> Meaning<'a> {
         let outline = r.outline(file);
-        let namespaces = scope
-            .into_iter()
-            .flat_map(|scope| outline.lineage(scope))
-            .filter(|&id| matches!(outline.def(id).kind, Kind::Module | Kind::Enum));
+        let namespaces = outline.around(scope).filter(|&id| matches!(outline.def(id).kind, Kind::Module | Kind::Enum));
         let own =
             namespaces.map(Some).chain([None]).find_map(|scope| self.defined(r, file, scope, name, space, Flags::NONE));
         let imported = || {
