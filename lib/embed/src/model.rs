@@ -73,6 +73,14 @@ impl Model<'_> {
     }
 }
 
+impl Table {
+    /// The one that the index's static vectors were made with.
+    pub fn of(index: &cx_store::Index) -> Option<Self> {
+        let model = index.manifest().model.as_ref()?;
+        Model { name: &model.name }.table().filter(|table| table.id() == model.id)
+    }
+}
+
 /// Under `HF_HOME` if that is set, else in the user's cache.
 fn models_folder() -> Option<PathBuf> {
     let chosen = variable("HF_HOME").map(|home| PathBuf::from(home).join("cx"));

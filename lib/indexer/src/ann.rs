@@ -3,16 +3,26 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use cx_embed::{Graph, Model, Table, similarity};
+use cx_embed::{Graph, Table, similarity};
 use cx_facts::words;
 use cx_store::{FileId, Home, Index, Workspace, with_current_index};
 use rayon::prelude::*;
 
 use crate::Progress;
 
-const TRIALS: usize = 40;
+/// Every other one sets the beam, and the rest measure it.
+const QUERIES: usize = 120;
 const NEAREST: usize = 50;
 const LEAST_RECALL: f32 = 0.95;
+/// Higher, since other queries may do a little worse.
+const AIMED_RECALL: f32 = 0.97;
+
+/// A query, with the exact scan's answer and the time that it took.
+struct Sample {
+    query: Vec<u8>,
+    closest: Vec<(FileId, usize)>,
+    scan_time: Duration,
+}
 
 struct Trial {
     recall: f32,
@@ -25,17 +35,18 @@ pub fn build(workspace: &Workspace, home: &Home) -> Result<String> {
     // A writer's commit clears away unfinished files, so the graph is made elsewhere and then moved in.
     let scratch = tempfile::Builder::new().prefix("cx-graph-").tempdir_in(home.data_folder())?;
     let report = with_current_index(workspace, |index| {
-        let table = index.manifest().model.as_ref().and_then(|model| Model { name: &model.name }.table());
-        let table = table.context("--ann needs vectors, and so the model; run `cx-index` with a network first")?;
+        let table =
+            Table::of(index).context("--ann needs vectors, and so the model; run `cx-index` with a network first")?;
         let chunks = index.files().map(|file| index.info(file).chunk_count as usize).sum();
         let progress = Progress::counted("linking vectors", chunks, "chunks");
         Graph::build(index, table.dimensions(), scratch.path(), &|count| progress.advance(count))?;
         let mut graph = Graph::open(scratch.path()).context("the graph cannot be read back; check the disk")?;
-        let mut trial = measure(index, &table, &graph);
-        while trial.recall < LEAST_RECALL && graph.beam < chunks {
+        let samples = samples(index, &table);
+        let half = |start: usize| Vec::from_iter(samples.iter().skip(start).step_by(2));
+        while measure(index, &graph, &half(1)).recall < AIMED_RECALL && graph.beam < chunks {
             graph.beam *= 2;
-            trial = measure(index, &table, &graph);
         }
+        let trial = measure(index, &graph, &half(0));
         graph.save(scratch.path())?;
         Ok(format!("graph of {chunks} vectors: {}", trial.summary()))
     })?;
@@ -51,7 +62,7 @@ pub fn remove(home: &Home) -> Result<()> {
 }
 
 /// The queries are the words of a file's name and of one of its definitions, for files spread over the workspace.
-fn measure(index: &Index, table: &Table, graph: &Graph) -> Trial {
+fn samples(index: &Index, table: &Table) -> Vec<Sample> {
     let files = Vec::from_iter(index.files());
     let query = |&file: &FileId| {
         let outline = index.outline(file);
@@ -59,30 +70,36 @@ fn measure(index: &Index, table: &Table, graph: &Graph) -> Trial {
         let parts = [cx_record::path::stem_of(index.path(file)), name].into_iter().flat_map(words::identifiers);
         table.vector(parts.flat_map(words::parts).flat_map(|word| table.pieces(&word)).map(|piece| (piece, 1.0)))
     };
-    let queries: Vec<_> = files.iter().step_by(files.len().div_ceil(TRIALS).max(1)).map(query).collect();
-    let (mut found, mut wanted, mut times) = (0, 0, [Duration::ZERO; 2]);
-    for (nth, query) in queries.iter().take(1).chain(&queries).enumerate() {
-        let started = Instant::now();
+    let scan = |query: Vec<u8>| {
+        let (started, vector) = (Instant::now(), &query);
         let of_file = |&file: &FileId| {
-            let vectors = index.vectors(file).unwrap_or_default().chunks_exact(query.len());
-            vectors.enumerate().map(move |(chunk, vector)| (similarity(query, vector), file, chunk))
+            let vectors = index.vectors(file).unwrap_or_default().chunks_exact(vector.len());
+            vectors.enumerate().map(move |(chunk, other)| (similarity(vector, other), file, chunk))
         };
-        let mut exact: Vec<_> = files.par_iter().flat_map_iter(of_file).collect();
-        let scanned = Instant::now();
-        let closest = graph.closest(query).unwrap_or_default();
-        // The first round only brings the files into memory.
-        if nth > 0 {
-            times = [times[0] + (scanned - started), times[1] + scanned.elapsed()];
-            exact.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-            for &(_, file, chunk) in exact.iter().take(NEAREST).filter(|best| best.0 > 0.0) {
-                wanted += 1;
-                found += usize::from(graph.nodes(index, file).is_some_and(|nodes| closest.contains_key(&nodes[chunk])));
-            }
-        }
+        let mut all: Vec<_> = files.par_iter().flat_map_iter(of_file).collect();
+        let scan_time = started.elapsed();
+        all.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let best = all.into_iter().take(NEAREST).filter(|best| best.0 > 0.0);
+        Sample { closest: best.map(|(_, file, chunk)| (file, chunk)).collect(), query, scan_time }
+    };
+    files.iter().step_by(files.len().div_ceil(QUERIES).max(1)).map(query).map(scan).collect()
+}
+
+fn measure(index: &Index, graph: &Graph, samples: &[&Sample]) -> Trial {
+    let (mut found, mut wanted, mut search_time) = (0, 0, Duration::ZERO);
+    for sample in samples {
+        let started = Instant::now();
+        let closest = graph.closest(&sample.query).unwrap_or_default();
+        search_time += started.elapsed();
+        let is_found = |&&(file, chunk): &&(FileId, usize)| {
+            graph.nodes(index, file).is_some_and(|it| closest.contains_key(&it[chunk]))
+        };
+        found += sample.closest.iter().filter(is_found).count();
+        wanted += sample.closest.len();
     }
-    let [scan_ms, search_ms] = times.map(|time| time.as_secs_f32() * 1000.0 / queries.len().max(1) as f32);
+    let mean_ms = |time: Duration| time.as_secs_f32() * 1000.0 / samples.len().max(1) as f32;
     let recall = if wanted == 0 { 1.0 } else { found as f32 / wanted as f32 };
-    Trial { recall, search_ms, scan_ms }
+    Trial { recall, search_ms: mean_ms(search_time), scan_ms: mean_ms(samples.iter().map(|it| it.scan_time).sum()) }
 }
 
 impl Trial {

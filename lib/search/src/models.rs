@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 pub use cx_embed::DeepVector;
-use cx_embed::{Graph, Model, Onnx, Runtime, Table, Transformer, texts};
+use cx_embed::{Graph, Model, Onnx, Runtime, Transformer, texts};
 use cx_record::Notes;
 use cx_store::{Catalog, DeepVectors, FileId, Index, ModelChoice, TextKey};
 use rayon::prelude::*;
@@ -11,12 +11,6 @@ use rayon::prelude::*;
 const MAX_EDITED_BYTES: u32 = 2 << 20;
 /// One short text cannot keep more busy.
 const MAX_THREADS: usize = 4;
-
-/// The table that the index's static vectors were made with.
-pub fn table(index: &Index) -> Option<Table> {
-    let model = index.manifest().model.as_ref()?;
-    Model { name: &model.name }.table().filter(|table| table.id() == model.id)
-}
 
 /// The graph of the static vectors, with `CX_ANN=1` only: its answers are approximate, and depend on when it was built.
 pub fn graph(index: &Index) -> Option<Graph> {

@@ -39,7 +39,7 @@ pub use query::{Form, Query, form_of};
 use ranker::{Candidate, Ranker, SHORTLIST};
 use weights::Signal;
 
-use crate::models::{self, Deep};
+use crate::models::Deep;
 
 /// A score this far below the best is shown as 1/e of it.
 const SCORE_SCALE: f32 = 8.0;
@@ -87,7 +87,7 @@ impl Models {
         if mode == Mode::Keyword {
             return Ok(Self { table: None, deep: None });
         }
-        let (table, deep) = rayon::join(|| models::table(index), || Deep::open(index, notes));
+        let (table, deep) = rayon::join(|| Table::of(index), || Deep::open(index, notes));
         match (&table, &deep, mode) {
             (None, None, Mode::Semantic) => bail!("--mode semantic needs the model; `cx-index` downloads it"),
             (None, None, _) => {
