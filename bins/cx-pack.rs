@@ -7,7 +7,7 @@ use cx_cli::args::{PackArgs, ViewName};
 use cx_cli::{Exit, Operands, confined};
 use cx_context::pack::{self, Options, Order, Request, Seen, View};
 use cx_record::path::to_text;
-use cx_record::{Notes, count_of, printable, tell};
+use cx_record::{Notes, Paint, count_of, printable, tell};
 use cx_store::{Workspace, with_current_index};
 
 #[global_allocator]
@@ -66,6 +66,8 @@ fn pack(args: PackArgs) -> Result<Exit> {
             .with_context(|| format!("cannot write {}; give -o a file in a writable folder", path.display()))?;
         text = format!("{}: {}\n", printable(&to_text(path)), count_of(pack.tokens, "token"));
         text.extend(contents.iter().map(|(first, last, title)| format!("{first}-{last}\t{}\n", printable(title))));
+    } else if !args.json {
+        text = Paint::detect().pack(&text);
     }
     cx_cli::write_stdout(|mut stdout| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))?;
     seen.note(&pack.parts)?;

@@ -23,10 +23,10 @@ fn cx(args: CxArgs) -> Result<Exit> {
         None => print(GUIDE),
         Some(CxCommand::Setup(args)) => set_up(&args),
         Some(CxCommand::Doctor) => {
-            let checks = doctor::checks();
+            let (checks, paint) = (doctor::checks(), cx_record::Paint::detect());
             let line = |(name, result): &(&str, Result<String>)| match result {
-                Ok(finding) => format!("ok     {name}: {finding}\n"),
-                Err(fault) => format!("FAULT  {name}: {fault:#}\n"),
+                Ok(finding) => format!("{}     {name}: {finding}\n", paint.verdict(true, "ok")),
+                Err(fault) => format!("{}  {name}: {fault:#}\n", paint.verdict(false, "FAULT")),
             };
             print(&String::from_iter(checks.iter().map(line)))?;
             Ok(Exit::found_if(checks.iter().all(|(_, result)| result.is_ok())))

@@ -77,3 +77,14 @@ fn the_cookbook_works() {
     };
     assert_snapshot!(String::from_iter(book.split("\n## ").skip(1).map(run)));
 }
+
+#[test]
+#[ignore = "needs script, from util-linux"]
+fn a_pack_on_a_terminal_differs_only_by_its_colours() {
+    let shop = Repo::shop();
+    let plain = shop.sh("cx-pack cart").found().stdout;
+    let shown = shop.sh("TERM=xterm script -qec 'cx-pack cart' /dev/null").found().stdout;
+    assert!(shown.contains("\x1b[32m20\x1b[0m\t") && shown.contains("\x1b]8;;file://"), "{shown}");
+    let marks = regex::Regex::new(r"\x1b\[[0-9;]*m|\x1b\]8;;[^\x1b]*\x1b\\|\r").unwrap();
+    assert_eq!(marks.replace_all(&shown, ""), plain);
+}

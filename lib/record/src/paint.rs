@@ -23,6 +23,26 @@ impl Paint {
         self.styled("2", text)
     }
 
+    pub fn verdict(self, is_good: bool, text: &str) -> String {
+        self.styled(if is_good { "32" } else { "1;31" }, text)
+    }
+
+    /// A pack's Markdown, with its headings, paths and line numbers marked.
+    pub fn pack(self, markdown: &str) -> String {
+        let painted = |line: &str| {
+            let numbered = line.split_once('\t').filter(|(number, _)| number.parse::<u32>().is_ok());
+            let file = line.strip_prefix("## ").and_then(|heading| heading.rsplit_once(" ("));
+            match (numbered, file) {
+                (Some((number, code)), _) => format!("{}\t{code}", self.styled("32", number)),
+                (_, Some((path, view))) => format!("## {} ({view}", self.linked(path, &self.styled("1;35", path))),
+                _ if line.starts_with('#') => self.styled("1", line),
+                _ if line.starts_with("```") || line == "..." => self.faint(line),
+                _ => line.to_owned(),
+            }
+        };
+        if self.colours { markdown.lines().map(|line| painted(line) + "\n").collect() } else { markdown.to_owned() }
+    }
+
     fn styled(self, style: &str, text: &str) -> String {
         if self.colours && !text.is_empty() { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
     }

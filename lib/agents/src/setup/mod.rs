@@ -117,8 +117,11 @@ pub fn shell_hint() -> Result<String> {
 /// Each file is named after a cx tool, and so is cx's.
 pub fn shell(wanted: Wanted) -> Result<Vec<Edit>> {
     let share = share_folder()?;
+    let nushell =
+        if cfg!(target_os = "macos") { folder("XDG_DATA_HOME", "Library/Application Support")? } else { share.clone() };
     let edit = |file: cx_cli::manuals::File| {
-        Edit::of(share.join(file.installed), |_| Ok(wanted.text(&file.text).unwrap_or_default().to_owned()))
+        let data = if file.installed.starts_with("nushell") { &nushell } else { &share };
+        Edit::of(data.join(file.installed), |_| Ok(wanted.text(&file.text).unwrap_or_default().to_owned()))
     };
     cx_cli::manuals::files()?.into_iter().map(edit).collect::<Result<_>>().map(changes)
 }

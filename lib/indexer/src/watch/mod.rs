@@ -21,7 +21,7 @@ pub fn watch(home: &Home, workspace: &dyn Fn() -> Result<Workspace>) -> Result<(
     #[cfg(target_os = "linux")]
     let reason = serve::until_unable(home, workspace)?;
     #[cfg(not(target_os = "linux"))]
-    let reason = format!("this system's events cannot be drained for {}", home.folder().display());
+    let reason = format!("only on Linux can {} be kept current by events", home.folder().display());
     tell(
         "cx-index",
         &format!("{reason}; updating every {} s instead, and queries sweep by themselves", POLL.as_secs()),
