@@ -46,7 +46,7 @@ first=$(cx-def "$NAME" --limit 1 2>/dev/null)
 : "${QUERY:=retry a failed request after a delay}" "${REGEX:=\\b[A-Z]{3\}[0-9]{4\}\\b}"
 export NAME COMMON QUERY REGEX FILE
 read -r _ tags _ < <(cost ctags -R "--languages=$LANGS" -f "$scratch/tags" .)
-megabytes() { value "$1" <<<"$status" | awk '{ printf "%.1f", $1 / 1e6 }'; }
+megabytes() { value "$1" <<<"$status" | awk '{ printf "%.3f", $1 / 1e6 }'; }
 source_mb=$(megabytes source_bytes)
 
 echo "$(value files <<<"$status") files, $source_mb MB; NAME=$NAME COMMON=$COMMON LANGS=$LANGS"

@@ -85,6 +85,15 @@ impl TaskKind {
     }
 }
 
+/// Whether it asks, as opposed to naming a topic.
+pub fn is_question(task: &str) -> bool {
+    let asks = |word: &str| {
+        let stem = words::stem(&word.to_lowercase());
+        SIGNS.iter().any(|(kind, signs)| *kind == TaskKind::Understand && signs.split(' ').any(|sign| sign == stem))
+    };
+    task.trim_end().ends_with('?') || words::identifiers(task).take(LEADING_WORDS).any(asks)
+}
+
 /// Whether it has the name of an exception before a colon, or a phrase that messages are made of.
 fn reads_like_an_error(task: &str) -> bool {
     const PHRASES: [&str; 8] =

@@ -122,12 +122,14 @@ impl Gathering<'_> {
             let def = self.index.facts(found.file).def_at(at).map(|id| DefRef { file: found.file, id });
             Pick { def, ..Pick::new(claim, Purpose::Read, found) }
         };
+        // A bare topic may as well be after a type.
+        let (for_function, for_answer) = if kind::is_question(self.task.text) { (0.8, 0.4) } else { (0.4, 0.8) };
         let functions = functions.into_iter().take_while(|found| found.record.score >= MIN_FUNCTION_ODDS);
-        let mut picks = Vec::from_iter(functions.map(|found| pick(0.8 * found.record.score.powf(0.4), found)));
+        let mut picks = Vec::from_iter(functions.map(|found| pick(for_function * found.record.score.powf(0.4), found)));
         let best = found.first().map_or(1.0, |best| best.record.score);
         let fitting = found.into_iter().enumerate().map(|(nth, found)| (nth, found.record.score / best, found));
         let fitting = fitting.take_while(|(nth, fit, _)| *nth < MIN_FILES || *fit >= MIN_RELATIVE_SCORE);
-        picks.extend(fitting.map(|(_, fit, found)| pick(0.4 * fit.powi(4), found)));
+        picks.extend(fitting.map(|(_, fit, found)| pick(for_answer * fit.powi(4), found)));
         picks.sort_by(|a, b| b.claim.total_cmp(&a.claim));
         picks
     }
