@@ -4,6 +4,7 @@ import asyncio
 import fcntl
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
@@ -45,11 +46,12 @@ async def cancelling_ends_the_process(client):
             await asyncio.sleep(0.05)
 
 
+@contextmanager
 def locked_index():
     Path(".cx/v1").mkdir(parents=True, exist_ok=True)
-    lock = Path(".cx/v1/lock").open("a")
-    fcntl.flock(lock, fcntl.LOCK_EX)
-    return lock
+    with Path(".cx/v1/lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield lock
 
 
 def running(tool):
@@ -89,14 +91,14 @@ async def every_tool_answers(client):
 
 
 async def main(version):
-    lock = locked_index()
     server = StdioServerParameters(command="cx-mcp", env=dict(os.environ))
-    async with Client(server, mode="legacy" if version == "2025-11-25" else "auto") as client:
-        assert client.protocol_version == version, client.protocol_version
-        await while_the_first_index_waits(client)
-        lock.close()
-        await every_tool_answers(client)
-        await cancelling_ends_the_process(client)
+    with locked_index() as lock:
+        async with Client(server, mode="legacy" if version == "2025-11-25" else "auto") as client:
+            assert client.protocol_version == version, client.protocol_version
+            await while_the_first_index_waits(client)
+            lock.close()
+            await every_tool_answers(client)
+            await cancelling_ends_the_process(client)
 
 
 asyncio.run(asyncio.wait_for(main(sys.argv[1]), 120))

@@ -11,7 +11,7 @@ paths\t'Each file once'"
 complete -c cx-index -l deep -d 'Add transformer vectors, with which cx-sem ranks better. Slow, and needs ONNX Runtime'
 complete -c cx-index -l no-deep -d 'Delete the transformer vectors, and stop making them'
 complete -c cx-index -l watch -d 'Stay, and keep the index current, so that queries need not compare it with the tree'
-complete -c cx-index -l ann -d 'Build a graph with which searches find close vectors without scanning all. Slow, and only for huge workspaces'
+complete -c cx-index -l ann -d 'Build a graph with which searches find close vectors without scanning all. Up to a million, the scan is faster'
 complete -c cx-index -l no-ann -d 'Delete that graph'
 complete -c cx-index -l list -d 'List the workspace\'s roots'
 complete -c cx-index -l status -d 'Describe the index without updating it: files, languages, size, models, freshness'

@@ -17,7 +17,7 @@ module completions {
     --no-deep                 # Delete the transformer vectors, and stop making them
     --model: directory        # Use this model from now on: OWNER/NAME on the Hugging Face hub, or a folder such as ./model
     --watch                   # Stay, and keep the index current, so that queries need not compare it with the tree
-    --ann                     # Build a graph with which searches find close vectors without scanning all. Slow, and only for huge workspaces
+    --ann                     # Build a graph with which searches find close vectors without scanning all. Up to a million, the scan is faster
     --no-ann                  # Delete that graph
     --list                    # List the workspace's roots
     --status                  # Describe the index without updating it: files, languages, size, models, freshness

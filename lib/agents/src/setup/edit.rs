@@ -9,7 +9,7 @@ use toml_edit::DocumentMut;
 
 /// In each file that is cx's alone.
 pub const MARK: &str = "Written by `cx setup`";
-const BLOCK: [&str; 2] = ["<!-- cx: begin -->\n", "<!-- cx: end -->\n"];
+const BLOCK: [&str; 2] = ["<!-- cx: begin -->", "<!-- cx: end -->"];
 
 /// An empty text stands for no file.
 pub struct Edit {
@@ -40,17 +40,7 @@ impl Edit {
 
     /// A marked block in a Markdown file.
     pub fn block(path: PathBuf, text: Option<&str>) -> Result<Self> {
-        Self::of(path, |old| {
-            let block = text.map(|text| [BLOCK[0], text, BLOCK[1]].concat()).unwrap_or_default();
-            let Some((before, rest)) = old.split_once(BLOCK[0]) else {
-                return Ok([old, if old.is_empty() || block.is_empty() { "" } else { "\n" }, &block].concat());
-            };
-            let (_, after) =
-                rest.split_once(BLOCK[1]).context("cx's block in it has lost its end; delete that block")?;
-            let before =
-                if block.is_empty() && after.is_empty() { before.strip_suffix('\n').unwrap_or(before) } else { before };
-            Ok([before, &block, after].concat())
-        })
+        Self::of(path, |old| with_block(old, text))
     }
 
     pub fn json(path: PathBuf, change: impl FnOnce(&mut Map<String, Value>) -> Result<()>) -> Result<Self> {
@@ -118,5 +108,41 @@ impl Edit {
             file.persist(&path).map(drop).map_err(|error| error.error)
         };
         write().with_context(|| format!("cannot write {}; check its permissions", self.path.display()))
+    }
+}
+
+/// An editor may have changed the ends of the block's lines.
+fn with_block(old: &str, text: Option<&str>) -> Result<String> {
+    let ([begin, end], newline) = (BLOCK, if old.contains("\r\n") { "\r\n" } else { "\n" });
+    let block = text.map(|text| format!("{begin}\n{text}{end}\n").replace('\n', newline)).unwrap_or_default();
+    let Some((before, rest)) = old.split_once(begin) else {
+        return Ok([old, if old.is_empty() || block.is_empty() { "" } else { newline }, &block].concat());
+    };
+    let (held, after) = rest.split_once(end).context("cx's block in it has lost its end; delete that block")?;
+    if text.is_some_and(|text| text.split_whitespace().eq(held.split_whitespace())) {
+        return Ok(old.to_owned());
+    }
+    let after = after.trim_start_matches([' ', '\t']);
+    let after = after.strip_prefix(newline).or(after.strip_prefix('\n')).unwrap_or(after);
+    let before = before.strip_suffix(newline).filter(|_| block.is_empty() && after.is_empty()).unwrap_or(before);
+    Ok([before, &block, after].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_block_is_found_after_an_editor_has_saved_it() {
+        let written = with_block("Mine\n", Some("Use cx\n")).unwrap();
+        for (saved, rest) in [
+            (written.replace('\n', "\r\n"), "Mine\r\n"),
+            (written.replace(">\n", ">  \n"), "Mine\n"),
+            (written.trim_end().to_owned(), "Mine\n"),
+        ] {
+            assert_eq!(with_block(&saved, Some("Use cx\n")).unwrap(), saved);
+            assert_eq!(with_block(&saved, Some("New\n")).unwrap(), with_block(rest, Some("New\n")).unwrap());
+            assert_eq!(with_block(&saved, None).unwrap(), rest);
+        }
     }
 }

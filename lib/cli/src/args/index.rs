@@ -76,7 +76,7 @@ pub struct IndexArgs {
     #[arg(long, conflicts_with_all = ["status", "skipped"])]
     pub watch: bool,
 
-    /// Build a graph with which searches find close vectors without scanning all. Slow, and only for huge workspaces
+    /// Build a graph with which searches find close vectors without scanning all. Up to a million, the scan is faster
     ///
     /// A server such as cx-mcp uses it, and any tool does with CX_ANN=1. Files that change later are scanned exactly.
     #[arg(long, overrides_with = "no_ann", conflicts_with_all = ["status", "skipped"])]

@@ -16,6 +16,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 Examples:
   See what would be written for Claude Code:
     cx setup claude --dry-run
+  Set it up, and let it search without asking:
+    cx setup claude --allow
   Set up Codex, and have code added to each message:
     cx setup codex --hook
   Find out why something does not work:
