@@ -24,7 +24,9 @@ fn every_command_in_the_guidance_works() {
         let commands: Vec<_> = command.captures_iter(&text).map(|found| found.extract::<1>().1[0]).collect();
         assert!(commands.len() >= least);
         for command in commands {
-            let run = shop.sh(&command.replace("/tmp/", "$TMPDIR/"));
+            // As `cx setup claude --allow` has it.
+            let run =
+                shop.sh(&format!("export CX_FORMAT=text CX_CONFINED=1; {}", command.replace("/tmp/", "$TMPDIR/")));
             assert!(run.code == 0 || run.code == 1 && command.contains("--pattern"), "{command}: {}", run.stderr);
         }
     }

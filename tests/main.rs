@@ -23,6 +23,7 @@ mod pipelines;
 mod refs;
 mod related;
 mod relations;
+mod released;
 mod repo;
 mod reuse;
 mod ripgrep;

@@ -85,7 +85,7 @@ async def every_tool_answers(client):
     assert "no such file" in await ask(client, "read", fails=True, paths=["--output=made"])
     Path("usage.md").write_text("Give cx-grep --limit 0.\n")
     assert "Give cx-grep --limit 0." in await ask(client, "keyword_search", pattern="Give cx")
-    assert "add fixed_strings" in await ask(client, "keyword_search", fails=True, pattern="(")
+    assert "add `fixed_strings`" in await ask(client, "keyword_search", fails=True, pattern="(")
     assert "paths is missing" in await ask(client, "read", fails=True, paths=[])
     assert "target is missing" in await ask(client, "definition", fails=True)
 

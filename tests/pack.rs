@@ -88,6 +88,17 @@ fn the_first_function_is_shown_from_its_start_if_it_is_too_long() {
 }
 
 #[test]
+fn what_is_left_out_is_named_alike_for_text_and_records() {
+    let repo = Repo::new(&[("a.go", &functions("a", 6, 40)), ("b.go", &functions("b", 6, 30))]);
+    let remedy = |format: &str| {
+        let pack = repo.sh(&format!("cx-grep '^func' --format {format} | cx-pack --tokens 1500")).found().stdout;
+        pack.lines().last().unwrap().to_owned()
+    };
+    assert!(remedy("json").contains("cx-pack --tokens"), "{}", remedy("json"));
+    assert_eq!(remedy("text"), remedy("json"));
+}
+
+#[test]
 fn one_of_several_copies_is_shown_and_the_others_named() {
     let text = functions("alloc", 4, 6);
     let repo =

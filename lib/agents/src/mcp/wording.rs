@@ -16,7 +16,7 @@ pub fn for_client(advice: &str, tool: &Spec) -> String {
         match tools::ALL.iter().find(|other| other.program == text) {
             _ if let Some(budget) = budget => format!("read, with tokens {} and the paths", tools::tokens_for(budget)),
             Some(other) => other.name.to_owned(),
-            None if tool.takes(&argument) => argument,
+            None if tool.takes(&argument) => format!("`{argument}`"),
             None => text.to_owned(),
         }
     };
@@ -31,10 +31,14 @@ mod tests {
     #[test]
     fn flags_become_arguments_and_commands_tools() {
         for (tool, advice, wanted) in [
-            ("keyword_search", "4 of 9; --limit 0 for all, or add -F", "4 of 9; limit 0 for all, or add fixed_strings"),
+            (
+                "keyword_search",
+                "4 of 9; --limit 0 for all, or add -F",
+                "4 of 9; `limit` 0 for all, or add `fixed_strings`",
+            ),
             ("semantic_search", "try cx-grep; `cx-index --deep` helps", "try keyword_search; `cx-index --deep` helps"),
             ("read", "cx-pack --tokens 9000 a--tokens.go", "read, with tokens 10683 and the paths a--tokens.go"),
-            ("references", "'--family' cannot be used\n\nUsage: cx-refs", "'family' cannot be used"),
+            ("references", "--family cannot be used\n\nUsage: cx-refs", "`family` cannot be used"),
         ] {
             assert_eq!(for_client(advice, tools::ALL.iter().find(|it| it.name == tool).unwrap()), wanted);
         }

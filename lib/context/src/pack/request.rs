@@ -225,8 +225,10 @@ impl Request {
                 want.ranges.push((first, record.end_line.clamp(first, lines)))
             }
             (line, first) if (1..=lines).contains(&line) => {
-                let extent =
-                    if first == 0 { (line, line) } else { (first.min(line), record.end_line.clamp(line, lines)) };
+                let extent = match first {
+                    0 => extent_around(index, *file, line),
+                    _ => (first.min(line), record.end_line.clamp(line, lines)),
+                };
                 let is_definition =
                     record.role.is_none_or(|role| role.defines() || matches!(role, Role::Implementation | Role::Text));
                 let is_essential = record.change_kind().is_some() || *resolved && record.purpose == Some(Purpose::Edit);
@@ -241,6 +243,13 @@ impl Request {
             _ => want.whole = want.whole.max(worth),
         }
     }
+}
+
+/// For a record that came as text: the lines of the definition that it is in.
+fn extent_around(index: &Index, file: FileId, line: u32) -> (u32, u32) {
+    let (outline, source) = (index.outline(file), index.source(file));
+    let around = outline.enclosing(source.first_word(line)).map(|id| outline.def(id));
+    around.map_or((line, line), |def| source.lines_of(def.start, def.end))
 }
 
 /// What the record says it is for, or else what its area, role and relation suggest.
