@@ -175,7 +175,7 @@ impl<'a> Planner<'a> {
                 entry.copy_of = Some(nth);
                 let moved = |anchor: &Anchor| {
                     let line = matching_line(entry.sheet.source, anchor.line, original.sheet.source)?;
-                    Some(Anchor { line, extent: (line, line), ..*anchor })
+                    Some(Anchor { line, given_extent: Some((line, line)), ..*anchor })
                 };
                 for moved in Vec::from_iter(entry.want.anchors.iter().take(MAX_ANCHORS).filter_map(moved)) {
                     match original.want.anchors.iter_mut().find(|anchor| anchor.line == moved.line) {
@@ -342,7 +342,7 @@ impl<'a> Planner<'a> {
                 None => rungs.push((
                     View::Symbol,
                     vec![
-                        Lines::new(anchor.extent, View::Excerpt),
+                        Lines::new(anchor.extent(self.index, want.file), View::Excerpt),
                         Lines::new((anchor.line, anchor.line), View::Excerpt),
                     ],
                 )),

@@ -116,11 +116,11 @@ fn section(index: &Index, plan: &Plan<'_>, nth: usize, ranges: &[Lines]) -> Stri
 }
 
 /// The operands that fetch what is missing of an entry, and about how many tokens that is.
-fn missing(entry: &Entry<'_>, ranges: &[Lines]) -> Option<(Vec<String>, usize)> {
+fn missing(index: &Index, entry: &Entry<'_>, ranges: &[Lines]) -> Option<(Vec<String>, usize)> {
     let Entry { want, sheet, .. } = entry;
     let whole = (want.whole > 0.0).then_some((1, sheet.source.line_count()));
-    let wanted =
-        whole.into_iter().chain(want.ranges.iter().copied()).chain(want.anchors.iter().map(|anchor| anchor.extent));
+    let extents = want.anchors.iter().map(|anchor| anchor.extent(index, want.file));
+    let wanted = whole.into_iter().chain(want.ranges.iter().copied()).chain(extents);
     let wanted: Vec<_> = wanted.map(|extent| Lines::new(extent, View::Excerpt)).collect();
     let mut lines = sheet.missing(&wanted);
     lines.retain(|line| {
@@ -151,7 +151,7 @@ pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
     let is_named_as_copy = |nth: usize| plan.entries[nth].copy_of.is_some_and(is_shown);
     let mut cut: Vec<_> = (0..ranges.len())
         .filter(|&nth| !is_named_as_copy(nth))
-        .filter_map(|nth| Some((nth, missing(&plan.entries[nth], &ranges[nth])?)))
+        .filter_map(|nth| Some((nth, missing(index, &plan.entries[nth], &ranges[nth])?)))
         .collect();
     // What is missing altogether matters more than the rest of what is there.
     cut.sort_by_key(|(nth, _)| is_shown(*nth));

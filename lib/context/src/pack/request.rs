@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use cx_navigate::Piped;
+use cx_navigate::{Piped, place_record};
 use cx_record::path::{locate, name_of};
 use cx_record::{Area, Notes, PathFilter, Purpose, Record, Role};
 use cx_store::{FileId, FileSet, Index, Selection};
@@ -20,8 +20,8 @@ const MAX_PASSAGES: usize = 64;
 pub struct Anchor {
     pub line: u32,
     pub col: u32,
-    /// The lines that the record says belong to it.
-    pub extent: (u32, u32),
+    /// The lines that the record says belong to it. One that came as text says nothing.
+    pub given_extent: Option<(u32, u32)>,
     pub is_definition: bool,
     /// Whether it has to change, so that some of it must be shown before more of anything else is.
     pub is_essential: bool,
@@ -65,6 +65,16 @@ pub struct Request {
     positions: FxHashMap<FileId, usize>,
     rank: usize,
     searched: usize,
+}
+
+impl Anchor {
+    /// It may read the file, so it is for those that a pack opens.
+    pub fn extent(&self, index: &Index, file: FileId) -> (u32, u32) {
+        self.given_extent.unwrap_or_else(|| {
+            let here = place_record(index, file, index.source(file).first_word(self.line), Role::Text);
+            (here.start_line, here.end_line)
+        })
+    }
 }
 
 impl Want {
@@ -194,7 +204,7 @@ impl Request {
                 Place::Line(line, col) => want.anchors.push(Anchor {
                     line,
                     col,
-                    extent: (line, line),
+                    given_extent: Some((line, line)),
                     is_definition: true,
                     is_essential: false,
                     worth,
@@ -225,10 +235,7 @@ impl Request {
                 want.ranges.push((first, record.end_line.clamp(first, lines)))
             }
             (line, first) if (1..=lines).contains(&line) => {
-                let extent = match first {
-                    0 => extent_around(index, *file, line),
-                    _ => (first.min(line), record.end_line.clamp(line, lines)),
-                };
+                let given_extent = (first > 0).then(|| (first.min(line), record.end_line.clamp(line, lines)));
                 let is_definition =
                     record.role.is_none_or(|role| role.defines() || matches!(role, Role::Implementation | Role::Text));
                 let is_essential = record.change_kind().is_some() || *resolved && record.purpose == Some(Purpose::Edit);
@@ -238,18 +245,11 @@ impl Request {
                     .flat_map(|change| &change.lines)
                     .filter(|(first, last)| 1 <= *first && first <= last && *last <= lines);
                 want.ranges.extend(changed);
-                want.anchors.push(Anchor { line, col: record.col, extent, is_definition, is_essential, worth });
+                want.anchors.push(Anchor { line, col: record.col, given_extent, is_definition, is_essential, worth });
             }
             _ => want.whole = want.whole.max(worth),
         }
     }
-}
-
-/// For a record that came as text: the lines of the definition that it is in.
-fn extent_around(index: &Index, file: FileId, line: u32) -> (u32, u32) {
-    let (outline, source) = (index.outline(file), index.source(file));
-    let around = outline.enclosing(source.first_word(line)).map(|id| outline.def(id));
-    around.map_or((line, line), |def| source.lines_of(def.start, def.end))
 }
 
 /// What the record says it is for, or else what its area, role and relation suggest.
