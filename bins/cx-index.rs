@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -25,10 +24,7 @@ fn index(args: IndexArgs) -> Result<Exit> {
         }
         let options = Options { verify: purpose == ForQuery::Repair, ..Options::default() };
         let home = cx_indexer::update(&Workspace::find()?, options)?.home;
-        cx_cli::write_stdout(|mut stdout| {
-            stdout.write_all(home.folder().as_os_str().as_encoded_bytes())?;
-            stdout.flush()
-        })?;
+        cx_cli::print_bytes(home.folder().as_os_str().as_encoded_bytes())?;
         return Ok(Exit::Found);
     }
     if args.skipped {

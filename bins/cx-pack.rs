@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -69,7 +68,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
     } else if !args.json {
         text = Paint::detect().pack(&text);
     }
-    cx_cli::write_stdout(|mut stdout| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))?;
+    cx_cli::print_bytes(text.as_bytes())?;
     seen.note(&pack.parts)?;
     if args.json && pack.cut_files > 0 {
         tell(

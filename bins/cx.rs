@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -14,8 +13,7 @@ fn main() -> ExitCode {
 }
 
 fn print(text: &str) -> Result<Exit> {
-    cx_cli::write_stdout(|mut stdout| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
-        .map(|()| Exit::Found)
+    cx_cli::print_bytes(text.as_bytes()).map(|()| Exit::Found)
 }
 
 fn cx(args: CxArgs) -> Result<Exit> {

@@ -1,6 +1,6 @@
 //! Prints rows and notes in the format that the user, or the terminal, asks for.
 
-use std::io::{BufWriter, IsTerminal, StdoutLock};
+use std::io::{BufWriter, IsTerminal, StdoutLock, Write};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
@@ -52,6 +52,10 @@ pub const MASK_NOTICE: &str = "secrets are masked with *; --no-mask shows them";
 pub fn write_stdout(write: impl FnOnce(BufWriter<StdoutLock<'_>>) -> std::io::Result<()>) -> Result<()> {
     write(BufWriter::with_capacity(64 << 10, std::io::stdout().lock()))
         .context("cannot write the output; check where it is redirected to")
+}
+
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    write_stdout(|mut stdout| stdout.write_all(bytes).and_then(|()| stdout.flush()))
 }
 
 impl Output {

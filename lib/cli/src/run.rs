@@ -32,7 +32,9 @@ static TOOL: std::sync::OnceLock<String> = std::sync::OnceLock::new();
 
 /// Parses the command line and runs a tool.
 pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
-    let matches = A::command().get_matches();
+    let command = A::command();
+    let name = TOOL.get_or_init(|| command.get_name().to_owned());
+    let matches = command.get_matches();
     let args = A::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let shows_secrets = matches.try_get_one::<bool>("no_mask").is_ok_and(|flag| flag == Some(&true));
     let work = || {
@@ -42,7 +44,6 @@ pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
         }
         tool(args)
     };
-    let name = TOOL.get_or_init(|| A::command().get_name().to_owned());
     std::panic::set_hook(Box::new(|fault| {
         let place = fault.location().map(ToString::to_string).unwrap_or_default();
         let cause = fault.payload_as_str().unwrap_or("no cause given");

@@ -177,7 +177,7 @@ impl Run<'_> {
             for results in std::iter::repeat_n(results, workers) {
                 scope.spawn(move || work(&results).map_err(|error| results.send(Err(error)).ok()).ok());
             }
-            self.store(received.into_iter(), Progress::texts("embedding", count))
+            self.store(received.into_iter(), Progress::counted("embedding", count, "texts"))
         })
     }
 

@@ -19,14 +19,6 @@ pub fn log_progress() {
 pub struct Progress(ProgressBar);
 
 impl Progress {
-    pub fn files(label: &str, count: usize) -> Self {
-        Self::new(label, count as u64, "{human_pos}/{human_len} files")
-    }
-
-    pub fn texts(label: &str, count: usize) -> Self {
-        Self::new(label, count as u64, "{human_pos}/{human_len} texts")
-    }
-
     pub fn counted(label: &str, count: usize, what: &str) -> Self {
         Self::new(label, count as u64, &format!("{{human_pos}}/{{human_len}} {what}"))
     }

@@ -74,7 +74,7 @@ impl Job<'_> {
                 }
             }
         }
-        let progress = Progress::files(&format!("indexing {}", self.root.name), pending.len());
+        let progress = Progress::counted(&format!("indexing {}", self.root.name), pending.len(), "files");
         let (outcomes, new_entries) = Intake {
             root: &self.root.folder,
             folder: self.folder,

@@ -2,7 +2,7 @@
 
 use cx_facts::{Expr, ExprId, Ref, Space, words};
 use cx_record::{Area, Confidence, Kind};
-use cx_store::FileId;
+use cx_store::{FileId, Index};
 
 use crate::resolution::{Navigator, Resolution};
 use crate::resolver::Value;
@@ -47,15 +47,8 @@ impl Navigator<'_> {
             .map(|def| (!is_mentioned(&def), rules::distance(index, file, def.file), def))
             .collect();
         ranked.sort();
-        let receiver = self.receiver_words(file, named);
-        let owner = |def: &DefRef| words::parts(index.outline(def.file).owner_name(def.id));
-        // `seg` may be a `Segment`, but as well a `SegmentMeta` if the file has one.
-        let is_suggested = |(is_remote, _, def): &&(bool, _, DefRef)| {
-            let has_word = |last: &String| owner(def).iter().any(|word| abbreviates(last, word));
-            is_called_after(&receiver, &owner(def)) || !is_remote && receiver.last().is_some_and(has_word)
-        };
-        if let [&(is_remote, _, def)] = Vec::from_iter(ranked.iter().filter(is_suggested))[..]
-            && is_called_after(&receiver, &owner(&def))
+        let candidates = ranked.iter().map(|&(is_remote, _, def)| (is_remote, def));
+        if let Some((is_remote, def)) = suggested_by(index, &self.receiver_words(file, named), candidates)
             && !(is_remote && rules.library().has_member(name))
         {
             return Resolution::Defs(vec![def], Confidence::Likely);
@@ -82,6 +75,27 @@ impl Navigator<'_> {
             _ => "",
         })
     }
+}
+
+/// The one candidate whose type the receiver is called after. Each comes with whether the file lacks that type.
+fn suggested_by(
+    index: &Index,
+    receiver: &[String],
+    candidates: impl Iterator<Item = (bool, DefRef)>,
+) -> Option<(bool, DefRef)> {
+    let (last, mut suggested) = (receiver.last()?, None);
+    for (is_remote, def) in candidates {
+        let owner = words::parts(index.outline(def.file).owner_name(def.id));
+        let is_called_so = is_called_after(receiver, &owner);
+        // `seg` may be a `Segment`, but as well a `SegmentMeta` if the file has one.
+        let is_rival = !is_remote && owner.iter().any(|word| abbreviates(last, word));
+        if is_called_so && suggested.is_none() {
+            suggested = Some((is_remote, def));
+        } else if is_called_so || is_rival {
+            return None;
+        }
+    }
+    suggested
 }
 
 fn abbreviates(short: &str, long: &str) -> bool {

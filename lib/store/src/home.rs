@@ -133,7 +133,7 @@ impl Home {
             }
         }
         match Manifest::read(&self.data_folder()) {
-            Ok(Some(copied)) if !self.is_sealed() => {
+            Ok(Some(copied)) => {
                 Manifest { stamps: None, ..copied }.write(&self.data_folder()).map_err(io::Error::other)
             }
             _ => Ok(()),

@@ -37,7 +37,7 @@ async fn gather(prompt: &str, subject: &Subject, tokens: u32, session: Option<&s
     let budget = format!("--tokens={tokens}");
     let found = stage::run(&words(["cx-gather", "--format=json", &budget, "-"]), prompt).await?;
     let mut leading = found.stdout.lines().take(LEADING).filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    if found.stderr.contains("the matches are weak") || !leading.any(|record| subject.is_met_by(&record)) {
+    if found.stderr.contains(cx_search::sem::WEAK_NOTICE) || !leading.any(|record| subject.is_met_by(&record)) {
         return Ok(None);
     }
     let mut packer = words(["cx-pack", &budget]);

@@ -35,8 +35,7 @@ pub fn is_gone(program: &str) -> bool {
 
 /// The shell command of the hook, with `flags` after it.
 pub fn hook_command(flags: &str) -> String {
-    let program = location("cx");
-    format!("{} hook{flags}", shlex::try_quote(&program).unwrap_or("cx".into()))
+    format!("{} hook{flags}", cx_record::shell_word(&location("cx")))
 }
 
 /// The program and the flags, if `command` runs the hook.

@@ -43,7 +43,7 @@ pub fn files() -> Result<Vec<File>> {
                 completion(Shell::Fish, command),
             ),
         ]);
-        if matches!(name, "cx" | "cx-mcp" | "cx-index") {
+        if !nushell::has_table(command) {
             files.push(for_nushell(format!("{name}.nu"), completion(clap_complete_nushell::Nushell, command)));
         }
     }

@@ -24,9 +24,17 @@ def run-tool [tool: string, flags: record, operands: list, rows: any, as_table: 
 /// Tables have no use for these.
 const FORMAT_FLAGS: [&str; 5] = ["format", "plain", "null", "help", "version"];
 
+/// The other tools only get completions.
+pub fn has_table(command: &Command) -> bool {
+    !matches!(command.get_name(), "cx" | "cx-mcp" | "cx-index")
+}
+
 pub fn module(commands: &[Command]) -> String {
-    let has_rows = |command: &&Command| !matches!(command.get_name(), "cx" | "cx-mcp" | "cx-index");
-    commands.iter().filter(has_rows).map(definition).fold(RUNNER.to_owned(), |module, it| module + &it)
+    commands
+        .iter()
+        .filter(|command| has_table(command))
+        .map(definition)
+        .fold(RUNNER.to_owned(), |module, it| module + &it)
 }
 
 fn definition(command: &Command) -> String {

@@ -36,8 +36,6 @@ impl TaskKind {
     pub fn guess(task: &str) -> Self {
         let stems: Vec<_> = words::identifiers(task).take(60).map(|word| words::stem(&word.to_lowercase())).collect();
         let has = |stem: &str| stems.iter().any(|own| own == stem);
-        let kind_of =
-            |stem: &String| SIGNS.iter().find(|(_, signs)| signs.split(' ').any(|it| it == stem)).map(|it| it.0);
         let leading =
             stems.iter().take(LEADING_WORDS).enumerate().filter_map(|(nth, stem)| Some((nth, kind_of(stem)?)));
         // "When" or "how" in mid-sentence asks nothing.
@@ -85,12 +83,14 @@ impl TaskKind {
     }
 }
 
+/// The kind that a word is a sign of.
+fn kind_of(stem: &str) -> Option<TaskKind> {
+    SIGNS.iter().find(|(_, signs)| signs.split(' ').any(|sign| sign == stem)).map(|(kind, _)| *kind)
+}
+
 /// Whether it asks, as opposed to naming a topic.
 pub fn is_question(task: &str) -> bool {
-    let asks = |word: &str| {
-        let stem = words::stem(&word.to_lowercase());
-        SIGNS.iter().any(|(kind, signs)| *kind == TaskKind::Understand && signs.split(' ').any(|sign| sign == stem))
-    };
+    let asks = |word: &str| kind_of(&words::stem(&word.to_lowercase())) == Some(TaskKind::Understand);
     task.trim_end().ends_with('?') || words::identifiers(task).take(LEADING_WORDS).any(asks)
 }
 

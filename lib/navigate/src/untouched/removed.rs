@@ -132,9 +132,10 @@ impl Removed {
             Expr::Apply { of, .. } | Expr::Instance { of, .. } => self.leads_here(navigator, file, used, *of, hops + 1),
             Expr::Member { of, .. } => {
                 let receiver = r.value(file, *of);
-                let is_suggested = !r.rules(file).library().has_member(&self.name)
-                    && is_called_after(&navigator.receiver_words(file, expr), &words::parts(&self.owner));
-                if receiver == Value::Unknown && is_suggested {
+                if receiver == Value::Unknown
+                    && !r.rules(file).library().has_member(&self.name)
+                    && is_called_after(&navigator.receiver_words(file, expr), &words::parts(&self.owner))
+                {
                     return Some(Confidence::Likely);
                 }
                 receiver.alternatives().iter().filter_map(|one| self.is_member_of(navigator, file, used, one)).min()

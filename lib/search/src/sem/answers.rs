@@ -11,6 +11,7 @@ use super::{Options, copies};
 
 /// Matches are weak if the best file holds less than this share of the query.
 const WEAK_SHARE: f32 = 0.4;
+pub const WEAK_NOTICE: &str = "the matches are weak";
 
 /// A file's places, and the copies of the first.
 pub struct Answer<'a> {
@@ -101,7 +102,7 @@ pub fn strength(ranker: &Ranker<'_>, best: &Candidate, notes: &mut Notes) -> f32
             unknown if unknown.is_empty() => "no file has most of the query".to_owned(),
             unknown => format!("no file has {unknown}"),
         };
-        notes.warn(format!("the matches are weak: {reason}; what is sought may not be here"));
+        notes.warn(format!("{WEAK_NOTICE}: {reason}; what is sought may not be here"));
     }
     (share / (2.0 * WEAK_SHARE)).clamp(0.05, 1.0)
 }

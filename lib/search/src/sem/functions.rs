@@ -23,6 +23,8 @@ const FILES: usize = 16;
 const PER_FILE: usize = 80;
 /// The calls of this many are resolved.
 const FOLLOWED: usize = 48;
+/// Those that share a resolver. The number is fixed, so that the number of cores cannot change an answer.
+const FUNCTIONS_PER_TASK: usize = 12;
 /// A body does more up to the first size. Beyond the second it is rather a module.
 const FULL_BYTES: f32 = 6000.0;
 const EXCESS_BYTES: f32 = 8000.0;
@@ -51,12 +53,17 @@ impl Ranker<'_> {
     fn add_calls(&self, ranked: &mut [(DefRef, f32)]) {
         let names = FxHashSet::from_iter(ranked.iter().map(|(def, _)| def.name(self.index)));
         let positions = FxHashMap::from_iter(ranked.iter().enumerate().map(|(nth, (def, _))| (*def, nth)));
-        let callees = |dependencies: &mut Dependencies<'_>, &(def, _): &(DefRef, f32)| {
-            let used = dependencies.of(def, |name| names.contains(name)).into_iter().filter(|(used, _)| *used != def);
-            BTreeSet::from_iter(used.filter_map(|(used, _)| positions.get(&used).copied()))
+        let callees = |group: &[(DefRef, f32)]| {
+            let dependencies = Dependencies::new(self.index);
+            let of = |&(def, _): &(DefRef, f32)| {
+                let used =
+                    dependencies.of(def, |name| names.contains(name)).into_iter().filter(|(used, _)| *used != def);
+                BTreeSet::from_iter(used.filter_map(|(used, _)| positions.get(&used).copied()))
+            };
+            Vec::from_iter(group.iter().map(of))
         };
-        let followed = ranked[..FOLLOWED.min(ranked.len())].par_iter().with_min_len(FOLLOWED / 4);
-        let calls: Vec<_> = followed.map_init(|| Dependencies::new(self.index), callees).collect();
+        let followed = &ranked[..FOLLOWED.min(ranked.len())];
+        let calls: Vec<_> = followed.par_chunks(FUNCTIONS_PER_TASK).flat_map_iter(callees).collect();
         let odds: Vec<_> = ranked.iter().map(|(_, score)| score.exp()).collect();
         let mut callers = vec![Vec::new(); ranked.len()];
         calls.iter().zip(&odds).for_each(|(callees, odds)| callees.iter().for_each(|&it| callers[it].push(*odds)));
@@ -78,13 +85,8 @@ impl Ranker<'_> {
                 && area_at(index, file, Some(def.id)) == Area::Source
                 && rejection(index, selection, file, Some(def.id)).is_none()
         };
-        let (chunks, first) = (index.chunks(file), self.chunks.of_file(file).start);
-        let chunk_at = |offset: u32| chunks.partition_point(|chunk| chunk.end <= offset);
-        let scored = |def: DefRef| {
-            let own =
-                chunk_at(def.get(index).start)..chunks.len().min(chunk_at(def.get(index).end.saturating_sub(1)) + 1);
-            (def, best_of(&Vec::from_iter(own.map(|nth| self.chunk_score(first + nth)))))
-        };
+        let best_chunk = self.best_chunk_in(file);
+        let scored = |def: DefRef| (def, best_chunk(def.get(index).start, def.get(index).end));
         index.outline(file).defs().map(|(id, _)| DefRef { file, id }).filter(does_work).map(scored).collect()
     }
 

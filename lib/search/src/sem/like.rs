@@ -90,7 +90,7 @@ pub fn like(
     match leaders.first() {
         None => notes.remark("nothing resembles it within the given paths and filters"),
         Some((best, _)) if best.score < WEAK_SCORE => {
-            notes.remark("the matches are weak: nothing here is much like it")
+            notes.remark(format!("{}: nothing here is much like it", super::WEAK_NOTICE))
         }
         Some(_) => {}
     }

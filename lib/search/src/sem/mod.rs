@@ -30,6 +30,7 @@ use cx_record::{Notes, Record, count_of, printable};
 use cx_store::{FileId, Found, History, Index, Selection};
 use rayon::prelude::*;
 
+pub use answers::WEAK_NOTICE;
 use answers::{Answer, answers, strength};
 pub use copies::are_copies;
 pub use like::like;

@@ -90,15 +90,12 @@ impl Ranker<'_> {
     /// Every definition, with a fit that takes no reading.
     fn definitions(&self, candidate: &Candidate, matcher: &mut Matcher<'_>) -> Vec<Place> {
         let (index, file) = (self.index, candidate.file);
-        let (outline, chunks, first_chunk) = (index.outline(file), index.chunks(file), self.chunks.of_file(file).start);
-        let chunk_at = |offset: u32| chunks.partition_point(|chunk| chunk.end <= offset);
+        let (outline, best_chunk) = (index.outline(file), self.best_chunk_in(file));
         let cited = candidate.cited.and_then(|at| outline.enclosing(at));
         let may_match = self.matching_offsets(file);
         let place = |def: DefRef| {
             let (found, name) = (def.get(index), def.name(index));
-            let own_chunks =
-                chunk_at(found.start)..chunks.len().min(chunk_at(own_end(index, def).saturating_sub(1)) + 1);
-            let text = own_chunks.map(|nth| self.chunk_score(first_chunk + nth)).fold(0.0, f32::max);
+            let text = best_chunk(found.start, own_end(index, def));
             let substance = 0.03 * ((found.end - found.start).clamp(1, 4000) as f32).ln()
                 + 0.05 * f32::from(u8::from(found.flags.has(Flags::PUBLIC)));
             let is_named = self.query.names.iter().any(|named| named == name);

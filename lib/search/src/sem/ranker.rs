@@ -106,6 +106,16 @@ impl<'a> Ranker<'a> {
         words + 0.5 * self.meaning.of_chunk(chunk)
     }
 
+    /// Gives the score of the best chunk that a range of the file's offsets touches.
+    pub fn best_chunk_in(&self, file: FileId) -> impl Fn(u32, u32) -> f32 {
+        let (chunks, first) = (self.index.chunks(file), self.chunks.of_file(file).start);
+        move |start, end| {
+            let chunk_at = |offset: u32| chunks.partition_point(|chunk| chunk.end <= offset);
+            let touched = chunk_at(start)..chunks.len().min(chunk_at(end.saturating_sub(1)) + 1);
+            touched.map(|nth| self.chunk_score(first + nth)).fold(0.0, f32::max)
+        }
+    }
+
     /// The files that match and that `selection` keeps, best first, and the filters that removed others.
     pub fn rank(&self, selection: &Selection) -> (Vec<Candidate>, usize, BTreeSet<&'static str>) {
         let index = self.index;
