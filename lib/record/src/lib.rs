@@ -16,7 +16,7 @@ mod write;
 pub use change::Change;
 pub use filter::{Choice, Filter, PathFilter};
 pub use paint::Paint;
-pub use read::{Incoming, Reader};
+pub use read::{FAILURE_MARK, Incoming, Reader};
 pub use record::{Notes, Record};
 pub use text::{clip, count_of, printable, shell_word, tell};
 pub use vocabulary::{Area, ChangeKind, Confidence, Kind, Lang, Purpose, Role, Word};

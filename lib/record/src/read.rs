@@ -12,6 +12,8 @@ const MAX_ITEM_BYTES: u64 = 256 << 20;
 const MAX_RECORD_BYTES: usize = 16 << 20;
 /// Longer than any path, so that it tells whether paths end with NUL.
 const SAMPLE_BYTES: u64 = 8 << 10;
+/// The line that `cx-diff` writes into a pipe when it fails, so that the next tool does not take that for no change.
+pub const FAILURE_MARK: &str = "# cx-diff failed";
 const REMEDY: &str = "expected JSON with a \"path\", or PATH[:LINE[:COL]]";
 
 /// A record as it came in.
@@ -123,6 +125,9 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
             let trimmed = line.trim();
             if trimmed.is_empty() || trimmed == "--" {
                 continue;
+            }
+            if trimmed == FAILURE_MARK {
+                bail!("cx-diff failed, so there is no change to read; its own message says why");
             }
             if self.separator == Some(0) {
                 return Ok(Some(Incoming { record: Record { path: line, ..Record::default() }, resolved: false }));

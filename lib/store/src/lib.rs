@@ -56,7 +56,7 @@ pub use xxhash_rust::xxh3::xxh3_64 as hash;
 pub const FORMAT_VERSION: u32 = 1;
 
 /// Raised when the same file would now be indexed differently, so that older indexes are rebuilt.
-pub const FEATURE_VERSION: u32 = 4;
+pub const FEATURE_VERSION: u32 = 5;
 
 /// Larger files are not read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
