@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Parser;
 use cx_record::tell;
 
-/// The resolver recurses, within its own limit.
+/// The resolver recurses, within its own limit. The main thread's stack is whatever `ulimit -s` says.
 const WORKER_STACK_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +56,7 @@ pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     }));
     // If threads cannot be had now, rayon says so when it needs them.
     rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global().ok();
-    let exit = match catch_unwind(AssertUnwindSafe(work)) {
+    let exit = match catch_unwind(AssertUnwindSafe(|| stacker::grow(WORKER_STACK_BYTES, work))) {
         Ok(Ok(exit)) => exit,
         // The reader has seen enough.
         Ok(Err(error))

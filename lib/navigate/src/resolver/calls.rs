@@ -38,7 +38,7 @@ impl<'a> Resolver<'a> {
             named @ (Value::Object(..) | Value::Union(_))
                 if !self.name_of(hit.def).is_empty() && self.def(hit.def).kind.is_callable() =>
             {
-                self.function_type(self.rules(hit.def.file), &named, &|hits| hits.first().cloned())
+                self.nested(|| self.function_type(self.rules(hit.def.file), &named, &|hits| hits.first().cloned()))
             }
             _ => None,
         }
@@ -55,14 +55,14 @@ impl<'a> Resolver<'a> {
         callee: &Value<'a>,
         choose: &dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>,
     ) -> Option<Signature<'a>> {
-        match callee {
+        self.nested(|| match callee {
             Value::Callable(hits) => self.signature(&choose(hits)?),
             Value::Type(_) => Some(self.construction(rules, callee, choose)),
             Value::Module(module) => self.signature_for(rules, &self.value_of(rules.whole(self, module)?), choose),
             Value::Outside(name, _) => self.function_type(rules, &rules.library().function(name)?, choose),
             Value::Union(alternatives) => alternatives.iter().find_map(|one| self.signature_for(rules, one, choose)),
             _ => self.function_type(rules, callee, choose),
-        }
+        })
     }
 
     fn function_type(

@@ -37,8 +37,8 @@ impl<'a> Resolver<'a> {
             Value::Param(Param::Def(def)) => return self.lineage(&self.own_type(*def)),
             _ => return vec![value.clone()],
         };
-        let ancestors = self.remember(Question::Ancestors(def), || Meaning::Value(Value::Tuple(self.ancestors(def))));
-        let ancestors = self.value_of(ancestors);
+        let ancestors = || Meaning::Value(Value::Tuple(self.ancestors(def)));
+        let ancestors = self.value_of(self.bounds.remember(Question::Ancestors(def), ancestors));
         let own = matches!(value, Value::Object(..)).then(|| value.clone());
         own.into_iter().chain(ancestors.args().iter().map(|ancestor| ancestor.substitute(&bindings))).collect()
     }
@@ -60,7 +60,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn member(&self, rules: &dyn Rules, of: &Value<'a>, name: &'a str, space: Space) -> Meaning<'a> {
-        match of {
+        self.nested(|| match of {
             Value::Unknown => Meaning::Unknown,
             Value::Module(module) => self.in_module(rules, module, name, space),
             Value::Outside(owner, args) => {
@@ -75,7 +75,7 @@ impl<'a> Resolver<'a> {
                 self.member_of_instance(rules, &Value::Object(hits[0].def, Values::default()), name, space, true)
             }
             _ => self.member_of_instance(rules, of, name, space, false),
-        }
+        })
     }
 
     fn member_of_instance(

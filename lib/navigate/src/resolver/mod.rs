@@ -2,13 +2,14 @@
 //!
 //! There is one evaluator for all languages. What differs between them, it asks of their [`Rules`].
 
+mod bounds;
 mod calls;
 mod library;
 mod members;
 mod overloads;
 mod value;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use cx_facts::{Def, DefId, Expr, ExprId, Flags, Import, NameId, Outline, Space, keys};
@@ -18,84 +19,35 @@ use rustc_hash::FxHashMap;
 
 use crate::DefRef;
 use crate::rules::{self, Rules};
+use bounds::{Bounds, Question};
 pub use library::Library;
 pub use members::Operator;
 pub use overloads::is_same_list;
 pub use value::{Bindings, Hit, Meaning, Module, Param, Value, Values};
-
-/// Past these limits a question goes unanswered, which lowers its confidence.
-const MAX_DEPTH: usize = 120;
-const MAX_STEPS: u32 = 20_000;
-
-/// A question whose answer is remembered.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Question<'a> {
-    Expr(FileId, ExprId),
-    InModule(Module, &'a str, Space),
-    Module(usize, &'a str, &'a str),
-    Ancestors(DefRef),
-    About(FileId, &'static str),
-    AboutDef(DefRef, &'static str),
-}
-
-enum Answer<'a> {
-    /// Being worked out, at this depth.
-    Pending(usize),
-    Done(Meaning<'a>),
-}
 
 /// Holds what one thread has worked out so far.
 pub struct Resolver<'a> {
     pub index: &'a Index,
     pub includes: rules::Includes<'a>,
     namesakes: RefCell<FxHashMap<&'a str, Rc<[DefRef]>>>,
-    answers: RefCell<FxHashMap<Question<'a>, Answer<'a>>>,
     files_by_key: RefCell<FxHashMap<String, Rc<[FileId]>>>,
-    depth: Cell<usize>,
-    steps: Cell<u32>,
-    /// The shallowest pending question that the current work has run into.
-    cycle_depth: Cell<usize>,
+    bounds: Bounds<'a>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let (includes, namesakes, answers, files_by_key, depth, steps) = Default::default();
-        Self { index, includes, namesakes, answers, files_by_key, depth, steps, cycle_depth: Cell::new(usize::MAX) }
+        let (includes, namesakes, files_by_key, bounds) = Default::default();
+        Self { index, includes, namesakes, files_by_key, bounds }
     }
 
-    /// An answer that was cut short by a cycle or a limit is not kept: asked afresh, it may come out better.
-    fn remember(&self, question: Question<'a>, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
-        let depth = self.depth.get();
-        match self.answers.borrow().get(&question) {
-            Some(Answer::Done(meaning)) => return meaning.clone(),
-            Some(Answer::Pending(at)) => {
-                self.cycle_depth.set(self.cycle_depth.get().min(*at));
-                return Meaning::Unknown;
-            }
-            None => self.steps.set(if depth == 0 { 0 } else { self.steps.get() + 1 }),
-        }
-        if depth > MAX_DEPTH || self.steps.get() > MAX_STEPS {
-            self.cycle_depth.set(0);
-            return Meaning::Unknown;
-        }
-        self.answers.borrow_mut().insert(question.clone(), Answer::Pending(depth));
-        let outer_cycle = self.cycle_depth.replace(usize::MAX);
-        self.depth.set(depth + 1);
-        let meaning = work();
-        self.depth.set(depth);
-        if self.cycle_depth.get() >= depth {
-            self.answers.borrow_mut().insert(question, Answer::Done(meaning.clone()));
-            self.cycle_depth.set(outer_cycle);
-        } else {
-            self.answers.borrow_mut().remove(&question);
-            self.cycle_depth.set(self.cycle_depth.get().min(outer_cycle));
-        }
-        meaning
+    /// For any function that may come to call itself. Past the limits of depth and steps it gives the default.
+    pub fn nested<T: Default>(&self, work: impl FnOnce() -> T) -> T {
+        self.bounds.nested(work)
     }
 
     /// Remembers something that a language's rules work out about a file.
     pub fn remember_about(&self, file: FileId, topic: &'static str, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
-        self.remember(Question::About(file, topic), work)
+        self.bounds.remember(Question::About(file, topic), work)
     }
 
     /// Likewise about a definition.
@@ -105,7 +57,7 @@ impl<'a> Resolver<'a> {
         topic: &'static str,
         work: impl FnOnce() -> Meaning<'a>,
     ) -> Meaning<'a> {
-        self.remember(Question::AboutDef(def, topic), work)
+        self.bounds.remember(Question::AboutDef(def, topic), work)
     }
 
     /// The definitions called `name`, in any file and language.
@@ -173,7 +125,10 @@ impl<'a> Resolver<'a> {
     /// The definitions called `name` that belong to `owner`, and are written inside `parent`.
     fn named(&self, file: FileId, parent: Option<DefId>, owner: &str, name: &str) -> Vec<DefRef> {
         let outline = self.outline(file);
-        let Some(name) = outline.names.position(name).map(|index| NameId(index as u32)) else { return Vec::new() };
+        let Some(position) = outline.names.position(name).filter(|_| self.bounds.has_stack()) else {
+            return Vec::new();
+        };
+        let name = NameId(position as u32);
         let is_it = |def: &Def| {
             def.name == name && def.parent == parent && def.kind != Kind::Impl && outline.name(def.owner) == owner
         };
@@ -213,14 +168,16 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn in_module(&self, rules: &dyn Rules, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
-        self.remember(Question::InModule(module.clone(), name, space), || rules.in_module(self, module, name, space))
+        self.bounds
+            .remember(Question::InModule(module.clone(), name, space), || rules.in_module(self, module, name, space))
     }
 
     pub fn meaning(&self, file: FileId, id: ExprId) -> Meaning<'a> {
         match self.expr(file, id) {
+            _ if !self.bounds.has_stack() => Meaning::Unknown,
             Expr::Unknown => Meaning::Unknown,
             Expr::Def(id) => Meaning::Defs(vec![DefRef { file, id: *id }.into()]),
-            expr => self.remember(Question::Expr(file, id), || self.work_out(file, expr)),
+            expr => self.bounds.remember(Question::Expr(file, id), || self.work_out(file, expr)),
         }
     }
 
@@ -231,7 +188,7 @@ impl<'a> Resolver<'a> {
             Expr::Module(spelling) => {
                 let (spelling, folder) =
                     (self.name(file, *spelling), cx_record::path::folder_of(self.index.path(file)));
-                self.remember(Question::Module(self.index.root_of(file), folder, spelling), || {
+                self.bounds.remember(Question::Module(self.index.root_of(file), folder, spelling), || {
                     rules.module(self, file, spelling)
                 })
             }
@@ -319,7 +276,8 @@ impl<'a> Resolver<'a> {
 
     /// A definition's stored value: a variable's type, a function's signature, an alias's target.
     pub fn declared(&self, hit: &Hit<'a>) -> Value<'a> {
-        self.value(hit.def.file, self.def(hit.def).value).substitute(&hit.bindings)
+        let stored = || Meaning::Value(self.value(hit.def.file, self.def(hit.def).value));
+        self.value_of(self.bounds.remember(Question::Declared(hit.def), stored)).substitute(&hit.bindings)
     }
 
     fn evaluate(&self, file: FileId, expr: &'a Expr) -> Value<'a> {
@@ -420,10 +378,10 @@ impl<'a> Resolver<'a> {
             Value::Outside(name, own) => {
                 rules.library().normalise(name, if args.is_empty() { own.clone() } else { args })
             }
-            Value::Module(module) => rules
-                .whole(self, module)
-                .map(|whole| self.instance(rules, &self.value_of(whole), args))
-                .unwrap_or_default(),
+            Value::Module(module) => self.nested(|| {
+                let whole = self.value_of(rules.whole(self, module).unwrap_or_default());
+                self.instance(rules, &whole, args)
+            }),
             // A JavaScript constructor function.
             Value::Callable(hits) => Value::Object(hits[0].def, args),
             Value::Union(parts) | Value::Tuple(parts) => {

@@ -69,7 +69,8 @@ impl<'a> Resolver<'a> {
             (Value::Param(one), Value::Param(other)) if one == other => Some(0),
             (Value::Param(Param::Def(def)), _) if self.def(*def).kind == Kind::TypeParameter => {
                 let bound = self.lineage(param).into_iter().next();
-                bound.map_or(Some(TO_TYPE_PARAMETER), |bound| self.fit(rules, &bound, arg).map(|cost| cost + 1))
+                let Some(bound) = bound else { return Some(TO_TYPE_PARAMETER) };
+                self.nested(|| self.fit(rules, &bound, arg)).map(|cost| cost + 1)
             }
             (Value::Param(_), _) => Some(TO_TYPE_PARAMETER),
             (_, Value::Function(params, _)) => match self.as_function(rules, param) {

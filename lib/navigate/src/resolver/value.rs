@@ -102,12 +102,48 @@ impl<'a> Meaning<'a> {
     pub fn hits(&self) -> &[Hit<'a>] {
         if let Self::Defs(hits) = self { hits } else { &[] }
     }
+
+    /// Forgets a value that is too large to walk. Each line of `x = (x, x)` doubles one, and `x = [x]` deepens it.
+    pub fn within_size(mut self) -> Self {
+        let forget_if_large = |value: &mut Value<'a>| {
+            let mut parts_left = Value::MAX_PARTS;
+            if !value.fits(Value::MAX_STORED_DEPTH, &mut parts_left) {
+                *value = Value::Unknown;
+            }
+        };
+        match &mut self {
+            Self::Unknown => {}
+            Self::Value(value) => forget_if_large(value),
+            Self::Defs(hits) => {
+                hits.iter_mut().flat_map(|hit| &mut hit.bindings).for_each(|(_, value)| forget_if_large(value));
+            }
+        }
+        self
+    }
 }
 
 impl<'a> Value<'a> {
     /// Generics that nest themselves would otherwise grow without end.
     const MAX_DEPTH: usize = 8;
     const MAX_ALTERNATIVES: usize = 48;
+    const MAX_STORED_DEPTH: usize = 32;
+    const MAX_PARTS: usize = 10_000;
+
+    fn fits(&self, depth_left: usize, parts_left: &mut usize) -> bool {
+        if depth_left == 0 || *parts_left == 0 {
+            return false;
+        }
+        *parts_left -= 1;
+        let mut fits = |part: &Self| part.fits(depth_left - 1, parts_left);
+        match self {
+            Self::Type(inner) => fits(inner),
+            Self::Function(params, result) => params.iter().chain([&**result]).all(fits),
+            Self::Union(parts) => parts.iter().all(fits),
+            // Overloads are found together, and so share their bindings.
+            Self::Callable(hits) => hits.iter().take(1).flat_map(|hit| &hit.bindings).all(|(_, value)| fits(value)),
+            _ => self.args().iter().all(fits),
+        }
+    }
 
     pub fn is_known(&self) -> bool {
         !matches!(self, Self::Unknown)

@@ -1,0 +1,127 @@
+//! Keeps resolution finite, whatever the code says: `x = x`, `class A(A)`, two modules that export each other.
+//!
+//! There are three bounds. A question that is asked while it is being answered is a cycle. Every recursive function
+//! counts its depth and steps. And every look-up checks the stack itself, so a recursion that forgets to count ends too.
+
+use std::cell::{Cell, RefCell};
+
+use cx_facts::{ExprId, Space};
+use cx_store::FileId;
+use rustc_hash::FxHashMap;
+
+use super::{Meaning, Module};
+use crate::DefRef;
+
+/// Past these limits a question goes unanswered, which lowers its confidence.
+const MAX_DEPTH: usize = 240;
+const MAX_STEPS: u32 = 40_000;
+
+/// Enough to return in order, and to drop or compare a value on the way.
+const STACK_RESERVE_BYTES: usize = 256 << 10;
+
+/// A question whose answer is remembered.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Question<'a> {
+    Expr(FileId, ExprId),
+    Declared(DefRef),
+    InModule(Module, &'a str, Space),
+    Module(usize, &'a str, &'a str),
+    Ancestors(DefRef),
+    About(FileId, &'static str),
+    AboutDef(DefRef, &'static str),
+}
+
+enum Answer<'a> {
+    /// Being worked out, at this depth.
+    Pending(usize),
+    Done(Meaning<'a>),
+}
+
+#[derive(Default)]
+pub struct Bounds<'a> {
+    answers: RefCell<FxHashMap<Question<'a>, Answer<'a>>>,
+    depth: Cell<usize>,
+    /// Since the outermost question was asked.
+    steps: Cell<u32>,
+    /// The shallowest pending question that the current work has run into.
+    cycle_depth: Cell<Option<usize>>,
+    /// Never reset: the recursion that ran out of stack would only start again.
+    is_out_of_stack: Cell<bool>,
+}
+
+impl<'a> Bounds<'a> {
+    /// Whether facts may still be followed. No cycle can go round without following one.
+    pub fn has_stack(&self) -> bool {
+        if stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE_BYTES) {
+            self.is_out_of_stack.set(true);
+        }
+        !self.is_out_of_stack.get()
+    }
+
+    /// Does `work` one level deeper. Past a limit it gives the default, which stands for "unknown".
+    pub fn nested<T: Default>(&self, work: impl FnOnce() -> T) -> T {
+        let depth = self.depth.get();
+        self.steps.set(if depth == 0 { 0 } else { self.steps.get().saturating_add(1) });
+        if depth > MAX_DEPTH || self.steps.get() > MAX_STEPS || !self.has_stack() {
+            self.cycle_depth.set(Some(0));
+            return T::default();
+        }
+        self.depth.set(depth + 1);
+        let result = work();
+        self.depth.set(depth);
+        result
+    }
+
+    /// An answer that was cut short by a cycle or a limit is not kept: asked afresh, it may come out better.
+    pub fn remember(&self, question: Question<'a>, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
+        match self.answers.borrow().get(&question) {
+            Some(Answer::Done(meaning)) => return meaning.clone(),
+            Some(Answer::Pending(depth)) => {
+                self.note_cycle(Some(*depth));
+                return Meaning::Unknown;
+            }
+            None => {}
+        }
+        let depth = self.depth.get();
+        self.answers.borrow_mut().insert(question.clone(), Answer::Pending(depth));
+        let outer_cycle = self.cycle_depth.take();
+        let meaning = self.nested(work).within_size();
+        if self.cycle_depth.get().is_none_or(|cycle| cycle >= depth) {
+            self.answers.borrow_mut().insert(question, Answer::Done(meaning.clone()));
+            self.cycle_depth.set(outer_cycle);
+        } else {
+            self.answers.borrow_mut().remove(&question);
+            self.note_cycle(outer_cycle);
+        }
+        meaning
+    }
+
+    fn note_cycle(&self, depth: Option<usize>) {
+        self.cycle_depth.set(self.cycle_depth.get().into_iter().chain(depth).min());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recursion_that_does_not_count_ends_with_the_stack() {
+        fn descend(bounds: &Bounds<'_>) -> u64 {
+            if bounds.has_stack() { std::hint::black_box(descend(bounds)) + descend(bounds) + 1 } else { 0 }
+        }
+        let bounds = Bounds::default();
+        assert!(descend(&bounds) > 0);
+        assert!(!bounds.has_stack());
+    }
+
+    #[test]
+    fn a_branching_recursion_ends_with_its_steps_and_spares_the_next_question() {
+        fn branch(bounds: &Bounds<'_>) -> u32 {
+            bounds.nested(|| branch(bounds) + branch(bounds) + 1)
+        }
+        let bounds = Bounds::default();
+        assert!((1..=MAX_STEPS).contains(&branch(&bounds)));
+        assert_eq!(bounds.nested(|| 7), 7);
+    }
+}
