@@ -34,12 +34,16 @@ pub enum Question<'a> {
 enum Answer<'a> {
     /// Being worked out, at this depth.
     Pending(usize),
+    /// Cut short by a question that is still pending.
+    Provisional(Meaning<'a>),
     Done(Meaning<'a>),
 }
 
 #[derive(Default)]
 pub struct Bounds<'a> {
     answers: RefCell<FxHashMap<Question<'a>, Answer<'a>>>,
+    /// The provisional answers in their order, each with the shallowest pending question that any up to it ran into.
+    provisional: RefCell<Vec<(Question<'a>, usize)>>,
     depth: Cell<usize>,
     /// Since the outermost question was asked.
     steps: Cell<u32>,
@@ -69,10 +73,14 @@ impl<'a> Bounds<'a> {
         self.depth.set(depth + 1);
         let result = work();
         self.depth.set(depth);
+        if depth == 0 {
+            self.forget_provisional(0);
+        }
         result
     }
 
-    /// An answer that was cut short by a cycle or a limit is not kept: asked afresh, it may come out better.
+    /// An answer that a cycle or a limit cut short is kept only until that cycle is through. Asked afresh it may come
+    /// out better, but to ask afresh inside the cycle would try every path round it.
     pub fn remember(&self, question: Question<'a>, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
         match self.answers.borrow().get(&question) {
             Some(Answer::Done(meaning)) => return meaning.clone(),
@@ -80,20 +88,37 @@ impl<'a> Bounds<'a> {
                 self.note_cycle(Some(*depth));
                 return Meaning::Unknown;
             }
+            Some(Answer::Provisional(meaning)) => {
+                self.note_cycle(self.provisional_depth());
+                return meaning.clone();
+            }
             None => {}
         }
-        let depth = self.depth.get();
+        let (depth, earlier_provisional) = (self.depth.get(), self.provisional.borrow().len());
         self.answers.borrow_mut().insert(question.clone(), Answer::Pending(depth));
         let outer_cycle = self.cycle_depth.take();
         let meaning = self.nested(work).within_size();
-        if self.cycle_depth.get().is_none_or(|cycle| cycle >= depth) {
+        if let Some(cycle) = self.cycle_depth.get().filter(|cycle| *cycle < depth) {
+            let shallowest = self.provisional_depth().map_or(cycle, |other| other.min(cycle));
+            self.provisional.borrow_mut().push((question.clone(), shallowest));
+            self.answers.borrow_mut().insert(question, Answer::Provisional(meaning.clone()));
+            self.note_cycle(outer_cycle);
+        } else {
+            self.forget_provisional(earlier_provisional);
             self.answers.borrow_mut().insert(question, Answer::Done(meaning.clone()));
             self.cycle_depth.set(outer_cycle);
-        } else {
-            self.answers.borrow_mut().remove(&question);
-            self.note_cycle(outer_cycle);
         }
         meaning
+    }
+
+    fn provisional_depth(&self) -> Option<usize> {
+        self.provisional.borrow().last().map(|(_, depth)| *depth)
+    }
+
+    fn forget_provisional(&self, kept: usize) {
+        for (question, _) in self.provisional.borrow_mut().drain(kept..) {
+            self.answers.borrow_mut().remove(&question);
+        }
     }
 
     fn note_cycle(&self, depth: Option<usize>) {
