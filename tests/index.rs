@@ -155,3 +155,18 @@ fn the_index_ignores_itself_and_survives_a_move() {
     assert_eq!(shop.sh("cx-index && git status --porcelain").stdout, "");
     shop.sh("cp -R . ../copy && cd ../copy && cx-index").says(0, "13 files: 0 indexed");
 }
+
+#[test]
+fn every_place_of_the_index_is_private_and_is_closed_if_it_was_not() {
+    let repo = Repo::new(&[("a.txt", "hit\n")]);
+    for (setting, folder) in [
+        ("true", ".cx"),
+        ("export CX_INDEX_DIR=../chosen", "../chosen/repo-*"),
+        ("rm -r .cx; touch .cx", "$HOME/.cache/cx/index $HOME/.cache/cx/index/repo-*"),
+        ("rm -r $HOME/.cache; touch $HOME/.cache", "$TMPDIR/cx-* $TMPDIR/cx-*/repo-*"),
+    ] {
+        let modes = format!("cx-grep hit >&2; ls -ld {folder} | cut -c 1-10");
+        let run = repo.sh(&format!("umask 022; {setting}; {modes}; chmod -R go+rX {folder}; {modes}"));
+        assert!(run.stdout.len() > 20 && run.stdout.lines().all(|mode| mode == "drwx------"), "{}", run.transcript());
+    }
+}

@@ -16,6 +16,7 @@ mod root;
 mod scip;
 mod spares;
 mod terms;
+mod tracked;
 mod walk;
 mod watch;
 

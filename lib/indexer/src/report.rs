@@ -6,10 +6,10 @@ use anyhow::Result;
 use cx_embed::Model;
 use cx_record::path::{self, join, locate, to_text};
 use cx_record::{Lang, Row, Word, count_of};
-use cx_store::{Catalog, Damage, DeepVectors, Index, Manifest, ModelChoice, Segment, Skip, Stamps, Workspace};
+use cx_store::{
+    Catalog, Damage, DeepVectors, INTERNAL_NAMES, Index, Manifest, ModelChoice, Segment, Skip, Stamps, Workspace,
+};
 use serde::Serialize;
-
-use crate::walk::INTERNAL_NAMES;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Status {

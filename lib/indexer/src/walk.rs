@@ -1,20 +1,16 @@
-//! Lists a root's files, as ripgrep would with hidden files on, and stamps them.
+//! Lists a root's files, as ripgrep would with hidden files on but with all that git tracks, and stamps them.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use cx_record::path::{ancestors, folder_of, name_of, to_text};
-use cx_store::{Entry, Folder, IGNORE_FILES, Root, RootStamps, Skip, Stamp, Workspace, git};
+use cx_store::{Entry, Folder, IGNORE_FILES, INTERNAL_NAMES, Root, RootStamps, Skip, Stamp, Workspace, git};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ignores::{self, Ignores};
-
-/// Never part of the content: version control's own folders, and cx's.
-pub const INTERNAL_NAMES: [&str; 5] = [".git", ".hg", ".svn", ".jj", ".cx"];
+use crate::ignores::{self, Ignores, Verdict};
 
 /// In place of the stamp of a folder that was not entered.
 const PASSED: Stamp = Stamp::ABSENT;
@@ -28,10 +24,12 @@ pub struct Listing {
 pub fn list(workspace: &Workspace, root: &Root, untouched: Option<&FxHashSet<String>>) -> Listing {
     let walk = || Walk::new(workspace, root, untouched.cloned().unwrap_or_default()).run();
     let listing = walk();
-    if listing.stamps.folders.iter().all(|folder| folder.stamp != Stamp::UNSETTLED) {
+    let RootStamps { folders, rules } = &listing.stamps;
+    let mut stamps = folders.iter().map(|folder| folder.stamp).chain(rules.iter().map(|(_, stamp)| *stamp));
+    if stamps.all(|stamp| stamp != Stamp::UNSETTLED) {
         return listing;
     }
-    // A folder changed a moment ago, maybe by the index being created in it. Once the clock has moved on it can be
+    // Something changed a moment ago, maybe by the index being created. Once the clock has moved on it can be
     // stamped for good, which spares the next query an update.
     std::thread::sleep(Stamp::TICK);
     walk()
@@ -92,8 +90,9 @@ impl Walk {
             rules.extend(IGNORE_FILES.map(|name| folder.join(name)));
         }
         // A root that was named is entered even if its parent ignores it.
-        let ignores_root =
-            |above: &Arc<Ignores>| root.folder.ancestors().take_while(|it| *it != top).any(|it| above.ignore(it, true));
+        let ignores_root = |above: &Arc<Ignores>| {
+            root.folder.ancestors().take_while(|it| *it != top).any(|it| above.verdict(it, true) != Verdict::Kept)
+        };
         let own = Ignores::within(&root.folder, above.as_ref().filter(|above| !ignores_root(above)), &mut rules);
         Arc::new(Self {
             root: root.folder.clone(),
@@ -150,55 +149,48 @@ impl Walk {
         let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
         let above = path.parent().and_then(|folder| self.findings().ignores.get(folder).cloned()).unwrap_or_default();
         if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name)
-            || above.ignore(path, is_folder)
             || self.excluded.as_ref().is_some_and(|it| it.matched(path, is_folder).is_ignore())
         {
             return false;
         }
-        let skip = match is_folder {
-            false => return true,
-            _ if self.homes.iter().any(|home| home == path) => return false,
-            _ if self.other_roots.iter().any(|other| other == path) => Skip::OtherRoot,
-            _ if git::is_linked_worktree(path) => Skip::Worktree,
-            _ if entry.file_name() == "node_modules" || path.join("pyvenv.cfg").exists() => {
-                if self.add_tracked(path.parent().unwrap_or(path), entry.file_name()) {
-                    return false;
-                }
-                Skip::Dependencies
-            }
-            _ if self.untouched.contains(&self.relative(path)) => {
-                let passed = (self.relative(path), PASSED);
-                self.findings().folders.push(passed);
-                return false;
-            }
-            _ => {
-                let mut rules = Vec::new();
-                let ignores = Ignores::within(path, Some(&above), &mut rules);
-                let mut findings = self.findings();
-                findings.rules.extend(rules);
-                findings.ignores.insert(path.to_owned(), ignores);
-                return true;
-            }
-        };
-        self.add(path, Some(skip));
-        false
+        match above.verdict(path, is_folder) {
+            Verdict::Ignored => false,
+            Verdict::UnlessTracked if !above.tracked().holds(path) => false,
+            _ if !is_folder => true,
+            Verdict::UnlessTracked => self.enters(path, &above, true),
+            Verdict::Kept => self.enters(path, &above, false),
+        }
     }
 
-    /// Adds the files that git tracks in a folder of dependencies, and says whether there are any.
-    fn add_tracked(&self, parent: &Path, name: &OsStr) -> bool {
-        let git_index = parent.ancestors().find_map(git::git_dir).map(|git_dir| git_dir.join("index"));
-        self.findings().rules.extend(git_index);
-        let files = git::tracked_files(parent, name).into_iter().map(|file| parent.join(file));
-        let with_folders = files
-            .flat_map(|file| Vec::from_iter(file.ancestors().take_while(|path| *path != parent).map(Path::to_owned)));
-        let paths = std::collections::BTreeSet::from_iter(with_folders);
-        for path in paths
-            .iter()
-            .filter(|path| path.parent().is_some_and(|folder| folder.canonicalize().is_ok_and(|real| real == folder)))
-        {
-            self.visit(path, path.symlink_metadata().ok().map(|found| found.file_type()));
+    /// Notes the rules inside a folder that is to be read, and else why it is not.
+    fn enters(&self, path: &Path, above: &Arc<Ignores>, is_ignored: bool) -> bool {
+        if self.homes.iter().any(|home| home == path) {
+            return false;
         }
-        !paths.is_empty()
+        let has_dependencies = path.ends_with("node_modules") || path.join("pyvenv.cfg").exists();
+        let skip = if self.other_roots.iter().any(|other| other == path) {
+            Some(Skip::OtherRoot)
+        } else if git::is_linked_worktree(path) {
+            Some(Skip::Worktree)
+        } else {
+            (has_dependencies && !above.tracked().holds(path)).then_some(Skip::Dependencies)
+        };
+        if skip.is_some() {
+            self.add(path, skip);
+            return false;
+        }
+        if self.untouched.contains(&self.relative(path)) {
+            let passed = (self.relative(path), PASSED);
+            self.findings().folders.push(passed);
+            return false;
+        }
+        let above = if is_ignored || has_dependencies { above.for_tracked_only() } else { above.clone() };
+        let mut rules = Vec::new();
+        let ignores = Ignores::within(path, Some(&above), &mut rules);
+        let mut findings = self.findings();
+        findings.rules.extend(rules);
+        findings.ignores.insert(path.to_owned(), ignores);
+        true
     }
 
     fn visit(&self, path: &Path, kind: Option<std::fs::FileType>) {
@@ -243,6 +235,8 @@ impl Walk {
             }
         }
         findings.links.sort();
+        let of_git = findings.ignores.values().flat_map(|ignores| ignores.tracked().depends_on());
+        findings.rules.extend(FxHashSet::from_iter(of_git).into_iter().cloned());
         findings.rules.sort();
         findings.rules.dedup();
         let rules = findings.rules.iter().map(|path| (to_text(path), Stamp::settled(path, self.started))).collect();

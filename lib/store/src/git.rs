@@ -71,12 +71,17 @@ pub fn command(folder: &Path) -> Command {
     git
 }
 
-/// The files below the entry `name` of `folder` that git tracks, relative to `folder`. None without git.
-pub fn tracked_files(folder: &Path, name: &std::ffi::OsStr) -> Vec<PathBuf> {
-    if !folder.ancestors().any(is_repository) {
-        return Vec::new();
-    }
-    let Ok(listing) = command(folder).args(["ls-files", "-z", "--"]).arg(name).output() else { return Vec::new() };
+/// The files that git tracks at or below the entry `name` of `folder`, from `folder`. `None` if git does not say.
+pub fn tracked_files(folder: &Path, name: &str) -> Option<Vec<Vec<u8>>> {
+    folder.ancestors().find(|above| is_repository(above))?;
+    let listing = command(folder).args(["ls-files", "-z", "--", name]).output().ok()?;
     let paths = listing.stdout.split(|&byte| byte == 0).filter(|path| !path.is_empty());
-    paths.map(|path| cx_record::path::from_bytes(path.to_vec())).collect()
+    listing.status.success().then(|| paths.map(<[u8]>::to_vec).collect())
+}
+
+/// The file that `git config --global` writes.
+pub fn user_settings() -> Option<PathBuf> {
+    let chosen = std::env::var_os("GIT_CONFIG_GLOBAL").map(PathBuf::from);
+    let file = chosen.or_else(|| Some(std::env::home_dir()?.join(".gitconfig")))?;
+    Some(file.canonicalize().unwrap_or(file))
 }

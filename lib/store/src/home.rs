@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -22,6 +22,25 @@ pub fn cache_folder() -> Option<PathBuf> {
     Some(folder_from("XDG_CACHE_HOME").or_else(|| Some(folder_from("HOME")?.join(".cache")))?.join("cx"))
 }
 
+/// Makes a folder that only its user can enter, or makes one so that is there.
+pub fn create_private(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    make_private(folder)
+}
+
+/// Fails for another user's folder, since that user could read whatever is put there.
+fn make_private(folder: &Path) -> io::Result<()> {
+    let found = folder.metadata()?;
+    if found.uid() != rustix::process::geteuid().as_raw() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it belongs to another user"));
+    }
+    if found.mode() & 0o077 != 0 {
+        // A file system without permissions has none for the source either.
+        fs::set_permissions(folder, fs::Permissions::from_mode(found.mode() & 0o700)).ok();
+    }
+    Ok(())
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Home {
     folder: PathBuf,
@@ -32,6 +51,7 @@ pub struct Home {
 enum Place {
     Tree,
     Chosen,
+    Cache,
     /// Shared with other users.
     Temporary,
     /// Likewise, and in memory. An agent's read-only sandbox has nothing else to write to.
@@ -54,7 +74,7 @@ impl Home {
             Place::Chosen => format!("{label}-{:016x}", hash(first.folder.as_os_str().as_encoded_bytes())),
             _ => name,
         };
-        let cached = cache_folder().map(|cache| Self { folder: cache.join("index").join(&name), place: Place::Chosen });
+        let cached = cache_folder().map(|cache| Self { folder: cache.join("index").join(&name), place: Place::Cache });
         let shared = |folder: &Path, place| Self { folder: folder.join(&own).join(&name), place };
         let in_memory = Path::new(MEMORY).is_dir().then(|| shared(Path::new(MEMORY), Place::Memory));
         let homes = [Some(first), cached, Some(shared(&std::env::temp_dir(), Place::Temporary)), in_memory];
@@ -81,14 +101,16 @@ impl Home {
     /// Whether the user's own cx made what is here. What arrives with a repository is not to be believed.
     fn is_trusted(&self) -> bool {
         match self.place {
-            Place::Chosen => true,
+            Place::Chosen | Place::Cache => true,
             Place::Temporary | Place::Memory => match self.folder.parent().map(Path::symlink_metadata) {
                 Some(Ok(shared)) => shared.is_dir() && shared.uid() == rustix::process::getuid().as_raw(),
                 _ => true,
             },
             Place::Tree => {
                 let Ok(found) = self.folder.symlink_metadata() else { return true };
-                let is_tracked = || !git::tracked_files(&self.folder.with_file_name(""), IN_TREE.as_ref()).is_empty();
+                let is_tracked = || {
+                    git::tracked_files(&self.folder.with_file_name(""), IN_TREE).is_some_and(|files| !files.is_empty())
+                };
                 found.is_dir() && !self.data_folder().is_symlink() && (self.is_sealed() || !is_tracked())
             }
         }
@@ -140,9 +162,22 @@ impl Home {
         }
     }
 
+    /// Its folder, after the one around it where that holds nothing but the user's indexes.
+    fn own_folders(&self) -> impl Iterator<Item = &Path> {
+        let around = self.folder.parent().filter(|_| !matches!(self.place, Place::Tree | Place::Chosen));
+        around.into_iter().chain([self.folder.as_path()])
+    }
+
+    /// Closes an index that others can read, as one that was copied. It holds the words of files that they may not read.
+    pub(crate) fn close_to_others(&self) {
+        if self.exists() {
+            self.own_folders().for_each(|folder| drop(make_private(folder)));
+        }
+    }
+
     pub(crate) fn create(&self) -> io::Result<()> {
-        let mode = if matches!(self.place, Place::Temporary | Place::Memory) { 0o700 } else { 0o777 };
-        fs::DirBuilder::new().recursive(true).mode(mode).create(self.data_folder())?;
+        self.own_folders().try_for_each(create_private)?;
+        fs::DirBuilder::new().recursive(true).mode(0o700).create(self.data_folder())?;
         rustix::fs::access(self.data_folder(), rustix::fs::Access::WRITE_OK)?;
         if !self.is_sealed() {
             self.disown_copy()?;

@@ -39,7 +39,7 @@ pub use container::{Container, PartRef};
 pub use current::{tool, with_current_index};
 pub use deep::{Catalog, DeepLock, DeepVectors, DeepWriter, TextKey};
 pub use history::{Commit, History};
-pub use home::{Home, cache_folder};
+pub use home::{Home, cache_folder, create_private};
 pub use index::{FileId, Index};
 pub use inverter::{Inverter, TermId};
 pub use manifest::{Manifest, ModelInfo, RootEntry, SegmentEntry};
@@ -48,7 +48,7 @@ pub use regular::read_regular;
 pub use segment::{Chunk, FileInfo, Segment};
 pub use select::{CONFINED, FileSet, is_confined};
 pub use selection::{Found, Selection};
-pub use stamps::{Change, Entry, Folder, IGNORE_FILES, RootStamps, Skip, Stamp, Stamps, Suspects};
+pub use stamps::{Change, Entry, Folder, IGNORE_FILES, INTERNAL_NAMES, RootStamps, Skip, Stamp, Stamps, Suspects};
 pub use workspace::{Root, Workspace};
 pub use xxhash_rust::xxh3::xxh3_64 as hash;
 

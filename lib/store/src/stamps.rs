@@ -19,6 +19,8 @@ use crate::{Container, PartRef, Workspace, decode, encode, hash};
 
 const SECTION: &str = "stamps";
 pub const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", ".cxignore"];
+/// Never part of the content: version control's own folders, and cx's.
+pub const INTERNAL_NAMES: [&str; 5] = [".git", ".hg", ".svn", ".jj", ".cx"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Stamp(u64);

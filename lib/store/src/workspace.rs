@@ -86,6 +86,7 @@ impl Workspace {
                 _ => {}
             }
         }
+        found.iter().flat_map(|workspace| &workspace.homes).for_each(Home::close_to_others);
         Ok(found)
     }
 

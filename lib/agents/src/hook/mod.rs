@@ -49,7 +49,7 @@ async fn gather(prompt: &str, subject: &Subject, tokens: u32, session: Option<&s
 /// Where `cx-pack` keeps track of what a conversation has been shown. Old ones are deleted on the way.
 fn ledger(session: &str) -> Option<PathBuf> {
     let folder = cx_store::cache_folder()?.join("conversations");
-    std::fs::create_dir_all(&folder).ok()?;
+    cx_store::create_private(&folder).ok()?;
     for entry in std::fs::read_dir(&folder).ok()?.flatten() {
         let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > LEDGER_LIFE) {

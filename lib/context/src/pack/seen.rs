@@ -4,6 +4,7 @@
 //! line. An earlier pack itself, as Markdown or as records, serves too, but is never written to.
 
 use std::io::{ErrorKind, Write};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -16,6 +17,8 @@ use serde::{Deserialize, Serialize};
 use super::render::Part;
 
 const HEADER: &str = "{\"cx_seen\":1}\n";
+/// A ledger names files, and a short line can be guessed from its hash.
+const PRIVATE: u32 = 0o600;
 /// Fewer equal lines in a row may be equal by chance.
 const MIN_RUN: usize = 4;
 /// Around a change, this many old lines are shown again.
@@ -43,6 +46,14 @@ fn line_hash(line: &str) -> u32 {
 fn real_location(path: &str) -> PathBuf {
     let location = locate(Path::new(""), path);
     location.canonicalize().unwrap_or(location)
+}
+
+/// For a ledger that was there before. Another user's, or a device, stays as it is.
+fn make_private(ledger: &std::fs::File) -> std::io::Result<()> {
+    if ledger.metadata()?.is_file() {
+        ledger.set_permissions(std::fs::Permissions::from_mode(PRIVATE)).ok();
+    }
+    Ok(())
 }
 
 impl Seen {
@@ -87,7 +98,8 @@ impl Seen {
         }
         for ledger in &self.ledgers {
             let append = || {
-                let mut file = std::fs::File::options().create(true).append(true).open(ledger)?;
+                let mut file = std::fs::File::options().create(true).append(true).mode(PRIVATE).open(ledger)?;
+                make_private(&file)?;
                 file.lock()?;
                 let start = if file.metadata()?.len() == 0 { HEADER } else { "\n" };
                 file.write_all(format!("{start}{lines}").as_bytes())
