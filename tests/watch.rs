@@ -81,3 +81,39 @@ fn a_query_that_is_vouched_for_does_not_sweep() {
     drop(watcher);
     repo.sh(QUERY).says(0, "damaged");
 }
+
+#[test]
+fn a_write_through_any_hard_link_is_seen() {
+    let repo = Repo::new(&[("a/a.txt", "one\n"), ("b/b.txt", "one\n"), ("c/c.txt", "one\n")]);
+    repo.sh("ln a/a.txt c/a.txt && ln b/b.txt ../early").found();
+    let _watcher = Watcher::start(&repo);
+    for (edit, found) in [
+        ("echo two > a/a.txt", "a/a.txt c/a.txt"),
+        ("echo one > c/a.txt; echo two > ../early", "b/b.txt"),
+        ("echo one > ../early; ln c/c.txt ../late; echo two > ../late", "c/c.txt"),
+        ("echo one > c/new; mv c/new c/c.txt", ""),
+        ("ln c/c.txt ../again; echo two > ../again", "c/c.txt"),
+    ] {
+        assert_eq!(repo.sh(&format!("{edit}; cx-grep -l ^two | sort")).column("path").join(" "), found, "{edit}");
+    }
+}
+
+#[test]
+fn answers_follow_what_git_tracks_with_and_without_a_watcher() {
+    for is_watched in [false, true] {
+        let repo = Repo::plain(&[(".gitignore", "out\n*.log\n"), ("out/a/a.txt", "one\n"), ("out/a/b.txt", "one\n")]);
+        repo.write("a.log", "one\n");
+        repo.commit();
+        let _watcher = is_watched.then(|| Watcher::start(&repo));
+        for (edit, found) in [
+            ("true", ""),
+            ("git add -f out/a/a.txt a.log", "a.log:one out/a/a.txt:one"),
+            ("echo two > out/a/a.txt; echo two > out/a/c.txt", "a.log:one out/a/a.txt:two"),
+            ("git rm -qf --cached a.log; rm out/a/a.txt", ""),
+            ("git checkout -q out/a/a.txt", "out/a/a.txt:one"),
+            ("git rm -q --cached out/a/a.txt", ""),
+        ] {
+            assert_eq!(repo.sh(&format!("{edit}; {QUERY} | sort")).column("path:text").join(" "), found, "{edit}");
+        }
+    }
+}

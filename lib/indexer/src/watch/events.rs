@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
+use super::files::FileWatches;
+
 /// The file systems that only this kernel can change: ext, XFS, Btrfs, tmpfs, overlay, F2FS, ZFS and bcachefs.
 const LOCAL_SYSTEMS: [u32; 8] =
     [0xef53, 0x5846_5342, 0x9123_683e, 0x0102_1994, 0x794c_7630, 0xf2f5_2010, 0x2fc1_2fc1, 0xca45_1a4e];
@@ -18,6 +20,7 @@ pub struct Events {
     queue: OwnedFd,
     /// By watch: the root and the folder in it.
     folders: FxHashMap<i32, (usize, String)>,
+    files: FileWatches,
 }
 
 /// What the queued events call for.
@@ -33,7 +36,7 @@ impl Events {
     pub fn new() -> Result<Self, String> {
         let queue = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)
             .map_err(|error| format!("no inotify instance is left ({error}); raise fs.inotify.max_user_instances"))?;
-        Ok(Self { queue, folders: FxHashMap::default() })
+        Ok(Self { queue, folders: FxHashMap::default(), files: FileWatches::default() })
     }
 
     pub fn queue(&self) -> BorrowedFd<'_> {
@@ -59,19 +62,22 @@ impl Events {
         Ok(is_wider)
     }
 
-    /// `None` for a folder that is gone or unreadable, of which its parent has news.
+    /// Watches exactly the stamped files. What may have been missed meanwhile is added to `news`.
+    pub fn cover_files(&mut self, workspace: &Workspace, stamps: &Stamps, news: &mut News) -> Result<(), String> {
+        let released = self.files.cover(self.queue.as_fd(), workspace, stamps, &mut news.suspects)?;
+        for watch in released.into_iter().filter(|watch| !self.folders.contains_key(watch)) {
+            inotify::remove_watch(&self.queue, watch).ok();
+        }
+        Ok(())
+    }
+
     fn add(&self, folder: &Path) -> Result<Option<i32>, String> {
         if rustix::fs::statfs(folder).is_ok_and(|system| !LOCAL_SYSTEMS.contains(&(system.f_type as u32))) {
             return Err(format!("{} is on a file system that can change without events", folder.display()));
         }
         let changes = WatchFlags::MODIFY | WatchFlags::ATTRIB | WatchFlags::CLOSE_WRITE | WatchFlags::CREATE;
         let moves = WatchFlags::DELETE | WatchFlags::DELETE_SELF | WatchFlags::MOVE | WatchFlags::MOVE_SELF;
-        match inotify::add_watch(&self.queue, folder, changes | moves | WatchFlags::ONLYDIR | WatchFlags::DONT_FOLLOW) {
-            Ok(watch) => Ok(Some(watch)),
-            Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) => Ok(None),
-            Err(Errno::NOSPC) => Err("no inotify watch is left; raise fs.inotify.max_user_watches".to_owned()),
-            Err(error) => Err(format!("cannot watch {}: {error}", folder.display())),
-        }
+        add_watch(self.queue(), folder, changes | moves | WatchFlags::ONLYDIR)
     }
 
     pub fn drain(&self, news: &mut News) {
@@ -82,6 +88,7 @@ impl Events {
             match reader.next() {
                 Ok(event) if event.events().contains(ReadFlags::QUEUE_OVERFLOW) => news.needs_sweep = true,
                 Ok(event) => {
+                    news.suspects.extend(self.files.folders_of(event.wd()).cloned());
                     let Some(place) = self.folders.get(&event.wd()) else { continue };
                     news.needs_sweep |= event.events().intersects(upheavals);
                     news.suspects.insert(place.clone());
@@ -91,5 +98,15 @@ impl Events {
                 Err(_) => return news.needs_sweep = true,
             }
         }
+    }
+}
+
+/// `None` for what is gone or unreadable, of which the folder around it has news.
+pub fn add_watch(queue: BorrowedFd<'_>, path: &Path, flags: WatchFlags) -> Result<Option<i32>, String> {
+    match inotify::add_watch(queue, path, flags | WatchFlags::DONT_FOLLOW) {
+        Ok(watch) => Ok(Some(watch)),
+        Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) => Ok(None),
+        Err(Errno::NOSPC) => Err("no inotify watch is left; raise fs.inotify.max_user_watches".to_owned()),
+        Err(error) => Err(format!("cannot watch {}: {error}", path.display())),
     }
 }

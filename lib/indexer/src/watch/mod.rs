@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod events;
 #[cfg(target_os = "linux")]
+mod files;
+#[cfg(target_os = "linux")]
 mod serve;
 
 use std::time::Duration;

@@ -79,7 +79,7 @@ impl Watcher<'_> {
             self.update(Options { suspects: Some((id, &suspects)), ..Options::default() });
             // A changed ignore file can bring in folders without any event of theirs.
             if self.known.as_ref().is_some_and(|(_, now)| now.has_folders_of(&stamps)) {
-                return Ok(Ok(()));
+                return Ok(self.cover_files());
             }
         }
         self.workspace = (self.find_workspace)()?;
@@ -90,9 +90,20 @@ impl Watcher<'_> {
             let Some((_, stamps)) = &self.known else { return Ok(Ok(())) };
             match self.events.cover(&self.workspace, stamps) {
                 Ok(true) => {}
-                covered => return Ok(covered.map(drop)),
+                Ok(false) => return Ok(self.cover_files()),
+                Err(reason) => return Ok(Err(reason)),
             }
         }
+    }
+
+    fn cover_files(&mut self) -> Result<(), String> {
+        let Some((_, stamps)) = &self.known else { return Ok(()) };
+        self.events.cover_files(&self.workspace, stamps, &mut self.news)?;
+        // Done now, the next query does not have to wait for it.
+        if stamps.are_current(&self.workspace, Some(&self.news.suspects)) {
+            self.news.suspects.clear();
+        }
+        Ok(())
     }
 
     /// A failure, such as a full disk, may pass.
