@@ -97,6 +97,24 @@ fn the_doctor_gives_a_remedy_for_each_fault() {
 }
 
 #[test]
+fn the_doctor_says_why_git_gives_no_history() {
+    let repo = Repo::plain(&[("a.txt", "one\n")]);
+    repo.commit();
+    repo.write("a.txt", "two\n");
+    repo.commit();
+    for (script, finding) in [
+        ("cx doctor", "ok     history: 2 commits\n"),
+        ("git clone -q --depth 1 file://$PWD ../shallow; cd ../shallow; cx doctor", "`git fetch --unshallow`"),
+        ("GIT_TEST_ASSUME_DIFFERENT_OWNER=1 cx doctor", "run `git config --global --add safe.directory /"),
+        ("PATH=${PATH%%:*} cx doctor", "FAULT  history: git cannot be run"),
+        ("git init -q ../new; cd ../new; cx doctor", "no commit yet"),
+    ] {
+        let report = repo.sh(script).stdout;
+        assert!(report.contains(finding), "{script}: {report}");
+    }
+}
+
+#[test]
 fn the_hook_adds_code_only_when_it_has_some() {
     let shop = Repo::shop();
     let hook =
@@ -119,6 +137,11 @@ fn the_hook_shows_a_conversation_no_code_twice() {
         shop.pipe(event.to_string(), "cx hook --timeout 100 --tokens 9000").found().stdout.contains("## retry/retry.go")
     };
     assert_eq!([hook("a"), hook("a"), hook("b")], [true, false, true]);
+    let folder = "~/.cache/cx/conversations";
+    shop.sh(&format!("chmod -R go+rX {folder}")).found();
+    hook("a");
+    hook("b");
+    assert_eq!(shop.sh(&format!("ls -ld {folder} {folder}/* | cut -c 5-10 | uniq")).stdout, "------\n");
 }
 
 #[test]

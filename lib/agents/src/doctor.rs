@@ -1,8 +1,12 @@
 //! `cx doctor`: looks at everything that cx needs, and changes nothing.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use cx_embed::{DEFAULT_MODEL, Model, Runtime};
-use cx_store::{ModelChoice, Workspace};
+use cx_record::path::to_text;
+use cx_record::{count_of, printable, shell_word};
+use cx_store::{ModelChoice, Workspace, git};
 use serde_json::Value;
 
 use crate::setup::{self, Edit, Wanted};
@@ -16,6 +20,7 @@ pub fn checks() -> Vec<(&'static str, Result<String>)> {
     vec![
         ("tools", tools().and_then(|it| unless(setup::path_fault(), it))),
         ("index", index),
+        ("history", workspace.as_ref().map_or_else(|_| Ok("no workspace to look at".to_owned()), history)),
         ("model", choice.and_then(|_| table(model.as_deref().unwrap_or(DEFAULT_MODEL.name)))),
         ("ONNX Runtime", runtime(workspace.as_ref().ok(), deep.is_some())),
         ("Claude Code", agent("claude", setup::claude_folder(), setup::claude)),
@@ -37,12 +42,51 @@ fn tools() -> Result<String> {
             bail!("{name} is missing or of another release; install all of cx into one folder");
         }
     }
-    let has_git = std::process::Command::new("git").arg("--version").output().is_ok();
-    Ok(format!(
-        "all of {}{}",
-        env!("CARGO_PKG_VERSION"),
-        if has_git { "" } else { "; without git there is no history or diff" }
-    ))
+    Ok(format!("all of {}", env!("CARGO_PKG_VERSION")))
+}
+
+/// What git has for each root. A root that git cannot be asked about is a fault, as answers then differ.
+fn history(workspace: &Workspace) -> Result<String> {
+    let mut findings = Vec::new();
+    for root in &workspace.roots {
+        let name = if workspace.roots.len() > 1 { format!("{}: ", root.name) } else { String::new() };
+        findings.push(format!("{name}{}", history_at(&root.folder)?));
+    }
+    Ok(findings.join("; "))
+}
+
+fn history_at(folder: &Path) -> Result<String> {
+    const LOSS: &str = "so there is no history or diff, and tracked files that .gitignore matches are not indexed";
+    let Some(top) = folder.ancestors().find(|folder| git::is_repository(folder)) else {
+        return Ok("none, as this is no git repository; `git init` and a commit start one".to_owned());
+    };
+    let ask = |words: &[&str]| git::command(folder).args(words).output();
+    let shallow = match ask(&["rev-parse", "--is-shallow-repository"]) {
+        Ok(answer) => answer,
+        Err(error) => bail!("git cannot be run ({error}), {LOSS}; install git, and put it on the PATH"),
+    };
+    let (complaint, shown) = (String::from_utf8_lossy(&shallow.stderr), shell_word(&to_text(top)));
+    if complaint.contains("safe.directory") {
+        bail!(
+            "git refuses {shown}, which another user owns, {LOSS}; \
+             if you trust it, run `git config --global --add safe.directory {shown}`"
+        );
+    } else if complaint.contains("not a git repository") {
+        return Ok(format!(
+            "none, as git finds no repository behind the .git in {shown}; `git status` there tells more"
+        ));
+    } else if !shallow.status.success() {
+        bail!("git fails in {shown} ({}), {LOSS}; mend that until `git log` works", printable(complaint.trim()));
+    }
+    let counted = ask(&["rev-list", "--count", "--max-count=1000", "HEAD", "--"])?;
+    let Ok(count) = String::from_utf8_lossy(&counted.stdout).trim().parse::<usize>() else {
+        return Ok("none, as this branch has no commit yet; the first one starts it".to_owned());
+    };
+    let commits = format!("{}{}", count_of(count, "commit"), if count == 1000 { " or more" } else { "" });
+    Ok(match shallow.stdout.trim_ascii() {
+        b"true" => format!("only {commits}, as this is a shallow clone; `git fetch --unshallow` gets the rest"),
+        _ => commits,
+    })
 }
 
 fn index(workspace: &Workspace) -> Result<String> {
