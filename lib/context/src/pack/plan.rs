@@ -201,7 +201,7 @@ impl<'a> Planner<'a> {
         let lines = |last| [Lines::new((first, last), View::Excerpt)];
         let sheet = &self.entries[entry].sheet;
         let room = self.room.min(cap.saturating_sub(sheet.spent));
-        let ends: Vec<_> = (first..=last).take(room).collect();
+        let ends: Vec<_> = (first..=last).filter(|&line| !sheet.is_padding(line)).take(room).collect();
         if let Some(&end) = ends[..ends.partition_point(|&end| sheet.cost(&lines(end), room).is_some())].last() {
             self.take(entry, &lines(end), cap);
         }

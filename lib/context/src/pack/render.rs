@@ -106,7 +106,8 @@ fn section(index: &Index, plan: &Plan<'_>, nth: usize, ranges: &[Lines]) -> Stri
     let mut code = String::new();
     for (position, range) in ranges.iter().enumerate() {
         if position > 0 && ranges[position - 1].last + 1 < range.first {
-            code.push_str("...\n");
+            let lacks_nothing = (ranges[position - 1].last + 1..range.first).all(|line| entry.sheet.is_padding(line));
+            code.push_str(if lacks_nothing { "\n" } else { "...\n" });
         }
         code.extend((range.first..=range.last).map(|line| numbered(source, line)));
     }

@@ -17,6 +17,9 @@ const HEADING_TOKENS: usize = 12;
 /// For a guess at lines that have not been counted yet.
 const BYTES_PER_TOKEN: f32 = 4.2;
 
+/// More empty lines in a row than this stand for the JSON around a notebook's cells.
+const MAX_EMPTY_IN_CELL: usize = 2;
+
 /// Why a line is shown, from the least complete reason up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +57,8 @@ pub struct Sheet<'a> {
     budget: usize,
     /// By line number: whether an earlier pack showed it.
     seen: Vec<bool>,
+    /// By line number: whether it is outside a notebook's cells, and so never shown. Empty for any other file.
+    padding: Vec<bool>,
     /// The tokens of what is shown.
     pub spent: usize,
 }
@@ -63,6 +68,17 @@ pub fn numbered(source: &Source, line: u32) -> String {
     let text = source.line(line);
     let separator = if text.is_empty() { Cow::Borrowed("") } else { Cow::Owned(format!("\t{}", printable(text))) };
     format!("{line}{separator}\n")
+}
+
+fn notebook_padding(source: &Source) -> Vec<bool> {
+    let lines = Vec::from_iter(1..=source.line_count());
+    let is_empty = |line: &u32| source.line(*line).is_empty();
+    let mut padding = vec![false; lines.len() + 1];
+    for run in lines.chunk_by(|a, b| is_empty(a) && is_empty(b)).filter(|run| is_empty(&run[0])) {
+        let (first, last) = (run[0] as usize, run[run.len() - 1] as usize);
+        padding[first..=last].fill(run.len() > MAX_EMPTY_IN_CELL || first == 1 || last == lines.len());
+    }
+    padding
 }
 
 impl<'a> Sheet<'a> {
@@ -77,6 +93,7 @@ impl<'a> Sheet<'a> {
             costs: vec![Cell::new(0); slots],
             budget,
             seen: seen.lines(&index.location(file), source),
+            padding: if index.path(file).ends_with(".ipynb") { notebook_padding(source) } else { Vec::new() },
             spent: 0,
         }
     }
@@ -97,6 +114,10 @@ impl<'a> Sheet<'a> {
         self.seen.get(line as usize).is_some_and(|seen| *seen)
     }
 
+    pub fn is_padding(&self, line: u32) -> bool {
+        self.padding.get(line as usize).is_some_and(|padding| *padding)
+    }
+
     pub fn has_seen_lines(&self) -> bool {
         self.seen.contains(&true)
     }
@@ -104,7 +125,8 @@ impl<'a> Sheet<'a> {
     /// The lines of `ranges` that are not shown yet, in order.
     pub fn missing(&self, ranges: &[Lines]) -> Vec<u32> {
         let lines = ranges.iter().flat_map(|range| range.first.max(1)..=range.last.min(self.source.line_count()));
-        let mut lines: Vec<_> = lines.filter(|&line| !self.shows(line) && !self.was_seen(line)).collect();
+        let mut lines: Vec<_> =
+            lines.filter(|&line| !self.shows(line) && !self.was_seen(line) && !self.is_padding(line)).collect();
         lines.sort_unstable();
         lines.dedup();
         lines
@@ -136,7 +158,7 @@ impl<'a> Sheet<'a> {
         let fullest = if self.has_seen_lines() { View::Excerpt } else { View::File };
         for range in ranges {
             for line in range.first.max(1)..=range.last.min(self.source.line_count()) {
-                if !self.was_seen(line) {
+                if !self.was_seen(line) && !self.is_padding(line) {
                     self.views[line as usize] = self.views[line as usize].max(range.view.min(fullest));
                 }
             }
