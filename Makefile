@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: dist test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -66,6 +66,14 @@ test-agents:
 	test -x "$(AGENTS)/node_modules/.bin/codex" || \
 		npm install --silent --prefix "$(AGENTS)" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
 	PATH="$(AGENTS)/node_modules/.bin:$$PATH" $(CARGO) test --workspace --locked --test tools -- --ignored the_real_agents
+
+# Installs the last commit as the README says, but unoptimised, so that the crates that `make test` built serve.
+INSTALLED := $(abspath $(CARGO_TARGET_DIR))/installed
+test-install:
+	rm -rf "$(INSTALLED)"
+	$(CARGO) install --locked --git "file://$(CURDIR)" --debug --target-dir "$(CARGO_TARGET_DIR)" --root "$(INSTALLED)"
+	set -e; for tool in $(TOOLS); do "$(INSTALLED)/bin/$$tool" --version; done
+	rm -rf "$(INSTALLED)"
 
 test-stress:
 	CX_STRESS_SECONDS=60 $(CARGO) test --workspace --locked --test tools work_together

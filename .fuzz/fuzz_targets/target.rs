@@ -9,9 +9,9 @@ libfuzzer_sys::fuzz_target!(|operand: &str| {
     let folder = std::fs::canonicalize(std::env::var_os("CX_FUZZ_IN").unwrap()).unwrap();
     let workspace = Workspace::at(&folder, &folder);
     let home = workspace.indexed_homes()[0];
-    let mut index = Index::open(&workspace, home, Manifest::read(&home.data_folder()).unwrap().unwrap()).unwrap();
+    let index = Index::open(&workspace, home, Manifest::read(&home.data_folder()).unwrap().unwrap()).unwrap();
     // Any other path is the machine's, not the test's.
-    if !operand.starts_with('/') && !operand.contains("..") && let Ok(target) = Target::parse(&mut index, operand) {
+    if !operand.starts_with('/') && !operand.contains("..") && let Ok(target) = Target::parse(&index, operand) {
         definitions(&index, &[target], &Selection::default(), &mut Notes::default());
     }
 });
