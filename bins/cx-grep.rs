@@ -2,11 +2,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use cx_cli::args::GrepArgs;
-use cx_cli::{Exit, Listing, Operands, narrow_to_piped};
+use cx_cli::{Exit, Listing, Operands};
 use cx_navigate::with_context;
 use cx_record::Notes;
 use cx_search::grep::{self, Case, Pattern, PatternOptions};
-use cx_store::{Workspace, with_current_index};
+use cx_store::{Reach, Workspace, with_current_index};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -41,8 +41,9 @@ fn grep(mut args: GrepArgs) -> Result<Exit> {
 
     let (listing, notes) = with_current_index(&Workspace::find()?, |index| {
         let mut notes = Notes::default();
-        let mut selection = args.filters.selection(index)?;
-        let piped = narrow_to_piped(index, &operands, &mut selection, &mut notes)?;
+        let (scope, piped) = operands.scope(index, Reach::Text, &mut notes)?;
+        let mut selection = args.filters.selection_within(index, Reach::Text)?;
+        selection.scopes.push(scope);
         let mut hits = grep::search(index, &pattern, types.as_ref(), &selection, &mut notes);
         grep::keep_within(index, &mut hits, &piped, &mut notes);
         let tally = args.tallies.of(

@@ -7,7 +7,7 @@ use cx_cli::{Exit, Operands, confined};
 use cx_context::pack::{self, Options, Order, Request, Seen, View};
 use cx_record::path::to_text;
 use cx_record::{Notes, Paint, count_of, printable, tell};
-use cx_store::{Workspace, with_current_index};
+use cx_store::{Reach, Workspace, with_current_index};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -40,9 +40,14 @@ fn pack(args: PackArgs) -> Result<Exit> {
     let (pack, notes) = with_current_index(&workspace, |index| {
         let mut notes = Notes::default();
         let pins = [pins.clone(), pack::standing_pins(index, &mut notes)].concat();
+        let mut records = operands.records(index, Reach::Text, &mut notes)?;
+        let selection = args.filters.selection_within(index, Reach::Text)?;
+        if !selection.filter.kind.is_empty() {
+            cx_navigate::name_referents(index, &mut records);
+        }
         let order = Order {
-            selection: args.filters.selection(index)?,
-            records: operands.records(index, &mut notes)?,
+            selection,
+            records,
             operands: &operands.named,
             pins: &pins,
             excludes: &args.exclude,

@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -6,6 +5,7 @@ use cx_cli::args::RelatedArgs;
 use cx_cli::{Exit, Operands};
 use cx_context::pattern;
 use cx_context::related::{self, Reach};
+use cx_record::path::{folder_of, locate};
 use cx_record::{Choice, Notes};
 use cx_store::{History, Workspace, with_current_index};
 
@@ -22,6 +22,11 @@ fn house_pattern(args: &RelatedArgs, path: &str) -> Result<Exit> {
     let relations = Choice::of_words("--relation", &args.relation)?;
     let (records, notes) = with_current_index(&Workspace::find()?, |index| {
         let (selection, mut notes) = (args.filters.selection(index)?, Notes::default());
+        // The path may be of a file that is yet to be written, but its siblings must be known.
+        let folder = folder_of(path.trim_end_matches('/'));
+        if !folder.is_empty() && locate(&index.workspace().current, folder).exists() {
+            index.select(folder)?;
+        }
         let mut records = pattern::of(index, path, &selection, &mut notes)?;
         pattern::narrow(&mut records, &relations, args.filters.limit, &mut notes);
         Ok((records, notes))
@@ -39,14 +44,7 @@ fn related(args: RelatedArgs) -> Result<Exit> {
     let (records, notes) = with_current_index(&Workspace::find()?, |index| {
         let mut notes = Notes::default();
         let selection = args.filters.selection(index)?;
-        let mut files = Vec::new();
-        for path in &operands.named {
-            files.extend(index.select(path)?.files());
-        }
-        files.extend(operands.records(index, &mut notes)?.iter().map(|piped| piped.file));
-        let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(*file));
-
+        let files = operands.files(index, &mut notes)?;
         let reach = if limit == 0 { Reach::All } else { Reach::Likeliest };
         let found = related::of(index, &History::open(index), &files, reach, &mut notes);
         if found.is_empty() && (!files.is_empty() || !operands.named.is_empty()) {

@@ -3,12 +3,12 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cx_cli::args::{SearchMode, SemArgs};
-use cx_cli::{Exit, Operands, narrow_to_piped};
+use cx_cli::{Exit, Operands};
 use cx_navigate::Target;
 use cx_record::Notes;
 use cx_record::path::to_text;
 use cx_search::sem::{self, Mode, Options};
-use cx_store::{Workspace, with_current_index};
+use cx_store::{Reach, Workspace, with_current_index};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -47,7 +47,7 @@ fn sem(args: SemArgs) -> Result<Exit> {
     let (records, notes) = with_current_index(&Workspace::find()?, |index| {
         let mut notes = Notes::default();
         let mut selection = args.filters.selection(index)?;
-        narrow_to_piped(index, &operands, &mut selection, &mut notes)?;
+        selection.scopes.push(operands.scope(index, Reach::Indexed, &mut notes)?.0);
         let results = match args.like.as_ref().map(|like| Target::parse(index, &to_text(Path::new(like)))) {
             Some(target) => sem::like(index, &target?, options, &selection, &mut notes)?,
             None => sem::search(index, &query, options, &selection, &mut notes)?,

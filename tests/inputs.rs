@@ -190,3 +190,97 @@ fn what_cannot_be_read_is_skipped_and_what_cannot_be_written_is_no_damage() {
     }
     repo.sh("chmod -R u+rwx .").found();
 }
+
+#[test]
+fn what_git_tracks_is_indexed_whatever_its_own_rules_say() {
+    let tracked = ["a.log", "by_info.txt", "by_user.txt", "out/deep/kept.txt", "out/cx.txt", "out/toml.txt"];
+    let repo = Repo::plain(&tracked.map(|name| (name, "hit\n")));
+    repo.write("../module/gen/kept.txt", "hit\n");
+    let commit = "git -c user.name=test -c user.email=test@example.com commit -qm test";
+    repo.sh(&format!("cd ../module && git init -q && echo gen > .gitignore && git add -Af && {commit}")).found();
+    repo.commit();
+    repo.sh("git -c protocol.file.allow=always submodule -q add ../module out/module").found();
+    for name in ["b.log", "out/other.txt", "out/deep/other.txt", "out/new/other.txt", "out/module/gen/other.txt"] {
+        repo.write(name, "hit\n");
+    }
+    for (name, rules) in [
+        (".gitignore", "*.log\nout/\n"),
+        (".git/info/exclude", "by_info.txt\n"),
+        ("../home/.config/git/ignore", "by_user.txt\n"),
+        (".cxignore", "cx.txt\n"),
+        (".cx.toml", "exclude = ['toml.txt']\n"),
+    ] {
+        repo.write(name, rules);
+    }
+    assert_eq!(
+        repo.sh("cx-grep -l hit | sort").column("path"),
+        ["a.log", "by_info.txt", "by_user.txt", "out/deep/kept.txt", "out/module/gen/kept.txt"]
+    );
+    let in_module = repo.sh("git -C out/module add -f gen/other.txt && cx-grep -l hit out/module");
+    assert_eq!(in_module.records().len(), 2);
+}
+
+#[test]
+fn a_key_file_is_read_only_as_an_operand() {
+    let secret = "machine example.com login hit password first\n";
+    let repo = Repo::plain(&[("a.py", "def hit(): pass\n"), (".netrc", secret), ("out/.env", "hit=1\n")]);
+    repo.write("out/a.txt", "hit\n");
+    repo.write(".gitignore", "out\n");
+    repo.commit();
+    let lists = ["git ls-files", "find .", "grep -rn hit .", r#"echo '{"path":"a.py","copies":".netrc:1"}'"#];
+    for list in lists {
+        for tool in ["cx-pack", "cx-grep hit -", "cx-sem hit -", "cx-refs", "cx-def", "cx-iface", "cx-related"] {
+            let run = repo.sh(&format!("{list} | {tool}"));
+            let is_read = run.stdout.contains("login") || run.stdout.contains("hit=") || run.stdout.contains("[core]");
+            assert!(run.code < 2 && !is_read, "{list} | {tool}: {}", run.transcript());
+        }
+    }
+    repo.sh("echo .netrc | cx-pack").says(2, "key file");
+    assert_eq!(repo.sh("cx-grep hit out").column("path"), ["out/a.txt"]);
+    assert_eq!(repo.sh("cx-grep login .netrc").column("path"), [".netrc"]);
+}
+
+#[test]
+fn a_path_outside_the_index_is_searched_or_refused() {
+    let code = "def hit(): pass\n";
+    let repo = Repo::plain(&[("a.py", code), ("logs/.gitkeep", ""), ("images/a.png", "\0")]);
+    repo.commit();
+    repo.write(".gitignore", "out\nlogs\n");
+    ["out/a.py", "logs/a.py", "node_modules/x/a.py"].iter().for_each(|name| repo.write(name, code));
+    repo.sh("git worktree add -q nested && git worktree add -q ../beside").found();
+    for folder in ["out", "logs", "node_modules/x", "nested"] {
+        let file = format!("{folder}/a.py");
+        for path in [folder, &file] {
+            for script in [format!("cx-grep hit {path}"), format!("cx-grep hit --scope {path}")] {
+                assert_eq!(repo.sh(&script).column("path"), [file.as_str()], "{script}");
+            }
+            assert!(repo.sh(&format!("cx-pack {path}")).found().stdout.contains("def hit"), "{path}");
+            let remedy = if folder == "nested" { "run cx there" } else { "cx-index --add" };
+            for tool in ["cx-sem hit", "cx-iface", "cx-related", "cx-refs hit --scope", "cx-gather hit --scope"] {
+                repo.sh(&format!("{tool} {path}")).says(2, remedy);
+            }
+        }
+        for tool in ["cx-def", "cx-refs", "cx-sem --like", "cx-related --pattern"] {
+            assert_eq!(repo.sh(&format!("{tool} {file}")).code, 2, "{tool} {file}");
+        }
+    }
+    repo.sh("cx-grep hit ../beside").says(2, "run cx there");
+    repo.sh("cx-grep hit images").says(2, "holds no text file");
+    assert_eq!(repo.sh("cx-iface a.py out").says(0, "out is not in the index").column("path"), ["a.py"]);
+    assert_eq!(repo.sh("cx-def hit --scope '!out'").column("path"), ["a.py"]);
+    assert_eq!(repo.sh("cx-grep hit a.py node_modules --scope '!node_modules/x'").column("path"), ["a.py"]);
+    assert_eq!(repo.sh("cx-index --add out; cx-iface out").column("path"), ["out/a.py"]);
+}
+
+#[test]
+fn a_notebook_s_pack_has_its_cells_and_nothing_else() {
+    let output = "    \"noise\",\n".repeat(300);
+    let cell = |source: &str| format!("  {{\n   \"outputs\": [\n{output}   ],\n   \"source\": [\n{source}\n   ]\n  }}");
+    let cells = [cell("    \"a = 1\\n\",\n    \"\\n\",\n    \"b = 2\""), cell("    \"c = 3\"")].join(",\n");
+    let repo = Repo::new(&[("n.ipynb", &format!("{{\n \"cells\": [\n{cells}\n ]\n}}\n"))]);
+    for script in ["cx-pack n.ipynb --tokens 200", "cx-grep 'c =' | cx-pack --tokens 200"] {
+        let pack = repo.sh(script).found().stdout;
+        assert!(pack.ends_with("(whole)\n```text\n307\ta = 1\n308\n309\tb = 2\n\n616\tc = 3\n```\n"), "{pack}");
+    }
+    assert_eq!(repo.sh("cx-pack n.ipynb --json").column("start_line:end_line"), ["307:309", "616:616"]);
+}

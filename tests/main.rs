@@ -13,6 +13,7 @@ mod iface;
 mod index;
 mod inputs;
 mod limits;
+mod logs;
 mod map;
 mod model;
 mod navigation;

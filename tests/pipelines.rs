@@ -14,12 +14,57 @@ fn the_headline_pipeline_builds_one_index_and_packs_callers() {
 #[test]
 fn text_pipes_like_json() {
     let shop = Repo::shop();
-    for source in ["cx-def Memory.Reserve", "cx-sem 'exponential backoff'"] {
-        let [json, text] =
-            ["", "-p"].map(|format| shop.sh(&format!("{source} {format} | cx-refs")).column("path:line:col:role"));
-        assert!(json.len() > 1);
-        assert_eq!(json, text);
+    for nth in 0..7 {
+        let code = "from tools.stock import (\n    count,\n)\n\ndef check():\n    count()  # see 1-2; for: edit\n";
+        shop.write(format!("tools/user{nth}.py"), code);
     }
+    shop.write("tools/stock.py", "def count():\n    pass\n");
+    shop.write("docs/log.md", "# [1.0] - stock, name\n\nCount the stock.\n");
+    shop.commit();
+    shop.write("tools/stock.py", "import os\n\ndef count(all=True):\n    pass\n");
+    shop.sh("echo '# New' > docs/new.md && echo '  other: 1' >> config.yaml && git add -A && cx-index").found();
+    let senders = [
+        "cx-diff HEAD",
+        "cx-grep 'def count'",
+        "cx-grep -i 'count|Reserve' -C 1",
+        "cx-grep -c count",
+        "cx-grep -l Reserve",
+        "cx-grep --summary NewMemory",
+        "cx-sem 'exponential backoff'",
+        "cx-sem 'count the stock'",
+        "cx-sem 'reserving stock fails when sold out, and should retry instead' | cx-refs",
+        "cx-def Memory.Reserve",
+        "cx-def Cart.Checkout --callees",
+        "cx-refs Memory.Reserve",
+        "cx-refs Memory.Reserve --role call",
+        "cx-refs Memory.Reserve --depth 2",
+        "cx-refs count --variants",
+        "cx-iface tools/user0.py tools/stock.py store",
+        "cx-iface . --tokens 200 --limit 2",
+        "cx-related store/store.go",
+        "cx-gather 'fix reserving stock' --tokens 3000",
+        "echo main.go:11 | cx-refs",
+    ];
+    let receivers = [
+        "cx-def -p",
+        "cx-refs -p",
+        "cx-refs --kind method,function --format paths",
+        "cx-grep -p --limit 0 . -",
+        "cx-sem -p stock -",
+        "cx-iface -p",
+        "cx-related -p",
+        "cx-pack --tokens 700",
+        "cx-pack --json --view symbol --kind method,function",
+    ];
+    let compare = |sender: &str| {
+        let [json, text] = ["", "-p"].map(|format| shop.sh(&format!("{sender} {format}")).found().stdout);
+        for receiver in receivers {
+            let [from_json, from_text] = [&json, &text].map(|input| shop.pipe(input.as_str(), receiver));
+            assert!(from_json.code < 2, "{sender} | {receiver}: {}", from_json.stderr);
+            assert_eq!(from_json.stdout, from_text.stdout, "{sender} | {receiver}, given\n{text}");
+        }
+    };
+    std::thread::scope(|scope| senders.iter().for_each(|sender| _ = scope.spawn(|| compare(sender))));
 }
 
 #[test]

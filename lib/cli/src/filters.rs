@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use cx_record::path::{is_within, join, locate, to_text};
 use cx_record::{Choice, Filter, PathFilter, Record};
-use cx_store::{Index, Selection};
+use cx_store::{Index, Reach, Selection};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Filters (each takes a comma-separated list; ! negates)")]
@@ -84,8 +84,15 @@ impl Filters {
     }
 
     pub fn selection(&self, index: &mut Index) -> Result<Selection> {
+        self.selection_within(index, Reach::Indexed)
+    }
+
+    /// A negated `--scope` covers what the query has read beyond the index so far.
+    pub fn selection_within(&self, index: &mut Index, reach: Reach) -> Result<Selection> {
         let (filter, current) = (self.filter()?, index.workspace().current.clone());
-        let paths = self.scopes(&current);
-        Ok(Selection { scopes: vec![("--scope", Choice::parse(paths, |path| index.select(path))?)], filter })
+        let paths = Choice::parse(self.scopes(&current), |path| Ok(path.to_owned()))?;
+        let wanted = paths.wanted.iter().map(|path| index.select_named(path, reach)).collect::<Result<_>>()?;
+        let unwanted = paths.unwanted.iter().map(|path| index.select_unwanted(path)).collect::<Result<_>>()?;
+        Ok(Selection { scopes: vec![("--scope", Choice { wanted, unwanted })], filter })
     }
 }

@@ -14,7 +14,7 @@ mod run;
 mod tally;
 
 pub use filters::Filters;
-pub use input::{Operands, narrow_to_piped, text_operand};
+pub use input::{Operands, text_operand};
 pub use output::{MASK_NOTICE, Masking, Output, print_bytes, write_stdout};
 pub use run::{Exit, run};
 pub use tally::{Listing, Tallies};

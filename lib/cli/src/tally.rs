@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::Result;
 use clap::Args;
 use cx_record::path::folder_of;
-use cx_record::{Notes, Record, Role, Row, Word};
+use cx_record::{COUNT_REMARK, Notes, Record, Role, Row, Word};
 use cx_store::{FileId, Index};
 use serde::Serialize;
 
@@ -56,7 +56,7 @@ impl Row for FileRow {
     }
 
     fn as_text(&self) -> String {
-        self.count.map_or_else(|| self.path.clone(), |count| format!("{}:{count}", self.path))
+        self.count.map_or_else(|| self.path.clone(), |count| format!("{}:{count}{COUNT_REMARK}", self.path))
     }
 }
 

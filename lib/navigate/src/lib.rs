@@ -8,12 +8,15 @@
 mod calls;
 mod definitions;
 mod dependencies;
+mod from_text;
 mod graph;
 mod guess;
 mod hierarchy;
 pub mod links;
 mod members;
+mod mentioned;
 mod neighbours;
+mod piped;
 mod records;
 mod references;
 mod relatives;
@@ -36,15 +39,17 @@ use cx_store::{FileId, Index};
 pub use calls::{callees, callers, chain};
 pub use definitions::{definitions, definitions_at};
 pub use dependencies::Dependencies;
+pub use from_text::name_referents;
 pub use graph::{FileUses, file_uses};
 pub use neighbours::{Neighbour, neighbours};
+pub use piped::Piped;
 pub use records::{area_at, definition_record, place_record, with_context};
 pub use references::{ReferenceOptions, references};
 pub use relatives::{implementations, supertypes, types};
 pub use roles::{Roles, Touched, role_at};
 pub use subject::main_definitions;
 pub use symbol::is_minor;
-pub use target::{Piped, Place, Target};
+pub use target::{Place, Target};
 pub use untouched::untouched;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

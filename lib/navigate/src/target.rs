@@ -1,10 +1,11 @@
 //! What the user asks about: operands and piped records.
 
 use anyhow::{Result, bail};
-use cx_record::path::locate;
-use cx_record::{Incoming, Lang, Notes, Record, Role, count_of};
+use cx_record::path::{locate, locate_loosely};
+use cx_record::{Incoming, Lang, Record, Role};
 use cx_store::{FileId, FileSet, Index};
-use rustc_hash::FxHashMap;
+
+use crate::Piped;
 
 /// 0 or empty stands for a part that was not given.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,15 +14,6 @@ pub struct Place {
     pub line: u32,
     pub col: u32,
     pub name: String,
-}
-
-/// A record from another tool, in a file that exists.
-#[derive(Clone, Debug)]
-pub struct Piped {
-    pub file: FileId,
-    pub record: Record,
-    /// Whether its sender resolved the name in it.
-    pub resolved: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -35,8 +27,8 @@ pub enum Target {
 
 impl Target {
     /// Reads an operand as a place if it starts with a file's path, and else as a name.
-    pub fn parse(index: &mut Index, operand: &str) -> Result<Self> {
-        let exists = |path: &str| locate(&index.workspace().current, path).is_file();
+    pub fn parse(index: &Index, operand: &str) -> Result<Self> {
+        let exists = |path: &str| locate_loosely(&index.workspace().current, path).is_file();
         let number = |text: &str| text.parse::<u32>().ok();
         let with_line =
             |text: &'_ str| text.rsplit_once(':').and_then(|(path, line)| Some((path.to_owned(), number(line)?)));
@@ -46,6 +38,9 @@ impl Target {
         else {
             // A bare word is a name, even beside a script that is called the same.
             let is_path = operand.contains(['.', '/']) && exists(operand)
+                || operand.contains('/')
+                    && locate(&index.workspace().current, operand).is_dir()
+                    && index.select(operand).is_err()
                 || operand.contains('/')
                     && !operand.contains('#')
                     && cx_facts::classify::lang_of(operand, "") != Lang::Text
@@ -92,7 +87,7 @@ impl Target {
         Ok(Self::Symbol(name.trim().trim_end_matches("()").to_owned()))
     }
 
-    fn in_file(index: &mut Index, path: &str, line: Option<u32>, detail: &str) -> Result<Self> {
+    fn in_file(index: &Index, path: &str, line: Option<u32>, detail: &str) -> Result<Self> {
         let FileSet::File(file) = index.select(path)? else { bail!("{path} is a folder; name a file in it") };
         let lines = index.info(file).lines;
         if let Some(line) = line.filter(|line| !(1..=lines).contains(line)) {
@@ -100,53 +95,5 @@ impl Target {
         }
         let (col, name) = detail.parse().map_or((0, detail.to_owned()), |col| (col, String::new()));
         Ok(Self::Place(Place { file, line: line.unwrap_or(0), col, name }))
-    }
-}
-
-impl Piped {
-    /// Finds the file of each record. A folder stands for all its files. Paths that name nothing are reported, and
-    /// are an error if there are no others.
-    pub fn locate(index: &mut Index, incoming: &[Incoming], notes: &mut Notes) -> Result<Vec<Self>> {
-        let mut files = FxHashMap::default();
-        let (mut piped, mut faults) = (Vec::new(), Vec::new());
-        let mut changed = FxHashMap::default();
-        for Incoming { record, resolved } in incoming {
-            // A change may name a file that is gone, binary or secret. Nobody asked to read that one.
-            if record.change_kind().is_some() {
-                let file = changed.entry(record.path.as_str()).or_insert_with(|| match index.select(&record.path) {
-                    Ok(FileSet::File(file)) if file.index() < index.file_count() => Some(file),
-                    _ => None,
-                });
-                piped.extend(file.map(|file| Self { file, record: record.clone(), resolved: *resolved }));
-                continue;
-            }
-            let files = files.entry(record.path.as_str()).or_insert_with(|| {
-                index
-                    .select(&record.path)
-                    .map(|set| set.files())
-                    .map_err(|fault| faults.push(fault))
-                    .unwrap_or_default()
-            });
-            piped.extend(files.iter().map(|&file| Self { file, record: record.clone(), resolved: *resolved }));
-        }
-        let unread = changed.values().filter(|file| file.is_none()).count();
-        if unread > 0 {
-            notes.remark(format!("no text for {}: deleted, binary or not indexed", count_of(unread, "changed file")));
-        }
-        match faults.first() {
-            Some(_) if piped.is_empty() && changed.is_empty() => {
-                return Err(faults.swap_remove(0).context("in the piped input"));
-            }
-            Some(first) => {
-                notes.remark(format!("skipped {} in the piped input; {first:#}", count_of(faults.len(), "path")))
-            }
-            None => {}
-        }
-        Ok(piped)
-    }
-
-    pub fn place(&self) -> Place {
-        let Record { line, start_line, col, .. } = self.record;
-        Place { file: self.file, line: if line == 0 { start_line } else { line }, col, name: String::new() }
     }
 }

@@ -24,6 +24,12 @@ pub fn locate(base: &Path, text: &str) -> PathBuf {
     if !text.contains("\\x") || literal.symlink_metadata().is_ok() { literal } else { base.join(unescape(text)) }
 }
 
+/// Like [`locate`], for a path from elsewhere: if it names nothing, its backslashes are taken to part it, as on Windows.
+pub fn locate_loosely(base: &Path, text: &str) -> PathBuf {
+    let location = locate(base, text);
+    if text.contains('\\') && !location.exists() { base.join(text.replace('\\', "/")) } else { location }
+}
+
 /// Undoes every `\xNN`.
 pub fn unescape(text: &str) -> PathBuf {
     let mut bytes = Vec::with_capacity(text.len());

@@ -1,12 +1,13 @@
 //! Reads records from a pipe, in whichever form they come.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, Chain, Cursor, Read};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
 use crate::path::bytes_to_text;
-use crate::{Change, Record, Word, lines};
+use crate::{Change, Record, Word, clip, lines, lists, logs, plain};
 
 const MAX_ITEM_BYTES: u64 = 256 << 20;
 const MAX_RECORD_BYTES: usize = 16 << 20;
@@ -22,6 +23,33 @@ pub struct Incoming {
     pub record: Record,
     /// Whether the name at `col` was resolved by the tool that sent it, as opposed to found by a search.
     pub resolved: bool,
+    pub form: Form,
+}
+
+/// How a record was spelled, which says how much is left to work out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Form {
+    /// It means what it says.
+    #[default]
+    Exact,
+    /// A row of cx's text. Its `text` still ends with its remarks, as only the file tells those from a comment.
+    Text,
+    /// A path in a list, which may start at the top of the repository.
+    Listed,
+    /// A place in a log, which may be from another folder or machine. Its column counts characters.
+    Mentioned,
+    /// A line that names no place. Its start is in `path`.
+    Prose,
+}
+
+impl Incoming {
+    pub(crate) fn of(record: Record, form: Form) -> Self {
+        Self { resolved: record.confidence.is_some() || record.change.is_some(), record, form }
+    }
+
+    pub fn path(path: String, form: Form) -> Self {
+        Self::of(Record { path, ..Record::default() }, form)
+    }
 }
 
 /// An iterator over piped records. It holds one line or JSON value at a time.
@@ -31,6 +59,12 @@ pub struct Reader<R, F> {
     line_number: usize,
     separator: Option<u8>,
     pending: Values,
+    /// The last waits for the next line, which may show it to be a heading.
+    ready: VecDeque<Incoming>,
+    /// The file that the last line named on its own, or was a row of.
+    heading: Option<String>,
+    /// Whether a line has named no place. What looks like JSON may then be a program's data.
+    is_log: bool,
 }
 
 /// The JSON values in a text, and the items of its arrays. They are parsed one at a time, as a tree takes many times
@@ -86,6 +120,9 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
             line_number: 0,
             separator: None,
             pending: Values::default(),
+            ready: VecDeque::new(),
+            heading: None,
+            is_log: false,
         }
     }
 
@@ -113,55 +150,95 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
     }
 
     fn next_record(&mut self) -> Result<Option<Incoming>> {
-        loop {
+        while self.ready.len() < 2 {
             if let Some(value) = self.pending.next()? {
                 let line = self.line_number;
-                match from_json(value).map_err(|fault| anyhow!("input line {line}: {fault}; {REMEDY}"))? {
-                    Some(incoming) => return Ok(Some(incoming)),
-                    None => continue,
-                }
-            }
-            let Some(line) = self.next_line()? else { return Ok(None) };
-            let trimmed = line.trim();
-            if trimmed.is_empty() || trimmed == "--" {
-                continue;
-            }
-            if trimmed == FAILURE_MARK {
-                bail!("cx-diff failed, so there is no change to read; its own message says why");
-            }
-            if self.separator == Some(0) {
-                return Ok(Some(Incoming { record: Record { path: line, ..Record::default() }, resolved: false }));
-            }
-            let unbranched =
-                line.trim_start_matches(['│', ' ']).strip_prefix(['├', '└']).and_then(|rest| rest.strip_prefix("─ "));
-            if let Some(incoming) = unbranched.and_then(|place| self.existing_place(place)) {
-                return Ok(Some(incoming));
-            }
-            if unbranched.is_none() && trimmed.starts_with(['╭', '┌', '┏', '╔', '│']) {
-                bail!("the input is a table drawn by Nushell; add `| to json` before this command");
-            }
-            if let Some(incoming) = self.existing_place(&line).or_else(|| self.existing_place(trimmed)) {
-                return Ok(Some(incoming));
-            }
-            if trimmed.starts_with(['{', '[']) {
-                self.read_json(line)?;
-            } else if !trimmed.starts_with("# ") {
-                let end = path_ends(&line).next().unwrap_or(line.len());
-                return Ok(Some(from_text(&line, end)));
+                self.ready.extend(from_json(value).map_err(|fault| anyhow!("input line {line}: {fault}; {REMEDY}"))?);
+            } else if let Some(line) = self.next_line()? {
+                self.take_line(line)?;
+            } else {
+                break;
             }
         }
+        Ok(self.ready.pop_front())
     }
 
-    /// The line as `path:line:col:text`, if some start of it names a file.
-    fn existing_place(&self, line: &str) -> Option<Incoming> {
+    fn take_line(&mut self, mut line: String) -> Result<()> {
+        let heading = self.heading.take();
+        if line.contains('\x1b') && !(self.exists)(&line) {
+            line = anstream::adapter::strip_str(&line).to_string();
+        }
+        let trimmed = line.trim();
+        if trimmed.is_empty() || trimmed == "--" {
+            return Ok(());
+        }
+        if trimmed == FAILURE_MARK {
+            bail!("cx-diff failed, so there is no change to read; its own message says why");
+        }
+        if self.separator == Some(0) {
+            let entry = if (self.exists)(&line) { None } else { lists::path_in(&line) };
+            self.ready.push_back(Incoming::path(entry.unwrap_or(line), Form::Listed));
+        } else if let Some(incoming) = self.leading_place(&line) {
+            self.heading = Some(incoming.record.path.clone()).filter(|path| path == trimmed);
+            self.ready.push_back(incoming);
+        } else if !self.is_log && trimmed.starts_with(['╭', '┌', '┏', '╔']) {
+            bail!("the input is a table drawn by Nushell; add `| to json` before this command");
+        } else if self.is_json(trimmed) {
+            self.read_json(line)?;
+        } else if let Some((path, (line, col))) = heading.zip(logs::row_position(&line)) {
+            self.ready.pop_back_if(|last| last.record.line == 0 && last.record.path == path);
+            self.heading = Some(path.clone());
+            self.ready.push_back(Incoming::of(Record { path, line, col, ..Record::default() }, Form::Mentioned));
+        } else if !line.starts_with("# ") {
+            self.take_foreign_line(&line);
+        }
+        Ok(())
+    }
+
+    /// The place that the line starts with, after any indentation or branches of a tree.
+    fn leading_place(&self, line: &str) -> Option<Incoming> {
         if line.starts_with("{\"") && line.ends_with('}') || line.starts_with("[{\"") {
             return None;
         }
-        let plain_colons = line.match_indices(':').map(|(at, _)| at);
-        // ripgrep prints the lines around a match as `path-12-text`.
-        let dashes = line.match_indices('-').map(|(at, _)| at).filter(|&at| number(&line[at..], '-').is_some());
-        let mut ends = path_ends(line).take(8).chain([line.len()]).chain(plain_colons.take(8)).chain(dashes.take(8));
-        ends.find(|&end| end > 0 && (self.exists)(&line[..end])).map(|end| from_text(line, end))
+        let unbranched =
+            line.trim_start_matches(['│', ' ']).strip_prefix(['├', '└']).and_then(|rest| rest.strip_prefix("─ "));
+        let line = unbranched.unwrap_or(line);
+        let existing = |line: &str| plain::existing_place(line, &self.exists);
+        let trimmed = || Some(line.trim()).filter(|trimmed| *trimmed != line).and_then(existing);
+        let quoted = || lists::unquoted(line.trim_start()).and_then(|(path, rest)| existing(&(path + rest)));
+        let own = || plain::own_row(line).or_else(|| plain::summary_row(line, &self.exists));
+        existing(line).or_else(trimmed).or_else(quoted).or_else(own)
+    }
+
+    /// A log's lines start with brackets too, as `[INFO]` does.
+    fn is_json(&self, line: &str) -> bool {
+        let next = line.get(1..).and_then(|rest| rest.trim_start().chars().next());
+        let opens = match line.chars().next() {
+            Some('{') => true,
+            Some('[') => matches!(next, None | Some('"' | '{' | '[' | ']')),
+            _ => false,
+        };
+        opens && (!self.is_log || line.contains("\"path\""))
+    }
+
+    /// Takes what a list or a log names in a line that does not start with a path that is here.
+    fn take_foreign_line(&mut self, line: &str) {
+        let whole_path = lists::unquoted(line).filter(|(_, rest)| rest.is_empty()).map(|(path, _)| path);
+        if let Some(path) = whole_path.or_else(|| lists::path_in(line)) {
+            return self.ready.push_back(Incoming::path(path, Form::Listed));
+        }
+        let is_file = |path: &str| !path.is_empty() && (self.exists)(path) && !(self.exists)(&format!("{path}/"));
+        let places = logs::places(line, is_file);
+        let is_path = !line.contains([':', '\t']) && !line.starts_with(' ') && logs::has_extension(line);
+        if !places.is_empty() {
+            self.is_log = true;
+            self.ready.extend(places.into_iter().map(|place| Incoming::of(place, Form::Mentioned)));
+        } else if is_path || !self.is_log && !line.contains(char::is_whitespace) {
+            self.ready.push_back(Incoming::path(line.to_owned(), Form::Listed));
+        } else {
+            self.is_log = true;
+            self.ready.push_back(Incoming::path(clip(line, 0), Form::Prose));
+        }
     }
 
     /// Reads on until the brackets that `text` opens are closed.
@@ -203,61 +280,10 @@ fn bracket_balance(line: &str) -> i64 {
     balance
 }
 
-/// Offsets at which `:LINE` follows.
-fn path_ends(line: &str) -> impl Iterator<Item = usize> {
-    line.match_indices(':').map(|(at, _)| at).filter(|&at| number(&line[at..], ':').is_some())
-}
-
-/// Splits `:12:rest` into 12 and `:rest`.
-fn number(text: &str, separator: char) -> Option<(u32, &str)> {
-    let text = text.strip_prefix(separator)?;
-    let end = text.find(separator).unwrap_or(text.len());
-    Some((text[..end].parse().ok()?, &text[end..]))
-}
-
-fn from_text(line: &str, path_end: usize) -> Incoming {
-    let (path, mut rest) = line.split_at(path_end);
-    let mut record = Record { path: path.to_owned(), ..Record::default() };
-    let range = rest.strip_prefix(':').and_then(|range| range.split_once('-'));
-    if let Some((Ok(from), Ok(to))) = range.map(|(from, to)| (from.parse(), to.parse())) {
-        (record.start_line, record.end_line, rest) = (from, to, "");
-    } else if let Some((line, after)) = number(rest, '-') {
-        (record.line, record.role, rest) = (line, Some(crate::Role::Context), after);
-    } else if let Some((line, after)) = number(rest, ':') {
-        (record.line, rest) = (line, after);
-        if let Some((col, after)) = number(rest, ':') {
-            (record.col, rest) = (col, after);
-        }
-    }
-    rest = rest.get(1..).unwrap_or_default();
-    if let Some((label, text)) = rest.strip_prefix(" [").and_then(|labelled| labelled.split_once(']')) {
-        let mut words = label.split([' ', ',']).filter(|word| !word.is_empty());
-        record.role = words.next().and_then(Word::parse);
-        let mark = label.rsplit_once(", ").map_or("", |(_, mark)| mark);
-        record.confidence = Word::parse(mark);
-        if let Ok(score) = mark.parse() {
-            (record.score, record.scored) = (score, true);
-        }
-        rest = if record.role.is_some() { text } else { rest };
-        if let (Some(_), Some(kind)) = (record.role, Word::parse(mark)) {
-            let (text, remark) = rest.rsplit_once("  #").unwrap_or((rest, ""));
-            let (change, symbol) = Change::from_remark(kind, remark);
-            (record.change, record.symbol, rest) = (Some(change.into()), symbol, text);
-        } else if let Some((_, remark)) = rest.rsplit_once("  # ").filter(|_| record.role.is_some()) {
-            let part = |label: &str| remark.split("; ").find_map(|part| part.strip_prefix(label));
-            record.purpose = part("for: ").and_then(Word::parse);
-            record.passages = part("see ").map(lines::parse);
-            record.copies = part("copies: ").map(|copies| copies.replace(", ", "\n"));
-        }
-    }
-    record.text = rest.trim().to_owned();
-    Incoming { resolved: record.role.is_some() && !record.scored, record }
-}
-
 /// `None` for a value that names no place by design, such as the summary of `rg --json`.
 fn from_json(value: Value) -> Result<Option<Incoming>> {
     if let Value::String(path) = value {
-        return Ok(Some(Incoming { record: Record { path, ..Record::default() }, resolved: false }));
+        return Ok(Some(Incoming::path(path, Form::Exact)));
     }
     if let (Some(message), Some(data)) = (value["type"].as_str(), value.get("data")) {
         return if message == "match" { from_ripgrep(data).map(Some) } else { Ok(None) };
@@ -307,7 +333,7 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
         deprecated: value["deprecated"].as_bool().unwrap_or_default(),
         ..Record::default()
     };
-    Ok(Some(Incoming { resolved: record.confidence.is_some() || record.change.is_some(), record }))
+    Ok(Some(Incoming::of(record, Form::Exact)))
 }
 
 fn from_ripgrep(data: &Value) -> Result<Incoming> {
@@ -323,7 +349,7 @@ fn from_ripgrep(data: &Value) -> Result<Incoming> {
         col: number(&data["submatches"][0]["start"]).map_or(0, |start| start.saturating_add(1)),
         ..Record::default()
     };
-    Ok(Incoming { record, resolved: false })
+    Ok(Incoming::of(record, Form::Exact))
 }
 
 #[cfg(test)]
@@ -370,9 +396,9 @@ mod tests {
 
     #[test]
     fn text_output_keeps_its_role_and_mark() {
-        let hit = from_text("a.go:3:5: [definition Run, 0.82] func Run() {", 4);
+        let hit = plain::own_row("a.go:3:5: [definition Run, 0.82] func Run() {").unwrap();
         assert_eq!((hit.record.role, hit.record.score, hit.resolved), (Some(crate::Role::Definition), 0.82, false));
-        let call = from_text("a.go:3:5: [call main, likely] x.Run()", 4);
+        let call = plain::own_row("a.go:3:5: [call main, likely] x.Run()").unwrap();
         assert_eq!((call.record.confidence, call.resolved), (Some(crate::Confidence::Likely), true));
     }
 }

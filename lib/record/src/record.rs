@@ -72,6 +72,10 @@ impl Record {
         self.change.as_ref()?.kind
     }
 
+    pub(crate) fn shown_score(&self) -> f64 {
+        (f64::from(self.score) * 1000.0).round() / 1000.0
+    }
+
     /// The path and line of each copy.
     pub fn copy_places(&self) -> impl Iterator<Item = (&str, u32)> {
         let places = self.copies.iter().flat_map(|copies| copies.lines());
@@ -97,7 +101,7 @@ impl Serialize for Record {
         row.serialize_entry("within", &self.within)?;
         row.serialize_entry("lang", or_empty(self.lang))?;
         row.serialize_entry("area", or_empty(self.area))?;
-        row.serialize_entry("score", &((f64::from(self.score) * 1000.0).round() / 1000.0))?;
+        row.serialize_entry("score", &self.shown_score())?;
         row.serialize_entry("confidence", or_empty(self.confidence))?;
         row.serialize_entry("text", &self.text)?;
         row.serialize_entry("why", &self.why)?;

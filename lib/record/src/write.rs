@@ -6,9 +6,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::{Confidence, Paint, Record, Role, lines, path, printable};
+use crate::{Paint, Record, path, printable};
 
-const PASSAGES_IN_TEXT: usize = 4;
+const PASSAGES_ON_TERMINAL: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -69,38 +69,12 @@ impl Row for Record {
     }
 
     fn brief_lines(&self) -> Vec<String> {
-        let passages = self.passages.as_ref().map(|all| all[..all.len().min(PASSAGES_IN_TEXT)].to_vec());
+        let passages = self.passages.as_ref().map(|all| all[..all.len().min(PASSAGES_ON_TERMINAL)].to_vec());
         Self { passages, ..self.clone() }.lines()
     }
 
     fn as_text(&self) -> String {
-        let mut label = self.role.unwrap_or(Role::Text).to_string();
-        if !self.within.is_empty() && self.role != Some(Role::Context) {
-            label = format!("{label} {}", self.within);
-        }
-        match self.confidence {
-            _ if let Some(kind) = self.change_kind() => label = format!("{label}, {kind}"),
-            Some(doubt @ (Confidence::Likely | Confidence::Name)) => label = format!("{label}, {doubt}"),
-            None if self.scored => label = format!("{label}, {:.2}", self.score),
-            _ => {}
-        }
-        let remark = match self.relation.as_deref() {
-            _ if !self.branch.is_empty() => self.why.as_str(),
-            Some("variant") => self.name.as_str(),
-            Some(relation) if self.count.is_some() && !self.why.is_empty() => &format!("{relation}: {}", self.why),
-            relation => relation.unwrap_or_default(),
-        };
-        let copies = self.copies.as_deref().filter(|copies| !copies.is_empty());
-        let copies = copies.map(|copies| format!("copies: {}", copies.replace('\n', ", "))).unwrap_or_default();
-        let change = self.change.as_ref().map(|change| change.as_remark(&self.symbol)).unwrap_or_default();
-        let purpose = self.purpose.map(|purpose| format!("for: {purpose}")).unwrap_or_default();
-        // A search's text is mostly read, and a gathering's mostly piped on.
-        let passages = self.passages.as_deref().unwrap_or_default();
-        let shown = if self.purpose.is_some() { passages.len() } else { passages.len().min(PASSAGES_IN_TEXT) };
-        let passages =
-            if passages.len() > 1 { format!("see {}", lines::as_text(&passages[..shown])) } else { String::new() };
-        let remarks = [&purpose, remark, &passages, &copies, self.explain.as_deref().unwrap_or_default(), &change];
-        let remark = Vec::from_iter(remarks.into_iter().filter(|remark| !remark.is_empty())).join("; ");
+        let (label, remark) = (self.label(), self.remarks());
         // The reader takes what follows the last mark, which must not be a comment in the code.
         let needs_mark = self.change_kind().is_some() && self.text.contains("  #");
         let mark = if remark.is_empty() && !needs_mark { "" } else { "  # " };

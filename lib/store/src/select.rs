@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use cx_facts::{Source, classify};
+use anyhow::{Context, Result, anyhow, bail};
 use cx_record::path::{self, name_of, to_text};
+use cx_record::{Notes, shell_word};
 
-use crate::index::Guest;
-use crate::{FileId, FileInfo, Index, MAX_FILE_BYTES};
+use crate::{FileId, Index, git};
+
+/// Files that are committed only so that their folder is.
+const PLACEHOLDERS: [&str; 3] = [".gitkeep", ".keep", ".gitignore"];
 
 /// With this variable set, a tool reads only indexed files. It is for operands that come from a model.
 pub const CONFINED: &str = "CX_CONFINED";
@@ -48,47 +50,159 @@ impl FileSet {
     }
 }
 
+/// How far beyond the index a path may lead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    /// Nowhere: the tool needs what the index knows of a file.
+    Indexed,
+    /// To any text, which is read as such.
+    Text,
+}
+
+/// A path exists, but the tool can use nothing there. The message has the remedy.
+#[derive(Debug)]
+pub struct LeftOut(String);
+
+impl LeftOut {
+    /// Beside operands that can be used, as from a shell's `*`, each is a warning. Otherwise the first is the error.
+    pub fn report(mut all: Vec<Self>, are_others_usable: bool, notes: &mut Notes) -> Result<()> {
+        if all.is_empty() {
+            return Ok(());
+        }
+        let first = all.swap_remove(0);
+        if !are_others_usable {
+            bail!(first);
+        }
+        let more = if all.is_empty() { String::new() } else { format!(" and {} more", all.len()) };
+        notes.warn(format!("left out one operand{more}: {first}"));
+        Ok(())
+    }
+}
+
+impl std::fmt::Display for LeftOut {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for LeftOut {}
+
 impl Index {
-    /// The file or folder at `text`, a path from the current folder. A file that the index leaves out is read
-    /// as plain text, since the user asked for it by name.
-    pub fn select(&mut self, text: &str) -> Result<FileSet> {
-        let named = path::locate(&self.workspace().current, text);
+    /// The indexed file or folder at `text`, a path from the current folder. It is an error if the index has nothing
+    /// there, since any answer would wrongly say that nothing was found.
+    pub fn select(&self, text: &str) -> Result<FileSet> {
+        let location = self.existing(text)?;
+        self.indexed_at(&location).ok_or_else(|| self.refusal(text, &location))
+    }
+
+    /// Like [`Self::select`], for a path that the user typed. A folder's key files are never read.
+    pub fn select_named(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
+        let location = self.existing(text)?;
+        if let Some(set) = self.indexed_at(&location) {
+            return Ok(set);
+        }
+        if reach == Reach::Indexed || is_confined() || location.is_dir() && !self.is_inside(&location) {
+            return Err(self.refusal(text, &location));
+        }
+        if !location.is_dir() {
+            return self.admit(&location).with_context(|| text.to_owned()).map(FileSet::File);
+        }
+        match self.admit_folder(&location) {
+            Ok(files) if files.is_empty() => bail!(LeftOut(format!(
+                "{text} holds no text file but for key files and links; name such a file itself, or another folder"
+            ))),
+            Ok(files) => Ok(FileSet::of(files.into_iter())),
+            Err(excess) => bail!(LeftOut(format!(
+                "{text} is not indexed and {excess}; name a folder in it, or run `cx-index --add {}`",
+                shell_word(text)
+            ))),
+        }
+    }
+
+    /// Like [`Self::select`], for a path that came in a list. Nobody asked for that very file, so no key file is read.
+    pub fn select_listed(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
+        let location = self.existing(text)?;
+        if let Some(set) = self.indexed_at(&location) {
+            return Ok(set);
+        }
+        if reach == Reach::Indexed || is_confined() || location.is_dir() {
+            return Err(self.refusal(text, &location));
+        }
+        self.admit_unnamed(&location).with_context(|| text.to_owned()).map(FileSet::File)
+    }
+
+    /// What the query has at `text` so far, to be left out of it. That may be nothing.
+    pub fn select_unwanted(&self, text: &str) -> Result<FileSet> {
+        let location = self.existing(text)?;
+        Ok(FileSet::of(self.stored_at(&location).files().into_iter().chain(self.guests_below(&location))))
+    }
+
+    fn existing(&self, text: &str) -> Result<PathBuf> {
+        let named = path::locate_loosely(&self.workspace().current, text);
         let Some(location) = named.canonicalize().ok().filter(|_| !text.is_empty()) else {
             bail!("{text}: no such file or folder; {}", self.hint_for_missing(text));
         };
         if self.leaves_by_link(&named, &location) {
             bail!("{text} is a link that leads out of the workspace; to read {}, name that", location.display());
         }
+        Ok(location)
+    }
+
+    fn stored_at(&self, location: &Path) -> FileSet {
         let mut ranges = Vec::new();
         for (root, folder) in self.workspace().roots.iter().map(|root| &root.folder).enumerate() {
             if let Ok(inner) = location.strip_prefix(folder).map(to_text) {
                 if let Some(file) = self.find_file(root, &inner) {
-                    return Ok(FileSet::File(file));
+                    return FileSet::File(file);
                 }
                 ranges.push(self.files_below(root, &inner));
-            } else if folder.starts_with(&location) {
+            } else if folder.starts_with(location) {
                 ranges.push(self.files_below(root, ""));
             }
         }
-        if !location.is_dir() && is_confined() {
-            bail!("{text} is not among the workspace's indexed files");
-        } else if !location.is_dir() {
-            return self.admit(&location).with_context(|| text.to_owned()).map(FileSet::File);
+        ranges.retain(|range| !range.is_empty());
+        FileSet::Folder(ranges)
+    }
+
+    /// `None` if the index has nothing there, or only the file that keeps an ignored folder in git.
+    fn indexed_at(&self, location: &Path) -> Option<FileSet> {
+        let set = self.stored_at(location);
+        let FileSet::Folder(ranges) = &set else { return Some(set) };
+        let is_placeholder = |id: u32| PLACEHOLDERS.contains(&name_of(self.path(FileId(id))));
+        let is_root = !ranges.is_empty() && self.workspace().roots.iter().any(|root| root.folder == location);
+        (is_root || !ranges.iter().cloned().flatten().all(is_placeholder)).then_some(set)
+    }
+
+    /// Whether a real path lies in a root.
+    pub fn is_inside(&self, location: &Path) -> bool {
+        self.workspace().roots.iter().any(|root| location.starts_with(&root.folder))
+    }
+
+    fn refusal(&self, text: &str, location: &Path) -> anyhow::Error {
+        let checkout = location.ancestors().find(|folder| git::is_repository(folder));
+        let is_other_worktree = |folder: &Path| {
+            git::is_linked_worktree(folder) && !self.workspace().roots.iter().any(|it| it.folder.starts_with(folder))
+        };
+        if is_confined() && !location.is_dir() {
+            anyhow!("{text} is not among the workspace's indexed files")
+        } else if checkout.is_some_and(is_other_worktree) {
+            LeftOut(format!("{text} is in another worktree, which is a workspace of its own; run cx there")).into()
+        } else if !self.is_inside(location) {
+            LeftOut(format!("{text} is outside the workspace; run cx there, or add it with `cx-index --add`")).into()
+        } else {
+            let readers = if is_confined() { "" } else { ", and cx-grep and cx-pack read it as an operand" };
+            let remedy = "`cx-index --skipped` tells why, `cx-index --add FOLDER` takes in an ignored folder";
+            LeftOut(format!("{text} is not in the index; {remedy}{readers}")).into()
         }
-        if ranges.is_empty() {
-            bail!("{text} is outside the workspace; run cx there, or add it with `cx-index --add`");
-        }
-        Ok(FileSet::Folder(ranges))
     }
 
     /// A repository's own link must not make a list of its files read the user's.
     fn leaves_by_link(&self, named: &Path, location: &Path) -> bool {
-        let is_inside = |path: &Path| self.workspace().roots.iter().any(|root| path.starts_with(&root.folder));
         let is_own_link = |path: &Path| {
             path.is_symlink()
-                && path.parent().and_then(|folder| folder.canonicalize().ok()).is_some_and(|it| is_inside(&it))
+                && path.parent().and_then(|folder| folder.canonicalize().ok()).is_some_and(|it| self.is_inside(&it))
         };
-        !is_inside(location) && named.ancestors().any(is_own_link)
+        !self.is_inside(location) && named.ancestors().any(is_own_link)
     }
 
     fn hint_for_missing(&self, text: &str) -> String {
@@ -103,34 +217,5 @@ impl Index {
         } else {
             format!("did you mean {}?", nearest.join(" or "))
         }
-    }
-
-    fn admit(&mut self, location: &Path) -> Result<FileId> {
-        if let Some((file, _)) = self.guests().zip(&self.guests).find(|(_, guest)| guest.location == location) {
-            return Ok(file);
-        }
-        let metadata = location.metadata()?;
-        if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
-            bail!("cx reads only regular files of up to {} MiB; name another", MAX_FILE_BYTES >> 20);
-        }
-        let path = to_text(&path::relative(&self.workspace().folder, location));
-        let bytes = std::fs::read(location).context("cannot be read; check its permissions")?;
-        let source = Source::new(cx_facts::decode(&path, bytes).context("is a binary file; name a text file")?);
-        let lang = classify::lang_of(&path, source.text());
-        let info = FileInfo {
-            hash: crate::hash(source.text().as_bytes()),
-            bytes: metadata.len() as u32,
-            lines: source.line_count(),
-            terms: 0,
-            lang,
-            area: classify::area_of(&path, lang, source.text()),
-            parsed: false,
-            first_chunk: 0,
-            chunk_count: 0,
-            facts_at: 0,
-            outline_bytes: 0,
-            body_bytes: 0,
-        };
-        Ok(self.add_guest(Guest { location: location.to_owned(), path, info, text: source.text().to_owned() }))
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use cx_navigate::{Piped, place_record};
 use cx_record::path::{locate, name_of};
 use cx_record::{Area, Notes, PathFilter, Purpose, Record, Role};
-use cx_store::{FileId, FileSet, Index, Selection};
+use cx_store::{FileId, FileSet, Index, LeftOut, Reach, Selection};
 use rustc_hash::FxHashMap;
 
 /// The record of this rank is worth half as much as the first.
@@ -92,11 +92,19 @@ impl Want {
 impl Request {
     pub fn of(index: &mut Index, order: Order<'_>, notes: &mut Notes) -> Result<Self> {
         let (mut request, selection) = (Self::default(), &order.selection);
+        let mut left_out = Vec::new();
         for (operand, is_pinned) in
             order.pins.iter().map(|pin| (pin, true)).chain(order.operands.iter().map(|path| (path, false)))
         {
-            request.add_operand(index, operand, is_pinned)?;
+            if let Err(error) = request.add_operand(index, operand, is_pinned) {
+                left_out.push(error.downcast::<LeftOut>()?);
+            }
         }
+        LeftOut::report(
+            left_out,
+            request.wants.iter().any(|want| !want.is_pinned) || !order.records.is_empty(),
+            notes,
+        )?;
         let mut culprits = BTreeSet::new();
         for piped in &order.records {
             let area = piped.record.area.unwrap_or(index.info(piped.file).area);
@@ -116,8 +124,10 @@ impl Request {
         let current = index.workspace().current.clone();
         let (paths, globs): (Vec<_>, Vec<_>) =
             order.excludes.iter().cloned().partition(|item| locate(&current, item).exists());
-        let (paths, globs) =
-            (paths.iter().filter_map(|path| index.select(path).ok()).collect::<Vec<_>>(), PathFilter::new(&globs)?);
+        let (paths, globs) = (
+            paths.iter().filter_map(|path| index.select_unwanted(path).ok()).collect::<Vec<_>>(),
+            PathFilter::new(&globs)?,
+        );
         // An earlier pack must not end up in the next.
         let destination = order.destination.and_then(|path| path.canonicalize().ok());
         let rejection = |want: &Want| {
@@ -182,7 +192,7 @@ impl Request {
     fn add_operand(&mut self, index: &mut Index, operand: &str, is_pinned: bool) -> Result<()> {
         let is_path = locate(&index.workspace().current, operand).exists();
         let (path, place) = split_place(operand).filter(|_| !is_path).unwrap_or((operand, Place::Whole));
-        let mut files = match (index.select(path)?, place) {
+        let mut files = match (index.select_named(path, Reach::Text)?, place) {
             (FileSet::Folder(_), Place::Line(..) | Place::Range(..)) => {
                 bail!("{path} is a folder, and has no lines; name a file")
             }
