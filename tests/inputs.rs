@@ -265,6 +265,8 @@ fn a_path_outside_the_index_is_searched_or_refused() {
         }
     }
     repo.sh("cx-grep hit ../beside").says(2, "run cx there");
+    repo.sh("cx-diff --scope nested").says(2, "run cx there");
+    repo.sh("cx-grep hit .git").says(2, "belongs to version control");
     repo.sh("cx-grep hit images").says(2, "holds no text file");
     assert_eq!(repo.sh("cx-iface a.py out").says(0, "out is not in the index").column("path"), ["a.py"]);
     assert_eq!(repo.sh("cx-def hit --scope '!out'").column("path"), ["a.py"]);

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use cx_record::path::{is_within, join, locate, to_text};
 use cx_record::{Choice, Filter, PathFilter, Record};
-use cx_store::{Index, Reach, Selection};
+use cx_store::{Index, Reach, Selection, git};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Filters (each takes a comma-separated list; ! negates)")]
@@ -72,6 +72,12 @@ impl Filters {
             }
             Ok(location.map_or(scope, |location| absolute(&to_text(&location))))
         })?;
+        for path in self.scopes(current).filter(|path| is_in_other_worktree(current, path)) {
+            let scope = absolute(path);
+            if !records.iter().any(|record| is_within(&absolute(&record.path), &scope)) {
+                bail!("{path} is in another worktree, which is a workspace of its own; run cx there");
+            }
+        }
         let (selection, mut culprits) = (Selection { scopes: Vec::new(), filter: self.filter()? }, BTreeSet::new());
         let rejection = |record: &Record| match &selection.filter {
             _ if !scopes.keeps(|scope| is_within(&absolute(&record.path), scope)) => Some("--scope"),
@@ -95,4 +101,10 @@ impl Filters {
         let unwanted = paths.unwanted.iter().map(|path| index.select_unwanted(path)).collect::<Result<_>>()?;
         Ok(Selection { scopes: vec![("--scope", Choice { wanted, unwanted })], filter })
     }
+}
+
+fn is_in_other_worktree(current: &Path, path: &str) -> bool {
+    let Ok(location) = locate(current, path).canonicalize() else { return false };
+    let [own, other] = [current, &location].map(|place| place.ancestors().find(|folder| git::is_repository(folder)));
+    own.is_some() && own != other && other.is_some_and(git::is_linked_worktree)
 }

@@ -24,10 +24,6 @@ impl Index {
 
     /// Reads a file that only came in a list or with its folder, unless it holds keys.
     pub(crate) fn admit_unnamed(&mut self, location: &Path) -> Result<FileId> {
-        let is_internal = |part: &std::ffi::OsStr| INTERNAL_NAMES.iter().any(|name| part == *name);
-        if path::relative(&self.workspace().folder, location).iter().any(is_internal) {
-            bail!("belongs to version control or cx; it is read only as an operand");
-        }
         let guest = self.read_guest(location)?;
         if secrets::is_key_file(&guest.path, &guest.text) {
             bail!("is a key file; it is read only as an operand");
@@ -83,7 +79,9 @@ fn files_below(top: &Path) -> Result<Vec<PathBuf>> {
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let Ok(metadata) = entry.metadata() else { continue };
-            if metadata.is_dir() && !INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name) {
+            if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name) {
+                continue;
+            } else if metadata.is_dir() {
                 folders.push(entry.path());
             } else if metadata.is_file() {
                 files.push(entry.path());

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use cx_record::path::{self, name_of, to_text};
 use cx_record::{Notes, shell_word};
 
-use crate::{FileId, Index, git};
+use crate::{FileId, INTERNAL_NAMES, Index, git};
 
 /// Files that are committed only so that their folder is.
 const PLACEHOLDERS: [&str; 3] = [".gitkeep", ".keep", ".gitignore"];
@@ -101,7 +101,8 @@ impl Index {
         if let Some(set) = self.indexed_at(&location) {
             return Ok(set);
         }
-        if reach == Reach::Indexed || is_confined() || location.is_dir() && !self.is_inside(&location) {
+        let may_enter = self.is_inside(&location) && !self.is_internal(&location);
+        if reach == Reach::Indexed || is_confined() || location.is_dir() && !may_enter {
             return Err(self.refusal(text, &location));
         }
         if !location.is_dir() {
@@ -125,7 +126,7 @@ impl Index {
         if let Some(set) = self.indexed_at(&location) {
             return Ok(set);
         }
-        if reach == Reach::Indexed || is_confined() || location.is_dir() {
+        if reach == Reach::Indexed || is_confined() || location.is_dir() || self.is_internal(&location) {
             return Err(self.refusal(text, &location));
         }
         self.admit_unnamed(&location).with_context(|| text.to_owned()).map(FileSet::File)
@@ -178,6 +179,11 @@ impl Index {
         self.workspace().roots.iter().any(|root| location.starts_with(&root.folder))
     }
 
+    fn is_internal(&self, location: &Path) -> bool {
+        let inner = path::relative(&self.workspace().folder, location);
+        inner.iter().any(|part| INTERNAL_NAMES.iter().any(|name| part == *name))
+    }
+
     fn refusal(&self, text: &str, location: &Path) -> anyhow::Error {
         let checkout = location.ancestors().find(|folder| git::is_repository(folder));
         let is_other_worktree = |folder: &Path| {
@@ -185,6 +191,8 @@ impl Index {
         };
         if is_confined() && !location.is_dir() {
             anyhow!("{text} is not among the workspace's indexed files")
+        } else if self.is_internal(location) {
+            LeftOut(format!("{text} belongs to version control or cx; name a file there to cx-grep or cx-pack")).into()
         } else if checkout.is_some_and(is_other_worktree) {
             LeftOut(format!("{text} is in another worktree, which is a workspace of its own; run cx there")).into()
         } else if !self.is_inside(location) {
