@@ -1,11 +1,12 @@
 //! Crashes, full disks, damage, and many processes at once.
 
 use std::fs;
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::model::install_table;
-use crate::repo::Repo;
+use crate::repo::{Repo, Run};
 
 const QUERIES: &str = "cx-grep 'func \\w+' && cx-sem 'fix the automobile step' && cx-refs Shared";
 
@@ -116,6 +117,64 @@ fn readers_writers_and_an_editor_work_together() {
     });
     let fresh = repo.sh(&format!("export CX_INDEX_DIR=../fresh; {QUERIES}")).stdout;
     assert_eq!(repo.sh(QUERIES).stdout, fresh);
+}
+
+/// Asks again and again while `change` runs, and checks that each answer is of one version of `b.py`.
+fn ask_during(change: impl Fn(&Repo, usize) + Sync, script: &str, check: impl Fn(Run)) {
+    let repo = Repo::new(&[("a.py", "def keep(): pass\n"), ("b.py", "from a import keep\nkeep()\n")]);
+    let is_over = AtomicBool::new(false);
+    let runs: Vec<_> = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for nth in (0..).take_while(|_| !is_over.load(Ordering::Relaxed)) {
+                change(&repo, nth);
+                std::thread::sleep(Duration::from_micros(300));
+            }
+        });
+        let outputs: Vec<_> = (0..8).map(|_| std::panic::catch_unwind(|| repo.sh(script))).collect();
+        is_over.store(true, Ordering::Relaxed);
+        outputs.into_iter().map(Result::unwrap).collect()
+    });
+    runs.into_iter().for_each(check);
+}
+
+fn rewrite(repo: &Repo, nth: usize) {
+    repo.write(".git/next", format!("from a import keep\n{}keep()\n", format!("# note {nth}\n").repeat(1 + nth % 7)));
+    fs::rename(repo.path(".git/next"), repo.path("b.py")).unwrap();
+}
+
+fn has_every_row(run: Run) {
+    let mut rows = run.column("path:text");
+    rows.sort();
+    assert_eq!(rows, ["a.py:def keep(): pass", "b.py:from a import keep", "b.py:keep()"], "{}", run.stderr);
+    assert!(!run.stderr.contains("changing"), "{}", run.stderr);
+}
+
+#[test]
+fn a_file_that_keeps_being_rewritten_gives_the_rows_of_one_version() {
+    ask_during(rewrite, "cx-refs keep", has_every_row);
+}
+
+#[test]
+fn a_file_that_keeps_growing_is_answered_as_it_was() {
+    let append = |repo: &Repo, nth: usize| {
+        let mut file = fs::OpenOptions::new().append(true).open(repo.path("b.py")).unwrap();
+        file.write_all(format!("# note {nth}\n").as_bytes()).unwrap();
+    };
+    ask_during(append, "cx-grep keep", has_every_row);
+}
+
+#[test]
+fn a_file_that_cannot_be_had_in_one_version_is_left_out_and_named() {
+    let repo = Repo::new(&[("a.py", "def keep(): pass\n"), ("b.py", "from a import keep\nkeep()\n")]);
+    let tools = std::path::Path::new(env!("CARGO_BIN_EXE_cx-index")).parent().unwrap().display();
+    // After each update, another writer indexes a version that is gone before the query reads it.
+    let indexer = format!(
+        "#!/bin/sh\n'{tools}/cx-index' \"$@\"\necho \"keep($$)\" > b.py\n\
+         '{tools}/cx-index' \"$@\" < /dev/null > /dev/null\necho '# note' > b.py\n"
+    );
+    repo.write("../bin/cx-index", indexer);
+    let run = repo.sh(&format!("chmod +x ../bin/cx-index && cp '{tools}/cx-grep' ../bin && ../bin/cx-grep keep"));
+    assert_eq!(run.says(0, "b.py keeps changing").column("path:text"), ["a.py:def keep(): pass"]);
 }
 
 #[test]

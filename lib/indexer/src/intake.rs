@@ -8,7 +8,7 @@ use anyhow::Result;
 use cx_embed::Table;
 use cx_facts::{Source, classify, keys};
 use cx_record::path::locate;
-use cx_store::{Entry, Field, MAX_FILE_BYTES, NewFile, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
+use cx_store::{Entry, Field, MAX_FILE_BYTES, NewFile, Pinned, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
 use rayon::prelude::*;
 
 use crate::terms::Analyser;
@@ -77,9 +77,12 @@ impl Intake<'_> {
 
     fn take(&self, file: &Pending, builder: &mut SegmentBuilder, analyser: &mut Analyser<'_>) -> Result<Outcome> {
         let (path, location) = (file.path.as_str(), locate(self.root, &file.path));
-        let (stamp, is_settled) = Stamp::take(&location, SystemTime::now());
+        let pinned = Pinned::received().get(&location);
+        // The file on disk may be newer than what was pinned, so the next query must look again.
+        let (stamp, is_settled) =
+            if pinned.is_some() { (Stamp::UNSETTLED, false) } else { Stamp::take(&location, SystemTime::now()) };
         let outcome = |doubt, skip, is_unchanged| Ok(Outcome { entry: Entry { stamp, doubt, skip }, is_unchanged });
-        let bytes = match read(&location) {
+        let bytes = match pinned.map_or_else(|| read(&location), |bytes| Ok(bytes.to_vec())) {
             Ok(bytes) => bytes,
             Err(skip) => return outcome(None, Some(skip), false),
         };

@@ -1,14 +1,14 @@
 //! Gives a query an index that matches the files as they are now.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::index::Fault;
-use crate::{Damage, Home, Index, Manifest, Stamps, Workspace};
+use crate::{Damage, FileId, Home, Index, Manifest, Pinned, Stamps, Workspace};
 
-/// How often a query starts over when files change under it.
+/// How often a query starts over on an updated index.
 const ATTEMPTS: usize = 4;
 
 /// Runs `query` on a current index, first having `cx-index` update or repair it if need be.
@@ -16,28 +16,32 @@ const ATTEMPTS: usize = 4;
 /// `query` may run again, so it must leave printing to its caller.
 pub fn with_current_index<T>(workspace: &Workspace, mut query: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
     workspace.check_roots()?;
-    let mut fault = None;
+    let (mut pinned, mut is_damaged) = (Pinned::default(), false);
     for attempt in 1..=ATTEMPTS {
-        let opened = match &fault {
-            None => open_if_current(workspace).and_then(|index| index.map_or_else(|| update(workspace, false), Ok)),
-            Some(fault) => update(workspace, matches!(fault, Fault::Damaged(_))),
-        };
-        fault = match opened {
+        let current = if attempt == 1 { open_if_current(workspace) } else { Ok(None) };
+        let opened = current.and_then(|index| index.map_or_else(|| update(workspace, is_damaged, &pinned), Ok));
+        let damage = match opened {
             Ok(mut index) => {
-                let answer = query(&mut index);
-                let fault = index.fault.take();
+                let mut answer = query(&mut index);
+                let mut changed = index.take_changed();
+                if attempt == ATTEMPTS && !changed.is_empty() {
+                    answer = answer_without(std::mem::take(&mut changed), &mut index, &mut query);
+                }
+                for &file in &changed {
+                    pinned.pin(&index.location(file));
+                }
+                let damage = index.damage.take();
                 // Freeing every loaded file must not delay the answer.
                 std::thread::spawn(move || drop(index));
-                match fault {
-                    None => return answer,
-                    // A file that never stands still, such as a log, must not block every query.
-                    Some(Fault::Outdated) if attempt == ATTEMPTS => return answer,
-                    fault => fault,
+                if damage.is_none() && changed.is_empty() {
+                    return answer;
                 }
+                damage
             }
-            Err(error) => Some(Fault::Damaged(error.downcast::<Damage>()?)),
+            Err(error) => Some(error.downcast::<Damage>()?),
         };
-        if let (Some(Fault::Damaged(damage)), true) = (&fault, attempt < ATTEMPTS) {
+        is_damaged = damage.is_some();
+        if let Some(damage) = damage.filter(|_| attempt < ATTEMPTS) {
             cx_record::tell("cx", &format!("{damage}; rebuilding"));
         }
     }
@@ -46,6 +50,29 @@ pub fn with_current_index<T>(workspace: &Workspace, mut query: impl FnMut(&mut I
         "the index stays damaged after rebuilding; check the disk, then delete {} and run `cx-index`",
         folder.display()
     )
+}
+
+/// The last resort, for when other writers keep replacing what was pinned. Each round has fewer files, so this ends.
+fn answer_without<T>(
+    mut changed: BTreeSet<FileId>,
+    index: &mut Index,
+    query: &mut impl FnMut(&mut Index) -> Result<T>,
+) -> Result<T> {
+    loop {
+        for &file in &changed {
+            let path = index.shown_path(file);
+            cx_record::tell(
+                "cx",
+                &format!("{path} keeps changing, so what the index has of it is left out; ask again"),
+            );
+        }
+        index.leave_out(&changed);
+        let answer = query(index);
+        changed = index.take_changed();
+        if changed.is_empty() {
+            return answer;
+        }
+    }
 }
 
 fn open_if_current(workspace: &Workspace) -> Result<Option<Index>> {
@@ -93,10 +120,10 @@ pub fn tool(name: &str) -> Command {
 }
 
 /// Only `cx-index` holds the grammars, which keeps the other tools small and quick to start.
-fn update(workspace: &Workspace, repair: bool) -> Result<Index> {
+fn update(workspace: &Workspace, repair: bool, pinned: &Pinned) -> Result<Index> {
     let mut command = tool("cx-index");
     command.arg("--for-query").arg(if repair { "repair" } else { "update" }).current_dir(&workspace.current);
-    let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output();
+    let output = pinned.hand_to(command.stderr(Stdio::inherit()));
     let output = output.context("the index needs updating, but cx-index cannot be run; install it beside this tool")?;
     let written = cx_record::path::from_bytes(output.stdout);
     let Some(home) = workspace.homes().iter().find(|home| output.status.success() && home.folder() == written) else {
@@ -105,5 +132,8 @@ fn update(workspace: &Workspace, repair: bool) -> Result<Index> {
     let opened = retry_after_commits(home, |manifest| {
         manifest.lists(workspace).then(|| Index::open(workspace, home, manifest)).transpose()
     });
-    opened?.context("the index changed its roots or version meanwhile; try again, with all cx tools from one release")
+    let remedy = "try again, with all cx tools from one release";
+    let mut index = opened?.with_context(|| format!("the index changed its roots or version meanwhile; {remedy}"))?;
+    index.updated_with = Some(pinned.clone());
+    Ok(index)
 }

@@ -1,11 +1,12 @@
 //! One committed index, read as a whole across its segments.
 //!
-//! Reading does not return errors. Damage gives an empty answer and is remembered as the index's fault, which
-//! [`crate::with_current_index`] checks before any result is used.
+//! Reading does not return errors. Damage, or a file that has changed, gives an empty answer and is remembered.
+//! [`crate::with_current_index`] checks for both before any result is used.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::Result;
 use cx_facts::{Body, DefId, Facts, Outline, Source, secrets};
@@ -14,7 +15,9 @@ use cx_record::path::{self, is_within, join};
 
 use rayon::prelude::*;
 
-use crate::{Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, RootEntry, Segment, Stamps, Workspace, hash};
+use crate::{
+    Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, Pinned, RootEntry, Segment, Stamps, Workspace, hash,
+};
 
 /// More of a literal's trigrams would rule out next to nothing.
 const MAX_TRIGRAMS: usize = 40;
@@ -27,13 +30,6 @@ impl FileId {
     pub fn index(self) -> usize {
         self.0 as usize
     }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Fault {
-    Damaged(Damage),
-    /// A file changed while the query ran.
-    Outdated,
 }
 
 struct Part {
@@ -74,7 +70,11 @@ pub struct Index {
     /// Boxed, since a query loads few of them.
     loaded: Vec<OnceLock<Box<Loaded>>>,
     compiled: OnceLock<Compiled>,
-    pub(crate) fault: OnceLock<Fault>,
+    /// What `cx-index` was handed, if it ran for this query.
+    pub(crate) updated_with: Option<Pinned>,
+    pub(crate) damage: OnceLock<Damage>,
+    /// The files that were not what the index has when the query read them.
+    changed: Mutex<BTreeSet<FileId>>,
 }
 
 impl Index {
@@ -107,19 +107,40 @@ impl Index {
             parts[part as usize].segment.set_area(doc, area);
         }
         let loaded = files.iter().map(|_| OnceLock::new()).collect();
-        let (workspace, guests, fault) = (workspace.clone(), Vec::new(), OnceLock::new());
         Ok(Self {
-            workspace,
+            workspace: workspace.clone(),
             folder,
             manifest,
             parts,
             files,
             root_ranges,
-            guests,
+            guests: Vec::new(),
             loaded,
             compiled: OnceLock::new(),
-            fault,
+            updated_with: None,
+            damage: OnceLock::new(),
+            changed: Mutex::default(),
         })
+    }
+
+    pub(crate) fn take_changed(&mut self) -> BTreeSet<FileId> {
+        std::mem::take(self.changed.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Goes on as if these files were not indexed. The others get new ids.
+    pub(crate) fn leave_out(&mut self, unwanted: &BTreeSet<FileId>) {
+        let new_id = |old: u32| old - unwanted.range(..FileId(old)).count() as u32;
+        for range in &mut self.root_ranges {
+            *range = new_id(range.start)..new_id(range.end);
+        }
+        for (old, (part, doc)) in (0..).zip(std::mem::take(&mut self.files)) {
+            let id = (!unwanted.contains(&FileId(old))).then_some(FileId(self.files.len() as u32));
+            self.parts[part as usize].ids[doc as usize] = id;
+            self.files.extend(id.map(|_| (part, doc)));
+        }
+        self.guests.clear();
+        self.loaded = self.files.iter().map(|_| OnceLock::new()).collect();
+        self.compiled = OnceLock::new();
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -247,7 +268,7 @@ impl Index {
 
     fn or_fault<T: Default>(&self, read: Result<T, Damage>) -> T {
         read.unwrap_or_else(|damage| {
-            self.fault.get_or_init(|| Fault::Damaged(damage));
+            self.damage.get_or_init(|| damage);
             T::default()
         })
     }
@@ -307,18 +328,30 @@ impl Index {
         if let Err(guest) = self.stored(file) {
             return guest.text.clone();
         }
-        let path = self.path(file);
-        // An index copied from elsewhere could name any file.
-        let is_inside = !path.starts_with('/') && !path.split('/').any(|part| part == "..");
-        let bytes = if is_inside {
-            crate::read_regular(&self.location(file), crate::MAX_FILE_BYTES).unwrap_or_default()
-        } else {
+        let bytes = self.indexed_bytes(file).unwrap_or_else(|| {
+            self.changed.lock().unwrap_or_else(PoisonError::into_inner).insert(file);
             Vec::new()
-        };
-        if hash(&bytes) != self.info(file).hash {
-            self.fault.get_or_init(|| Fault::Outdated);
+        });
+        cx_facts::decode(self.path(file), bytes).unwrap_or_default()
+    }
+
+    /// The very bytes that the file's offsets refer to, if they are still to be had.
+    fn indexed_bytes(&self, file: FileId) -> Option<Vec<u8>> {
+        let (path, location, info) = (self.path(file), self.location(file), self.info(file));
+        // An index copied from elsewhere could name any file.
+        if path.starts_with('/') || path.split('/').any(|part| part == "..") {
+            return None;
         }
-        cx_facts::decode(path, bytes).unwrap_or_default()
+        let pinned = self.updated_with.as_ref().and_then(|pinned| pinned.get(&location));
+        if let Some(bytes) = pinned.filter(|bytes| hash(bytes) == info.hash) {
+            return Some(bytes.to_vec());
+        }
+        let mut bytes = crate::read_regular(&location, crate::MAX_FILE_BYTES).ok()?;
+        if self.updated_with.is_some() {
+            // A log has grown since, but its start is what it was a moment ago, during this query.
+            bytes.truncate(info.bytes as usize);
+        }
+        (hash(&bytes) == info.hash).then_some(bytes)
     }
 
     pub fn chunks(&self, file: FileId) -> Vec<Chunk> {
