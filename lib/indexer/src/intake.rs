@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use cx_embed::Table;
+use cx_facts::secrets::{self, Masked};
 use cx_facts::{Source, classify, keys};
 use cx_record::path::locate;
 use cx_store::{Entry, Field, MAX_FILE_BYTES, NewFile, Pinned, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
@@ -92,14 +93,20 @@ impl Intake<'_> {
             return outcome(doubt, None, true);
         }
         let Some(text) = cx_facts::decode(path, bytes) else { return outcome(doubt, Some(Skip::Binary), false) };
-        if cx_facts::secrets::is_key_file(path, &text) {
+        if secrets::is_key_file(path, &text) {
             return outcome(doubt, Some(Skip::Secret), false);
         }
-        let source = Source::new(text);
-        let lang = classify::lang_of(path, source.text());
-        let area = classify::area_of(path, lang, source.text());
+        let lang = classify::lang_of(path, &text);
+        let area = classify::area_of(path, lang, &text);
+        // Nothing of a secret enters the index, so no query can find one.
+        let masked = Masked::new(path, text);
+        if !masked.secrets.is_empty() {
+            let file = builder.next_file();
+            builder.field(Field::Key).add_term(secrets::MASKED_KEY, file);
+        }
         // A fault in one extractor must not cost the whole index: the file is then plain text.
-        let facts = std::panic::catch_unwind(|| cx_syntax::extract(path, lang, source.text())).ok().flatten();
+        let facts = std::panic::catch_unwind(|| cx_syntax::extract(path, lang, &masked.to_parse(lang))).ok().flatten();
+        let source = Source::new(masked.text);
         let mut chunks = chunks::cut(&source, facts.as_ref().map(|(outline, _)| outline), area);
         if facts.as_ref().is_some_and(|(outline, _)| helpers::raises_doubt(path, lang, area, outline)) {
             let file = builder.next_file();

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use cx_embed::{DEFAULT_MODEL, Model, Table, Transfer};
 use cx_facts::Source;
+use cx_facts::secrets::Masked;
 use cx_record::tell;
 use cx_store::{ModelChoice, PartRef, Segment, SegmentBuilder, SegmentEntry, Workspace};
 
@@ -75,7 +76,8 @@ pub fn embed_segment(
             .ok()
             .filter(|bytes| cx_store::hash(bytes) == file.hash);
         let Some(text) = bytes.and_then(|bytes| cx_facts::decode(path, bytes)) else { continue };
-        let own = analyser.vectors(&Source::new(text), &segment.outline(file)?, segment.chunks(file)?);
+        let source = Source::new(Masked::new(path, text).text);
+        let own = analyser.vectors(&source, &segment.outline(file)?, segment.chunks(file)?);
         vectors[file.chunks().start * table.dimensions()..][..own.len()].copy_from_slice(&own);
     }
     SegmentBuilder::write_vectors(folder, &vectors)

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 pub fn find(index: &Index, word: &str) -> Vec<(FileId, u32, u32)> {
     let in_file = |file: FileId| {
         // Most of these files are wanted for nothing else, so they are not kept.
-        let text = index.read_unmasked(file);
+        let text = index.read_text(file);
         let is_whole = |&at: &usize| {
             !text[..at].ends_with(is_identifier_char) && !text[at + word.len()..].starts_with(is_identifier_char)
         };

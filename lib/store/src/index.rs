@@ -70,6 +70,7 @@ pub struct Index {
     /// Boxed, since a query loads few of them.
     loaded: Vec<OnceLock<Box<Loaded>>>,
     compiled: OnceLock<Compiled>,
+    masked_files: OnceLock<Vec<FileId>>,
     /// What `cx-index` was handed, if it ran for this query.
     pub(crate) updated_with: Option<Pinned>,
     pub(crate) damage: OnceLock<Damage>,
@@ -117,6 +118,7 @@ impl Index {
             guests: Vec::new(),
             loaded,
             compiled: OnceLock::new(),
+            masked_files: OnceLock::new(),
             updated_with: None,
             damage: OnceLock::new(),
             changed: Mutex::default(),
@@ -140,7 +142,7 @@ impl Index {
         }
         self.guests.clear();
         self.loaded = self.files.iter().map(|_| OnceLock::new()).collect();
-        self.compiled = OnceLock::new();
+        (self.compiled, self.masked_files) = Default::default();
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -318,12 +320,19 @@ impl Index {
         self.loaded(file).source.get_or_init(|| Box::new(Source::new(self.read_text(file))))
     }
 
-    /// The file's text from disk with its secrets masked, as all text that may be shown must be. It is not kept.
+    /// The file's text from disk with its secrets masked, as all text that is searched or shown must be. It is not kept.
     pub fn read_text(&self, file: FileId) -> String {
-        secrets::mask(self.path(file), self.read_unmasked(file))
+        let text = self.read_unmasked(file);
+        let may_have_secrets = self.stored(file).is_err() || self.masked_files().binary_search(&file).is_ok();
+        if may_have_secrets { secrets::mask(self.path(file), text) } else { text }
     }
 
-    /// For matching only. Its offsets are those of the masked text.
+    /// The files in which secrets were found, in order. The index has nothing of the secrets themselves.
+    pub fn masked_files(&self) -> &[FileId] {
+        self.masked_files.get_or_init(|| self.files_with(Field::Key, secrets::MASKED_KEY))
+    }
+
+    /// Only for comparing with another copy of the file: a search of this text would give its secrets away.
     pub fn read_unmasked(&self, file: FileId) -> String {
         if let Err(guest) = self.stored(file) {
             return guest.text.clone();
@@ -399,6 +408,11 @@ impl Index {
                     counts[file.index()] += 1;
                 }
             });
+        }
+        if secrets::is_lifted() {
+            for file in self.masked_files() {
+                counts[file.index()] = trigrams.len();
+            }
         }
         self.files().filter(|file| counts[file.index()] == trigrams.len()).collect()
     }

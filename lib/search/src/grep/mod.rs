@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 use anyhow::{Result, anyhow};
-use cx_facts::{Facts, Flags};
+use cx_facts::{Facts, Flags, secrets};
 use cx_navigate::{DefRef, Piped, Roles, Touched, definition_record, place_record};
 use cx_record::{Area, Kind, Notes, Record, Role, count_of};
 use cx_store::{FileId, Found, Index, Selection};
@@ -82,13 +82,18 @@ pub fn search(
     } else if hits.is_empty() {
         let elsewhere = others
             .par_iter()
-            .find_first(|&&file| !matching_lines(&mut searcher(), pattern, &index.read_unmasked(file)).is_empty());
+            .find_first(|&&file| !matching_lines(&mut searcher(), pattern, &index.read_text(file)).is_empty());
         notes.remark(match elsewhere.and_then(|&file| Some((rejection(file)?, index.shown_path(file)))) {
             Some((culprit, path)) => format!("no match within {culprit}, but there is one in {path}"),
             None => {
                 format!("no match in {}; try -i, or cx-sem to search by meaning", count_of(index.file_count(), "file"))
             }
         });
+        // Whatever the pattern, or this would tell whether a guess was right.
+        let masked = index.masked_files().iter().filter(|&&file| rejection(file).is_none()).count();
+        if masked > 0 && !secrets::is_lifted() {
+            notes.remark(format!("the secrets in {} are searched only with --no-mask", count_of(masked, "file")));
+        }
     }
     hits.par_sort_unstable_by_key(|hit| (hit.rank, hit.file, hit.line));
     hits
@@ -142,7 +147,7 @@ fn matching_lines(searcher: &mut Searcher, pattern: &Pattern, text: &str) -> Vec
 }
 
 fn hits_in(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: FileId) -> Vec<Hit> {
-    let text = index.read_unmasked(file);
+    let text = index.read_text(file);
     let lines = matching_lines(searcher, pattern, &text);
     if lines.is_empty() {
         return Vec::new();

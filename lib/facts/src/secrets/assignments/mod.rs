@@ -1,0 +1,141 @@
+//! Finds the names that speak of a secret, and decides whether the values that they are given are one.
+
+mod bare;
+mod layouts;
+mod link;
+mod nearby;
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rustc_hash::FxHashMap;
+
+use super::dialect::Dialect;
+use super::literals::literal;
+use super::names::{self, Rank};
+use super::quoting::Quoting;
+use super::slices::{BLANKS, QUOTES, first_line, last_line, last_run_of, run_of};
+use super::values::{Look, secret_in};
+use super::word_list::is_among;
+use super::{blocks, pairs};
+use link::Link;
+
+pub fn find<'a>(text: &'a str, dialect: Dialect, found: &mut Vec<&'a str>) {
+    static HINTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(names::hints()).ok()
+    });
+    let is_name_char = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.');
+    let (mut quoting, mut examined) = (Quoting::default(), 0);
+    let mut ranks = FxHashMap::default();
+    for hint in HINTS.iter().flat_map(|hints| hints.find_iter(text)) {
+        if hint.start() < examined {
+            continue;
+        }
+        let start = hint.start() - last_run_of(&text[examined..hint.start()], is_name_char).len();
+        examined = hint.end() + run_of(&text[hint.end()..], is_name_char).len();
+        let (before, name, after) = (&text[..start], &text[start..examined], &text[examined..]);
+        let Some(rank) = *ranks.entry(name).or_insert_with(|| names::rank_of(name)) else { continue };
+        if name.eq_ignore_ascii_case("key") && names::is_plain_kind(last_word(before)) {
+            continue;
+        }
+        quoting = quoting.moved_to(text, start);
+        Site { text, dialect, before, name, rank, quoting, found: &mut *found }.read(after);
+    }
+}
+
+fn last_word(text: &str) -> &str {
+    last_run_of(last_line(text).trim_end_matches(' '), char::is_alphabetic)
+}
+
+/// As a default or the value of a `#define` is, and an item in a list of names is not.
+fn is_last_literal(text: &str) -> bool {
+    literal(text).is_some_and(|quoted| !quoted.rest.trim_start().starts_with([',', ']', '}']))
+}
+
+/// One name where it stands.
+struct Site<'a, 'found> {
+    text: &'a str,
+    dialect: Dialect,
+    before: &'a str,
+    name: &'a str,
+    rank: Rank,
+    quoting: Quoting,
+    found: &'found mut Vec<&'a str>,
+}
+
+impl<'a> Site<'a, '_> {
+    fn read(&mut self, after: &'a str) {
+        if pairs::is_named(self.before) {
+            self.read_pair(after);
+        }
+        let known = self.found.len();
+        match self.link(after) {
+            Some((Link::Tag, rest)) => self.read_element(rest, self.least_look(Link::Tag, rest)),
+            Some((Link::Call, rest)) => self.read_call(rest),
+            Some((link, rest)) => self.read_value(rest, link, self.least_look(link, rest)),
+            None => {}
+        }
+        // The name may have one of several values, as in `user, password = "…", "…"`.
+        if self.found.len() == known || self.dialect == Dialect::Code {
+            self.read_nearby(after);
+        }
+    }
+
+    /// The surer the name and the plainer the syntax, the less the value has to show.
+    fn least_look(&self, link: Link, rest: &str) -> Look {
+        let is_constant = !self.name.contains(char::is_lowercase);
+        let is_passphrase =
+            || self.name == "secret" && literal(rest.trim_start()).is_some_and(|quoted| quoted.content.contains(' '));
+        match (self.rank, self.dialect, link) {
+            (Rank::Hint | Rank::Login, ..) | (_, Dialect::Labels, _) => Look::Random,
+            (Rank::Likely, Dialect::Settings | Dialect::Shell, Link::Equals) if is_constant => Look::Words,
+            (Rank::Likely, _, Link::Equals | Link::Colon) if is_passphrase() => Look::Words,
+            (Rank::Likely, ..) => Look::Mixed,
+            (_, Dialect::Code, Link::Loose | Link::Space) if is_constant && is_last_literal(rest) => Look::Words,
+            (_, _, Link::Space) if self.is_directive(rest) => Look::Words,
+            (_, _, Link::Loose | Link::Space) | (_, Dialect::Prose, Link::Colon | Link::Tag) => Look::Mixed,
+            (_, Dialect::Code | Dialect::Prose, _) => Look::Words,
+            _ => Look::Label,
+        }
+    }
+
+    /// Whether the name and one word are all that a line of settings has, as in `ENV PASSWORD word`.
+    fn is_directive(&self, rest: &str) -> bool {
+        let opening = last_line(self.before).trim();
+        let is_alone = || rest.starts_with(QUOTES) || !blocks::without_comment(first_line(rest)).contains(BLANKS);
+        (opening == "ENV" || opening.is_empty() && self.dialect == Dialect::Settings) && is_alone()
+    }
+
+    fn starts_line(&self) -> bool {
+        let opening = last_line(self.before).trim_start_matches([' ', '\t', '-', '#', ';', '"', '\'']);
+        opening.is_empty() || is_among(opening.trim_end(), "export env arg set local readonly")
+    }
+
+    fn keep(&mut self, value: &'a str, least: Look) -> bool {
+        let value = value.trim();
+        let is_in_text = matches!(self.dialect, Dialect::Code | Dialect::Prose);
+        // In code, a word after `auth_token` rather names a kind of token, and one after `client_key` a setting.
+        let may_be_passphrase = value.len() >= 12 && self.name.to_ascii_lowercase().contains("secret");
+        let is_rather_name = self.rank == Rank::Credential && is_in_text && !may_be_passphrase;
+        let least = if is_rather_name { least.max(Look::Mixed) } else { least };
+        let secret = match value.contains('\n') {
+            true => secret_in(first_line(value), least).map(|_| value),
+            false => secret_in(value, least),
+        };
+        let secret = secret.filter(|secret| !self.is_own_name(secret) && !self.is_plain_id(secret));
+        self.found.extend(secret);
+        secret.is_some()
+    }
+
+    /// As in `NEW_PASSWORD = "newpassword"`.
+    fn is_own_name(&self, value: &str) -> bool {
+        let letters = |text: &str| text.to_ascii_lowercase().replace(['-', '_', '.'], "");
+        letters(self.name).ends_with(&letters(value))
+    }
+
+    /// A bare `key` is mostly that of a map, and then often a UUID or too short for a secret.
+    fn is_plain_id(&self, value: &str) -> bool {
+        let is_uuid = value.len() == 36 && value.matches('-').count() == 4;
+        self.rank <= Rank::Login && (value.len() < 12 || is_uuid && self.name.eq_ignore_ascii_case("key"))
+    }
+}
