@@ -6,8 +6,12 @@ use crate::secrets::blocks;
 use crate::secrets::dialect::Dialect;
 use crate::secrets::names::Rank;
 use crate::secrets::quoting::Quoting;
-use crate::secrets::slices::{first_line, range_of, run_of};
+use crate::secrets::randomness::is_random;
+use crate::secrets::slices::{clip, first_line, range_of, run_of};
 use crate::secrets::values::{self, Look};
+
+/// Only a random value is read further, so that a long line without spaces is not read again for each name on it.
+const MAX_WRITTEN_BYTES: usize = 256;
 
 fn is_key(word: &str) -> bool {
     word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '.' || c == '_')
@@ -60,7 +64,10 @@ impl<'a> Site<'a, '_> {
             '}' => is_default,
             _ => c.is_whitespace() || !c.is_ascii() && !c.is_alphanumeric(),
         };
-        let word = run_of(first_line(text), |c| !ends(c));
+        let mut word = run_of(clip(text, MAX_WRITTEN_BYTES), |c| !ends(c));
+        if is_random(word) {
+            word = run_of(first_line(text), |c| !ends(c));
+        }
         let end = ["\\n", "\\r", "</", "<br"].iter().filter_map(|mark| word.find(mark)).min().unwrap_or(word.len());
         // In `password=…,port=1` the next setting follows a comma.
         let is_setting = |at: &usize| word[at + 1..].split_once('=').is_some_and(|(key, _)| is_key(key));
