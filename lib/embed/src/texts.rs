@@ -24,7 +24,7 @@ pub fn key(text: &str) -> TextKey {
 
 /// The file's card, then the text of each of its chunks.
 pub fn of_file(index: &Index, file: FileId) -> Vec<String> {
-    let (path, text, outline) = (index.path(file), index.read_unmasked(file), index.outline(file));
+    let (path, text, outline) = (index.path(file), index.read_text(file), index.outline(file));
     let imports = outline.import_statements();
     let chunks = index.chunks(file).into_iter().map(|chunk| of_chunk(path, &text, chunk, &imports));
     std::iter::once(card(path, &text, outline, &imports)).chain(chunks).collect()

@@ -1,6 +1,7 @@
 //! A throwaway checkout in which the tools see one commit and its history, and nothing later.
 
-use std::fs::File;
+use std::fs::{File, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -29,7 +30,7 @@ impl Scratch {
         for number in [SIGINT, SIGTERM, SIGHUP] {
             signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
         }
-        let folder = tempfile::Builder::new().prefix("cx-eval-").tempdir();
+        let folder = tempfile::Builder::new().prefix("cx-eval-").permissions(Permissions::from_mode(0o700)).tempdir();
         let scratch =
             Self { folder: folder.context("cannot make a scratch folder; set TMPDIR to a writable one")?, signal };
         std::fs::create_dir(scratch.tree())?;
