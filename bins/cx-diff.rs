@@ -3,15 +3,21 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::DiffArgs;
-use cx_context::diff::{Comparison, Parser, changes};
+use cx_context::diff::{Comparison, Parser, changes, check};
 use cx_record::{Choice, Notes, count_of};
 use cx_store::{Selection, Workspace, with_current_index};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const PARSER: Parser = Parser { extract: cx_syntax::extract, stack_bytes: cx_syntax::STACK_BYTES };
+
 fn main() -> ExitCode {
-    cx_cli::run(diff)
+    let exit = cx_cli::run(diff);
+    if exit == ExitCode::from(Exit::Failed as u8) {
+        cx_cli::mark_failure_in_pipe();
+    }
+    exit
 }
 
 fn diff(args: DiffArgs) -> Result<Exit> {
@@ -19,12 +25,15 @@ fn diff(args: DiffArgs) -> Result<Exit> {
         Some(patch) => Comparison::Patch(patch),
         None => Comparison::of_revisions(&args.revisions, args.staged)?,
     };
-    let kinds = Choice::of_words("--change", &args.change)?;
-    let parser = Parser { extract: cx_syntax::extract, stack_bytes: cx_syntax::STACK_BYTES };
     let workspace = Workspace::find()?;
-    let (records, notes) = with_current_index(&workspace, |index| {
+    if args.check { list_left(&args, &workspace, &comparison) } else { list_changes(&args, &workspace, &comparison) }
+}
+
+fn list_changes(args: &DiffArgs, workspace: &Workspace, comparison: &Comparison) -> Result<Exit> {
+    let kinds = Choice::of_words("--change", &args.change)?;
+    let (records, notes) = with_current_index(workspace, |index| {
         let mut notes = Notes::default();
-        let changed = changes(index, &comparison, parser, &mut notes)?;
+        let changed = changes(index, comparison, PARSER, &mut notes)?;
         let mut records: Vec<_> = changed.into_iter().map(|changed| changed.record).collect();
         let count = records.len();
         let mut culprits = args.filters.apply_by_path(&workspace.current, &mut records)?;
@@ -40,4 +49,19 @@ fn diff(args: DiffArgs) -> Result<Exit> {
         Ok((records, notes))
     })?;
     args.output.print(&records, &notes)
+}
+
+fn list_left(args: &DiffArgs, workspace: &Workspace, comparison: &Comparison) -> Result<Exit> {
+    let (mut left, mut notes) = check(workspace, comparison, PARSER)?;
+    let count = left.len();
+    let culprits = args.filters.apply_by_path(&workspace.current, &mut left)?;
+    if left.is_empty() && count > 0 {
+        notes.remark(Selection::blame(&culprits, &count_of(count, "result")));
+    }
+    notes.limit(&mut left, args.filters.limit.unwrap_or(0));
+    match args.output.print(&left, &notes) {
+        // A reader that has seen enough must not turn a failed check into a pass.
+        Err(error) if !cx_cli::is_closed_pipe(&error) => Err(error),
+        _ => Ok(Exit::passed_if(left.is_empty())),
+    }
 }

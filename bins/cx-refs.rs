@@ -31,7 +31,7 @@ fn refs(args: RefsArgs) -> Result<Exit> {
             if operands.piped.is_none() || !is_from_diff {
                 bail!("--untouched needs the records of a change; run `cx-diff | cx-refs --untouched`");
             }
-            Some(untouched(index, &targets, all, &mut notes))
+            Some(untouched(index, index.workspace(), &targets, all, &mut notes))
         } else if let Some(depth) = args.depth {
             Some(callers(index, &targets, depth, &mut notes))
         } else {

@@ -103,6 +103,8 @@ fn a_changed_signature_is_followed_through_its_family_until_done() {
 fn what_callers_cannot_see_asks_nothing_of_them() {
     let repo = shop();
     edit(&repo, "store.go", "Total(prices []int)", "Total(all []int)");
+    assert_eq!(left(&repo), ["store.go:12"], "its own body sees the name");
+    edit(&repo, "store.go", "len(prices)", "len(all)");
     edit(&repo, "store.go", "count int", "count, limit int");
     assert_eq!(repo.sh("cx-diff --change signature").column("name"), ["Total"]);
     assert_eq!(left(&repo), [""; 0]);

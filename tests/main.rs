@@ -1,6 +1,7 @@
 //! The tools as users run them. One binary, so that it is linked once.
 
 mod agents;
+mod check;
 mod config;
 mod deep;
 mod diff;

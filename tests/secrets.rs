@@ -245,3 +245,13 @@ fn list_the_masks_of_a_project() {
     println!("{masked_lines} of {lines} lines have a mask");
     assert!(lines > 0, "{folder} is no checkout");
 }
+
+#[test]
+fn a_deleted_heading_does_not_give_its_secret_away() {
+    let token = format!("ghp_{}", "a1B2c3D4e5F6".repeat(3));
+    let repo = Repo::plain(&[("notes.md", &format!("# Notes\n\n## Use {token}\n\nText.\n"))]);
+    repo.commit();
+    repo.write("notes.md", "# Notes\n");
+    let changes = repo.sh("cx-diff").found().stdout;
+    assert!(changes.contains("deleted") && !changes.contains(&token[4..]), "{changes}");
+}

@@ -10,6 +10,7 @@ complete -c cx-diff -l format -d 'How to print [default: $CX_FORMAT, else text o
 text\t'path:line:col: [role within] text'
 paths\t'Each file once'"
 complete -c cx-diff -l staged -d 'Take what is staged in place of the work tree'
+complete -c cx-diff -l check -d 'List what the change leaves undone, as cx-refs --untouched does. Exits with 0 if that is nothing, and with 1 if something is left'
 complete -c cx-diff -s p -l plain -d 'The same as --format text'
 complete -c cx-diff -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
 complete -c cx-diff -l no-mask -d 'Show passwords and tokens, not stars in their place'

@@ -185,6 +185,7 @@ export def cx-related [
 export def cx-diff [
     ...operands: any
     --staged # Take what is staged in place of the work tree
+    --check # List what the change leaves undone, as cx-refs --untouched does. Exits with 0 if that is nothing, and with 1 if something is left
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -196,7 +197,7 @@ export def cx-diff [
     --no-mask # Show passwords and tokens, not stars in their place
 ] {
     let rows = $in
-    run-tool cx-diff {"staged": $staged, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "change": $change, "no-mask": $no_mask} $operands $rows true
+    run-tool cx-diff {"staged": $staged, "check": $check, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "change": $change, "no-mask": $no_mask} $operands $rows true
 }
 
 # Find everything that a task needs, ready for cx-pack

@@ -16,5 +16,5 @@ mod tally;
 pub use filters::Filters;
 pub use input::{Operands, text_operand};
 pub use output::{MASK_NOTICE, Masking, Output, print_bytes, write_stdout};
-pub use run::{Exit, run};
+pub use run::{Exit, is_closed_pipe, mark_failure_in_pipe, run};
 pub use tally::{Listing, Tallies};

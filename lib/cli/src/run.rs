@@ -1,12 +1,12 @@
 //! Turns how a tool ended into a message and an exit code.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use cx_record::tell;
+use cx_record::{FAILURE_MARK, tell};
 
 /// The resolver recurses, within its own limit. The main thread's stack is whatever `ulimit -s` says.
 const WORKER_STACK_BYTES: usize = 32 << 20;
@@ -22,6 +22,23 @@ impl Exit {
     pub fn found_if(condition: bool) -> Self {
         if condition { Self::Found } else { Self::NothingFound }
     }
+
+    /// A check exits with 0 when it passes, and with 1 when it does not.
+    pub fn passed_if(condition: bool) -> Self {
+        Self::found_if(condition)
+    }
+}
+
+/// Whether the reader of the output has seen enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+/// The next tool in a pipeline sees no exit code, and would take silence for an empty answer.
+pub fn mark_failure_in_pipe() {
+    if !std::io::stdout().is_terminal() {
+        writeln!(std::io::stdout(), "{FAILURE_MARK}").ok();
+    }
 }
 
 pub(crate) fn tool_name() -> &'static str {
@@ -34,8 +51,14 @@ static TOOL: std::sync::OnceLock<String> = std::sync::OnceLock::new();
 pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     let command = A::command();
     let name = TOOL.get_or_init(|| command.get_name().to_owned());
-    let matches = command.get_matches();
-    let args = A::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let parsed = command.try_get_matches().and_then(|matches| Ok((A::from_arg_matches(&matches)?, matches)));
+    let (args, matches) = match parsed {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            error.print().ok();
+            return ExitCode::from(error.exit_code() as u8);
+        }
+    };
     let shows_secrets = matches.try_get_one::<bool>("no_mask").is_ok_and(|flag| flag == Some(&true));
     let work = || {
         if shows_secrets {
@@ -58,12 +81,7 @@ pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global().ok();
     let exit = match catch_unwind(AssertUnwindSafe(|| stacker::grow(WORKER_STACK_BYTES, work))) {
         Ok(Ok(exit)) => exit,
-        // The reader has seen enough.
-        Ok(Err(error))
-            if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
-        {
-            Exit::Found
-        }
+        Ok(Err(error)) if is_closed_pipe(&error) => Exit::Found,
         Ok(Err(error)) => {
             tell(name, &format!("{error:#}"));
             Exit::Failed

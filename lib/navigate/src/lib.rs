@@ -50,7 +50,7 @@ pub use roles::{Roles, Touched, role_at};
 pub use subject::main_definitions;
 pub use symbol::is_minor;
 pub use target::{Place, Target};
-pub use untouched::untouched;
+pub use untouched::{signature_text, untouched};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefRef {

@@ -1,6 +1,6 @@
 //! The keys that a record from `cx-diff` adds.
 
-use crate::{ChangeKind, lines};
+use crate::{ChangeKind, Record, Role, Word, lines};
 
 /// Empty on a record that only shares its output with changed ones.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,14 +11,19 @@ pub struct Change {
     pub old_name: String,
     pub old_path: String,
     pub old_signature: String,
+    /// Whether a deleted method stood in for one of a supertype.
+    pub overrode: bool,
 }
 
 impl Change {
     /// All that the next tool needs, for text output. A deleted symbol has no place to be found by.
-    pub(crate) fn as_remark(&self, symbol: &str) -> String {
+    pub(crate) fn as_remark(&self, record: &Record) -> String {
+        let is_deleted = self.kind == Some(ChangeKind::Deleted) && record.role != Some(Role::Text);
         let parts = [
             ("lines ", &*lines::as_text(&self.lines)),
-            ("symbol ", if self.kind == Some(ChangeKind::Deleted) { symbol } else { "" }),
+            ("symbol ", if is_deleted { &record.symbol } else { "" }),
+            ("kind ", record.kind.filter(|_| is_deleted).map_or("", Word::as_str)),
+            ("overrode ", if self.overrode { "a method" } else { "" }),
             ("old name ", &self.old_name),
             ("from ", &self.old_path),
             ("was ", &self.old_signature),
@@ -27,8 +32,8 @@ impl Change {
         Vec::from_iter(given.map(|(label, value)| format!("{label}{value}"))).join("; ")
     }
 
-    /// The change and the symbol in a remark.
-    pub(crate) fn from_remark(kind: ChangeKind, remark: &str) -> (Self, String) {
+    /// Fills in what a remark says of a record.
+    pub(crate) fn read_remark(record: &mut Record, kind: ChangeKind, remark: &str) {
         let remark = format!("; {}", remark.trim());
         // A signature may hold the separator, and so comes last.
         let (parts, signature) = remark.split_once("; was ").unwrap_or((&remark, ""));
@@ -39,7 +44,9 @@ impl Change {
             old_name: part("old name "),
             old_path: part("from "),
             old_signature: signature.to_owned(),
+            overrode: !part("overrode ").is_empty(),
         };
-        (change, part("symbol "))
+        record.kind = record.kind.or(Word::parse(&part("kind ")));
+        (record.change, record.symbol) = (Some(change.into()), part("symbol "));
     }
 }

@@ -109,10 +109,10 @@ fn labelled(place: &Record, label: &str, text: &str) -> Option<Incoming> {
     }
     if let Some(kind) = Word::parse(mark) {
         let (text, remark) = text.rsplit_once("  #").unwrap_or((text, ""));
-        let (change, symbol) = Change::from_remark(kind, remark);
-        (record.change, record.symbol, record.text) = (Some(change.into()), symbol, text.trim().to_owned());
+        Change::read_remark(&mut record, kind, remark);
+        record.text = text.trim().to_owned();
         record.read_extent(remark.trim_start().split("; ").next().unwrap_or_default());
-        record.confidence = record.role.filter(|role| role.defines()).map(|_| Confidence::Exact);
+        record.confidence = record.role.filter(|role| *role != Role::Text).map(|_| Confidence::Exact);
         record.role.get_or_insert(Role::Text);
     } else if let Ok(score) = mark.parse() {
         (record.score, record.scored) = (score, true);

@@ -307,6 +307,7 @@ fn from_json(value: Value) -> Result<Option<Incoming>> {
         old_name: text("old_name").to_owned(),
         old_path: text("old_path").to_owned(),
         old_signature: text("old_signature").to_owned(),
+        overrode: value["overrode"].as_bool().unwrap_or_default(),
     });
     let record = Record {
         change: change.map(Box::new),

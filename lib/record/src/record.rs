@@ -124,6 +124,7 @@ impl Serialize for Record {
             row.serialize_entry("old_name", &change.old_name)?;
             row.serialize_entry("old_path", &change.old_path)?;
             row.serialize_entry("old_signature", &change.old_signature)?;
+            row.serialize_entry("overrode", &change.overrode)?;
         }
         if let Some(purpose) = self.purpose {
             row.serialize_entry("purpose", purpose.as_str())?;

@@ -51,7 +51,7 @@ impl Record {
             keyed("see ", &lines::as_text(self.passages.as_deref().unwrap_or_default())),
             keyed("copies: ", &self.copies.as_deref().unwrap_or_default().replace('\n', ", ")),
             self.explain.clone().unwrap_or_default(),
-            self.change.as_ref().map(|change| change.as_remark(&self.symbol)).unwrap_or_default(),
+            self.change.as_ref().map(|change| change.as_remark(self)).unwrap_or_default(),
         ];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; ")
     }
@@ -88,7 +88,7 @@ impl Record {
         } else {
             return false;
         };
-        self.kind = is_file.then_some(Kind::File);
+        self.kind = is_file.then_some(Kind::File).or(self.kind);
         true
     }
 

@@ -145,6 +145,12 @@ impl Index {
         (self.compiled, self.masked_files) = Default::default();
     }
 
+    /// How many indexed files this query must do without.
+    pub fn left_out(&self) -> usize {
+        let segments = self.manifest.roots.iter().flat_map(|root| &root.segments).zip(&self.parts);
+        segments.map(|(entry, part)| entry.live(&part.segment).count()).sum::<usize>() - self.files.len()
+    }
+
     pub fn workspace(&self) -> &Workspace {
         &self.workspace
     }

@@ -19,7 +19,10 @@ Examples:
   What is not committed yet, untracked files included:
     cx-diff
   What a half-done refactoring has left:
-    cx-diff | cx-refs --untouched
+    cx-diff --check
+  The same for a pre-commit hook, and for CI:
+    cx-diff --check --staged
+    cx-diff --check main...HEAD
   A branch with the code that uses it, for a review:
     cx-diff main...HEAD | cx-refs | cx-pack --tokens 20000
   What a patch on stdin could break:
@@ -34,6 +37,11 @@ pub struct DiffArgs {
     /// Take what is staged in place of the work tree
     #[arg(long, alias = "cached")]
     pub staged: bool,
+
+    /// List what the change leaves undone, as cx-refs --untouched does. Exits with 0 if that is nothing, and with 1
+    /// if something is left
+    #[arg(long, conflicts_with = "change")]
+    pub check: bool,
 
     #[command(flatten)]
     pub filters: Filters,

@@ -10,8 +10,8 @@ use crate::Output;
 /// folder, to join several folders into one workspace, or to download the model that cx-sem ranks with. It also
 /// checks every stored byte and repairs what is damaged.
 ///
-/// The index is kept in .cx/, or under $CX_INDEX_DIR if that is set. Files that .gitignore, .ignore or .cxignore
-/// match are left out. With CX_OFFLINE=1 nothing is downloaded.
+/// The index is kept in .cx/, or under $CX_INDEX_DIR if that is set. Files that .ignore or .cxignore match are left
+/// out, as are untracked ones that .gitignore matches. With CX_OFFLINE=1 nothing is downloaded.
 #[derive(Parser, Clone, Debug)]
 #[command(
     name = "cx-index",

@@ -1,16 +1,16 @@
 //! The files that a change touches, with their content before and after.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use cx_record::Notes;
 use cx_record::path::{bytes_to_text, from_bytes, to_text};
 use cx_store::{MAX_FILE_BYTES, Workspace};
 
 use super::Comparison;
-use super::git::{Difference, Entry, Git, fields};
+use super::git::{Difference, Entry, Git};
 use super::patch::{self, FilePatch};
+use super::repositories::{self, Differences};
 
 /// Comparing more pairs of deleted and added files would take seconds.
 const MAX_RENAME_PAIRS: usize = 250_000;
@@ -22,7 +22,7 @@ pub struct Content {
     pub bytes: Vec<u8>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ChangedFile {
     pub root: usize,
     pub old: Option<Content>,
@@ -64,7 +64,7 @@ pub fn changed(workspace: &Workspace, comparison: &Comparison, notes: &mut Notes
     }
     let mut faults = Vec::new();
     for (nth, root) in workspace.roots.iter().enumerate() {
-        match in_root(workspace, nth, comparison) {
+        match in_root(workspace, nth, comparison, notes) {
             Ok(found) => files.extend(pair_renames(found)),
             Err(fault) => faults.push((&root.name, fault)),
         }
@@ -76,59 +76,41 @@ pub fn changed(workspace: &Workspace, comparison: &Comparison, notes: &mut Notes
     Ok(files)
 }
 
-fn differences(git: &Git, comparison: &Comparison) -> Result<Vec<Difference>> {
-    let resolve = |revision: &str, kind| {
-        let revision = if revision.is_empty() { "HEAD" } else { revision };
-        git.resolve(revision, kind).ok_or_else(|| {
-            anyhow!("`{revision}` is no revision; `git log --oneline` lists them, and --scope PATH picks files")
-        })
-    };
-    let base = |revision: &Option<String>| match revision {
-        Some(revision) => resolve(revision, "tree"),
-        None => git.resolve("HEAD", "tree").map_or_else(|| git.empty_tree(), Ok),
-    };
-    match comparison {
-        Comparison::Staged(revision) => git.differences("diff-index", &["--cached", &base(revision)?]),
-        Comparison::Between(old, new) => {
-            git.differences("diff-tree", &[&resolve(old, "tree")?, &resolve(new, "tree")?])
-        }
-        Comparison::SinceFork(other, new) => {
-            let tip = resolve(new, "commit")?;
-            let Ok(fork) = git.line(&["merge-base", &resolve(other, "commit")?, &tip]) else {
-                bail!("`{other}` and `{new}` share no history here; compare them with two dots, or fetch more");
-            };
-            git.differences("diff-tree", &[&fork, &tip])
-        }
-        Comparison::WorkTree(revision) => {
-            let tracked = git.differences("diff-index", &[&base(revision)?])?;
-            let mut all: BTreeMap<_, _> = tracked.into_iter().map(|one| (one.path.clone(), one)).collect();
-            let untracked = git.run(&["ls-files", "-z", "--others", "--exclude-standard"])?;
-            for path in fields(&untracked).filter(|path| !path.ends_with(b"/")) {
-                let one = all.entry(path.to_vec()).or_insert(Difference { path: path.to_vec(), old: None, new: None });
-                one.new =
-                    Some(Entry { mode: one.old.as_ref().map_or("100644", |old| &old.mode).to_owned(), blob: None });
-            }
-            Ok(all.into_values().collect())
-        }
-        Comparison::Patch(_) => Ok(Vec::new()),
-    }
-}
-
-fn in_root(workspace: &Workspace, root: usize, comparison: &Comparison) -> Result<Vec<ChangedFile>> {
+fn in_root(workspace: &Workspace, root: usize, comparison: &Comparison, notes: &mut Notes) -> Result<Vec<ChangedFile>> {
     let folder = &workspace.roots[root].folder;
     if !folder.ancestors().any(cx_store::git::is_repository) {
         bail!("{} is in no git repository; pipe a patch into `cx-diff -`", folder.display());
     }
-    let git = Git::open(folder)?;
-    let mut differences = differences(&git, comparison)?;
-    differences.retain(|one| {
-        place_in(workspace, &folder.join(from_bytes(one.path.clone()))).is_some_and(|(own, _)| own == root)
-    });
+    let (mut files, mut open) = (Vec::new(), vec![(PathBuf::new(), comparison.clone())]);
+    while let Some((inner, comparison)) = open.pop() {
+        let git = Git::open(&folder.join(&inner))?;
+        let Differences { files: mut differences, mut nested } =
+            repositories::differences(&git, &folder.join(&inner), &comparison, notes)?;
+        let is_own = |path: &[u8]| {
+            let location = folder.join(&inner).join(from_bytes(path.to_vec()));
+            place_in(workspace, &location).is_some_and(|(own, _)| own == root)
+        };
+        differences.retain(|one| is_own(&one.path));
+        nested.retain(|(path, _)| is_own(path));
+        files.extend(with_content(&git, root, folder, &inner, &differences)?);
+        open.extend(nested.into_iter().map(|(path, comparison)| (inner.join(from_bytes(path)), comparison)));
+    }
+    Ok(files)
+}
+
+/// `inner` leads from the root's `folder` to where `git` runs.
+fn with_content(
+    git: &Git,
+    root: usize,
+    folder: &Path,
+    inner: &Path,
+    differences: &[Difference],
+) -> Result<Vec<ChangedFile>> {
     let entries = differences.iter().flat_map(|one| [&one.old, &one.new]).flatten();
     let mut blobs = git.blobs(&Vec::from_iter(entries.filter_map(|entry| entry.blob.as_deref())))?.into_iter();
     let mut files = Vec::new();
-    for Difference { path, old, new } in &differences {
-        let path = from_bytes(path.clone());
+    for Difference { path, old, new } in differences {
+        let path = inner.join(from_bytes(path.clone()));
         let mut content = |entry: &Option<Entry>| -> Result<_> {
             let bytes = match entry {
                 None => None,

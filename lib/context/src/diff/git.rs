@@ -1,5 +1,6 @@
 //! Asks git which files differ, and for their content. All comparing of content happens in cx.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
@@ -8,6 +9,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
+const SUBMODULE_MODE: &str = "160000";
 const NO_GIT: &str = "git cannot be run; install it, or put it on PATH";
 
 /// One side of a file that differs.
@@ -30,10 +32,18 @@ pub struct Difference {
     pub new: Option<Entry>,
 }
 
+impl Difference {
+    pub fn is_submodule(&self) -> bool {
+        [&self.old, &self.new].into_iter().flatten().any(|entry| entry.mode == SUBMODULE_MODE)
+    }
+}
+
 pub struct Git {
     folder: PathBuf,
     /// The settings that turn off each filter.
     overrides: Vec<Vec<u8>>,
+    /// What is about to be committed, when a hook of this repository runs.
+    staging: Option<PathBuf>,
 }
 
 /// What a command prints, or its complaint as an error.
@@ -50,10 +60,18 @@ pub fn fields(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split(|&byte| byte == 0).filter(|field| !field.is_empty())
 }
 
+/// `git commit -a` and `git commit PATH` stage into a file of their own, which they name to their hooks.
+fn hook_staging(git_dir: &Path) -> Option<PathBuf> {
+    let file = Path::new(&std::env::var_os("GIT_INDEX_FILE")?).canonicalize().ok()?;
+    // It says nothing of another root, or of a submodule.
+    (file.parent()? == git_dir.canonicalize().ok()?).then_some(file)
+}
+
 impl Git {
     pub fn open(folder: &Path) -> Result<Self> {
-        let mut git = Self { folder: folder.to_owned(), overrides: Vec::new() };
-        git.run(&["rev-parse", "--git-dir"])?;
+        let mut git = Self { folder: folder.to_owned(), overrides: Vec::new(), staging: None };
+        let git_dir = git.path(&["rev-parse", "--git-dir"])?;
+        git.staging = hook_staging(&git_dir);
         // Even a listing runs the clean filter of a file whose time stamp leaves doubt.
         let settings = git.run(&["config", "-z", "--name-only", "--list"])?;
         git.overrides = fields(&settings).filter(|key| key.starts_with(b"filter.")).map(<[u8]>::to_vec).collect();
@@ -71,6 +89,7 @@ impl Git {
         if !self.overrides.is_empty() {
             command.env("GIT_CONFIG_COUNT", self.overrides.len().to_string());
         }
+        command.envs(self.staging.iter().map(|file| ("GIT_INDEX_FILE", file)));
         command.env_remove("GIT_CONFIG");
         command
     }
@@ -103,7 +122,18 @@ impl Git {
         self.line(&["hash-object", "-t", "tree", "--no-filters", "--stdin"])
     }
 
-    /// Runs `diff-index` or `diff-tree` for the files below the folder, without submodules.
+    /// The commit that is staged for each submodule below the folder.
+    pub fn staged_submodules(&self) -> Result<BTreeMap<Vec<u8>, String>> {
+        let listing = self.run(&["ls-files", "-z", "--stage"])?;
+        let submodule = |entry: &[u8]| {
+            let (header, path) = entry.split_at(entry.iter().position(|&byte| byte == b'\t')?);
+            let commit = str::from_utf8(header).ok()?.strip_prefix(SUBMODULE_MODE)?.split_whitespace().next()?;
+            Some((path[1..].to_vec(), commit.to_owned()))
+        };
+        Ok(fields(&listing).filter_map(submodule).collect())
+    }
+
+    /// Runs one of git's `diff-*` commands below the folder. Of a submodule, it compares only the commit.
     pub fn differences(&self, command: &str, operands: &[&str]) -> Result<Vec<Difference>> {
         let options = [
             "-r",
@@ -113,7 +143,8 @@ impl Git {
             "--no-renames",
             "--no-ext-diff",
             "--no-textconv",
-            "--ignore-submodules=all",
+            // To look inside one, git would run with that one's own filters.
+            "--ignore-submodules=dirty",
         ];
         let listing = self.run(&[&[command], &options[..], operands, &["--"]].concat())?;
         let (mut fields, mut differences) = (fields(&listing), Vec::new());

@@ -1,11 +1,15 @@
 //! The answer of `cx-diff`: the symbols that a change touches.
 
+mod bindings;
+mod check;
 mod files;
 pub(crate) mod git;
 pub(crate) mod lines;
 mod matching;
 pub mod patch;
 mod records;
+mod repositories;
+mod snapshot;
 mod version;
 
 use std::path::PathBuf;
@@ -17,6 +21,7 @@ use cx_record::{ChangeKind, Kind, Lang, Notes, Record, Role};
 use cx_store::{FileId, Index};
 use rayon::prelude::*;
 
+pub use check::check;
 use files::{ChangedFile, Content};
 use matching::Matching;
 use version::Version;
@@ -36,6 +41,8 @@ pub struct Parser {
 pub enum Comparison {
     WorkTree(Option<String>),
     Staged(Option<String>),
+    /// What is staged, with the work tree.
+    Unstaged,
     Between(String, String),
     /// `A...B`: what B has done since it left A.
     SinceFork(String, String),
@@ -54,6 +61,15 @@ impl Comparison {
             [old, new] => Self::Between(old.clone(), new.clone()),
             _ => bail!("there are more than two revisions; give A, A B, A..B or A...B"),
         })
+    }
+
+    /// The comparison of its new side with the work tree, if those can differ.
+    fn drift(&self) -> Option<Self> {
+        match self {
+            Self::Staged(_) => Some(Self::Unstaged),
+            Self::Between(_, new) | Self::SinceFork(_, new) => Some(Self::WorkTree(Some(new.clone()))),
+            Self::WorkTree(_) | Self::Unstaged | Self::Patch(_) => None,
+        }
     }
 }
 
@@ -87,7 +103,10 @@ pub fn of_work_tree(index: &Index, parser: Parser, notes: &mut Notes) -> Result<
 
 /// Source comes before tests and the rest, symbols before passages, and what can break a user first.
 pub fn changes(index: &Index, comparison: &Comparison, parser: Parser, notes: &mut Notes) -> Result<Vec<Changed>> {
-    let files = files::changed(index.workspace(), comparison, notes)?;
+    changes_in(index, files::changed(index.workspace(), comparison, notes)?, parser)
+}
+
+fn changes_in(index: &Index, files: Vec<ChangedFile>, parser: Parser) -> Result<Vec<Changed>> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(parser.stack_bytes).build()?;
     let files: Vec<_> =
         pool.install(|| files.into_par_iter().filter_map(|file| compare(index, file, parser.extract)).collect());
@@ -149,7 +168,7 @@ fn compare(index: &Index, file: ChangedFile, extract: Extract) -> Option<Compare
 
 fn stored(index: &Index, file: FileId) -> Version {
     let info = index.info(file);
-    Version::new(info.lang, info.area, index.read_text(file), index.outline(file).clone(), index.body(file))
+    Version::new(info.lang, info.area, index.read_text(file), index.outline(file).clone(), index.body(file).clone())
 }
 
 /// How much two sorted lists share, in percent.

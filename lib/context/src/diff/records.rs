@@ -7,6 +7,7 @@ use cx_record::{Area, Change, ChangeKind, Confidence, Kind, Record, Role, clip};
 use cx_store::Index;
 use rustc_hash::FxHashMap;
 
+use super::bindings::{self, Unbound};
 use super::lines::{self, Edit};
 use super::matching::Matching;
 use super::version::{Symbol, Version};
@@ -72,7 +73,11 @@ impl<'a> Report<'a> {
             old_covered.push(old.extent);
             let is_deleted = |nth| !self.matching.kept.contains(&(self.nth, nth));
             if is_deleted(nth) && !(old.parent.is_some_and(is_deleted) && is_detail(old)) {
-                let mut change = of_kind(ChangeKind::Deleted);
+                let mut change = Change {
+                    old_signature: if old.is_code() { old.signature.clone() } else { String::new() },
+                    overrode: file.old.overrides(old),
+                    ..of_kind(ChangeKind::Deleted)
+                };
                 let still_there = self.find(old).filter(|now| now.signature == old.signature && file.later.is_some());
                 change.lines.extend(still_there.map(|now| now.extent));
                 records.push(self.symbol_record(
@@ -85,6 +90,7 @@ impl<'a> Report<'a> {
             }
         }
         if file.kind != ChangeKind::Added && file.kind != ChangeKind::Deleted {
+            records.extend(bindings::unbound(file).into_iter().map(|unbound| self.unbound_record(unbound)));
             records.extend(self.passages(&old_covered, &new_covered));
         }
         if file.kind != ChangeKind::Modified || records.is_empty() {
@@ -212,6 +218,24 @@ impl<'a> Report<'a> {
             deprecated: version.outline.inherits(symbol.id, Flags::DEPRECATED),
             text: clip(version.source.line(symbol.line), 0),
             ..base
+        }
+    }
+
+    fn unbound_record(&self, Unbound { mut names, role, kind, line }: Unbound) -> Record {
+        let symbol = format!("{}#{}", self.file.path, names.join("."));
+        let now = self.line_now(lines::follow(&self.file.edits, line).start);
+        Record {
+            line: now,
+            start_line: now,
+            end_line: now,
+            role: Some(role),
+            kind,
+            name: names.pop().unwrap_or_default(),
+            within: names.pop().unwrap_or_default(),
+            symbol,
+            confidence: Some(Confidence::Exact),
+            text: clip(self.file.old.source.line(line), 0),
+            ..self.base(&self.file.old, of_kind(ChangeKind::Deleted))
         }
     }
 

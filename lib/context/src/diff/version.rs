@@ -1,6 +1,8 @@
 //! One version of a file, as the symbols that a change can touch.
 
+use cx_facts::secrets::Masked;
 use cx_facts::{Body, DefId, Flags, NameId, Outline, Source, classify, words};
+use cx_navigate::signature_text;
 use cx_record::{Area, Kind, Lang};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,26 +41,30 @@ pub struct Version {
     pub area: Area,
     pub source: Source,
     pub outline: Outline,
+    pub body: Body,
     pub symbols: Vec<Symbol>,
 }
 
 impl Version {
     pub fn parse(path: &str, text: String, extract: Extract) -> Self {
         let lang = classify::lang_of(path, &text);
+        let area = classify::area_of(path, lang, &text);
+        // Before parsing, since a heading or a key may hold a secret.
+        let masked = Masked::new(path, text);
         // A fault in one extractor must not cost the whole answer: the file is then plain text.
-        let facts = std::panic::catch_unwind(|| extract(path, lang, &text)).ok().flatten();
+        let facts = std::panic::catch_unwind(|| extract(path, lang, &masked.to_parse(lang))).ok().flatten();
         let (outline, body) = facts.unwrap_or_default();
-        Self::new(lang, classify::area_of(path, lang, &text), cx_facts::secrets::mask(path, text), outline, &body)
+        Self::new(lang, area, masked.text, outline, body)
     }
 
-    pub fn new(lang: Lang, area: Area, text: String, outline: Outline, body: &Body) -> Self {
-        let mut version = Self { lang, area, source: Source::new(text), outline, symbols: Vec::new() };
-        version.symbols = version.find_symbols(body);
+    pub fn new(lang: Lang, area: Area, text: String, outline: Outline, body: Body) -> Self {
+        let mut version = Self { lang, area, source: Source::new(text), outline, body, symbols: Vec::new() };
+        version.symbols = version.find_symbols();
         version
     }
 
-    fn find_symbols(&self, body: &Body) -> Vec<Symbol> {
-        let (outline, source) = (&self.outline, &self.source);
+    fn find_symbols(&self) -> Vec<Symbol> {
+        let (outline, body, source) = (&self.outline, &self.body, &self.source);
         let (mut symbols, mut positions) = (Vec::<Symbol>::new(), FxHashMap::default());
         let (mut inner, mut implied) = (Vec::<Vec<(u32, u32)>>::new(), FxHashSet::default());
         for (id, def) in outline.defs().filter(|(id, def)| def.is_symbol() && !outline.inherits(*id, Flags::LOCAL)) {
@@ -80,7 +86,11 @@ impl Version {
                 parent,
                 line: source.line_of(def.at),
                 extent: source.lines_of(def.start, def.end),
-                signature: if is_implied { String::new() } else { self.signature(id, body) },
+                signature: if is_implied {
+                    String::new()
+                } else {
+                    signature_text(self.lang, source, outline, body, id)
+                },
                 own_text: 0,
                 is_implied,
             });
@@ -102,34 +112,19 @@ impl Version {
         symbols
     }
 
-    fn signature(&self, id: DefId, body: &Body) -> String {
-        let (def, source) = (self.outline.def(id), &self.source);
-        let is_annotated = source.slice(def.head, def.at).starts_with(['@', '#', '[']);
-        let start = if is_annotated { def.head.max(source.first_word(source.line_of(def.at))) } else { def.head };
-        let mut end = def.body.max(def.at + self.outline.name(def.name).len() as u32);
-        if !def.kind.is_callable() && !def.kind.is_type() {
-            end = source.slice(def.at, end).find('=').map_or(end, |at| def.at + at as u32);
-        }
-        let (mut text, mut done) = (String::new(), start);
-        // In `a, b int`, neither name is part of the other's signature.
-        if self.lang == Lang::Go && def.kind == Kind::Field {
-            let mut rest = source.slice(def.at, end).trim_start_matches(words::is_identifier_char);
-            while let Some(next) = rest.strip_prefix(',') {
-                rest = next.trim_start().trim_start_matches(words::is_identifier_char);
-            }
-            if rest.starts_with([' ', '\t']) {
-                (text, done) = (self.outline.name(def.name).to_owned(), end - rest.len() as u32);
-            }
-        }
-        let spans = body.spans[body.spans.partition_point(|span| span.at < start)..].iter();
-        for comment in spans.take_while(|span| span.at < end).filter(|span| span.role == cx_record::Role::Comment) {
-            text.push_str(source.slice(done, comment.at));
-            done = comment.at + comment.length;
-        }
-        text.push_str(source.slice(done, end));
-        let text =
-            Vec::from_iter(text.split_whitespace()).join(" ").replace("( ", "(").replace(", )", ")").replace(" )", ")");
-        text.trim_end_matches([' ', '{', ':', ';', ',']).to_owned()
+    /// Whether a method says that it overrides another, or calls that one.
+    pub fn overrides(&self, symbol: &Symbol) -> bool {
+        let def = self.outline.def(symbol.id);
+        let block = def.parent.map(|parent| self.outline.def(parent));
+        let is_in_impl = block.is_some_and(|block| block.kind == Kind::Impl && !block.supers.is_empty());
+        let mut head = words::identifiers(self.source.slice(def.head, def.body));
+        let body = Vec::from_iter(words::identifiers(self.source.slice(def.body, def.end)));
+        let calls_super = |pair: &[&str]| matches!(pair[0], "super" | "parent" | "base") && pair[1] == symbol.name();
+        is_in_impl
+            || symbol.kind == Kind::Method
+                && (head.any(|word| word.eq_ignore_ascii_case("override"))
+                    || body.windows(2).any(calls_super)
+                    || self.lang == Lang::Ruby && body.contains(&"super"))
     }
 
     /// The hashes of a symbol's words but its name, sorted.

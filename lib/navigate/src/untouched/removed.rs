@@ -1,270 +1,245 @@
-//! The uses of a name that no longer has its definition: those that resolve to nothing, and would have led to it.
+//! A name that a change has taken from its place.
 
-use cx_facts::{Expr, ExprId, Flags, Ref, classify, words};
-use cx_record::path::{folder_of, name_of, stem_of};
-use cx_record::{ChangeKind, Confidence, Kind, Lang, Record, Role};
-use cx_store::{Field, FileId, Found};
+use cx_facts::{Flags, classify, words};
+use cx_record::path::{folder_of, is_within, name_of, stem_of};
+use cx_record::{ChangeKind, Kind, Lang, Record, Role};
+use cx_store::{Field, FileId, Index};
 
-use crate::guess::is_called_after;
-use crate::references::use_record;
-use crate::resolution::{Navigator, Resolution};
-use crate::resolver::{Meaning, Module, Value};
-use crate::uses::Use;
+use super::edits::Edits;
+use super::paths::OldPath;
+use super::signature::{self, Signature};
 use crate::{DefRef, Target, rules};
 
-/// How many imports of imports are followed.
-const MAX_HOPS: u32 = 4;
-/// A Rust type has many of each, from macros and blanket impls that cx does not see.
-const RUST_CONVERSIONS: [&str; 4] = ["from", "into", "try_from", "try_into"];
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fate {
+    Deleted,
+    /// With the definition that it has become.
+    Renamed(DefRef),
+    /// It still exists, but not where its users look for it.
+    Moved,
+    /// A file neither imports it nor passes it on any more.
+    Unimported,
+}
+
+impl Fate {
+    /// What is still defined has other uses that are right, so a use is left only if it leads to the old place.
+    pub fn still_exists(&self) -> bool {
+        matches!(self, Self::Moved | Self::Unimported)
+    }
+}
 
 pub struct Removed {
     pub name: String,
+    pub kind: Option<Kind>,
     /// The type or module that held it; empty at the top level.
-    owner: String,
-    /// From the current folder.
-    path: String,
-    /// `None` if the file went too.
-    file: Option<FileId>,
-    lang: Lang,
-    /// What its uses say of it.
-    head: Record,
+    pub owner: String,
+    pub fate: Fate,
+    pub home: OldPath,
+    pub lang: Lang,
+    pub signature: Option<Signature>,
+    /// Whether it stood in for a method of a supertype, which now takes its calls.
+    pub overrode: bool,
+    pub was_prototype: bool,
+    pub is_local: bool,
+    /// The definitions of the same name that are still there.
+    pub namesakes: Vec<DefRef>,
+    /// The type or module that held it, or else all that are called so. Empty, if that went too.
+    pub owners: Vec<DefRef>,
+    /// What the records of its uses say of it.
+    pub head: Record,
 }
 
 pub fn last_name(symbol: &str) -> &str {
     symbol.rsplit(['.', '#', ':']).next().unwrap_or(symbol)
 }
 
-/// Whether the word at `at` defines something, or surely refers to something that exists.
-pub fn means_something_else(navigator: &Navigator<'_>, file: FileId, at: u32) -> bool {
-    let facts = navigator.resolver.index.facts(file);
-    let is_resolved =
-        |used| !matches!(navigator.resolve(file, used), Resolution::Outside | Resolution::Defs(_, Confidence::Name));
-    let is_code = |id| !matches!(facts.outline.def(id).kind, Kind::Key | Kind::Section);
-    facts.def_at(at).is_some_and(is_code) || facts.local_at(at).is_some() || facts.refs_at(at).iter().any(is_resolved)
+/// The definitions called `name` that code in `lang` can use.
+pub fn definitions_named(index: &Index, name: &str, lang: Lang) -> Vec<DefRef> {
+    let mut files = index.files_with(Field::Defined, name);
+    files.retain(|&file| rules::are_compatible(lang, index.info(file).lang));
+    files.into_iter().flat_map(|file| DefRef::named(index, file, name)).collect()
 }
 
 impl Removed {
-    pub fn of(navigator: &Navigator<'_>, target: &Target) -> Option<Self> {
-        let (index, record) = (navigator.resolver.index, target.changed()?);
-        let (change, file) = (record.change.as_deref()?, target.place().map(|place| place.file));
-        let (name, owner, symbol, kind, why) = match (change.kind?, target) {
-            _ if record.role == Some(Role::Text) => return None,
-            (ChangeKind::Deleted, _) => {
-                let name = last_name(&record.symbol);
-                let inner = record.symbol.split_once('#').and_then(|(_, inner)| inner.strip_suffix(name));
-                let owner = inner.map_or(record.within.as_str(), |inner| last_name(inner.trim_end_matches('.')));
-                (name, owner, record.symbol.clone(), record.kind, format!("{name} was deleted"))
+    /// The names that one record of a change takes away.
+    pub fn all_of(index: &Index, edits: &Edits<'_>, target: &Target) -> Vec<Self> {
+        let Some(record) = target.changed() else { return Vec::new() };
+        let Some(change) = record.change.as_deref() else { return Vec::new() };
+        let old_path = if change.old_path.is_empty() { &record.path } else { &change.old_path };
+        let Some(home) = OldPath::of(index, old_path) else { return Vec::new() };
+        let removed = match (change.kind, super::changed_def(index, target), target) {
+            (_, _, Target::Piped(piped)) if record.role == Some(Role::Text) && !change.old_path.is_empty() => {
+                return Self::of_moved_file(index, piped.file, &home);
             }
-            (ChangeKind::Renamed, Target::Piped(piped)) => {
-                let new = crate::definition_record(index, *navigator.changed(piped).first()?);
-                let why = format!("{} was renamed to {}", change.old_name, new.name);
-                let def = navigator.changed(piped)[0];
-                (change.old_name.as_str(), index.outline(def.file).owner_name(def.id), new.symbol, new.kind, why)
+            _ if record.role == Some(Role::Text) => None,
+            (Some(ChangeKind::Deleted), ..) => Some(Self::deleted(index, edits, record, home)),
+            (Some(ChangeKind::Renamed), Some(def), _) => Some(Self::renamed(index, record, def, home)),
+            (_, Some(def), _) if !change.old_path.is_empty() && def.get(index).parent.is_none() => {
+                Some(Self::moved(index, def, home))
             }
-            _ => return None,
-        };
-        let lang = file.map_or_else(|| classify::lang_of(&record.path, ""), |file| index.info(file).lang);
-        let is_data = matches!(lang, Lang::Markdown | Lang::Yaml | Lang::Toml | Lang::Json | Lang::Text);
-        let head = Record { symbol, kind, why, ..Record::default() };
-        (!name.is_empty() && !is_data && kind != Some(Kind::File)).then(|| Self {
-            name: name.to_owned(),
-            owner: owner.to_owned(),
-            path: record.path.clone(),
-            file,
-            lang,
-            head,
-        })
-    }
-
-    pub fn uses(&self, navigator: &Navigator<'_>) -> Vec<Found> {
-        let index = navigator.resolver.index;
-        let mut results = Vec::new();
-        for file in index.files_with(Field::Used, &self.name) {
-            if !rules::are_compatible(index.info(file).lang, self.lang) {
-                continue;
-            }
-            let facts = index.facts(file);
-            for used in facts.body.refs.iter().filter(|used| facts.name(used.name) == self.name) {
-                let Some(confidence) = self.judge(navigator, file, used) else { continue };
-                let found = Use { file, at: used.at, confidence, name: used.name, role: used.role, through: None };
-                let mut found = use_record(index, &found, &self.head);
-                found.record.why.clone_from(&self.head.why);
-                results.push(found);
-            }
-        }
-        results
-    }
-
-    /// How sure it is that a use meant the removed definition, if it may have.
-    fn judge(&self, navigator: &Navigator<'_>, file: FileId, used: &Ref) -> Option<Confidence> {
-        let r = &navigator.resolver;
-        let (named, args) = match r.expr(file, used.expr) {
-            Expr::Call { callee, args } => (*callee, Some(args.len())),
-            _ => (used.expr, None),
-        };
-        match navigator.meaning_or_whole(file, named) {
-            Meaning::Defs(hits) => {
-                // The overloads that remain take the calls that they can.
-                let is_sibling =
-                    |def: DefRef| Some(def.file) == self.file && r.outline(def.file).owner_name(def.id) == self.owner;
-                let is_orphan = r.rules(file).inherits_overloads()
-                    && hits.iter().any(|hit| is_sibling(hit.def))
-                    && args.is_some_and(|count| hits.iter().all(|hit| !takes(navigator, hit.def, count)));
-                is_orphan.then_some(Confidence::Likely)
-            }
-            Meaning::Value(Value::Module(_)) => None,
-            _ => self.leads_here(navigator, file, used, named, 0),
-        }
-    }
-
-    fn leads_here(
-        &self,
-        navigator: &Navigator<'_>,
-        file: FileId,
-        used: &Ref,
-        expr: ExprId,
-        hops: u32,
-    ) -> Option<Confidence> {
-        let (r, index) = (&navigator.resolver, navigator.resolver.index);
-        let outline = r.outline(file);
-        match r.expr(file, expr) {
-            _ if hops > MAX_HOPS => None,
-            Expr::Apply { of, .. } | Expr::Instance { of, .. } => self.leads_here(navigator, file, used, *of, hops + 1),
-            Expr::Member { of, .. } => {
-                let receiver = r.value(file, *of);
-                if receiver == Value::Unknown
-                    && !r.rules(file).library().has_member(&self.name)
-                    && is_called_after(&navigator.receiver_words(file, expr), &words::parts(&self.owner))
-                {
-                    return Some(Confidence::Likely);
-                }
-                receiver.alternatives().iter().filter_map(|one| self.is_member_of(navigator, file, used, one)).min()
-            }
-            Expr::Name { .. } | Expr::Module(_) => {
-                let import = outline
-                    .imports
-                    .iter()
-                    .find(|import| outline.name(import.alias) == self.name && import.value != expr);
-                if let Some(import) = import.filter(|import| !import.flags.has(Flags::STATIC)) {
-                    return self.leads_here(navigator, file, used, import.value, hops + 1);
-                }
-                let around = outline.around(outline.enclosing(used.at));
-                let mut holders = around.map(|id| Value::Object(DefRef { file, id }, Default::default()));
-                if !self.owner.is_empty() && holders.any(|holder| self.is_owner(navigator, &holder)) {
-                    return Some(Confidence::Exact);
-                }
-                let is_beside = folder_of(&index.shown_path(file)) == folder_of(&self.path);
-                let has_wildcard = outline.imports.iter().any(|import| outline.name(import.alias).is_empty());
-                let is_seen = match self.lang {
-                    _ if !self.owner.is_empty() && !self.is_in_namespace() => {
-                        has_wildcard && self.is_mentioned(navigator, file)
-                    }
-                    _ if self.file == Some(file) => return Some(Confidence::Exact),
-                    Lang::Go | Lang::Java | Lang::Kotlin | Lang::Scala if is_beside => return Some(Confidence::Exact),
-                    Lang::Java | Lang::Kotlin | Lang::Scala => {
-                        has_wildcard || name_of(folder_of(index.path(file))) == name_of(folder_of(&self.path))
-                    }
-                    Lang::Go | Lang::Python | Lang::Rust | Lang::TypeScript | Lang::JavaScript => has_wildcard,
-                    _ => true,
-                };
-                is_seen.then_some(Confidence::Likely)
+            (_, Some(def), _) if has_lost_export(index, def, &change.old_signature) => {
+                let why = format!("{} is not exported any more", def.name(index));
+                let removed = Self::moved(index, def, home);
+                Some(Self { head: Record { why, ..removed.head }, ..removed })
             }
             _ => None,
-        }
-    }
-
-    /// In these languages, what a namespace holds is used by its bare name from other files.
-    fn is_in_namespace(&self) -> bool {
-        matches!(self.lang, Lang::CSharp | Lang::Cpp | Lang::Php | Lang::Ruby)
-            && self.name.starts_with(char::is_uppercase)
-            && self.head.kind.is_none_or(Kind::is_type)
-    }
-
-    fn is_mentioned(&self, navigator: &Navigator<'_>, file: FileId) -> bool {
-        navigator.resolver.index.facts(file).find_name(&self.owner).is_some()
-    }
-
-    fn is_owner<'a>(&self, navigator: &Navigator<'a>, value: &Value<'a>) -> bool {
-        let r = &navigator.resolver;
-        let is_it = |one: &Value<'a>| match one {
-            Value::Object(def, _) | Value::Param(crate::resolver::Param::Def(def)) => r.name_of(*def) == self.owner,
-            Value::Outside(name, _) | Value::Builtin(name, _) => last_name(name) == self.owner,
-            _ => false,
         };
-        is_it(value) || r.lineage(value).iter().any(is_it)
+        Vec::from_iter(removed.filter(Self::is_code))
     }
 
-    /// Whether `receiver`, which lacks the name, is what had it.
-    fn is_member_of<'a>(
-        &self,
-        navigator: &Navigator<'a>,
-        file: FileId,
-        used: &Ref,
-        receiver: &Value<'a>,
-    ) -> Option<Confidence> {
-        let (r, index) = (&navigator.resolver, navigator.resolver.index);
-        match receiver {
-            _ if self.lang == Lang::Rust && RUST_CONVERSIONS.contains(&&*self.name) => None,
-            Value::Type(inner) => self.is_member_of(navigator, file, used, inner),
-            Value::Module(Module::Inline(def)) => (r.name_of(*def) == self.owner).then_some(Confidence::Exact),
-            Value::Module(_) if !self.owner.is_empty() && !self.is_in_namespace() => None,
-            Value::Module(Module::File(module)) if Some(*module) == self.file => Some(Confidence::Exact),
-            Value::Module(Module::Folder(root, folder)) => {
-                let home = cx_record::path::relative(
-                    &index.workspace().current,
-                    &index.workspace().roots[*root].folder.join(&**folder),
-                );
-                (cx_record::path::to_text(&home) == folder_of(&self.path)).then_some(Confidence::Exact)
-            }
-            // A package, or a module that passed the name on.
-            Value::Module(_) => self.may_have_offered(navigator, file, receiver).then_some(Confidence::Likely),
-            _ if self.owner.is_empty() => {
-                let is_lost = matches!(receiver, Value::Unknown | Value::Outside(..));
-                (is_lost && self.file.is_none() && self.names_module(navigator, file)).then_some(Confidence::Likely)
-            }
-            Value::Unknown => {
-                let is_common = r.rules(file).library().has_member(&self.name);
-                let is_alone = navigator.resolve(file, used) == Resolution::Outside;
-                // Where types are written out, an unknown receiver mostly comes from a library.
-                let is_untyped = matches!(self.lang, Lang::Python | Lang::JavaScript | Lang::Ruby | Lang::Php);
-                (is_alone && !is_common && (is_untyped || self.is_mentioned(navigator, file)))
-                    .then_some(Confidence::Likely)
-            }
-            _ => self.is_owner(navigator, receiver).then_some(Confidence::Exact),
+    fn is_code(&self) -> bool {
+        let is_data =
+            matches!(self.lang, Lang::Markdown | Lang::Yaml | Lang::Toml | Lang::Json | Lang::Text | Lang::Sql);
+        !is_data && self.name.chars().any(char::is_alphanumeric)
+    }
+
+    fn new(index: &Index, name: &str, owner: &str, lang: Lang, home: OldPath, head: Record) -> Self {
+        let mut namesakes = definitions_named(index, name, lang);
+        namesakes.retain(|def| !crate::is_minor(index, *def));
+        let mut owners = definitions_named(index, owner, lang);
+        owners.retain(|def| def.get(index).kind.is_container());
+        if let Some(own) = owners.iter().find(|def| Some(def.file) == home.file) {
+            let parts = crate::symbol::group(index, *own);
+            owners.retain(|def| Some(def.file) == home.file || parts.contains(def));
+        }
+        Self {
+            name: name.to_owned(),
+            kind: head.kind,
+            owner: owner.to_owned(),
+            fate: Fate::Deleted,
+            home,
+            lang,
+            signature: None,
+            overrode: false,
+            was_prototype: false,
+            is_local: false,
+            namesakes,
+            owners,
+            head,
         }
     }
 
-    fn may_have_offered(&self, navigator: &Navigator<'_>, file: FileId, module: &Value<'_>) -> bool {
-        let r = &navigator.resolver;
-        match module {
-            Value::Module(Module::File(module)) => {
-                let outline = r.outline(*module);
-                let passes_on = |alias: &str| alias == self.name || alias.is_empty();
-                outline.imports.iter().any(|import| passes_on(outline.name(import.alias)))
-                    && self.names_module(navigator, *module)
-            }
-            _ => self.names_module(navigator, file),
+    fn deleted(index: &Index, edits: &Edits<'_>, record: &Record, home: OldPath) -> Self {
+        let name = last_name(&record.symbol);
+        let inner = record.symbol.rsplit_once('#').and_then(|(_, inner)| inner.strip_suffix(name));
+        let owner = last_name(inner.unwrap_or_default().trim_end_matches('.'));
+        let lang = home.file.map_or_else(|| classify::lang_of(&record.path, ""), |file| index.info(file).lang);
+        let is_import = record.role == Some(Role::Import);
+        let why = format!("{}{name} was deleted", if is_import { "the import of " } else { "" });
+        let head = Record { symbol: record.symbol.clone(), kind: record.kind, why, ..Record::default() };
+        let change = record.change.clone().unwrap_or_default();
+        let mut removed = Self::new(index, name, owner, lang, home, head);
+        if record.symbol.strip_suffix(name).is_some_and(|holder| edits.deletes(holder.trim_end_matches('.'))) {
+            removed.owners.clear();
+        }
+        let holders = removed.home.file.into_iter().flat_map(|file| DefRef::named(index, file, owner));
+        let is_local = removed.owners.is_empty() && holders.into_iter().any(|def| def.get(index).kind.is_callable());
+        Self {
+            fate: if is_import { Fate::Unimported } else { Fate::Deleted },
+            is_local,
+            signature: record.kind.and_then(|kind| Signature::parse(lang, kind, name, &change.old_signature)),
+            overrode: change.overrode,
+            was_prototype: record.text.ends_with(';'),
+            ..removed
         }
     }
 
-    /// Whether an import of `file` spells the module that the name was in.
-    fn names_module(&self, navigator: &Navigator<'_>, file: FileId) -> bool {
-        let index = navigator.resolver.index;
-        let (stem, folder) = (stem_of(&self.path), name_of(folder_of(&self.path)));
+    fn renamed(index: &Index, record: &Record, def: DefRef, home: OldPath) -> Self {
+        let (change, lang) = (record.change.clone().unwrap_or_default(), index.info(def.file).lang);
+        let why = format!("{} was renamed to {}", change.old_name, def.name(index));
+        let owner = index.outline(def.file).owner_name(def.id);
+        let signature = match &*change.old_signature {
+            "" => Signature::of(index, def),
+            text => Signature::parse(lang, def.get(index).kind, &change.old_name, text),
+        };
+        Self {
+            fate: Fate::Renamed(def),
+            signature,
+            was_prototype: def.get(index).flags.has(Flags::DECLARATION),
+            ..Self::new(index, &change.old_name, owner, lang, home, head_of(index, def, why))
+        }
+    }
+
+    fn moved(index: &Index, def: DefRef, home: OldPath) -> Self {
+        let (name, owner) = (def.name(index), index.outline(def.file).owner_name(def.id));
+        let head = head_of(index, def, format!("{name} has moved to {}", index.shown_path(def.file)));
+        Self { fate: Fate::Moved, ..Self::new(index, name, owner, index.info(def.file).lang, home, head) }
+    }
+
+    fn of_moved_file(index: &Index, file: FileId, home: &OldPath) -> Vec<Self> {
+        let top = index.outline(file).defs().filter(|(_, def)| def.is_symbol() && def.parent.is_none());
+        let top = top.filter(|(_, def)| def.kind != Kind::Method && !def.flags.has(Flags::LOCAL));
+        top.map(|(id, _)| Self::moved(index, DefRef { file, id }, home.clone())).filter(Self::is_code).collect()
+    }
+
+    /// Whether it belonged to a type, as opposed to a file, package or namespace.
+    pub fn is_member(&self, index: &Index) -> bool {
+        let has_type = self.owners.iter().any(|owner| owner.get(index).kind.is_type());
+        has_type || matches!(self.kind, Some(Kind::Method | Kind::Field | Kind::Variant | Kind::Constructor))
+    }
+
+    /// Whether its owner went with it. Whatever is left then names the owner too.
+    pub fn went_with_owner(&self) -> bool {
+        !self.owner.is_empty() && self.owners.is_empty()
+    }
+
+    /// Whether the name has several words, and so is seldom met by chance.
+    pub fn is_distinctive(&self) -> bool {
+        words::parts(self.name.trim_matches(|c| !words::is_identifier_char(c))).len() > 1
+    }
+
+    /// Whether its access kept it from `file`.
+    pub fn was_hidden_from(&self, index: &Index, file: FileId) -> bool {
+        let has = |word| self.signature.as_ref().is_some_and(|signature| signature.has_modifier(word));
+        let (path, is_home) = (index.path(file), self.home.file == Some(file));
+        match self.lang {
+            _ if is_home => false,
+            _ if self.is_local => true,
+            Lang::Go => !self.name.starts_with(char::is_uppercase) && folder_of(path) != folder_of(&self.home.path),
+            Lang::C | Lang::Cpp => {
+                let is_source = !classify::extension_of(&self.home.path).starts_with(['h', 'i', 't']);
+                is_source
+                    && (has("static") || !self.kind.is_some_and(|kind| kind.is_callable() || kind == Kind::Variable))
+            }
+            Lang::Rust => {
+                let needs_pub =
+                    self.signature.is_some() && !matches!(self.kind, Some(Kind::Method | Kind::Variant | Kind::Macro));
+                needs_pub && !has("pub") && !is_within(path, folder_of(&self.home.path))
+            }
+            _ => (has("private") || has("fileprivate")) && stem_of(path) != stem_of(&self.home.path),
+        }
+    }
+
+    /// Whether `package` is that of its file, or of those beside it if the file is gone.
+    pub fn was_in_package(&self, index: &Index, package: &str) -> bool {
+        let folder = folder_of(&self.home.path);
+        let beside =
+            index.files_below(self.home.root, folder).map(FileId).filter(|&file| folder_of(index.path(file)) == folder);
+        let declares_it = |file: FileId| {
+            let outline = index.outline(file);
+            let mut namespaces = outline.defs.iter().filter(|def| def.kind == Kind::Module).map(|def| def.name);
+            outline.name(outline.package) == package || namespaces.any(|name| outline.name(name) == package)
+        };
+        let as_folder = Vec::from_iter(words::identifiers(package)).join("/").to_lowercase();
+        let is_spelled_by_folder = format!("/{}", folder.to_lowercase()).ends_with(&format!("/{as_folder}"));
+        last_name(package) == self.owner
+            || is_spelled_by_folder
+            || self.home.file.into_iter().chain(beside.take(8)).any(declares_it)
+    }
+
+    /// What importers call the module that held it.
+    pub fn module_name(&self) -> &str {
+        let stem = stem_of(&self.home.path);
         let is_package = matches!(self.lang, Lang::Go | Lang::Java | Lang::Kotlin | Lang::Scala);
-        let module = if is_package || ["index", "mod", "__init__"].contains(&stem) { folder } else { stem };
-        let wanted = Vec::from_iter(words::identifiers(module));
-        index.outline(file).imports.iter().any(|import| {
-            let spelled = Vec::from_iter(words::identifiers(index.source(file).slice(import.start, import.end)));
-            wanted.iter().all(|word| spelled.contains(word))
-        })
+        let is_folder = is_package || matches!(stem, "index" | "mod" | "__init__");
+        if is_folder { name_of(folder_of(&self.home.path)) } else { stem }
     }
 }
 
-/// Whether a definition may be called with `count` arguments.
-fn takes(navigator: &Navigator<'_>, def: DefRef, count: usize) -> bool {
-    let found = navigator.resolver.def(def);
-    let Expr::Function { params, .. } = navigator.resolver.expr(def.file, found.value) else { return true };
-    let required = params.len().saturating_sub(found.optional_params.into());
-    found.flags.has(Flags::VARIADIC) || (required..=params.len()).contains(&count)
+fn head_of(index: &Index, def: DefRef, why: String) -> Record {
+    Record { symbol: crate::symbol::of(index, def), kind: Some(def.get(index).kind), why, ..Record::default() }
+}
+
+fn has_lost_export(index: &Index, def: DefRef, old_signature: &str) -> bool {
+    old_signature.starts_with("export ") && !signature::text_of(index, def).starts_with("export ")
 }

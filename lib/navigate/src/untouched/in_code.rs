@@ -1,0 +1,441 @@
+//! Whether a use of a removed name in code is left over. It is, unless it can be shown to mean something else.
+
+use cx_facts::{Expr, ExprId, Flags, Ref, Space, words};
+use cx_record::path::folder_of;
+use cx_record::{Confidence, Kind, Lang, Role};
+use cx_store::{FileId, Index};
+
+use super::call::{self, Call};
+use super::callers::checks_types;
+use super::edits::Edits;
+use super::removed::{Fate, Removed, last_name};
+use super::signature::Signature;
+use crate::DefRef;
+use crate::guess::is_called_after;
+use crate::resolution::Navigator;
+use crate::resolver::{Hit, Meaning, Module, Param, Resolver, Value, Values};
+
+/// How many imports of imports are followed.
+const MAX_HOPS: u32 = 6;
+
+/// Names that a language offers everywhere. A helper of such a name is deleted once the language has it.
+fn is_predeclared(lang: Lang, name: &str) -> bool {
+    let names = match lang {
+        Lang::Go => "any clear comparable max min",
+        Lang::Rust => {
+            "Box Default Err From Into Iterator None Ok Option Result Some String TryFrom TryInto Vec \
+            FromIterator Future align_of dbg drop matches size_of size_of_val todo"
+        }
+        Lang::Python => {
+            "ConnectionError FileNotFoundError PermissionError RecursionError TimeoutError Warning abs aiter all anext \
+            any ascii bin bool bytes callable chr compile complex dict dir enumerate eval exec exit filter float format \
+            hash help hex id input int iter len list map max min next object open ord pow print property range repr \
+            reversed round set slice sorted str sum tuple type vars zip"
+        }
+        Lang::TypeScript | Lang::JavaScript => {
+            "AbortController Awaited Error Event Map Node Omit Promise Record Request \
+            Response Set URL fetch structuredClone"
+        }
+        Lang::Java | Lang::Kotlin => "Error Exception Function Module Pair Record Result",
+        _ => "",
+    };
+    names.split_whitespace().any(|known| known == name)
+}
+
+/// What is known of one use, gravest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finding {
+    Left(Confidence),
+    /// No use, or a key of something unknown: only its spelling can tie it to the name.
+    OnlySpelled,
+    SomethingElse,
+}
+
+pub struct InCode<'c, 'a> {
+    pub navigator: &'c Navigator<'a>,
+    pub edits: &'c Edits<'a>,
+    pub removed: &'c Removed,
+    pub file: FileId,
+    pub used: &'c Ref,
+}
+
+impl<'a> InCode<'_, 'a> {
+    fn resolver(&self) -> &Resolver<'a> {
+        &self.navigator.resolver
+    }
+
+    fn index(&self) -> &'a Index {
+        self.navigator.resolver.index
+    }
+
+    pub fn judge(&self) -> Finding {
+        let r = self.resolver();
+        let named = call::named(r, self.file, self.used);
+        let is_key = self.used.role != Role::Call;
+        let left = match (r.expr(self.file, named), self.navigator.meaning_or_whole(self.file, named)) {
+            (Expr::Local(..), _) if !self.is_imported_local() => None,
+            (_, Meaning::Defs(hits)) => self.despite(&hits),
+            (_, Meaning::Value(Value::Module(_))) => None,
+            (Expr::Member { of, space: Space::Key, .. }, _)
+                if is_key && self.is_parameter_of(&r.value(self.file, *of)) =>
+            {
+                None
+            }
+            (Expr::Member { of, space: Space::Key, .. }, _) if is_key && !self.is_owner(&r.value(self.file, *of)) => {
+                return Finding::OnlySpelled;
+            }
+            (Expr::Unknown, _) => return Finding::OnlySpelled,
+            _ if self.removed.was_hidden_from(self.index(), self.file) => None,
+            _ => self.unresolved(named, 0),
+        };
+        left.map_or(Finding::SomethingElse, Finding::Left)
+    }
+
+    /// `const { name } = require(…)` inside a function binds a local.
+    fn is_imported_local(&self) -> bool {
+        self.used.role == Role::Import
+    }
+
+    /// Whether the name is that of a parameter of `callee`.
+    fn is_parameter_of(&self, callee: &Value<'a>) -> bool {
+        let functions = match callee {
+            Value::Callable(hits) => hits.to_vec(),
+            Value::Type(instance) => self.resolver().constructors(instance),
+            _ => return false,
+        };
+        let parameters = functions.iter().filter_map(|hit| Signature::of(self.index(), hit.def)?.parameters);
+        parameters.flatten().any(|parameter| parameter.name == self.removed.name)
+    }
+
+    fn call(&self) -> Option<Call> {
+        let name_end = self.used.at + self.removed.name.len() as u32;
+        Call::at(self.navigator, self.file, self.used.at, name_end).filter(|call| !call.is_spread)
+    }
+
+    /// A use that leads somewhere is still left if that is a mere prototype, or overloads that do not take it.
+    fn despite(&self, hits: &[Hit<'a>]) -> Option<Confidence> {
+        let (r, index, removed) = (self.resolver(), self.index(), self.removed);
+        if hits.iter().all(|hit| is_orphaned_prototype(index, removed, hit.def)) {
+            return Some(Confidence::Likely);
+        }
+        let (call, old) = (self.call()?, removed.signature.as_ref()?);
+        let first = hits[0].def;
+        let overloads = if removed.kind == Some(Kind::Constructor) && r.def(first).kind.is_type() {
+            r.constructors(&Value::Object(first, Values::default()))
+        } else {
+            hits.to_vec()
+        };
+        let is_sibling = |def: DefRef| r.outline(def.file).owner_name(def.id) == removed.owner;
+        let receiver = || call::receiver(r, self.file, call::named(r, self.file, self.used));
+        let is_on_owner = || receiver().is_some_and(|receiver| self.is_owner(&receiver));
+        let was_candidate = overloads.iter().any(|hit| is_sibling(hit.def)) || is_on_owner();
+        let takes =
+            |hit: &Hit<'_>| Signature::of(index, hit.def).is_none_or(|it| it.parameters.is_none() || call.fits(&it));
+        (was_candidate && call.fits(old) && !overloads.iter().any(takes)).then_some(Confidence::Likely)
+    }
+
+    fn unresolved(&self, expr: ExprId, hops: u32) -> Option<Confidence> {
+        let (r, outline) = (self.resolver(), self.resolver().outline(self.file));
+        match r.expr(self.file, expr) {
+            _ if hops > MAX_HOPS => Some(Confidence::Name),
+            Expr::Apply { of, .. } | Expr::Instance { of, .. } | Expr::Local(_, of) => self.unresolved(*of, hops + 1),
+            // An import under another name brings something else.
+            Expr::Member { name, .. } if self.index().facts(self.file).name(*name) != self.removed.name => None,
+            Expr::Member { .. } => match call::receiver(r, self.file, expr) {
+                Some(receiver) => receiver.alternatives().iter().filter_map(|one| self.member_of(one, expr)).min(),
+                None => self.unbound(),
+            },
+            Expr::Module(_) if hops > 0 => self.through_import(expr),
+            Expr::Name { .. } | Expr::Module(_) => {
+                let mut imports = outline.imports.iter().filter(|import| !import.flags.has(Flags::STATIC));
+                match imports.find(|import| outline.name(import.alias) == self.removed.name && import.value != expr) {
+                    Some(import) => self.unresolved(import.value, hops + 1),
+                    None => self.unbound(),
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// A bare name that nothing in the workspace binds.
+    fn unbound(&self) -> Option<Confidence> {
+        let (index, removed, outline) = (self.index(), self.removed, self.resolver().outline(self.file));
+        let has_wildcard = outline.imports.iter().any(|import| outline.name(import.alias).is_empty());
+        if is_predeclared(removed.lang, &removed.name) || removed.overrode {
+            return None;
+        }
+        if removed.is_member(index) && removed.went_with_owner() && removed.kind != Some(Kind::Variant) {
+            return None;
+        }
+        if removed.is_member(index) {
+            let mut around = outline.around(outline.enclosing(self.used.at));
+            let sees_members = !matches!(
+                removed.lang,
+                Lang::Go | Lang::Rust | Lang::Python | Lang::TypeScript | Lang::JavaScript | Lang::Php
+            );
+            if sees_members
+                && around.any(|id| self.is_owner(&Value::Object(DefRef { file: self.file, id }, Values::default())))
+            {
+                return Some(Confidence::Exact);
+            }
+            let is_unscoped = removed.kind == Some(Kind::Variant) && matches!(removed.lang, Lang::C | Lang::Cpp);
+            let may_be_seen =
+                sees_members || removed.lang == Lang::Rust && has_wildcard && removed.kind == Some(Kind::Variant);
+            let is_alone = removed.namesakes.is_empty() && removed.is_distinctive();
+            return (is_unscoped || may_be_seen && (self.mentions_owner() || is_alone)).then_some(Confidence::Likely);
+        }
+        let is_beside = index.root_of(self.file) == removed.home.root
+            && folder_of(index.path(self.file)) == folder_of(&removed.home.path);
+        let shares_package = is_beside && matches!(removed.lang, Lang::Go | Lang::Java | Lang::Kotlin | Lang::Scala);
+        if removed.home.file == Some(self.file) || shares_package && removed.fate != Fate::Unimported {
+            return Some(Confidence::Exact);
+        }
+        let needs_import = matches!(
+            removed.lang,
+            Lang::Go
+                | Lang::Python
+                | Lang::Rust
+                | Lang::TypeScript
+                | Lang::JavaScript
+                | Lang::Java
+                | Lang::Kotlin
+                | Lang::Scala
+        );
+        // An edit may have taken out the import and left the use.
+        let is_exposed = self.edits.touches_file(self.file) || has_wildcard && removed.lang != Lang::Go;
+        match removed.fate {
+            Fate::Unimported => None,
+            Fate::Moved => {
+                (needs_import && is_exposed && removed.kind != Some(Kind::Macro)).then_some(Confidence::Likely)
+            }
+            _ if !needs_import || is_exposed || removed.kind == Some(Kind::Macro) => Some(Confidence::Likely),
+            // It may have been a global of a script, or in another folder of its package.
+            _ => (removed.namesakes.is_empty() && removed.is_distinctive()).then_some(Confidence::Name),
+        }
+    }
+
+    /// `expr` asks `receiver` for the name, and does not find it.
+    fn member_of(&self, receiver: &Value<'a>, expr: ExprId) -> Option<Confidence> {
+        let (r, index, removed) = (self.resolver(), self.index(), self.removed);
+        match receiver {
+            Value::Module(module) => self.member_of_module(module),
+            _ if removed.overrode => None,
+            _ if self.is_owner(receiver) => (!removed.fate.still_exists()).then_some(Confidence::Exact),
+            Value::Unknown | Value::Outside(..) if !removed.is_member(index) => {
+                self.through_import(expr).or_else(|| self.on_unknown_module(receiver, expr))
+            }
+            _ if removed.fate.still_exists() || !removed.is_member(index) => None,
+            Value::Unknown => self.on_unknown(expr),
+            Value::Type(inner) => self.member_of(inner, expr),
+            Value::Builtin(name, _) if !r.rules(self.file).library().is_closed(name) => self.on_unknown(expr),
+            // An attribute of what a library gives may be anything, as `request.user` is.
+            Value::Outside(..)
+                if !checks_types(removed.lang) && !removed.went_with_owner() && self.is_called_after_owner(expr) =>
+            {
+                Some(Confidence::Likely)
+            }
+            Value::Object(..) | Value::Param(_) => {
+                let is_known_whole = r.lineage(receiver).iter().all(|holder| matches!(holder, Value::Object(..)));
+                let is_universal = r.rules(self.file).library().universal(receiver, &removed.name).is_some();
+                // A Rust type gets many methods from macros and blanket impls that cx does not see.
+                let may_be_implied =
+                    is_universal || self.is_common() && (!is_known_whole || removed.lang == Lang::Rust);
+                let is_alone = removed.namesakes.is_empty() && !may_be_implied;
+                let is_evident = match removed.went_with_owner() {
+                    true => is_known_whole && removed.is_distinctive(),
+                    false => is_known_whole || removed.is_distinctive(),
+                };
+                (is_alone && is_evident).then_some(Confidence::Likely)
+            }
+            _ => None,
+        }
+    }
+
+    fn member_of_module(&self, module: &Module) -> Option<Confidence> {
+        let (r, removed) = (self.resolver(), self.removed);
+        let is_home = match module {
+            Module::Inline(def) => r.name_of(*def) == removed.owner,
+            Module::File(file) => removed.home.file == Some(*file),
+            Module::Folder(root, folder) => *root == removed.home.root && **folder == *folder_of(&removed.home.path),
+            Module::Named(name) => removed.was_in_package(self.index(), name),
+        };
+        if removed.is_member(self.index()) {
+            return (is_home && matches!(module, Module::Inline(_))).then_some(Confidence::Exact);
+        }
+        // Another module may bind the name itself, and its import is then judged where it stands.
+        let passes_on_other = match module {
+            Module::File(file) if !r.defs_in(*file, None, "__getattr__").is_empty() => true,
+            Module::File(file) => r.outline(*file).imports.iter().any(|import| {
+                let is_bound = r.outline(*file).name(import.alias) == removed.name;
+                is_bound && InCode { file: *file, ..*self }.import_is_sound(import.value)
+            }),
+            Module::Named(_) => !is_home,
+            _ => false,
+        };
+        let is_unrelated = removed.fate == Fate::Unimported && !is_home;
+        (!passes_on_other && !is_unrelated).then_some(if is_home { Confidence::Exact } else { Confidence::Likely })
+    }
+
+    /// Whether an import comes from a library.
+    fn import_is_sound(&self, value: ExprId) -> bool {
+        let r = self.resolver();
+        let is_from_outside = matches!(r.meaning(self.file, value), Meaning::Value(Value::Outside(..)));
+        is_from_outside && self.through_import(value).is_none()
+    }
+
+    /// Whether the import that `expr` starts from, which leads nowhere in the workspace, spells the old home.
+    fn through_import(&self, expr: ExprId) -> Option<Confidence> {
+        let spelled = self.import_path(expr)?;
+        let mut parts = Vec::from_iter(words::identifiers(&spelled));
+        parts.pop_if(|last| *last == self.removed.name && !spelled.ends_with(&format!("/{last}")));
+        parts.pop_if(|last| matches!(*last, "js" | "ts" | "mjs" | "vue" | "index"));
+        let home = Vec::from_iter(words::identifiers(&self.removed.home.path));
+        let is_alias =
+            spelled.starts_with(['.', '~', '#', '$']) || spelled.starts_with("@/") || spelled.starts_with("crate.");
+        let module = Vec::from_iter(words::identifiers(self.removed.module_name()));
+        let names_module = !module.is_empty() && parts.ends_with(&module);
+        // One word alone may as well be a library of the same name, unless the file could be imported by it.
+        let has_company = parts.iter().rev().skip(module.len()).take(1).any(|part| home.contains(part));
+        let is_importable =
+            parts.len() == module.len() && self.removed.home.is_importable_from(self.index(), self.file);
+        if names_module && (is_alias || has_company || is_importable) {
+            return Some(Confidence::Likely);
+        }
+        // An alias or a folder further up may pass the name on.
+        let names_folder = parts.last().is_some_and(|last| home.contains(last)) && (parts.len() > 1 || is_alias);
+        let is_alone = !self.removed.fate.still_exists() && self.removed.namesakes.is_empty();
+        (is_alone && (is_alias || names_folder)).then_some(Confidence::Name)
+    }
+
+    /// The module and members that `expr` spells, if it starts from an import.
+    fn import_path(&self, mut expr: ExprId) -> Option<String> {
+        let (r, facts) = (self.resolver(), self.index().facts(self.file));
+        let mut parts = Vec::new();
+        for _ in 0..MAX_HOPS * 4 {
+            match r.expr(self.file, expr) {
+                Expr::Member { of, name, .. } => {
+                    parts.insert(0, facts.name(*name));
+                    expr = *of;
+                }
+                Expr::Local(_, of) | Expr::Unwrap(of) => expr = *of,
+                Expr::Name { name, .. } => {
+                    match facts.outline.imports.iter().find(|it| it.alias == *name && it.value != expr) {
+                        Some(import) => expr = import.value,
+                        None => return Some([vec![facts.name(*name)], parts].concat().join(".")),
+                    }
+                }
+                Expr::Module(spelling) => return Some([vec![facts.name(*spelling)], parts].concat().join(".")),
+                _ => break,
+            }
+        }
+        None
+    }
+
+    /// A function of a module, asked of a value that may be that module.
+    fn on_unknown_module(&self, receiver: &Value<'a>, expr: ExprId) -> Option<Confidence> {
+        let removed = self.removed;
+        let is_called_so = self.navigator.receiver_words(self.file, expr) == words::parts(removed.module_name());
+        let is_alone = removed.namesakes.is_empty() && removed.is_distinctive() && !self.is_common();
+        let has_module_values =
+            matches!(removed.lang, Lang::Python | Lang::JavaScript | Lang::TypeScript | Lang::Ruby | Lang::Kotlin);
+        (has_module_values && *receiver == Value::Unknown && !removed.fate.still_exists() && (is_called_so || is_alone))
+            .then_some(Confidence::Name)
+    }
+
+    /// A member of a value whose type is not known.
+    fn on_unknown(&self, expr: ExprId) -> Option<Confidence> {
+        let (index, removed) = (self.index(), self.removed);
+        if removed.went_with_owner() || self.is_used_otherwise() {
+            return None;
+        }
+        if self.is_called_after_owner(expr) {
+            return Some(Confidence::Likely);
+        }
+        let receiver = self.navigator.receiver_words(self.file, expr);
+        let owner_of = |def: &DefRef| index.outline(def.file).owner_name(def.id);
+        // The owner may have the name yet, as an overload or from a supertype.
+        let is_namesakes =
+            |def: &DefRef| is_called_after(&receiver, &words::parts(owner_of(def))) || owner_of(def) == removed.owner;
+        if removed.namesakes.iter().any(is_namesakes) || self.is_inherited() {
+            return None;
+        }
+        let is_alone = removed.namesakes.is_empty() && !self.is_common();
+        if is_alone && removed.is_distinctive() {
+            return Some(Confidence::Likely);
+        }
+        // Where types are written out, a value of unknown type comes from a library, unless the file has the owner.
+        let may_be_owner =
+            self.mentions_owner() || !checks_types(removed.lang) && !self.is_common() || removed.lang == Lang::Php;
+        may_be_owner.then_some(if is_alone { Confidence::Likely } else { Confidence::Name })
+    }
+
+    /// Whether the use has a form that the removed definition did not allow.
+    fn is_used_otherwise(&self) -> bool {
+        let call = self.call();
+        let tells_fields_from_methods = matches!(self.removed.lang, Lang::Rust | Lang::Java);
+        match (&self.removed.signature, call) {
+            (Some(old), Some(call)) if old.parameters.is_some() => {
+                self.removed.lang != Lang::JavaScript && !call.fits(old)
+            }
+            (_, Some(_)) => tells_fields_from_methods && self.removed.kind == Some(Kind::Field),
+            (_, None) => {
+                let follows_dot = self.index().source(self.file).slice(0, self.used.at).ends_with('.');
+                tells_fields_from_methods
+                    && follows_dot
+                    && self.removed.kind == Some(Kind::Method)
+                    && self.used.role != Role::Call
+            }
+        }
+    }
+
+    fn is_inherited(&self) -> bool {
+        let r = self.resolver();
+        let Some(name) = self.removed.namesakes.first().map(|def| r.name_of(*def)) else { return false };
+        self.removed.owners.iter().any(|owner| {
+            let instance = Value::Object(*owner, Values::default());
+            !r.member(r.rules(owner.file), &instance, name, Space::Any).hits().is_empty()
+        })
+    }
+
+    /// Whether the standard library has a member of this name.
+    fn is_common(&self) -> bool {
+        self.resolver().rules(self.file).library().has_member(&self.removed.name)
+    }
+
+    fn is_called_after_owner(&self, expr: ExprId) -> bool {
+        is_called_after(&self.navigator.receiver_words(self.file, expr), &words::parts(&self.removed.owner))
+    }
+
+    fn mentions_owner(&self) -> bool {
+        !self.removed.owner.is_empty() && self.index().facts(self.file).find_name(&self.removed.owner).is_some()
+    }
+
+    fn is_owner(&self, value: &Value<'a>) -> bool {
+        let (r, removed) = (self.resolver(), self.removed);
+        let is_it = |one: &Value<'a>| match one {
+            Value::Object(def, _) | Value::Param(Param::Def(def)) => removed.owners.contains(def),
+            Value::Outside(name, _) | Value::Builtin(name, _) => {
+                // A library's type of the same name may have taken the owner's place.
+                last_name(name) == removed.owner
+                    && removed.owners.iter().any(|owner| r.def(*owner).kind.is_type())
+                    && !self.is_common()
+            }
+            _ => false,
+        };
+        let value = if let Value::Type(inner) = value { inner } else { value };
+        !removed.owner.is_empty() && (is_it(value) || r.lineage(value).iter().any(is_it))
+    }
+}
+
+/// Whether `def` only declares a C or C++ function whose body was removed.
+pub fn is_orphaned_prototype(index: &Index, removed: &Removed, def: DefRef) -> bool {
+    let is_prototype = |def: &DefRef| def.get(index).flags.has(Flags::DECLARATION) && def.get(index).kind.is_callable();
+    matches!(removed.lang, Lang::C | Lang::Cpp)
+        && removed.kind.is_some_and(Kind::is_callable)
+        && !removed.was_prototype
+        && !removed.fate.still_exists()
+        && index.outline(def.file).owner_name(def.id) == removed.owner
+        && removed.namesakes.contains(&def)
+        && crate::symbol::group(index, def).iter().all(is_prototype)
+        && !super::signature::text_of(index, def).contains('=')
+}
