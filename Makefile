@@ -5,12 +5,12 @@ RELEASE := $(abspath $(CARGO_TARGET_DIR))/release
 TOOLS := $(basename $(notdir $(wildcard bins/*.rs)))
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-# For `make demo` and `make bench`.
+# For `make demo`, `make sweep` and the benchmarks.
 DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: sweep bench-check dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -26,6 +26,16 @@ test:
 bench: export PATH := $(RELEASE):$(PATH)
 bench: build
 	benches/compare.sh "$(DIR)"
+
+# Reports any crash, error or slow query on the project in DIR. Needs Python.
+sweep: export PATH := $(RELEASE):$(PATH)
+sweep: build
+	benches/sweep.py "$(DIR)"
+
+# Scores `cx-diff --check` on the history of the repository in DIR. Needs Python.
+bench-check: export PATH := $(RELEASE):$(PATH)
+bench-check: build
+	benches/unfinished.py "$(DIR)"
 
 # Needs the network.
 test-model:
