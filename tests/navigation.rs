@@ -80,7 +80,7 @@ fn check(name: &str) {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
-macro_rules! languages {
+macro_rules! fixtures {
     ($($name:ident)*) => {$(
         #[test]
         fn $name() {
@@ -89,4 +89,5 @@ macro_rules! languages {
     )*};
 }
 
-languages! { c cpp csharp go java javascript kotlin php python ruby rust scala shell swift typescript vue }
+fixtures! { c cpp csharp go java javascript kotlin php python ruby rust scala shell swift typescript vue }
+fixtures! { assignments conditions misfits paths }

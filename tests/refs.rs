@@ -137,10 +137,152 @@ fn a_receiver_of_unknown_type_goes_by_its_name_or_is_counted_as_unresolved() {
     let run = "use crate::Moved;\nfn run(event: Moved) {\n    let (doc, menu, it) = current!();\n    doc.cursor();\n\
         event.doc.cursor();\n    menu.cursor();\n    let cursor = it.cursor();\n}\n";
     let repo = Repo::new(&[("Cargo.toml", "[package]\nname = 'a'\n"), ("src/lib.rs", types), ("src/run.rs", run)]);
-    let found = repo.sh("cx-refs Document.cursor").says(0, "first 1 unresolved use that may be of it");
+    let found = repo.sh("cx-refs Document.cursor").says(0, "2 unresolved uses may also be of cursor");
     assert_eq!(found.column("line:confidence"), ["2:exact", "4:likely", "5:likely"]);
-    assert_eq!(repo.sh("cx-refs Document.cursor --all").column("line:role:confidence")[3], "7:call:name");
+    assert_eq!(
+        repo.sh("cx-refs Document.cursor --all").column("line:role:confidence")[3..5],
+        ["6:call:name", "7:call:name"]
+    );
     repo.commit();
     repo.write("src/lib.rs", types.replacen("cursor", "caret", 1));
     assert_eq!(repo.sh("cx-diff | cx-refs --untouched").column("line"), ["4", "5"]);
+}
+
+/// The lines that `--all` marks as unresolved, after checking that the plain answer counts them on stdout.
+fn unresolved(repo: &Repo, target: &str) -> Vec<String> {
+    let rows = repo.sh(&format!("cx-refs {target} --all")).column("path:line:why");
+    let lines: Vec<_> = rows.iter().filter_map(|row| row.strip_suffix(":unresolved; may be a use")).collect();
+    let text = repo.sh(&format!("cx-refs {target} -p")).stdout;
+    assert_eq!(text.contains(&format!("# {} unresolved use", lines.len())), !lines.is_empty(), "{text}");
+    lines.into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn templates_strings_and_settings_are_counted_but_not_comments_and_prose() {
+    let repo = Repo::new(&[
+        ("app.py", "class Order:\n    def total(self): pass\n# total\ngetattr(o, 'total')\nprint('the total is')\n"),
+        ("broken.py", "def f(:\n    ) total (\n"),
+        ("page.html", "<p>Your total</p>\n<!-- order.total -->\n<b class=\"total\">\n{{ order.total }}\n"),
+        ("mail.txt", "The total is\n{{ total }}\n"),
+        ("page.erb", "total\n<%= total %>\n<%# total %>\n"),
+        ("Page.cshtml", "<p>total</p>\n<p>@Model.total</p>\n"),
+        ("jobs.yaml", "# total\ntotal: 3\nhelp: prints the total of an order\ntask: app.Order.total\nsum: total\n"),
+        ("README.md", "Call `total`.\n"),
+    ]);
+    let mut found = unresolved(&repo, "Order.total");
+    found.sort();
+    assert_eq!(
+        found,
+        [
+            "Page.cshtml:2",
+            "app.py:4",
+            "broken.py:2",
+            "jobs.yaml:4",
+            "jobs.yaml:5",
+            "mail.txt:2",
+            "page.erb:2",
+            "page.html:4"
+        ]
+    );
+}
+
+#[test]
+fn markup_and_symbols_are_counted() {
+    let component =
+        "<script setup>\nfunction save() {}\n</script>\n<template>\n<p>save</p>\n<a @click=\"save\"/>\n</template>\n";
+    let controller = "class Users\n  before_action :check\n  def check; end\nend\n";
+    let repo = Repo::new(&[("A.vue", component), ("users.rb", controller)]);
+    assert_eq!(unresolved(&repo, "save"), ["A.vue:6"]);
+    assert_eq!(unresolved(&repo, "Users.check"), ["users.rb:2"]);
+}
+
+#[test]
+fn an_import_that_is_not_found_is_counted_unless_it_is_a_library() {
+    let repo = Repo::new(&[
+        ("store.py", "def load(): pass\n"),
+        ("requirements.txt", "PyYAML>=6\n"),
+        ("a.py", "from pickle import load\nload()\n"),
+        ("b.py", "from yaml import load\nload()\n"),
+        ("c.py", "from mystery import load\nload()\n"),
+    ]);
+    assert_eq!(repo.sh("cx-refs load").column("path"), ["store.py"]);
+    assert_eq!(unresolved(&repo, "load"), ["c.py:2", "c.py:1"]);
+}
+
+#[test]
+fn an_unknown_alternative_may_be_any_namesake() {
+    let code =
+        "class A:\n    def run(self): pass\nclass B:\n    def run(self): pass\ndef f(x):\n    (x or A()).run()\n";
+    let repo = Repo::new(&[("m.py", code)]);
+    assert!(unresolved(&repo, "A.run").is_empty());
+    assert_eq!(unresolved(&repo, "B.run"), ["m.py:6"]);
+}
+
+#[test]
+fn every_answer_about_uses_has_the_count() {
+    let code = "class A:\n    def run(self): pass\nclass B:\n    def run(self): pass\ndef main(o):\n    o.run()\n";
+    let repo = Repo::new(&[("m.py", code)]);
+    for command in [
+        "cx-refs A.run",
+        "cx-def A.run | cx-refs",
+        "cx-grep 'def run' | cx-refs",
+        "cx-refs A.run --family",
+        "cx-refs A.run --depth 2",
+        "cx-refs main --to A.run",
+        "cx-refs A.run --implementations",
+    ] {
+        let text = repo.sh(&format!("{command} -p")).stdout;
+        assert!(text.contains("1 unresolved use may also be of run"), "{command}: {text}");
+    }
+}
+
+#[test]
+fn a_subtype_behind_an_alias_is_likely() {
+    let repo = Repo::new(&[
+        ("src/lib/base.ts", "export class Base {}\n"),
+        ("src/a.ts", "import { Base } from '@/lib/base'\nclass A extends Base {}\n"),
+    ]);
+    assert_eq!(repo.sh("cx-refs Base --implementations").column("name:confidence"), ["Base:exact", "A:likely"]);
+}
+
+#[test]
+fn each_of_very_many_overloads_gets_its_own_call() {
+    let lines = |line: fn(usize) -> String| String::from_iter((0..100).map(line));
+    let types = lines(|n| format!("class T{n} {{}} class S{n} extends T{n} {{}}\n"));
+    let methods = lines(|n| format!("void f(T{n} x) {{}}\n"));
+    let calls = lines(|n| format!("a.f(new S{n}());\n"));
+    let repo = Repo::new(&[
+        ("T.java", &types),
+        ("A.java", &format!("class A {{ {methods} void f(long x) {{}}\nvoid f(Object x) {{}} }}\n")),
+        ("B.java", &format!("class B extends A {{ {methods} }}\n")),
+        ("U.java", &format!("class U {{ void go(A a) {{ {calls} a.f(1); }} }}\n")),
+    ]);
+    for line in [1, 57, 101] {
+        assert_eq!(repo.sh(&format!("cx-def U.java:{line}:f")).column("line:confidence"), [format!("{line}:exact")]);
+    }
+    assert_eq!(repo.sh("cx-refs A.f --role call").records().len(), 101);
+    assert_eq!(repo.sh("cx-refs B.java:57:f --family").column("path:line"), ["B.java:57", "A.java:57", "U.java:57"]);
+}
+
+#[test]
+fn a_symbol_with_a_definition_for_each_build_is_certain_but_not_which_one_runs() {
+    let repo = Repo::new(&[
+        (
+            "a.c",
+            "#if A\nint f(void) { return 1; }\n#else\nint f(void) { return 2; }\n#endif\nint g(void) { return f(); }\n",
+        ),
+        ("a.rs", "#[cfg(a)]\nfn f() {}\n#[cfg(not(a))]\nfn f() {}\n\nfn g() { f() }\n"),
+        ("a.py", "if A:\n    def f(): pass\nelse:\n    def f(): pass\n\ndef g(): f()\n"),
+    ]);
+    for path in ["a.c", "a.rs", "a.py"] {
+        assert_eq!(
+            repo.sh(&format!("cx-def {path}:6:f")).column("line:confidence"),
+            ["2:likely", "4:likely"],
+            "{path}"
+        );
+        for line in [2, 4] {
+            let rows = repo.sh(&format!("cx-refs {path}:{line}:f")).column("line:confidence");
+            assert_eq!(rows, ["2:exact", "4:exact", "6:exact"], "{path}");
+        }
+    }
 }

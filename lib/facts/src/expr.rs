@@ -57,6 +57,8 @@ pub enum Space {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub enum Expr {
     Unknown,
+    /// `null` and its like, or what never gives a value, as `throw`: no alternative of an [`Expr::Either`].
+    Nothing,
     /// A name that no local scope binds, seen from inside the container `scope`.
     Name {
         name: NameId,
@@ -96,6 +98,13 @@ pub enum Expr {
     Tuple(List),
     /// A value that is one of these, or (for an intersection) all: either way it has their members.
     Union(List),
+    /// One of these, as the run or the build decides. Through a loop it may be a part of itself.
+    Either(List),
+    /// `of`, or if that is unknown `fallback`, whose type it must have.
+    Otherwise {
+        of: ExprId,
+        fallback: ExprId,
+    },
     Function {
         params: List,
         result: ExprId,
@@ -146,7 +155,13 @@ impl Expr {
     /// Visits the expressions that this one is made of.
     pub fn for_each_part(&mut self, mut visit: impl FnMut(&mut ExprId)) {
         match self {
-            Self::Unknown | Self::Name { .. } | Self::Def(_) | Self::Module(_) | Self::This(_) | Self::Super(_) => {}
+            Self::Unknown
+            | Self::Nothing
+            | Self::Name { .. }
+            | Self::Def(_)
+            | Self::Module(_)
+            | Self::This(_)
+            | Self::Super(_) => {}
             Self::Local(_, of)
             | Self::Member { of, .. }
             | Self::Index(of)
@@ -165,8 +180,12 @@ impl Expr {
                 visit(of);
                 args.iter_mut().for_each(visit);
             }
-            Self::Builtin { args, .. } | Self::Tuple(args) | Self::Union(args) => args.iter_mut().for_each(visit),
-            Self::Payload { subject: of, variant: other, .. } | Self::Narrowed { of, test: other, .. } => {
+            Self::Builtin { args, .. } | Self::Tuple(args) | Self::Union(args) | Self::Either(args) => {
+                args.iter_mut().for_each(visit)
+            }
+            Self::Payload { subject: of, variant: other, .. }
+            | Self::Narrowed { of, test: other, .. }
+            | Self::Otherwise { of, fallback: other } => {
                 visit(of);
                 visit(other);
             }

@@ -5,6 +5,7 @@
 use bincode::{Decode, Encode};
 use cx_record::{Kind, Role};
 
+use crate::lookup::{BodyTables, Derived, OutlineTables};
 use crate::{DefId, Expr, ExprId, List, NameId, Strings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
@@ -32,6 +33,9 @@ impl Flags {
     pub const IMPLIED: Self = Self(1 << 9);
     /// Its members count as another's too: an embedded field, or one part of a partial type.
     pub const EMBEDDED: Self = Self(1 << 10);
+    /// Holds under a condition only, such as `#if`, `cfg` or `try`. A definition has it if one of the same name
+    /// stands under another condition.
+    pub const CONDITIONAL: Self = Self(1 << 11);
 
     pub fn has(self, flags: Self) -> bool {
         self.0 & flags.0 != 0
@@ -122,6 +126,7 @@ pub struct Outline {
     pub settings: Vec<(NameId, NameId, NameId)>,
     /// Where the code starts, after any licence notice.
     pub preamble_end: u32,
+    pub tables: Derived<OutlineTables>,
 }
 
 /// A use of a name.
@@ -159,6 +164,7 @@ pub struct Body {
     pub locals: Vec<Local>,
     /// In the order of the text.
     pub spans: Vec<Span>,
+    pub tables: Derived<BodyTables>,
 }
 
 impl Outline {
@@ -220,21 +226,13 @@ impl Outline {
         self.lineage(id).any(|id| self.def(id).flags.has(flags))
     }
 
-    /// The innermost definition around `offset`. One inside a function counts only if it is a function or a type.
-    pub fn enclosing(&self, offset: u32) -> Option<DefId> {
-        let counts = |id: DefId, def: &Def| {
-            let is_block = def.kind.is_callable() || def.kind.is_container();
-            let in_function = || self.lineage(id).any(|outer| self.def(outer).kind.is_callable());
-            let is_statement = || !def.flags.has(Flags::IMPLIED) && !in_function();
-            def.name != NameId::NONE && def.kind != Kind::TypeParameter && (is_block || is_statement())
-        };
-        let around = self.defs().filter(|(id, def)| def.contains(offset) && counts(*id, def));
-        around.min_by_key(|(id, def)| (def.end - def.start, std::cmp::Reverse(*id))).map(|(id, _)| id)
-    }
-
     /// The start and end of each import statement outside functions. An export of what it defines is none.
     pub fn import_statements(&self) -> Vec<(u32, u32)> {
-        let defines = |import: &Import| self.defs.iter().any(|def| (import.start..import.end).contains(&def.at));
+        let mut offsets: Vec<_> = self.defs.iter().map(|def| def.at).collect();
+        offsets.sort_unstable();
+        let defines = |import: &Import| {
+            offsets.get(offsets.partition_point(|&at| at < import.start)).is_some_and(|&at| at < import.end)
+        };
         let is_import = |import: &&Import| {
             let is_export = import.flags.has(Flags::STATIC)
                 && (matches!(self.name(import.alias), "default" | "export=") || defines(import));
@@ -299,22 +297,11 @@ impl<'a> Facts<'a> {
         offset >= at && ((offset - at) as usize) < self.name(name).len()
     }
 
-    /// The definition whose name covers `offset`.
-    pub fn def_at(self, offset: u32) -> Option<DefId> {
-        let mut named = self.outline.defs().filter(|(_, def)| def.kind != Kind::Impl);
-        named.find(|(_, def)| self.covers(def.at, def.name, offset)).map(|(id, _)| id)
-    }
-
     /// The uses whose name covers `offset`: two where a shorthand names both a field and a variable.
     pub fn refs_at(self, offset: u32) -> &'a [Ref] {
         let before = &self.body.refs[..self.body.refs.partition_point(|item| item.at <= offset)];
         let count = before.iter().rev().take_while(|item| self.covers(item.at, item.name, offset)).count();
         &before[before.len() - count..]
-    }
-
-    pub fn local_at(self, offset: u32) -> Option<crate::LocalId> {
-        let index = self.body.locals.iter().position(|local| self.covers(local.at, local.name, offset))?;
-        Some(crate::LocalId(index as u32))
     }
 
     /// The comment or string that covers `offset`.

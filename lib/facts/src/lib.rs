@@ -10,6 +10,7 @@ mod decode;
 mod expr;
 mod file;
 pub mod keys;
+mod lookup;
 pub mod secrets;
 mod source;
 mod strings;

@@ -5,16 +5,20 @@ use bincode::enc::Encoder;
 use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 
+use crate::lookup::{Derived, Order, having, order_by};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Strings {
     text: String,
     ends: Vec<u32>,
+    order: Derived<Order>,
 }
 
 impl Strings {
     pub fn push(&mut self, string: &str) {
         self.text.push_str(string);
         self.ends.push(self.text.len() as u32);
+        self.order = Derived::default();
     }
 
     pub fn len(&self) -> usize {
@@ -36,6 +40,10 @@ impl Strings {
     }
 
     pub fn position(&self, string: &str) -> Option<usize> {
+        let key = |index: usize| self.get(index);
+        if let Some(order) = self.order.get_if_often(|| order_by(self.len(), key)) {
+            return having(order, string, key).first().map(|&index| index as usize);
+        }
         let mut start = 0;
         self.ends.iter().position(|&end| {
             let range = std::mem::replace(&mut start, end as usize)..end as usize;
@@ -61,7 +69,7 @@ impl<Context> Decode<Context> for Strings {
             end = end.saturating_add(*length);
             *length = end;
         }
-        Ok(Self { text, ends })
+        Ok(Self { text, ends, order: Derived::default() })
     }
 }
 

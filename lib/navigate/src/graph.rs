@@ -66,7 +66,7 @@ fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {
     {
         match r.meaning(file, id) {
             Meaning::Defs(hits) => found.defs.push(hits[0].def),
-            Meaning::Value(Value::Module(module)) if is_import => found.files.extend(file_of(index, file, &module)),
+            other if is_import => found.files.extend(other.modules().filter_map(|module| file_of(index, file, module))),
             _ => {}
         }
     }

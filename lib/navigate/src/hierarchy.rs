@@ -1,27 +1,54 @@
 //! Which types and methods stand in for which.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::hash::Hash;
+use std::rc::Rc;
 
 use cx_facts::{Expr, ExprId, Flags, Space, keys};
 use cx_record::Kind;
 use cx_store::{Field, FileId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::family::{Methods, Overriders};
 use crate::resolver::{Hit, Resolver, Value, Values, is_same_list};
 use crate::{DefRef, rules, symbol, uses};
 
 /// A definition, and how many steps away it is.
 pub type Relative = (DefRef, u32);
 
-fn object<'a>(def: DefRef) -> Value<'a> {
+type Cache<K, V> = RefCell<FxHashMap<K, Rc<V>>>;
+
+/// What one resolver has worked out about whole files and names.
+#[derive(Default)]
+pub struct Kin<'a> {
+    pub methods: Cache<&'a str, Methods<'a>>,
+    pub overriders: Cache<&'a str, Overriders>,
+    /// The types of a file, by each of their direct supertypes.
+    extenders: Cache<FileId, FxHashMap<DefRef, Vec<DefRef>>>,
+    /// The names of the supertypes in a file. The empty one stands for any that is not written as a plain name.
+    supertype_names: Cache<FileId, FxHashSet<&'a str>>,
+}
+
+pub fn cached<K: Hash + Eq, V>(cache: &Cache<K, V>, key: K, work: impl FnOnce() -> V) -> Rc<V> {
+    let known = cache.borrow().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let value = Rc::new(work());
+        cache.borrow_mut().insert(key, value.clone());
+        value
+    })
+}
+
+pub fn object<'a>(def: DefRef) -> Value<'a> {
     Value::Object(def, Values::default())
 }
 
-fn def_of(value: &Value<'_>) -> Option<DefRef> {
+pub fn def_of(value: &Value<'_>) -> Option<DefRef> {
     if let Value::Object(def, _) = value { Some(*def) } else { None }
 }
 
 /// Everything that `next` leads to from `start`, nearest first.
-fn closure(start: DefRef, mut next: impl FnMut(DefRef) -> Vec<DefRef>) -> Vec<Relative> {
+pub fn closure(start: DefRef, mut next: impl FnMut(DefRef) -> Vec<DefRef>) -> Vec<Relative> {
     let (mut found, mut seen) = (vec![(start, 0)], BTreeSet::from([start]));
     let mut done = 0;
     while let Some(&(def, depth)) = found.get(done) {
@@ -86,70 +113,8 @@ impl<'a> Resolver<'a> {
         namesakes.filter(|method| self.overrides(*method, general)).collect()
     }
 
-    fn methods_named(&self, name: &'a str) -> Vec<DefRef> {
+    pub fn methods_named(&self, name: &'a str) -> Vec<DefRef> {
         self.namesakes(name).iter().copied().filter(|def| self.def(*def).kind == Kind::Method).collect()
-    }
-
-    /// Every method that a call of `general` may run.
-    pub fn overriders(&self, general: DefRef) -> Vec<DefRef> {
-        let name = self.name_of(general);
-        let mut found = match self.parent(general) {
-            // A type may get the method from one that it embeds, which alone implements nothing.
-            Some(interface) if self.is_implicit_interface(interface) => {
-                let method = |holder| {
-                    self.member(self.rules(general.file), &object(holder), name, Space::Callable)
-                        .hits()
-                        .first()
-                        .map(|hit| hit.def)
-                };
-                self.implementers(interface)
-                    .into_iter()
-                    .filter_map(method)
-                    .filter(|method| *method != general)
-                    .collect()
-            }
-            _ => self.overriders_in(general, self.index.files_with(Field::Defined, name).into_iter()),
-        };
-        found.iter_mut().for_each(|method| *method = symbol::group(self.index, *method)[0]);
-        found.sort();
-        found.dedup();
-        found
-    }
-
-    /// Every method whose calls may run `method`.
-    pub fn overridden(&self, method: DefRef) -> Vec<DefRef> {
-        let mut namesakes = self.methods_named(self.name_of(method));
-        let is_implicit = self.rules(method.file).has_implicit_interfaces();
-        let embedders = self
-            .owner(method)
-            .as_ref()
-            .and_then(def_of)
-            .filter(|_| is_implicit)
-            .map(|owner| closure(owner, |def| self.embedders(def)));
-        let mut embedders = embedders.unwrap_or_default();
-        namesakes.retain(|general| !is_implicit || self.signatures_agree(&method.into(), &(*general).into(), true));
-        let promotes = |holder: DefRef| {
-            self.member(self.rules(method.file), &object(holder), self.name_of(method), Space::Callable)
-        };
-        embedders.retain(|(holder, _)| promotes(*holder).hits().first().is_some_and(|hit| hit.def == method));
-        namesakes.retain(|&general| {
-            let interface =
-                self.parent(general).filter(|parent| general != method && self.is_implicit_interface(*parent));
-            let through_embedder = |interface| {
-                embedders.iter().any(|(holder, _)| self.has_methods_of(&object(*holder), &object(interface)))
-            };
-            self.overrides(method, general) || interface.is_some_and(through_embedder)
-        });
-        namesakes
-    }
-
-    /// The other methods that must change their signature together with `method`.
-    pub fn family(&self, method: DefRef) -> Vec<Relative> {
-        if self.def(method).kind != Kind::Method {
-            return Vec::new();
-        }
-        let ties = |method| [self.overridden(method), self.overriders(method)].concat();
-        closure(method, |method| ties(method).into_iter().map(|other| symbol::group(self.index, other)[0]).collect())
     }
 
     /// The subtypes of a type, or the overriders of a method, at any depth.
@@ -171,10 +136,8 @@ impl<'a> Resolver<'a> {
         }
         let mut found = closure(def, |def| self.supertypes(def).iter().filter_map(def_of).collect());
         if self.rules(def.file).has_implicit_interfaces() && self.def(def).kind.is_type() {
-            let implicit = self
-                .interfaces_of(def)
-                .into_iter()
-                .filter(|interface| found.iter().all(|(known, _)| known != interface));
+            let known: FxHashSet<_> = found.iter().map(|(known, _)| *known).collect();
+            let implicit = self.interfaces_of(def).into_iter().filter(|interface| !known.contains(interface));
             found.extend(Vec::from_iter(implicit.map(|interface| (interface, 1))));
         }
         found
@@ -183,18 +146,26 @@ impl<'a> Resolver<'a> {
     /// The types in `files` that list `parent` among their supertypes. An `impl` block stands for its type.
     fn extenders(&self, parent: DefRef, files: impl IntoIterator<Item = FileId>) -> Vec<DefRef> {
         let parents = symbol::group(self.index, parent);
-        let defs = files.into_iter().flat_map(|file| self.outline(file).defs().map(move |(id, _)| DefRef { file, id }));
-        let extends = |def: &DefRef| {
-            let found = self.def(*def);
-            let mut written = found.supers.iter().map(|written| self.value(def.file, *written));
-            found.kind != Kind::TypeParameter
-                && written
-                    .any(|value| value.alternatives().iter().filter_map(def_of).any(|named| parents.contains(&named)))
-        };
-        let type_of_block = |def: DefRef| {
-            if self.def(def).kind == Kind::Impl { def_of(&self.declared(&def.into())).unwrap_or(def) } else { def }
-        };
-        defs.filter(extends).map(type_of_block).collect()
+        let mut found = Vec::new();
+        for file in files {
+            let by_parent = cached(&self.kin.extenders, file, || self.extenders_in(file));
+            found.extend(parents.iter().filter_map(|parent| by_parent.get(parent)).flatten());
+        }
+        found
+    }
+
+    fn extenders_in(&self, file: FileId) -> FxHashMap<DefRef, Vec<DefRef>> {
+        let mut by_parent = FxHashMap::<_, Vec<_>>::default();
+        for (id, found) in self.outline(file).defs().filter(|(_, def)| def.kind != Kind::TypeParameter) {
+            let def = DefRef { file, id };
+            for written in found.supers.iter().map(|written| self.value(file, *written)) {
+                for parent in written.alternatives().iter().filter_map(def_of) {
+                    let block_type = (found.kind == Kind::Impl).then(|| def_of(&self.declared(&def.into())));
+                    by_parent.entry(parent).or_default().push(block_type.flatten().unwrap_or(def));
+                }
+            }
+        }
+        by_parent
     }
 
     fn direct_subtypes(&self, parent: DefRef) -> Vec<DefRef> {
@@ -206,18 +177,20 @@ impl<'a> Resolver<'a> {
     }
 
     /// A struct that embeds a type defines a field of its name; an interface only uses the name.
-    fn embedders(&self, def: DefRef) -> Vec<DefRef> {
+    pub fn embedders(&self, def: DefRef) -> Vec<DefRef> {
         let field = if self.def(def).kind == Kind::Interface { Field::Used } else { Field::Defined };
         let mut files =
             if self.def(def).is_symbol() { self.index.files_with(field, self.name_of(def)) } else { Vec::new() };
         files.retain(|&file| self.rules(def.file).can_see(self.index, file, def));
-        let spells_it = |file: FileId, written: ExprId| {
-            let Expr::Instance { of, .. } = self.expr(file, written) else { return true };
-            let (Expr::Name { name, .. } | Expr::Member { name, .. }) = self.expr(file, *of) else { return true };
-            self.outline(file).name(*name) == self.name_of(def)
+        let spelling = |file: FileId, written: ExprId| {
+            let Expr::Instance { of, .. } = self.expr(file, written) else { return "" };
+            let (Expr::Name { name, .. } | Expr::Member { name, .. }) = self.expr(file, *of) else { return "" };
+            self.outline(file).name(*name)
         };
         files.retain(|&file| {
-            self.outline(file).defs.iter().flat_map(|def| &def.supers).any(|written| spells_it(file, *written))
+            let written = self.outline(file).defs.iter().flat_map(|def| &def.supers);
+            let names = cached(&self.kin.supertype_names, file, || written.map(|id| spelling(file, *id)).collect());
+            names.contains("") || names.contains(self.name_of(def))
         });
         self.extenders(def, files)
     }
@@ -227,7 +200,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The types that have all the methods of an interface.
-    fn implementers(&self, interface: DefRef) -> Vec<DefRef> {
+    pub fn implementers(&self, interface: DefRef) -> Vec<DefRef> {
         let required = self.required_methods(&object(interface));
         let rarest =
             required.iter().min_by_key(|method| self.index.files_with(Field::Defined, self.name_of(method.def)).len());
@@ -275,7 +248,7 @@ impl<'a> Resolver<'a> {
         found
     }
 
-    fn has_methods_of(&self, object: &Value<'a>, interface: &Value<'a>) -> bool {
+    pub fn has_methods_of(&self, object: &Value<'a>, interface: &Value<'a>) -> bool {
         self.required_methods(interface).iter().all(|wanted| {
             let found = self.member(self.rules(wanted.def.file), object, self.name_of(wanted.def), Space::Callable);
             let is_it = |found: &Hit<'a>| {
@@ -286,7 +259,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn signatures_agree(&self, one: &Hit<'a>, other: &Hit<'a>, with_result: bool) -> bool {
+    pub fn signatures_agree(&self, one: &Hit<'a>, other: &Hit<'a>, with_result: bool) -> bool {
         let (Some(one), Some(other)) = (self.signature(one), self.signature(other)) else { return false };
         is_same_list(&one.params, &other.params)
             && (!with_result || one.is_variadic == other.is_variadic && is_same_list(&[one.result], &[other.result]))

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use cx_facts::{Flags, Ref, twins};
 use cx_record::path::{name_of, stem_of};
-use cx_record::{Area, Confidence, Kind, Role};
+use cx_record::{Area, Kind, Role};
 use cx_store::{Field, FileId, Index};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::resolution::{Navigator, Resolution};
-use crate::resolver::{Meaning, Module, Value};
+use crate::resolver::{Module, Value};
 use crate::{DefRef, rules};
 
 /// Files that share a resolver. The number is fixed, so that the number of cores cannot change an answer.
@@ -142,10 +142,8 @@ fn add(uses: &mut Vec<Usage>, usage: Usage) {
 
 impl Navigator<'_> {
     fn usage(&self, file: FileId, used: &Ref) -> Option<(FileId, Usage)> {
-        match self.resolve(file, used) {
-            Resolution::Defs(defs, confidence) if confidence != Confidence::Name => {
-                Some((defs[0].file, Usage { at: used.at, def: Some(defs[0]) }))
-            }
+        match self.answer(file, used).resolution? {
+            Resolution::Defs(defs, _) => Some((defs[0].file, Usage { at: used.at, def: Some(defs[0]) })),
             Resolution::Module(Module::File(other)) if used.role == Role::Import => {
                 Some((other, Usage { at: used.at, def: None }))
             }
@@ -155,10 +153,9 @@ impl Navigator<'_> {
 
     fn whole_imports(&self, file: FileId) -> impl Iterator<Item = (FileId, Usage)> {
         self.resolver.outline(file).imports.iter().filter_map(move |import| {
-            let Meaning::Value(Value::Module(Module::File(other))) = self.resolver.meaning(file, import.value) else {
-                return None;
-            };
-            Some((other, Usage { at: import.start, def: None }))
+            let meaning = self.resolver.meaning(file, import.value);
+            let Module::File(other) = meaning.modules().next()? else { return None };
+            Some((*other, Usage { at: import.start, def: None }))
         })
     }
 

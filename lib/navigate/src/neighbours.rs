@@ -1,6 +1,6 @@
 //! A few of the uses of a definition, where being quick matters more than being complete.
 
-use cx_record::{Confidence, Role};
+use cx_record::Role;
 use cx_store::{FileId, Found, Index};
 
 use crate::references::use_record;
@@ -21,7 +21,7 @@ pub fn neighbours(index: &Index, def: DefRef, count: usize, preferred: &[FileId]
     let sample = Sample { max_files: MAX_FILES, preferred };
     let mut all = uses::find(index, &[def], Some(&sample)).pop().map(|found| found.uses).unwrap_or_default();
     let is_own = |file, at| file == def.file && def.get(index).contains(at);
-    all.retain(|it| it.confidence != Confidence::Name && it.role != Role::Import && !is_own(it.file, it.at));
+    all.retain(|it| it.role != Role::Import && !is_own(it.file, it.at));
     all.sort_by_cached_key(|it| {
         (it.role != Role::Call, !preferred.contains(&it.file), it.confidence, rules::distance(index, def.file, it.file))
     });

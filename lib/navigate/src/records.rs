@@ -46,7 +46,7 @@ pub fn place_record(index: &Index, file: FileId, offset: u32, role: Role) -> Rec
 
 pub fn definition_record(index: &Index, def: DefRef) -> Record {
     let (outline, found) = (index.outline(def.file), def.get(index));
-    let is_declaration = found.flags.has(Flags::DECLARATION) && symbol::group(index, def)[0] != def;
+    let is_declaration = found.flags.has(Flags::DECLARATION) && symbol::main(index, def) != def;
     let role = if is_declaration { Role::Declaration } else { Role::Definition };
     Record {
         kind: Some(found.kind),

@@ -1,6 +1,6 @@
 //! The answer of `cx-refs`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use cx_record::{Area, ChangeKind, Confidence, Notes, Record, Role, Word, count_of};
 use cx_store::{Field, FileId, Found, Index, Selection};
@@ -11,8 +11,9 @@ use crate::definitions::list_namesakes;
 use crate::records::{score_of, subject_records};
 use crate::resolution::Navigator;
 use crate::subject::{Prefer, Subject};
+use crate::unresolved::{self, Known, Occurrence, Tally};
 use crate::uses::{self, Use};
-use crate::{DefRef, Piped, Target, members, place_record, telling, variants, word_matches};
+use crate::{DefRef, Piped, Target, members, place_record, telling, variants};
 
 const MAX_FILES_FOR_FAMILY_HINT: usize = 60;
 
@@ -98,11 +99,9 @@ pub fn references(
         .filter(|def| complete.len() == 1 && !options.family && is_rare(def))
         .map(family)
         .unwrap_or_default();
-    let mut uses = find_possible_uses(index, defs_of(&complete).chain(kin.iter().copied()));
-    let unresolved = defs_of(&asked_for).flat_map(|def| &uses[&def]).filter(|it| it.confidence == Confidence::Name);
-    let unresolved =
-        FxHashMap::from_iter(unresolved.map(|it| ((it.file, index.source(it.file).line_of(it.at)), it.at)));
-    drop_unresolved(&mut uses);
+    // In a family, a call through an interface is listed under that alone.
+    let (own, related) = if options.family { (&[][..], &complete[..]) } else { (&complete[..], &[][..]) };
+    let (uses, open) = search_uses(index, defs_of(own), defs_of(related).chain(kin.iter().copied()));
     let groups: Vec<_> = complete.par_iter().flat_map_iter(|subject| group(index, subject, &uses, options)).collect();
     results.extend(groups.into_iter().filter(is_new));
     results.extend(crate::untouched::uses_of_removed(&navigator, targets).into_iter().filter(is_new));
@@ -118,29 +117,29 @@ pub fn references(
         ));
     }
 
-    let mut spelled = spelled_elsewhere(index, &asked_for, &results);
-    spelled.retain(|&((file, _), ..)| selection.file_rejection(index, file).is_none());
+    let mut names = unresolved::by_name(index, defs_of(&complete));
+    let asked_names = names_of(index, &asked_for);
+    asked_names.iter().for_each(|name| _ = names.entry(name).or_default());
+    let known = Known { open, listed: results.iter().map(|found| (found.file, found.record.line)).collect() };
+    let (mut spelled, _) = unresolved::occurrences(index, &names, &known, None);
+    spelled.retain(|found| {
+        (found.is_unresolved || asked_names.contains(found.name))
+            && selection.file_rejection(index, found.file).is_none()
+    });
+    let mut tally = Tally::default();
+    tally.estimate(index, &Vec::from_iter(hits.iter().map(|hit| hit.def)));
     if options.all || options.variants {
-        let record = |&(line, at, name): &(Line, u32, &str)| {
-            let at = unresolved.get(&line).filter(|&&at| index.source(line.0).word_at(at) == name).unwrap_or(&at);
-            word_record(index, line.0, *at, name, "")
-        };
-        let mut records: Vec<_> = spelled.par_iter().map(record).collect();
-        records.sort_by_key(|Found { file, record }| {
-            (!unresolved.contains_key(&(*file, record.line)), record.area, record.role)
-        });
-        results.extend(records);
+        results.extend(spelling_records(index, &spelled));
     } else if !spelled.is_empty() {
-        let doubt = match spelled.iter().filter(|(line, ..)| unresolved.contains_key(line)).count() {
-            0 => String::new(),
-            count => format!(", first {} that may be of it", count_of(count, "unresolved use")),
-        };
-        hints.insert(0, format!("--all would add {} with the same word{doubt}", count_of(spelled.len(), "line")));
+        hints.insert(0, format!("--all would add {} with the same word", count_of(spelled.len(), "line")));
+        tally.add(&spelled);
     }
+    tally.retain(|line| !known.listed.contains(&line) && selection.file_rejection(index, line.0).is_none());
     if options.variants {
-        results.extend(names_of(index, &asked_for).into_iter().flat_map(|name| variants::of(index, name)));
+        results.extend(asked_names.iter().flat_map(|name| variants::of(index, name)));
     }
     selection.apply(index, &mut results, notes);
+    tally.report(hits.is_empty().then_some("--all"), notes);
     if !complete.is_empty() {
         notes.remark([vec![totals(index, &results)], hints].concat().join("; "));
     }
@@ -213,7 +212,6 @@ pub fn place_of(found: &Found) -> (FileId, u32, u32) {
     (found.file, found.record.line, found.record.col)
 }
 
-type Line = (FileId, u32);
 type UsesByDef = FxHashMap<DefRef, Vec<Use>>;
 
 fn defs_of(subjects: &[(Subject, Confidence)]) -> impl Iterator<Item = DefRef> {
@@ -233,21 +231,27 @@ fn widen(subjects: Vec<(Subject, Confidence)>, more: impl Fn(DefRef) -> Vec<DefR
 }
 
 pub fn find_uses(index: &Index, defs: impl Iterator<Item = DefRef>) -> UsesByDef {
-    let mut uses = find_possible_uses(index, defs);
-    drop_unresolved(&mut uses);
-    uses
+    search_uses(index, defs, std::iter::empty()).0
 }
 
-fn drop_unresolved(uses: &mut UsesByDef) {
-    uses.values_mut().for_each(|uses| uses.retain(|found| found.confidence != Confidence::Name));
-}
-
-fn find_possible_uses(index: &Index, defs: impl Iterator<Item = DefRef>) -> UsesByDef {
-    let mut by_name: BTreeMap<&str, Vec<DefRef>> = BTreeMap::new();
-    defs.for_each(|def| by_name.entry(def.name(index)).or_default().push(def));
-    let searches =
-        by_name.into_par_iter().flat_map_iter(|(_, defs)| uses::find(index, &defs, None).into_iter().zip(defs));
-    searches.map(|(found, def)| (def, found.uses)).collect()
+/// The uses of `defs`, the direct ones of `related`, and the places that could not be resolved.
+fn search_uses(
+    index: &Index,
+    defs: impl Iterator<Item = DefRef>,
+    related: impl Iterator<Item = DefRef>,
+) -> (UsesByDef, FxHashSet<(FileId, u32)>) {
+    let mut by_name = unresolved::by_name(index, defs);
+    let own_counts: FxHashMap<_, _> = by_name.iter().map(|(name, defs)| (*name, defs.len())).collect();
+    related.for_each(|def| by_name.entry(def.name(index)).or_default().push(def));
+    let search = |(name, defs): (&str, Vec<DefRef>)| {
+        (uses::search(index, &defs, own_counts.get(name).copied().unwrap_or(0), None), defs)
+    };
+    let (mut uses, mut open) = (UsesByDef::default(), FxHashSet::default());
+    for ((found, unresolved), defs) in by_name.into_par_iter().map(search).collect::<Vec<_>>() {
+        uses.extend(defs.into_iter().zip(found.into_iter().map(|found| found.uses)));
+        open.extend(unresolved);
+    }
+    (uses, open)
 }
 
 /// A subject's definition, then its uses by role.
@@ -264,10 +268,10 @@ fn group(
         Subject::Local(file, id) => uses::of_local(index, *file, *id),
         Subject::File(_) | Subject::Word(_) => Vec::new(),
     };
-    // `self.x = 1` both defines and writes. In a family, a call through an interface is listed under that.
+    // `self.x = 1` both defines and writes.
     let is_definition =
         |found: &Use| matches!(subject, Subject::Def(def) if (def.file, def.get(index).at) == (found.file, found.at));
-    found.retain(|found| !(is_definition(found) || options.family && found.through.is_some()));
+    found.retain(|found| !is_definition(found));
     let record = |found: &Use| {
         let mut result = use_record(index, found, &head);
         let relation = |kind| members::relation(index.source(found.file), found.at, found.role, kind).to_owned();
@@ -308,19 +312,18 @@ fn names_of<'a>(index: &'a Index, subjects: &'a [(Subject, Confidence)]) -> BTre
     subjects.iter().filter_map(name).collect()
 }
 
-/// The whole-word matches of the subjects' names on lines that `results` lack, as (line, offset, name).
-fn spelled_elsewhere<'a>(
-    index: &'a Index,
-    subjects: &'a [(Subject, Confidence)],
-    results: &[Found],
-) -> Vec<(Line, u32, &'a str)> {
-    let mut shown: FxHashSet<_> = results.iter().map(|found| (found.file, found.record.line)).collect();
-    let names = names_of(index, subjects).into_iter();
-    let matches = names.flat_map(|name| word_matches::find(index, name).into_iter().map(move |found| (found, name)));
-    matches
-        .filter(|((file, line, _), _)| shown.insert((*file, *line)))
-        .map(|((file, line, at), name)| ((file, line), at, name))
-        .collect()
+/// What `--all` adds, with what may be a use first.
+fn spelling_records(index: &Index, occurrences: &[Occurrence<'_>]) -> Vec<Found> {
+    let record = |found: &Occurrence<'_>| {
+        let mut result = word_record(index, found.file, found.at, found.name, "");
+        if found.is_unresolved {
+            result.record.why = "unresolved; may be a use".to_owned();
+        }
+        (!found.is_unresolved, result)
+    };
+    let mut records: Vec<_> = occurrences.par_iter().map(record).collect();
+    records.sort_by_key(|(is_other, Found { record, .. })| (*is_other, record.area, record.role));
+    records.into_iter().map(|(_, found)| found).collect()
 }
 
 /// A match of mere spelling, at `at`.

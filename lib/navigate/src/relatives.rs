@@ -3,19 +3,22 @@
 use cx_facts::Expr;
 use cx_record::{Confidence, Kind, Notes, Record, Role};
 use cx_store::{Found, Index};
+use rustc_hash::FxHashSet;
 
-use crate::records::{related, subject_records};
+use crate::records::{related, score_of, subject_records};
 use crate::resolution::Navigator;
-use crate::resolver::{Meaning, Param, Value};
+use crate::resolver::{Doubt, Meaning, Param, Value};
 use crate::subject::{Prefer, Subject};
-use crate::{Target, symbol};
+use crate::unresolved::Tally;
+use crate::{DefRef, Target, symbol};
 
 /// Each target's definition, then its subtypes or overriders.
 pub fn implementations(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<Found> {
     let navigator = Navigator::new(index);
     let mut results = Vec::new();
-    for def in navigator.definitions_of(targets, Prefer::Definition, notes) {
-        let descendants = navigator.resolver.descendants(def);
+    let defs = navigator.definitions_of(targets, Prefer::Definition, notes);
+    for &def in &defs {
+        let descendants = navigator.graded_descendants(def);
         if descendants.is_empty() {
             notes.remark(format!(
                 "nothing in the workspace extends, implements or overrides {}",
@@ -23,15 +26,19 @@ pub fn implementations(index: &Index, targets: &[Target], notes: &mut Notes) -> 
             ));
         }
         let relation = if def.get(index).kind == Kind::Method { "overrides" } else { "subtype" };
-        let as_implementation = |(other, depth)| {
+        let as_implementation = |(other, depth, confidence)| {
             let Found { file, record } = related(index, other, relation, depth);
-            Found { file, record: Record { role: Some(Role::Implementation), ..record } }
+            let (role, score) = (Some(Role::Implementation), score_of(confidence));
+            Found { file, record: Record { role, score, confidence: Some(confidence), ..record } }
         };
         let mut rows: Vec<_> = descendants.into_iter().map(as_implementation).collect();
         rows.sort_by_key(|found| (found.record.depth, found.record.area));
         results.push(related(index, def, "", 0));
         results.extend(rows);
     }
+    let mut unresolved = Tally::default();
+    unresolved.count(index, &defs);
+    unresolved.report(None, notes);
     results
 }
 
@@ -91,18 +98,44 @@ pub fn types(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<Found>
 }
 
 impl<'a> Navigator<'a> {
+    /// Each with its depth. One that is reached through a guessed or conditional import is `likely`.
+    fn graded_descendants(&self, def: DefRef) -> Vec<(DefRef, u32, Confidence)> {
+        let r = &self.resolver;
+        let grade = |(other, depth): (DefRef, u32)| {
+            let holder = if r.def(other).kind == Kind::Method { r.owner(other) } else { Some(r.own_type(other)) };
+            let (_, doubt) = r.doubted(|| holder.map(|holder| r.lineage(&holder)));
+            let is_certain = !doubt.has(Doubt::OPEN.and(Doubt::SEVERAL));
+            (other, depth, if is_certain { Confidence::Exact } else { Confidence::Likely })
+        };
+        let mut found: Vec<_> = r.descendants(def).into_iter().map(grade).collect();
+        if r.rules(def.file).is_dynamic() {
+            let known: FxHashSet<_> = found.iter().map(|(other, ..)| *other).collect();
+            let guessed = self.guessing().resolver.descendants(def).into_iter().filter(|(it, _)| !known.contains(it));
+            found.extend(guessed.map(|(other, depth)| (other, depth, Confidence::Likely)));
+        }
+        found
+    }
+
     fn values_of(&self, target: &Target, notes: &mut Notes) -> Vec<(Value<'a>, Confidence)> {
         let (r, index) = (&self.resolver, self.resolver.index);
         // A use knows more than its definition: what generics stand for there, and what a test has shown.
         let at_use = target.place().filter(|place| place.line != 0).and_then(|place| {
             let offset = self.offset_of(&place)?;
-            r.value(place.file, index.facts(place.file).refs_at(offset).first()?.expr).known()
+            let used = index.facts(place.file).refs_at(offset).first()?;
+            let (value, doubt) = r.doubted(|| r.value(place.file, used.expr));
+            Some((value.known()?, doubt))
         });
-        if let Some(value) = at_use {
-            return vec![(value, Confidence::Exact)];
+        let grade = |doubt: Doubt| {
+            if doubt.has(Doubt::OPEN.and(Doubt::SEVERAL)) { Confidence::Likely } else { Confidence::Exact }
+        };
+        if let Some((value, doubt)) = at_use {
+            return vec![(value, grade(doubt))];
         }
         let value = |(subject, confidence)| match subject {
-            Subject::Def(def) => Some((r.value_of(Meaning::Defs(vec![def.into()])), confidence)),
+            Subject::Def(def) => {
+                let (value, doubt) = r.doubted(|| r.value_of(Meaning::Defs(vec![def.into()])));
+                Some((value, grade(doubt).max(confidence)))
+            }
             Subject::Local(file, id) => {
                 let mut exprs = index.outline(file).exprs.iter().chain(&index.body(file).exprs);
                 let first = exprs.find_map(|expr| {

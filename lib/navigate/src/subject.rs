@@ -6,7 +6,7 @@ use cx_record::{ChangeKind, Confidence, Kind, Notes, Role};
 use cx_store::{FileId, Index};
 
 use crate::resolution::{Navigator, Resolution};
-use crate::resolver::{Meaning, Module, Value};
+use crate::resolver::{Doubt, Module};
 use crate::{DefRef, Piped, Place, Target, symbol};
 
 const MAX_MAIN_DEFINITIONS: usize = 5;
@@ -31,7 +31,14 @@ pub enum Prefer {
 type Subjects = Vec<(Subject, Confidence)>;
 
 fn exactly(index: &Index, defs: impl IntoIterator<Item = DefRef>) -> Subjects {
-    defs.into_iter().map(|def| (Subject::Def(symbol::group(index, def)[0]), Confidence::Exact)).collect()
+    defs.into_iter().map(|def| (Subject::Def(symbol::main(index, def)), Confidence::Exact)).collect()
+}
+
+/// A use of a symbol that has one definition for each branch of an `#if` may run any of them.
+fn confidence_in_body(index: &Index, def: DefRef) -> Confidence {
+    let is_conditional = |def: &DefRef| def.get(index).flags.has(Flags::CONDITIONAL);
+    let has_several = is_conditional(&def) && symbol::group(index, def).into_iter().filter(is_conditional).count() > 1;
+    if has_several { Confidence::Likely } else { Confidence::Exact }
 }
 
 /// The few definitions that a file is mostly about: public ones first, then the larger.
@@ -185,11 +192,13 @@ impl Navigator<'_> {
                 Resolution::Defs(defs, confidence) => Some(
                     self.graded(file, &defs, confidence)
                         .into_iter()
-                        .map(|(def, sure)| (Subject::Def(symbol::group(index, def)[0]), sure))
+                        .map(|(def, sure)| {
+                            (Subject::Def(symbol::main(index, def)), sure.max(confidence_in_body(index, def)))
+                        })
                         .collect(),
                 ),
                 Resolution::Local(id) => Some(vec![(Subject::Local(file, id), Confidence::Exact)]),
-                Resolution::Module(module) => self.module_subject(&module),
+                Resolution::Module(module) => self.module_subject(&module, self.answer(file, used).is_open),
                 Resolution::Outside => None,
             })
         };
@@ -207,15 +216,20 @@ impl Navigator<'_> {
     fn imported_at(&self, file: FileId, offset: u32) -> Option<Subjects> {
         let (r, index) = (&self.resolver, self.resolver.index);
         let span = index.facts(file).span_at(offset).filter(|span| span.role == Role::Import)?;
-        let spelling = index.source(file).slice(span.at, span.at + span.length).trim_matches(['"', '\'', '`']);
-        let found = match r.rules(file).module(r, file, spelling) {
-            Meaning::Value(Value::Module(module)) => self.module_subject(&module),
-            _ => None,
-        };
+        let written = index.source(file).slice(span.at, span.at + span.length);
+        let spelling =
+            if r.rules(file).has_computed_imports() { written } else { written.trim_matches(['"', '\'', '`']) };
+        let (meaning, doubt) = r.doubted(|| r.rules(file).module(r, file, spelling));
+        let guessing = &self.guessing().resolver;
+        let meaning = if doubt.has(Doubt::UNFOUND) { r.rules(file).module(guessing, file, spelling) } else { meaning };
+        let is_guess = doubt != Doubt::default() || meaning.modules().nth(1).is_some();
+        let files: Vec<_> =
+            meaning.modules().filter_map(|module| self.module_subject(module, is_guess)).flatten().collect();
+        let found = Some(files).filter(|files| !files.is_empty());
         found.or_else(|| Some(vec![(Subject::Word(spelling.to_owned()), Confidence::Name)]))
     }
 
-    fn module_subject(&self, module: &Module) -> Option<Subjects> {
+    fn module_subject(&self, module: &Module, is_guess: bool) -> Option<Subjects> {
         let index = self.resolver.index;
         let files: Vec<_> = match module {
             Module::Inline(def) => return Some(exactly(index, [*def])),
@@ -232,7 +246,7 @@ impl Navigator<'_> {
         let best = files
             .into_iter()
             .min_by_key(|&file| (!index.info(file).parsed, index.info(file).area, !is_namesake(file)))?;
-        Some(vec![(Subject::File(best), Confidence::Exact)])
+        Some(vec![(Subject::File(best), if is_guess { Confidence::Likely } else { Confidence::Exact })])
     }
 
     /// The definition named on the line, else the one around it. Without a line, the file's main definitions.
@@ -243,7 +257,7 @@ impl Navigator<'_> {
         }
         let (outline, source) = (index.outline(file), index.source(file));
         let line = source.line_start(place.line)..source.line_start(place.line.saturating_add(1));
-        let named = outline.defs().find(|(_, def)| def.is_symbol() && line.contains(&def.at)).map(|(id, _)| id);
+        let named = outline.named_within(line).filter(|&id| outline.def(id).is_symbol()).min();
         let offset = source.offset(place.line, place.col).max(source.first_word(place.line));
         let enclosing = outline.enclosing(offset).filter(|&id| outline.def(id).kind != Kind::Impl);
         let id = if place.col == 0 { named.or(enclosing) } else { enclosing.or(named) };

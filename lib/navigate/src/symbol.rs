@@ -3,12 +3,14 @@
 //! A symbol is the end of its module's path, then its containers and its name: `core/v1.Pod.Spec`. It has as much
 //! of the path as tells it from all others. Where none does, it is `PATH#Name`, or at worst `PATH:LINE:COL`.
 
-use cx_facts::{Flags, NameId, keys};
+use cx_facts::{DefId, Flags, NameId, keys};
 use cx_record::path::stem_of;
 use cx_record::{Kind, Lang};
 use cx_store::{Field, FileId, Index};
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::memo::{self, MANY};
 use crate::resolver::{Resolver, Value, Values};
 use crate::{DefRef, rules};
 
@@ -29,35 +31,60 @@ pub fn is_minor(index: &Index, def: DefRef) -> bool {
 /// The definitions that are one symbol with `def`: overload signatures, a getter and its setter, merged
 /// declarations. One with a body comes first.
 pub fn group(index: &Index, def: DefRef) -> Vec<DefRef> {
-    let (lang, found) = (index.info(def.file).lang, def.get(index));
-    if let Some(declarations) = rules::of(lang).declarations(index, def) {
-        return declarations;
-    }
-    if rules::of(lang).inherits_overloads() || !found.is_symbol() {
-        return vec![def];
-    }
-    let merges = |other: &DefRef| {
-        let other = other.get(index);
-        let is_merged_kind = other.kind == found.kind || lang == Lang::TypeScript;
-        (other.name, other.parent, other.owner) == (found.name, found.parent, found.owner)
-            && is_merged_kind
-            && !other.flags.has(Flags::LOCAL)
-    };
-    let defs = siblings(index, def);
-    let mut group: Vec<_> =
-        defs.filter(|other| *other == def || !found.flags.has(Flags::LOCAL) && merges(other)).collect();
-    group.sort_by_key(|def| def.get(index).flags.has(Flags::DECLARATION));
-    group
+    rules::of(index.info(def.file).lang).declarations(index, def).unwrap_or_else(|| merged(index, def).collect())
 }
 
-/// The definitions of a file that have the name of `def`, and an owner of the same name.
-fn siblings(index: &Index, def: DefRef) -> impl Iterator<Item = DefRef> {
-    let outline = index.outline(def.file);
-    let namesakes = index.defs_named(def.file, def.name(index));
-    let owner = outline.owner_of(def.id);
-    let start = namesakes.partition_point(|&id| outline.owner_of(id) < owner);
-    let same_owner = namesakes[start..].iter().take_while(move |&&id| outline.owner_of(id) == owner);
-    same_owner.map(move |&id| DefRef { id, ..def }).filter(|other| other.get(index).is_symbol())
+/// The first of its [`group`].
+pub fn main(index: &Index, def: DefRef) -> DefRef {
+    match rules::of(index.info(def.file).lang).declarations(index, def) {
+        Some(declarations) => declarations[0],
+        None => merged(index, def).next().unwrap_or(def),
+    }
+}
+
+/// The group of a definition in a language where that lies in one file.
+fn merged(index: &Index, def: DefRef) -> impl Iterator<Item = DefRef> {
+    let (lang, found) = (index.info(def.file).lang, def.get(index));
+    let is_alone = rules::of(lang).inherits_overloads() || !found.is_symbol() || found.flags.has(Flags::LOCAL);
+    let merges = move |other: &DefRef| {
+        let other = other.get(index);
+        (other.kind == found.kind || lang == Lang::TypeScript) && other.is_symbol() && !other.flags.has(Flags::LOCAL)
+    };
+    let namesakes = (!is_alone).then(|| index.outline(def.file).named(found.parent, found.owner, found.name));
+    namesakes.into_iter().flatten().map(move |id| DefRef { id, ..def }).filter(merges).chain(is_alone.then_some(def))
+}
+
+/// The definitions of one name in a file, by their qualified names. Those that are only overloads are left out.
+struct Twins(FxHashMap<Vec<String>, Vec<DefId>>);
+
+fn are_overloads(index: &Index, one: DefRef, other: DefRef) -> bool {
+    let (one, other) = (one.get(index), other.get(index));
+    one.kind.is_callable() && other.kind.is_callable() && one.parent == other.parent
+}
+
+/// Whether its file has another symbol with the same qualified name, other than an overload.
+fn has_twin(index: &Index, def: DefRef) -> bool {
+    let (outline, name) = (index.outline(def.file), def.name(index));
+    let count = index.defs_named(def.file, name).len();
+    if count < 2 {
+        return false;
+    }
+    let qualified = |id: DefId| Vec::from_iter(outline.qualified_from_inside(id).map(str::to_owned));
+    let work = || {
+        let mut twins = FxHashMap::<_, Vec<_>>::default();
+        DefRef::named(index, def.file, name)
+            .for_each(|other| twins.entry(qualified(other.id)).or_default().push(other.id));
+        let overloads =
+            |one: DefId, other: DefId| are_overloads(index, DefRef { id: one, ..def }, DefRef { id: other, ..def });
+        twins.retain(|_, ids| ids.len() > 1 && !ids.iter().all(|&id| overloads(ids[0], id)));
+        Twins(twins)
+    };
+    let twins = memo::keep(index, format!("{}:{name}", def.file.0), work, |_| count > MANY);
+    twins.0.get(&qualified(def.id)).is_some_and(|ids| {
+        let own_group = FxHashSet::from_iter(group(index, def));
+        let mut others = ids.iter().map(|&id| DefRef { id, ..def });
+        others.any(|other| !are_overloads(index, def, other) && !own_group.contains(&other))
+    })
 }
 
 /// Never empty.
@@ -89,31 +116,25 @@ pub fn of(index: &Index, def: DefRef) -> String {
     if is_unnameable && !found.flags.has(Flags::DECLARATION) {
         return place();
     }
-    let own_group = group(index, def);
     // A prototype in a header goes by the name of its definition.
-    if found.flags.has(Flags::DECLARATION)
-        && own_group[0].file != def.file
-        && !own_group[0].get(index).flags.has(Flags::DECLARATION)
-    {
-        return of(index, own_group[0]);
+    if found.flags.has(Flags::DECLARATION) {
+        let main = main(index, def);
+        if main.file != def.file && !main.get(index).flags.has(Flags::DECLARATION) {
+            return of(index, main);
+        }
     }
-    // Sorted, since generated code can define one name hundreds of times.
-    let mut own_group = own_group;
-    own_group.sort_unstable();
-    let is_twin = |other: DefRef| {
-        let are_overloads =
-            found.kind.is_callable() && other.get(index).kind.is_callable() && found.parent == other.get(index).parent;
-        !are_overloads
-            && own_group.binary_search(&other).is_err()
-            && outline.qualified_from_inside(other.id).eq(names.iter().rev().copied())
-    };
-    if is_unnameable || siblings(index, def).any(is_twin) {
+    if is_unnameable || has_twin(index, def) {
         return place();
     }
 
     let own = qualifiers(index, def.file);
-    let mut rivals = index.files_with(Field::Key, keys::member(outline.owner_name(def.id), name));
-    rivals.retain(|&file| own_group.binary_search_by_key(&file, |own| own.file).is_err());
+    let definers = memo::files_with_key(index, &keys::member(outline.owner_name(def.id), name));
+    // One more than may be compared, even without its own file.
+    let mut rivals: Vec<_> = definers.iter().copied().take(MAX_RIVALS + 2).filter(|&file| file != def.file).collect();
+    if (1..=MAX_RIVALS).contains(&rivals.len()) {
+        let parts = rules::of(index.info(def.file).lang).declarations(index, def).unwrap_or_default();
+        rivals.retain(|&file| parts.iter().all(|part| part.file != file));
+    }
     let mut length = if rivals.len() > MAX_RIVALS { usize::MAX } else { 1 };
     for theirs in rivals.iter().copied().filter(|_| rivals.len() <= MAX_RIVALS).map(|file| qualifiers(index, file)) {
         let shared = own.iter().rev().zip(theirs.iter().rev()).take_while(|(ours, theirs)| ours == theirs).count();
@@ -121,7 +142,7 @@ pub fn of(index: &Index, def: DefRef) -> String {
     }
     // `a.B.c` could also be the function `c` of a module `a/B`, and `B.c` the method `c` of a class `B`.
     let is_mistakable = match names[..] {
-        [_] => own.last().is_some_and(|module| !index.files_with(Field::Key, keys::member(module, name)).is_empty()),
+        [_] => own.last().is_some_and(|module| !memo::files_with_key(index, &keys::member(module, name)).is_empty()),
         _ => false,
     };
     if length == usize::MAX || is_mistakable {
@@ -191,7 +212,7 @@ pub fn find(index: &Index, text: &str) -> Vec<DefRef> {
     let best = found.iter().map(grade).min();
     found.retain(|candidate| Some(grade(candidate)) == best);
     let is_loose = best.is_none_or(|(_, mismatch, _)| mismatch > 3);
-    let mut defs: Vec<_> = found.into_iter().map(|(_, def)| group(index, def)[0]).collect();
+    let mut defs: Vec<_> = found.into_iter().map(|(_, def)| main(index, def)).collect();
     if let Some(inherited) = is_loose.then(|| inherited(index, text, name)).filter(|inherited| !inherited.is_empty()) {
         defs = inherited;
     }

@@ -2,18 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use cx_facts::{Expr, Flags, LocalId, NameId, Ref};
+use cx_facts::{Expr, Flags, LocalId, NameId, Ref, Space};
 use cx_record::path::{folder_of, name_of, stem_of};
-use cx_record::{Confidence, Kind, Role};
+use cx_record::{Confidence, Kind, Lang, Role};
 use cx_store::{Field, FileId, Index};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::memo::MANY;
 use crate::resolution::{Navigator, Resolution};
-use crate::{DefRef, rules, symbol};
+use crate::resolver::Resolver;
+use crate::{DefRef, guess, rules, symbol};
 
 /// Files that share a resolver. The number is fixed, so that the number of cores cannot change an answer.
 const FILES_PER_TASK: usize = 48;
+/// Each task goes through the namesakes once, so there must not be a task for every few of them.
+const MAX_TASKS: usize = 32;
 const MAX_ALIASES: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,19 +59,27 @@ impl Sample<'_> {
 }
 
 pub struct Uses {
-    /// By file and offset. Those with confidence `name` could not be resolved.
+    /// By file and offset.
     pub uses: Vec<Use>,
     pub unexamined_files: usize,
 }
 
-/// The uses of each of `targets`, which all have one name. Each use is resolved only once for all of them.
+/// The uses of each of `targets`, which all have one name.
 pub fn find(index: &Index, targets: &[DefRef], sample: Option<&Sample<'_>>) -> Vec<Uses> {
+    search(index, targets, targets.len(), sample).0
+}
+
+/// As [`find`], and the places where the name could not be resolved and may mean a target. Each use is resolved
+/// only once for all targets. Only the first `indirect` of them get the calls of the methods that they override.
+pub fn search(
+    index: &Index,
+    targets: &[DefRef],
+    indirect: usize,
+    sample: Option<&Sample<'_>>,
+) -> (Vec<Uses>, Vec<(FileId, u32)>) {
     let mut results: Vec<_> = targets.iter().map(|_| Uses { uses: Vec::new(), unexamined_files: 0 }).collect();
-    let members = targets
-        .iter()
-        .enumerate()
-        .flat_map(|(nth, target)| symbol::group(index, *target).into_iter().map(move |def| (def, nth)));
-    let search = Search { index, targets, positions: members.collect() };
+    let mut unresolved = Vec::new();
+    let search = Search::new(index, targets, indirect);
     let mut queue = search.first_names();
     let mut seen = BTreeSet::new();
     while let Some(name) = queue.pop() {
@@ -79,17 +91,18 @@ pub fn find(index: &Index, targets: &[DefRef], sample: Option<&Sample<'_>>) -> V
         if let Some(sample) = sample {
             results[0].unexamined_files += sample.thin(index, targets[0].file, &mut files);
         }
-        let tasks: Vec<_> = files.par_chunks(FILES_PER_TASK).map(|files| search.in_files(files, name)).collect();
-        for (uses, aliases) in tasks {
-            uses.into_iter().for_each(|(nth, found)| results[nth].uses.push(found));
-            queue.extend(aliases);
+        let chunks = files.par_chunks(FILES_PER_TASK.max(files.len().div_ceil(MAX_TASKS)));
+        for task in chunks.map(|files| search.in_files(files, name)).collect::<Vec<_>>() {
+            task.uses.into_iter().for_each(|(nth, found)| results[nth].uses.push(found));
+            queue.extend(task.aliases);
+            unresolved.extend(task.unresolved);
         }
     }
     for result in &mut results {
         result.uses.sort();
         result.uses.dedup_by_key(|found| (found.file, found.at));
     }
-    results
+    (results, unresolved)
 }
 
 pub fn of_local(index: &Index, file: FileId, local: LocalId) -> Vec<Use> {
@@ -103,7 +116,9 @@ pub fn of_local(index: &Index, file: FileId, local: LocalId) -> Vec<Use> {
         confidence: Confidence::Exact,
         through: None,
     };
-    index.body(file).refs.iter().filter(is_it).map(as_use).collect()
+    let body = index.body(file);
+    let Some(name) = body.locals.get(local.index()).map(|local| local.name) else { return Vec::new() };
+    body.refs_named(name).into_iter().filter(is_it).map(as_use).collect()
 }
 
 struct Search<'a> {
@@ -111,16 +126,80 @@ struct Search<'a> {
     targets: &'a [DefRef],
     /// Which target each definition belongs to.
     positions: FxHashMap<DefRef, usize>,
+    /// The files that have a target.
+    homes: BTreeSet<FileId>,
+    /// The targets that also get the calls of what they override.
+    indirect: &'a [DefRef],
+    /// Those that override each method. Where they are few, each task finds that out as it meets the methods.
+    overriders: Option<Overriders>,
+}
+
+/// Positions among the targets.
+type Overriders = FxHashMap<DefRef, Vec<usize>>;
+
+/// What was found in some files.
+#[derive(Default)]
+struct Findings<'a> {
+    uses: Vec<(usize, Use)>,
+    aliases: Vec<&'a str>,
+    unresolved: Vec<(FileId, u32)>,
 }
 
 impl<'a> Search<'a> {
+    fn new(index: &'a Index, targets: &'a [DefRef], indirect: usize) -> Self {
+        let mut positions = FxHashMap::default();
+        for (nth, target) in targets.iter().enumerate() {
+            positions.extend(symbol::group(index, *target).into_iter().map(|def| (def, nth)));
+        }
+        let indirect = &targets[..indirect];
+        let overriders = (indirect.len() > MANY).then(|| {
+            let (resolver, mut overriders) = (Resolver::new(index), Overriders::default());
+            for (nth, &target) in indirect.iter().enumerate().filter(|(_, def)| def.get(index).kind == Kind::Method) {
+                if !resolver.rules(target.file).has_implicit_interfaces() {
+                    resolver.overridden(target).into_iter().for_each(|it| overriders.entry(it).or_default().push(nth));
+                }
+            }
+            overriders
+        });
+        let homes = targets.iter().map(|target| target.file).collect();
+        Self { index, targets, positions, homes, indirect, overriders }
+    }
+
+    /// The targets that a call of `general` may run.
+    fn overriders_of(&self, r: &Resolver<'a>, general: DefRef) -> Vec<usize> {
+        let is_implicit = r.rules(general.file).has_implicit_interfaces();
+        if self.is_constructor(general) || is_implicit && !general.get(self.index).flags.has(Flags::DECLARATION) {
+            return Vec::new();
+        }
+        match self.overriders.as_ref().filter(|_| !is_implicit) {
+            Some(known) => known.get(&general).cloned().unwrap_or_default(),
+            None => (0..self.indirect.len()).filter(|&nth| r.overrides(self.indirect[nth], general)).collect(),
+        }
+    }
+
+    /// Whether a name that is written in this way can mean a target at all.
+    fn may_mean_target(&self, lang: Lang, is_member: bool, space: Space) -> bool {
+        let rules = rules::of(lang);
+        self.positions.keys().any(|&target| {
+            let found = target.get(self.index);
+            let suits = match (is_member, guess::has_owner(self.index, target)) {
+                _ if space == Space::Key => !found.kind.is_callable() || lang != Lang::Python,
+                (true, true) => rules.member_fits(found, space, false) || rules.member_fits(found, space, true),
+                // What is not known may be a module, but in Go a module is never a value.
+                (true, false) | (false, true) => lang != Lang::Go && rules.fits(found, space),
+                (false, false) => rules.fits(found, space),
+            };
+            suits && rules::are_compatible(lang, self.index.info(target.file).lang)
+        })
+    }
+
     fn may_use(&self, file: FileId) -> bool {
         let lang = self.index.info(file).lang;
         let sees = |target: &DefRef| {
             rules::are_compatible(lang, self.index.info(target.file).lang)
                 && rules::of(lang).can_see(self.index, file, *target)
         };
-        self.targets.iter().any(sees)
+        self.homes.contains(&file) || self.targets.iter().any(sees)
     }
 
     /// Python's `__init__` is a method like any other, but for being called by the name of its class.
@@ -136,32 +215,32 @@ impl<'a> Search<'a> {
             if self.is_constructor(target) {
                 names.push(index.outline(target.file).owner_name(target.id));
             }
-            names.extend(self.names_of_default_export(target));
             let compiled = index.compiled().uses(target.file, target.get(index).at).into_iter();
             names
                 .extend(compiled.filter_map(|(file, at)| {
                     Some(index.facts(file).name(index.facts(file).refs_at(at).first()?.name))
                 }));
         }
+        names.extend(self.names_of_default_exports());
         names
     }
 
     /// Each importer of a default export gives it a name of its own choosing.
-    fn names_of_default_export(&self, target: DefRef) -> Vec<&'a str> {
-        let (index, outline) = (self.index, self.index.outline(target.file));
-        if target.get(index).parent.is_some()
-            || !outline.imports.iter().any(|import| matches!(outline.name(import.alias), "default" | "export="))
-        {
-            return Vec::new();
+    fn names_of_default_exports(&self) -> Vec<&'a str> {
+        let index = self.index;
+        let mut modules = BTreeSet::new();
+        for target in self.targets.iter().filter(|target| target.get(index).parent.is_none()) {
+            let (outline, path) = (index.outline(target.file), index.path(target.file));
+            if outline.imports_as("default").chain(outline.imports_as("export=")).next().is_some() {
+                modules.extend([stem_of(path), name_of(folder_of(path)), "default"]);
+            }
         }
-        let path = index.path(target.file);
-        let modules = [stem_of(path), name_of(folder_of(path)), "default"];
         let navigator = Navigator::new(index);
         let mut names = Vec::new();
         for file in BTreeSet::from_iter(modules.iter().flat_map(|module| index.files_with(Field::Used, module))) {
-            for import in &index.outline(file).imports {
-                let meaning = navigator.meaning_or_whole(file, import.value);
-                if meaning.hits().iter().any(|hit| hit.def == target) && !import.flags.has(Flags::STATIC) {
+            for import in index.outline(file).imports.iter().filter(|import| !import.flags.has(Flags::STATIC)) {
+                let meaning = navigator.guessing().meaning_or_whole(file, import.value);
+                if meaning.hits().iter().any(|hit| self.positions.contains_key(&hit.def)) {
                     names.push(index.outline(file).name(import.alias));
                 }
             }
@@ -169,25 +248,42 @@ impl<'a> Search<'a> {
         names
     }
 
-    fn in_files(&self, files: &[FileId], name: &str) -> (Vec<(usize, Use)>, Vec<&'a str>) {
+    fn in_files(&self, files: &[FileId], name: &str) -> Findings<'a> {
         let navigator = Navigator::new(self.index);
-        let mut overriders = FxHashMap::default();
-        let (mut uses, mut aliases) = (Vec::new(), Vec::new());
+        let (mut overriders, mut possible) = (FxHashMap::default(), FxHashMap::default());
+        let mut findings = Findings::default();
         for &file in files {
-            let facts = self.index.facts(file);
+            let (facts, lang) = (self.index.facts(file), self.index.info(file).lang);
             let Some(name) = facts.find_name(name) else { continue };
-            for used in facts.body.refs.iter().filter(|used| used.name == name) {
-                for (nth, confidence, through) in self.matches(&navigator, file, used, &mut overriders) {
-                    uses.push((nth, Use { file, at: used.at, name, role: used.role, confidence, through }));
-                    if used.role == Role::Import && confidence == Confidence::Exact {
-                        let imports = facts.outline.imports.iter().filter(|import| import.value == used.expr);
-                        aliases
-                            .extend(imports.map(|import| facts.name(import.alias)).filter(|alias| !alias.is_empty()));
+            let mut imported = BTreeSet::new();
+            for used in facts.body.refs_named(name) {
+                let answer = navigator.answer(file, used);
+                let matches = match answer.resolution {
+                    Some(Resolution::Defs(defs, sure)) => {
+                        self.matches(&navigator, file, used, &defs, sure, &mut overriders)
+                    }
+                    _ => Vec::new(),
+                };
+                if matches.is_empty() && answer.is_open {
+                    let (is_member, space) = navigator.manner(file, used);
+                    let may_mean_target = || self.may_mean_target(lang, is_member, space);
+                    if *possible.entry((lang, is_member, space)).or_insert_with(may_mean_target) {
+                        findings.unresolved.push((file, used.at));
                     }
                 }
+                for (nth, confidence, through) in matches {
+                    findings.uses.push((nth, Use { file, at: used.at, name, role: used.role, confidence, through }));
+                    imported.extend((used.role == Role::Import).then_some(used.expr));
+                }
+            }
+            if !imported.is_empty() {
+                let imports = facts.outline.imports.iter().filter(|import| imported.contains(&import.value));
+                findings
+                    .aliases
+                    .extend(imports.map(|import| facts.name(import.alias)).filter(|alias| !alias.is_empty()));
             }
         }
-        (uses, aliases)
+        findings
     }
 
     /// The targets that a use refers to.
@@ -196,28 +292,27 @@ impl<'a> Search<'a> {
         navigator: &Navigator<'a>,
         file: FileId,
         used: &Ref,
-        overriders: &mut FxHashMap<DefRef, Vec<usize>>,
+        defs: &[DefRef],
+        confidence: Confidence,
+        overriders: &mut Overriders,
     ) -> Vec<(usize, Confidence, Option<DefRef>)> {
-        let Resolution::Defs(defs, confidence) = navigator.resolve(file, used) else { return Vec::new() };
         let direct = |(def, confidence)| self.positions.get(&def).map(|&nth| (nth, confidence, None));
-        let mut found: Vec<_> = navigator.graded(file, &defs, confidence).into_iter().filter_map(direct).collect();
-        if confidence == Confidence::Name {
-            return found;
-        }
-        let first = defs[0];
-        if matches!(first.get(self.index).kind, Kind::Class | Kind::Struct) && used.role == Role::Call {
-            let constructors = navigator.constructors(file, used, first);
-            let confidence = if constructors.len() > 1 { Confidence::Likely } else { confidence };
+        let mut found: Vec<_> = navigator.graded(file, defs, confidence).into_iter().filter_map(direct).collect();
+        // The others of an exact answer are the same member in other types, or in other builds.
+        let candidates = if confidence == Confidence::Exact { &defs[..1] } else { defs };
+        let is_class = |def: &&DefRef| matches!(def.get(self.index).kind, Kind::Class | Kind::Struct);
+        for &class in candidates.iter().filter(is_class).filter(|_| used.role == Role::Call) {
+            let (constructors, is_certain) = navigator.constructors_called(file, used, class);
+            let confidence = if is_certain { confidence } else { Confidence::Likely };
             found.extend(constructors.iter().filter_map(|def| Some((*self.positions.get(def)?, confidence, None))));
         }
-        let overriders = overriders.entry(first).or_insert_with(|| {
-            let overrides =
-                |&nth: &usize| !self.is_constructor(first) && navigator.resolver.overrides(self.targets[nth], first);
-            (0..self.targets.len()).filter(overrides).collect()
-        });
-        let indirect =
-            overriders.iter().filter(|nth| !found.iter().any(|(direct, ..)| direct == *nth)).collect::<Vec<_>>();
-        found.extend(indirect.into_iter().map(|&nth| (nth, Confidence::Likely, Some(first))));
+        let mut listed = BTreeSet::from_iter(found.iter().map(|(nth, ..)| *nth));
+        for &general in candidates {
+            let overriders =
+                overriders.entry(general).or_insert_with(|| self.overriders_of(&navigator.resolver, general));
+            let indirect = overriders.iter().filter(|nth| listed.insert(**nth));
+            found.extend(indirect.map(|&nth| (nth, Confidence::Likely, Some(general))));
+        }
         found
     }
 }

@@ -93,6 +93,7 @@ fn cargo_manifest(settings: &mut Settings, manifest: &Value) {
     for target in ["bin", "test", "bench", "example"].iter().filter_map(|kind| manifest[kind].as_array()).flatten() {
         settings.add_all("target", "", &target["path"]);
     }
+    settings.add_all("target", "", &manifest["package"]["build"]);
     let tables =
         [manifest, &manifest["workspace"]].into_iter().chain(entries(&manifest["target"]).map(|(_, table)| table));
     let lists =
@@ -102,7 +103,7 @@ fn cargo_manifest(settings: &mut Settings, manifest: &Value) {
         match (dependency["path"].as_str(), dependency["package"].as_str()) {
             (Some(path), _) => settings.add("path", &name, path),
             (None, Some(package)) => settings.add("renamed", &name, &package.replace('-', "_")),
-            (None, None) => {}
+            (None, None) => settings.add("dependency", &name, ""),
         }
     }
 }
@@ -110,6 +111,13 @@ fn cargo_manifest(settings: &mut Settings, manifest: &Value) {
 fn npm_package(settings: &mut Settings, package: &Value) {
     if let Some(name) = package["name"].as_str() {
         settings.package(name);
+    }
+    let lists = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+    for (name, version) in lists.iter().flat_map(|list| entries(&package[list])) {
+        let is_local = |version: &str| ["workspace:", "file:", "link:"].iter().any(|start| version.starts_with(start));
+        if !version.as_str().is_some_and(is_local) {
+            settings.add("dependency", name.trim_start_matches("@types/"), "");
+        }
     }
     let mut subpaths = entries(&package["exports"]).filter(|(key, _)| key.starts_with('.')).peekable();
     if subpaths.peek().is_none() {

@@ -6,6 +6,8 @@ use cx_facts::{Def, DefId, Expr, ExprId, Flags, Import, List, Local, LocalId, Na
 use cx_record::{Kind, Role};
 use rustc_hash::FxHashMap;
 
+use crate::conditions::{Branch, Conditions};
+use crate::flow::{Flow, Time, Typing, Variable};
 use crate::tree::Node;
 
 /// More alternatives than this say little about a value, and cost much to follow.
@@ -20,8 +22,9 @@ struct Binding {
     expr: ExprId,
     /// How many scopes were open when it was made.
     depth: usize,
-    /// Whether it has a declared type, which assignments do not change.
-    is_typed: bool,
+    /// When a test narrowed the variable to this. It holds until the next assignment.
+    narrowed_at: Option<Time>,
+    branch: Branch,
 }
 
 /// The function whose body is being read.
@@ -29,6 +32,8 @@ struct Binding {
 struct Frame {
     expected_result: ExprId,
     results: Vec<ExprId>,
+    /// How many scopes were open at its start.
+    depth: usize,
 }
 
 /// How an expression is used by what surrounds it.
@@ -72,6 +77,9 @@ pub struct Builder<'s> {
     pub(crate) refs: Vec<Ref>,
     pub(crate) locals: Vec<Local>,
     pub(crate) spans: Vec<Span>,
+    pub typing: Typing,
+    pub flow: Flow,
+    pub conditions: Conditions,
     pub package: NameId,
     pub settings: Vec<(NameId, NameId, NameId)>,
     /// The definition that new ones go into.
@@ -121,7 +129,6 @@ impl<'s> Builder<'s> {
 
     // Expressions
 
-    /// The parts of an expression always have lower ids than it has.
     pub fn add(&mut self, expr: Expr) -> ExprId {
         *self.expr_ids.entry(expr).or_insert_with_key(|expr| {
             self.exprs.push(expr.clone());
@@ -161,7 +168,7 @@ impl<'s> Builder<'s> {
         self.add(Expr::Module(spelling))
     }
 
-    /// A value that comes from one of several places.
+    /// A value of which each of these may tell the type. See [`Self::one_of`] where they can differ.
     pub fn either(&mut self, values: impl IntoIterator<Item = ExprId>) -> ExprId {
         let mut known = Vec::new();
         for value in values {
@@ -247,9 +254,32 @@ impl<'s> Builder<'s> {
             _ => true,
         };
         match self.bindings[name.index()].iter().rev().find(fits) {
-            Some(binding) => binding.expr,
+            Some(&binding) => self.current(binding),
             None => self.add(Expr::Name { name, space, scope: self.scope }),
         }
+    }
+
+    /// The innermost binding of a name, if it was made in a scope at least `depth` deep.
+    pub fn lookup_within(&mut self, name: NameId, depth: usize) -> Option<ExprId> {
+        let binding = *self.bindings[name.index()].last().filter(|binding| binding.depth >= depth)?;
+        Some(self.current(binding))
+    }
+
+    /// What is bound, and for a variable with the value that it has here.
+    fn current(&mut self, binding: Binding) -> ExprId {
+        let Expr::Local(id, _) = *self.expr(binding.expr) else { return binding.expr };
+        let Some(since) = self.flow.since(Variable::Local(id)) else { return binding.expr };
+        if binding.narrowed_at.is_some_and(|time| time >= since) {
+            return binding.expr;
+        }
+        // What a condition has shown of a variable holds inside the loops and closures that it guards.
+        let settled = self.flow.settled_value(Variable::Local(id));
+        let settled = self.add(Expr::Local(id, settled));
+        if self.narrowed(settled) != settled {
+            return settled;
+        }
+        let value = self.value_here(Variable::Local(id)).unwrap_or_default();
+        self.add(Expr::Local(id, value))
     }
 
     pub fn use_name(&mut self, node: Node<'_>, space: Space, role: Role) -> ExprId {
@@ -293,10 +323,32 @@ impl<'s> Builder<'s> {
     }
 
     pub fn bind(&mut self, name: NameId, expr: ExprId) {
-        self.bindings[name.index()].push(Binding { expr, depth: self.scopes.len(), is_typed: false });
-        if let Some(scope) = self.scopes.last_mut() {
+        self.push_binding(name, Binding { expr, depth: self.scopes.len(), narrowed_at: None, branch: None });
+    }
+
+    fn push_binding(&mut self, name: NameId, binding: Binding) {
+        self.bindings[name.index()].push(binding);
+        if let Some(scope) = self.scopes.get_mut(binding.depth - 1) {
             scope.push(name);
         }
+    }
+
+    /// Binds a name that is declared at `at`. What another branch bound it to in this scope stays possible.
+    fn bind_declared(&mut self, name: NameId, mut expr: ExprId, at: u32) -> ExprId {
+        let (depth, branch) = (self.scopes.len(), self.conditions.at(at));
+        let is_rival = |earlier: &Binding| earlier.depth == depth && branch.is_some() && earlier.branch != branch;
+        if let Some(earlier) = self.bindings[name.index()].last().copied().filter(is_rival) {
+            expr = match (self.expr(earlier.expr), self.expr(expr)) {
+                (&Expr::Local(_, other), &Expr::Local(id, value)) if self.typing == Typing::Static => {
+                    let value = self.one_of([value, other]);
+                    self.add(Expr::Local(id, value))
+                }
+                (Expr::Local(..), _) | (_, Expr::Local(..)) => expr,
+                _ => self.one_of([earlier.expr, expr]),
+            };
+        }
+        self.push_binding(name, Binding { expr, depth, narrowed_at: None, branch });
+        expr
     }
 
     /// The innermost binding of a name, and the depth of its scope.
@@ -304,33 +356,53 @@ impl<'s> Builder<'s> {
         self.bindings[name.index()].last().map(|binding| (binding.expr, binding.depth))
     }
 
-    /// Introduces a local variable or parameter whose value stays what it is, whatever is assigned to it.
+    /// Introduces a local variable or parameter whose value, if known, stays what it is whatever is assigned to it.
     pub fn local(&mut self, node: Node<'_>, kind: Kind, value: ExprId) -> ExprId {
-        let expr = self.inferred_local(node, kind, value);
-        let name = self.name(node);
-        if let Some(binding) = self.bindings[name.index()].last_mut() {
-            binding.is_typed = value != ExprId::UNKNOWN;
+        if value == ExprId::UNKNOWN {
+            self.inferred_local(node, kind, value)
+        } else {
+            self.new_local(node, kind, value)
         }
-        expr
     }
 
     /// Introduces a local variable whose value follows [`Self::assign`].
     pub fn inferred_local(&mut self, node: Node<'_>, kind: Kind, value: ExprId) -> ExprId {
+        if self.typing != Typing::Static {
+            let (variable, nothing) = (Variable::Local(LocalId(self.locals.len() as u32)), self.nothing());
+            self.follow(variable, nothing, value);
+            self.set_variable(variable, value);
+        }
+        self.new_local(node, kind, value)
+    }
+
+    fn new_local(&mut self, node: Node<'_>, kind: Kind, value: ExprId) -> ExprId {
         let name = self.name(node);
         let expr = self.add(Expr::Local(LocalId(self.locals.len() as u32), value));
         self.locals.push(Local { at: node.start(), name, kind });
-        self.bind(name, expr);
-        expr
+        self.bind_declared(name, expr, node.start())
+    }
+
+    /// The depth of the innermost function's own scope, or of the file's.
+    pub fn function_depth(&self) -> usize {
+        self.frames.last().map_or(1, |frame| frame.depth)
+    }
+
+    /// Makes the binding that was just made last to the end of the function.
+    pub fn hoist_binding(&mut self, name: NameId) {
+        if let Some(binding) = self.bindings[name.index()].pop() {
+            self.scopes.last_mut().map(Vec::pop);
+            self.push_binding(name, Binding { depth: self.function_depth(), ..binding });
+        }
     }
 
     /// Gives a local variable another value from here on.
     pub fn assign(&mut self, name: NameId, value: ExprId) {
-        let Some(&Binding { expr, is_typed: false, .. }) = self.bindings[name.index()].last() else { return };
-        if let (Expr::Local(id, _), true) = (self.expr(expr).clone(), value != ExprId::UNKNOWN) {
-            let expr = self.add(Expr::Local(id, value));
-            if let Some(binding) = self.bindings[name.index()].last_mut() {
-                binding.expr = expr;
-            }
+        let Some(&binding) = self.bindings[name.index()].last() else { return };
+        let Expr::Local(id, _) = *self.expr(binding.expr) else { return };
+        if self.flow.since(Variable::Local(id)).is_some() {
+            self.set_variable(Variable::Local(id), value);
+        } else if binding.narrowed_at.is_some() && value != ExprId::UNKNOWN {
+            self.narrow(name, value);
         }
     }
 
@@ -338,8 +410,21 @@ impl<'s> Builder<'s> {
     pub fn narrow(&mut self, name: NameId, value: ExprId) {
         if let Some(Expr::Local(id, _)) = self.binding(name).map(|(expr, _)| self.expr(expr).clone()) {
             let expr = self.add(Expr::Local(id, value));
-            self.bind(name, expr);
+            let narrowed_at = Some(self.flow.now);
+            self.push_binding(name, Binding { expr, depth: self.scopes.len(), narrowed_at, branch: None });
         }
+    }
+
+    /// Reads something with variables narrowed. Unlike a scope, this does not end the variables that it introduces.
+    pub fn narrowing<T>(&mut self, tested: &[(NameId, ExprId)], read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = tested.iter().filter_map(|(name, _)| Some((*name, *self.bindings[name.index()].last()?)));
+        let outer: Vec<_> = outer.collect();
+        tested.iter().for_each(|(name, value)| self.narrow(*name, *value));
+        let result = read(self);
+        for (name, binding) in outer {
+            self.push_binding(name, Binding { depth: self.scopes.len(), ..binding });
+        }
+        result
     }
 
     // Conditions
@@ -388,17 +473,18 @@ impl<'s> Builder<'s> {
 
     /// Reads a function's body, and gives what it was seen to return.
     pub fn function_body(&mut self, expected_result: ExprId, read: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        self.frames.push(Frame { expected_result, results: Vec::new() });
-        let last = read(self);
-        let frame = self.frames.pop().unwrap_or_default();
-        self.either(frame.results.into_iter().chain([last]))
+        self.frames.push(Frame { expected_result, results: Vec::new(), depth: self.scopes.len() });
+        let last = self.deferred(read);
+        let mut results = self.frames.pop().unwrap_or_default().results;
+        results.extend(Some(last).filter(|last| *last != ExprId::UNKNOWN));
+        if self.typing == Typing::Static || results.is_empty() { self.either(results) } else { self.one_of(results) }
     }
 
     /// Reads the operand of `return`.
     pub fn returned(&mut self, node: Option<Node<'_>>, visit: Visit) -> ExprId {
         let expected = self.frames.last().map_or(ExprId::UNKNOWN, |frame| frame.expected_result);
         let value = self.visit(node, Usage::expecting(expected), visit);
-        if let Some(frame) = self.frames.last_mut() {
+        if let (Some(frame), Some(_)) = (self.frames.last_mut(), node) {
             frame.results.push(value);
         }
         ExprId::UNKNOWN
@@ -457,7 +543,7 @@ impl<'s> Builder<'s> {
     /// Makes a definition's name mean it in the current scope.
     pub fn bind_def(&mut self, id: DefId) -> ExprId {
         let expr = self.add(Expr::Def(id));
-        self.bind(self.defs[id.index()].name, expr);
+        self.bind_declared(self.defs[id.index()].name, expr, self.defs[id.index()].at);
         expr
     }
 
@@ -496,7 +582,7 @@ impl<'s> Builder<'s> {
     /// Binds `alias` (none for a wildcard) by the import `statement`.
     pub fn import(&mut self, statement: Node<'_>, alias: NameId, value: ExprId, mut flags: Flags) {
         if self.in_function() && alias != NameId::NONE && !flags.has(Flags::STATIC) {
-            self.bind(alias, value);
+            self.bind_declared(alias, value, statement.start());
             flags |= Flags::LOCAL;
         }
         let (start, end) = (statement.start(), statement.end());

@@ -31,24 +31,25 @@ impl Renumbering<'_> {
 
     /// Keeps `roots` and all their parts, and gives those that were not kept before.
     fn keep_exprs(&mut self, mut roots: Vec<&mut ExprId>) -> Vec<Expr> {
-        let mut is_needed = vec![false; self.old_exprs.len()];
-        is_needed[ExprId::UNKNOWN.index()] = true;
-        roots.iter().for_each(|root| is_needed[root.index()] = true);
-        for index in (0..is_needed.len()).rev() {
-            if is_needed[index] && self.exprs[index].is_none() {
-                self.old_exprs[index].for_each_part(|part| is_needed[part.index()] = true);
+        let mut is_new = vec![false; self.old_exprs.len()];
+        let mut open: Vec<_> = roots.iter().map(|root| **root).chain([ExprId::UNKNOWN]).collect();
+        while let Some(id) = open.pop() {
+            if self.exprs[id.index()].is_none() && !std::mem::replace(&mut is_new[id.index()], true) {
+                self.old_exprs[id.index()].for_each_part(|part| open.push(*part));
             }
         }
-        let mut kept = Vec::new();
-        for (index, is_needed) in is_needed.into_iter().enumerate() {
-            if is_needed && self.exprs[index].is_none() {
-                let mut expr = std::mem::replace(&mut self.old_exprs[index], Expr::Unknown);
-                expr.for_each_part(|part| *part = self.exprs[part.index()].unwrap_or_default());
-                expr.name_mut().into_iter().for_each(|name| self.keep_name(name));
-                kept.push(expr);
-                self.exprs[index] = Some(ExprId(self.expr_count));
-                self.expr_count += 1;
-            }
+        // A part may come later than its whole, so all are numbered first.
+        let new: Vec<_> = (0..is_new.len()).filter(|&index| is_new[index]).collect();
+        for &index in &new {
+            self.exprs[index] = Some(ExprId(self.expr_count));
+            self.expr_count += 1;
+        }
+        let mut kept = Vec::with_capacity(new.len());
+        for index in new {
+            let mut expr = std::mem::replace(&mut self.old_exprs[index], Expr::Unknown);
+            expr.for_each_part(|part| *part = self.exprs[part.index()].unwrap_or_default());
+            expr.name_mut().into_iter().for_each(|name| self.keep_name(name));
+            kept.push(expr);
         }
         roots.iter_mut().for_each(|root| **root = self.exprs[root.index()].unwrap_or_default());
         kept
@@ -57,6 +58,8 @@ impl Renumbering<'_> {
 
 impl Builder<'_> {
     pub fn finish(mut self) -> (Outline, Body) {
+        self.finish_flow();
+        self.conditions.flag(&mut self.defs, &mut self.imports);
         self.attach_docs();
         let preamble_end = self.licence_end();
         let Self {
@@ -96,7 +99,7 @@ impl Builder<'_> {
         let def_exprs = defs.iter_mut().flat_map(|def| def.supers.iter_mut().chain([&mut def.value]));
         let exprs = ids.keep_exprs(def_exprs.chain(imports.iter_mut().map(|import| &mut import.value)).collect());
         let names = std::mem::take(&mut ids.kept_names);
-        let outline = Outline { names, exprs, defs, imports, package, settings, preamble_end };
+        let outline = Outline { names, exprs, defs, imports, package, settings, preamble_end, ..Outline::default() };
 
         refs.sort_by_key(|item| item.at);
         refs.iter_mut().for_each(|item| ids.keep_name(&mut item.name));
@@ -106,7 +109,7 @@ impl Builder<'_> {
             |range: Range<u32>| Span { at: range.start, length: range.end - range.start, role: Role::Comment };
         spans.extend(comment_blocks(self.source, &self.comments).into_iter().map(comment));
         spans.sort_by_key(|span| span.at);
-        (outline, Body { names: ids.kept_names, exprs, refs, locals, spans })
+        (outline, Body { names: ids.kept_names, exprs, refs, locals, spans, ..Body::default() })
     }
 
     fn attach_docs(&mut self) {

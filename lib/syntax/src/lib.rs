@@ -5,8 +5,10 @@
 mod build_files;
 mod builder;
 mod c;
+mod conditions;
 mod csharp;
 mod finish;
+mod flow;
 mod go;
 mod java;
 mod kotlin;
@@ -85,6 +87,10 @@ pub fn extract(path: &str, lang: Lang, text: &str) -> Option<(Outline, Body)> {
     };
     let tree = Tree::parse(grammar, &code)?;
     let mut builder = Builder::new(text, tree.comments());
+    builder.typing = flow::Typing::of(lang);
+    if matches!(lang, Lang::C | Lang::Cpp | Lang::CSharp | Lang::Swift) {
+        builder.conditions = conditions::Conditions::of_directives(text);
+    }
     extractor(&mut builder, tree.root());
     Some(builder.finish())
 }

@@ -58,12 +58,8 @@ pub fn of(index: &Index, def: DefRef, direction: Direction) -> Vec<Edge> {
         }
         Direction::Down => {
             tracer.calls_in(def);
-            let mut seen = Vec::new();
-            tracer.edges.retain(|edge| {
-                let is_new = edge.other.is_none() || !seen.contains(&edge.other);
-                seen.push(edge.other);
-                is_new
-            });
+            let mut seen = rustc_hash::FxHashSet::default();
+            tracer.edges.retain(|edge| edge.other.is_none_or(|other| seen.insert(other)));
         }
     }
     tracer.edges
@@ -72,7 +68,7 @@ pub fn of(index: &Index, def: DefRef, direction: Direction) -> Vec<Edge> {
 impl Tracer<'_> {
     fn function_around(&self, file: FileId, at: u32) -> Option<DefRef> {
         let id = self.index.outline(file).enclosing(at)?;
-        Some(symbol::group(self.index, DefRef { file, id })[0])
+        Some(symbol::main(self.index, DefRef { file, id }))
     }
 
     fn name(&self, holder: Holder) -> String {
@@ -89,18 +85,19 @@ impl Tracer<'_> {
             Holder::Def(def) => uses::find(self.index, &[def], None).into_iter().flat_map(|found| found.uses).collect(),
             Holder::Local(file, id) => uses::of_local(self.index, file, id),
         };
-        found.retain(|found| found.confidence != Confidence::Name && found.role != Role::Import);
+        found.retain(|found| found.role != Role::Import);
         found
     }
 
     /// What the name at `at` is, where it is introduced or used.
     fn holder_at(&self, file: FileId, at: u32) -> Option<Holder> {
         let facts = self.index.facts(file);
-        let used = facts.refs_at(at).iter().rev().find_map(|used| match self.navigator.resolve(file, used) {
-            Resolution::Defs(defs, Confidence::Exact | Confidence::Likely) => Some(Holder::Def(defs[0])),
-            Resolution::Local(id) => Some(Holder::Local(file, id)),
-            _ => None,
-        });
+        let used =
+            facts.refs_at(at).iter().rev().find_map(|used| match self.navigator.answer(file, used).resolution? {
+                Resolution::Defs(defs, _) => Some(Holder::Def(defs[0])),
+                Resolution::Local(id) => Some(Holder::Local(file, id)),
+                _ => None,
+            });
         used.or_else(|| facts.local_at(at).map(|id| Holder::Local(file, id)))
             .or_else(|| facts.def_at(at).map(|id| Holder::Def(DefRef { file, id })))
     }
@@ -218,7 +215,7 @@ impl Tracer<'_> {
 
     fn calls_in(&mut self, def: DefRef) {
         let (index, file, found) = (self.index, def.file, def.get(self.index));
-        let inside = index.body(file).refs.iter().filter(|used| (found.at..found.end).contains(&used.at));
+        let inside = index.body(file).refs_within(found.at..found.end).iter();
         for used in inside.filter(|used| matches!(used.role, Role::Call | Role::Reference)) {
             let (is_call, why) = (used.role == Role::Call, String::new());
             let edge = Edge {
@@ -230,8 +227,8 @@ impl Tracer<'_> {
                 relation: "call",
                 why,
             };
-            match self.navigator.resolve(file, used) {
-                Resolution::Defs(defs, confidence) if confidence != Confidence::Name => match defs[0].get(index).kind {
+            match self.navigator.answer(file, used).resolution {
+                Some(Resolution::Defs(defs, confidence)) => match defs[0].get(index).kind {
                     kind if is_call && (kind.is_callable() || kind == Kind::Macro || kind.is_type()) => {
                         self.callee_at(file, used.at)
                             .into_iter()
@@ -246,10 +243,12 @@ impl Tracer<'_> {
                     _ if is_call => self.add_held(Holder::Def(defs[0]), edge),
                     _ => {}
                 },
-                Resolution::Defs(..) if is_call => {
+                None if is_call => {
                     self.edges.push(Edge { confidence: Confidence::Name, why: "not resolved".to_owned(), ..edge })
                 }
-                Resolution::Local(id) if is_call && index.body(file).locals[id.index()].kind == Kind::Parameter => {
+                Some(Resolution::Local(id))
+                    if is_call && index.body(file).locals[id.index()].kind == Kind::Parameter =>
+                {
                     self.edges.push(Edge { relation: "passed", why: "whatever the caller passes".to_owned(), ..edge });
                 }
                 _ => {}
@@ -265,7 +264,7 @@ impl Tracer<'_> {
             }
             _ => edge.why.clone(),
         };
-        self.edges.push(Edge { other: Some(symbol::group(self.index, callee)[0]), why, ..edge.clone() });
+        self.edges.push(Edge { other: Some(symbol::main(self.index, callee)), why, ..edge.clone() });
         let why = format!("through {}", self.name(Holder::Def(callee)));
         let indirect = |method: &DefRef| Edge {
             other: Some(*method),

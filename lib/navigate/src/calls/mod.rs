@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use crate::records::{related, score_of};
 use crate::resolution::Navigator;
 use crate::subject::Prefer;
+use crate::unresolved::Tally;
 use crate::{DefRef, Target, area_at, place_record, symbol};
 use edges::{Direction, Edge};
 
@@ -54,6 +55,7 @@ struct Tree<'a> {
     /// The depth at which each function is drawn with its branches, until it has been.
     undrawn: BTreeMap<DefRef, u32>,
     results: Vec<Found>,
+    unresolved: &'a Tally<'a>,
 }
 
 impl Tree<'_> {
@@ -67,7 +69,10 @@ impl Tree<'_> {
             };
             let continued = edge.other.filter(|other| self.undrawn.get(other) == Some(&depth));
             let ending = match edge.other.and_then(|other| self.graph.get(&other)) {
-                Some(further) if further.is_empty() && self.direction == Direction::Up => "nothing calls this in turn",
+                Some(further) if further.is_empty() && self.direction == Direction::Up => {
+                    let may_be_called = edge.other.is_some_and(|other| self.unresolved.has(other.name(self.index)));
+                    if may_be_called { "no call of this could be resolved" } else { "nothing calls this in turn" }
+                }
                 Some(further) if continued.is_none() && !further.is_empty() => "continued elsewhere in this tree",
                 _ => "",
             };
@@ -86,20 +91,26 @@ impl Tree<'_> {
 
 fn trees(index: &Index, roots: Vec<DefRef>, direction: Direction, max_depth: u32, notes: &mut Notes) -> Vec<Found> {
     let mut results = Vec::new();
+    let mut unresolved = Tally::default();
+    if direction == Direction::Up {
+        unresolved.count(index, &roots);
+    }
     for root in roots {
-        let mut tree = Tree {
-            index,
-            direction,
-            graph: Graph::new(),
-            undrawn: BTreeMap::new(),
-            results: vec![related(index, root, "", 0)],
-        };
+        let (mut graph, mut undrawn) = (Graph::new(), BTreeMap::new());
         let (mut frontier, mut depth) = (vec![root], 0);
-        while depth < max_depth && !frontier.is_empty() && tree.graph.len() + frontier.len() <= MAX_FUNCTIONS {
-            frontier = expand(index, &mut tree.graph, &frontier, direction);
+        while depth < max_depth && !frontier.is_empty() && graph.len() + frontier.len() <= MAX_FUNCTIONS {
+            frontier = expand(index, &mut graph, &frontier, direction);
             depth += 1;
-            tree.undrawn.extend(frontier.iter().map(|&def| (def, depth)));
+            undrawn.extend(frontier.iter().map(|&def| (def, depth)));
         }
+        if direction == Direction::Up {
+            // Those that seem to have no callers matter most.
+            let mut callers: Vec<_> = graph.keys().copied().filter(|def| *def != root).collect();
+            callers.sort_by_key(|def| !graph[def].is_empty());
+            unresolved.estimate(index, &callers);
+        }
+        let first = vec![related(index, root, "", 0)];
+        let mut tree = Tree { index, direction, graph, undrawn, results: first, unresolved: &unresolved };
         if !frontier.is_empty() {
             let remedy = if depth == max_depth { "raise --depth" } else { "start from one of them" };
             notes
@@ -108,11 +119,16 @@ fn trees(index: &Index, roots: Vec<DefRef>, direction: Direction, max_depth: u32
         }
         tree.draw(root, 1, "");
         if tree.results.len() == 1 {
-            let what = if direction == Direction::Up { "has no callers" } else { "calls nothing" };
+            let what = match direction {
+                Direction::Up if unresolved.has(root.name(index)) => "has no resolved callers",
+                Direction::Up => "has no callers",
+                Direction::Down => "calls nothing",
+            };
             notes.remark(format!("{} {what} in the workspace", symbol::of(index, root)));
         }
         results.append(&mut tree.results);
     }
+    unresolved.report(None, notes);
     results
 }
 
@@ -176,6 +192,8 @@ pub fn chain(index: &Index, targets: &[Target], goal: Target, notes: &mut Notes)
     let is_test = |def: DefRef| area_at(index, def.file, Some(def.id)) == Area::Test;
     // A mock must not make a path that the product lacks.
     let allows_tests = starts.iter().all(|def| is_test(*def)) || goals.iter().all(|def| is_test(*def));
+    let mut unresolved = Tally::default();
+    unresolved.count(index, &goals);
     let mut sides = [Side::new(&starts, Direction::Down), Side::new(&goals, Direction::Up)];
     let meeting = loop {
         let [down, up] = &sides;
@@ -198,6 +216,9 @@ pub fn chain(index: &Index, targets: &[Target], goal: Target, notes: &mut Notes)
                     "no chain of calls among {}{extent}; `cx-refs --depth N` shows where callers end",
                     count_of(explored, "function")
                 ));
+                let callers = sides[1].graph.keys().copied().filter(|def| !goals.contains(def));
+                unresolved.estimate(index, &Vec::from_iter(callers));
+                unresolved.report(None, notes);
                 return Vec::new();
             }
         }
@@ -215,5 +236,6 @@ pub fn chain(index: &Index, targets: &[Target], goal: Target, notes: &mut Notes)
     if results.iter().any(|found| found.record.confidence != Some(Confidence::Exact)) {
         notes.remark("the steps marked `likely` depend on what an interface or a variable holds at run time");
     }
+    unresolved.report(None, notes);
     results
 }

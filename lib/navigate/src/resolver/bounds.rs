@@ -9,7 +9,7 @@ use cx_facts::{ExprId, Space};
 use cx_store::FileId;
 use rustc_hash::FxHashMap;
 
-use super::{Meaning, Module};
+use super::{Doubt, Meaning, Module};
 use crate::DefRef;
 
 /// Past these limits a question goes unanswered, which lowers its confidence.
@@ -35,8 +35,8 @@ enum Answer<'a> {
     /// Being worked out, at this depth.
     Pending(usize),
     /// Cut short by a question that is still pending.
-    Provisional(Meaning<'a>),
-    Done(Meaning<'a>),
+    Provisional(Meaning<'a>, Doubt),
+    Done(Meaning<'a>, Doubt),
 }
 
 #[derive(Default)]
@@ -44,6 +44,8 @@ pub struct Bounds<'a> {
     answers: RefCell<FxHashMap<Question<'a>, Answer<'a>>>,
     /// The provisional answers in their order, each with the shallowest pending question that any up to it ran into.
     provisional: RefCell<Vec<(Question<'a>, usize)>>,
+    /// Those of the current work.
+    pub doubt: Cell<Doubt>,
     depth: Cell<usize>,
     /// Since the outermost question was asked.
     steps: Cell<u32>,
@@ -68,6 +70,7 @@ impl<'a> Bounds<'a> {
         self.steps.set(if depth == 0 { 0 } else { self.steps.get().saturating_add(1) });
         if depth > MAX_DEPTH || self.steps.get() > MAX_STEPS || !self.has_stack() {
             self.cycle_depth.set(Some(0));
+            self.add_doubt(Doubt::OPEN);
             return T::default();
         }
         self.depth.set(depth + 1);
@@ -83,12 +86,16 @@ impl<'a> Bounds<'a> {
     /// out better, but to ask afresh inside the cycle would try every path round it.
     pub fn remember(&self, question: Question<'a>, work: impl FnOnce() -> Meaning<'a>) -> Meaning<'a> {
         match self.answers.borrow().get(&question) {
-            Some(Answer::Done(meaning)) => return meaning.clone(),
+            Some(Answer::Done(meaning, doubt)) => {
+                self.add_doubt(*doubt);
+                return meaning.clone();
+            }
             Some(Answer::Pending(depth)) => {
                 self.note_cycle(Some(*depth));
                 return Meaning::Unknown;
             }
-            Some(Answer::Provisional(meaning)) => {
+            Some(Answer::Provisional(meaning, doubt)) => {
+                self.add_doubt(*doubt);
                 self.note_cycle(self.provisional_depth());
                 return meaning.clone();
             }
@@ -97,15 +104,17 @@ impl<'a> Bounds<'a> {
         let (depth, earlier_provisional) = (self.depth.get(), self.provisional.borrow().len());
         self.answers.borrow_mut().insert(question.clone(), Answer::Pending(depth));
         let outer_cycle = self.cycle_depth.take();
+        let outer_doubt = self.doubt.take();
         let meaning = self.nested(work).within_size();
+        let doubt = self.doubt.replace(self.doubt.get().and(outer_doubt));
         if let Some(cycle) = self.cycle_depth.get().filter(|cycle| *cycle < depth) {
             let shallowest = self.provisional_depth().map_or(cycle, |other| other.min(cycle));
             self.provisional.borrow_mut().push((question.clone(), shallowest));
-            self.answers.borrow_mut().insert(question, Answer::Provisional(meaning.clone()));
+            self.answers.borrow_mut().insert(question, Answer::Provisional(meaning.clone(), doubt));
             self.note_cycle(outer_cycle);
         } else {
             self.forget_provisional(earlier_provisional);
-            self.answers.borrow_mut().insert(question, Answer::Done(meaning.clone()));
+            self.answers.borrow_mut().insert(question, Answer::Done(meaning.clone(), doubt));
             self.cycle_depth.set(outer_cycle);
         }
         meaning
@@ -119,6 +128,19 @@ impl<'a> Bounds<'a> {
         for (question, _) in self.provisional.borrow_mut().drain(kept..) {
             self.answers.borrow_mut().remove(&question);
         }
+    }
+
+    pub fn add_doubt(&self, doubt: Doubt) {
+        self.doubt.set(self.doubt.get().and(doubt));
+    }
+
+    /// The result of `work`, and whether that ran into a pending question.
+    pub fn watching_cycles<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let outer_cycle = self.cycle_depth.take();
+        let result = work();
+        let is_cyclic = self.cycle_depth.get().is_some();
+        self.note_cycle(outer_cycle);
+        (result, is_cyclic)
     }
 
     fn note_cycle(&self, depth: Option<usize>) {

@@ -4,7 +4,7 @@ use cx_facts::{ExprId, Flags};
 use cx_record::Kind;
 use cx_store::FileId;
 
-use super::{Bindings, Hit, Operator, Param, Resolver, Value, Values};
+use super::{Bindings, Doubt, Hit, Operator, Param, Resolver, Value, Values};
 use crate::DefRef;
 use crate::rules::Rules;
 
@@ -57,7 +57,10 @@ impl<'a> Resolver<'a> {
     ) -> Option<Signature<'a>> {
         self.nested(|| match callee {
             Value::Callable(hits) => self.signature(&choose(hits)?),
-            Value::Type(_) => Some(self.construction(rules, callee, choose)),
+            Value::Type(_) => {
+                // What the class is stays certain, whatever its constructor is.
+                Some(self.without_doubt(|| self.construction(rules, callee, choose)))
+            }
             Value::Module(module) => self.signature_for(rules, &self.value_of(rules.whole(self, module)?), choose),
             Value::Outside(name, _) => self.function_type(rules, &rules.library().function(name)?, choose),
             Value::Union(alternatives) => alternatives.iter().find_map(|one| self.signature_for(rules, one, choose)),
@@ -114,14 +117,39 @@ impl<'a> Resolver<'a> {
     /// The signature that `count` arguments select, of which `args` are the first.
     fn selected(&self, file: FileId, callee: &Value<'a>, args: &[ExprId], count: usize) -> Option<Signature<'a>> {
         self.signature_for(self.rules(file), callee, &|hits| {
-            self.choose_overload(file, hits, args, count).into_iter().next()
+            let chosen = self.choose_overload(file, hits, args, count);
+            if args.len() == count && self.rules(file).inherits_overloads() && !self.settle_result(&chosen, count) {
+                self.doubt(Doubt::OPEN);
+            }
+            chosen.into_iter().next()
         })
     }
 
+    /// Whether the overloads that were chosen take `count` arguments, and agree on the type of their result.
+    fn settle_result(&self, chosen: &[Hit<'a>], count: usize) -> bool {
+        let mut signatures = chosen.iter().filter_map(|hit| Some((hit, self.without_doubt(|| self.signature(hit))?)));
+        let Some((hit, first)) = signatures.next() else { return true };
+        self.takes_count(hit, &first, count) && signatures.all(|(_, other)| other.result.is_same_type(&first.result))
+    }
+
     pub(super) fn call(&self, file: FileId, callee: &Value<'a>, args: &[ExprId]) -> Value<'a> {
-        if let Value::Union(alternatives) = callee {
-            return Value::union(alternatives.iter().map(|one| self.call(file, one, args)));
+        let is_one_of_several = self.bounds.doubt.get().has(Doubt::SEVERAL);
+        let callees = match callee {
+            Value::Union(alternatives) => alternatives.to_vec(),
+            Value::Callable(hits) if hits.len() > 1 && (is_one_of_several || self.are_alternatives(hits)) => {
+                self.rival_sets(file, hits).into_iter().map(|set| Value::Callable(set.into())).collect()
+            }
+            _ => return self.call_one(file, callee, args),
+        };
+        let results = callees.iter().map(|one| self.call_one(file, one, args));
+        if is_one_of_several || matches!(callee, Value::Callable(_)) {
+            self.one_of(results)
+        } else {
+            Value::union(results)
         }
+    }
+
+    fn call_one(&self, file: FileId, callee: &Value<'a>, args: &[ExprId]) -> Value<'a> {
         match (self.selected(file, callee, args, args.len()), callee) {
             (Some(signature), _) => self.instantiate(file, &signature, args, &signature.result).without_free_params(),
             // A variant with a payload is called, and is of its enum.

@@ -2,8 +2,9 @@
 
 use cx_facts::{Flags, Space};
 use cx_record::Kind;
+use rustc_hash::FxHashSet;
 
-use super::{Hit, Meaning, Param, Question, Resolver, Value, Values};
+use super::{Doubt, Hit, Meaning, Param, Question, Resolver, Value, Values};
 use crate::DefRef;
 use crate::rules::Rules;
 
@@ -94,11 +95,15 @@ impl<'a> Resolver<'a> {
                     self.member(rules, one, name, space)
                 }
             };
-            return merge(alternatives.iter().map(member));
+            return self.merge(alternatives.iter().map(member));
         }
         let mut hits: Vec<Hit<'a>> = Vec::new();
         let mut otherwise = None;
-        for holder in self.lineage(of) {
+        let (lineage, doubt_of_ancestors) = self.doubted(|| self.lineage(of));
+        for (distance, holder) in lineage.into_iter().enumerate() {
+            if distance > 0 && hits.is_empty() {
+                self.doubt(doubt_of_ancestors);
+            }
             let found = match &holder {
                 Value::Object(def, args) => {
                     let rules = self.rules(def.file);
@@ -127,6 +132,11 @@ impl<'a> Resolver<'a> {
             if !hits.is_empty() && !gathers_overloads {
                 break;
             }
+        }
+        // Without static types, what a class lacks may be in a subclass or a mixin, and not in its library.
+        let is_own = matches!(of, Value::Object(..) | Value::Param(_));
+        if hits.is_empty() && is_own && rules.is_dynamic() && !rules.library().has_member(name) {
+            self.doubt(Doubt::UNFOUND);
         }
         Meaning::of(hits)
             .or_else(|| {
@@ -167,7 +177,7 @@ impl<'a> Resolver<'a> {
             }
             _ => {}
         }
-        let result = self.lineage(of).iter().find_map(|holder| match holder {
+        let result = self.without_doubt(|| self.lineage(of)).iter().find_map(|holder| match holder {
             Value::Builtin(name, args) => rules.library().operate(name, args, operator),
             _ => {
                 let mut method = self.operator_method(operator, holder).pop()?;
@@ -241,29 +251,28 @@ impl<'a> Resolver<'a> {
             .map(|member| Hit { def: member, bindings: self.bind(*def, args) })
             .collect()
     }
-}
 
-/// The definitions of all alternatives; failing any, their values.
-fn merge<'a>(meanings: impl Iterator<Item = Meaning<'a>>) -> Meaning<'a> {
-    let (mut hits, mut values, mut has_unknown) = (Vec::<Hit<'a>>::new(), Vec::new(), false);
-    for meaning in meanings {
-        match meaning {
-            Meaning::Unknown => has_unknown = true,
-            Meaning::Value(value) => values.push(value),
-            Meaning::Defs(found) => {
-                for hit in found {
-                    if !hits.iter().any(|known| known.def == hit.def) {
-                        hits.push(hit);
-                    }
-                }
+    /// The definitions of all alternatives; failing any, their values.
+    fn merge(&self, meanings: impl Iterator<Item = Meaning<'a>>) -> Meaning<'a> {
+        let (mut hits, mut values, mut has_unknown) = (Vec::new(), Vec::new(), false);
+        let mut seen = FxHashSet::default();
+        for meaning in meanings {
+            match meaning {
+                Meaning::Unknown => has_unknown = true,
+                Meaning::Value(value) => values.push(value),
+                Meaning::Defs(found) => hits.extend(found.into_iter().filter(|hit| seen.insert(hit.def))),
             }
         }
+        // Of a declared union a test may have picked the alternative. Here the member may be a library's.
+        if !hits.is_empty() && !values.is_empty() && self.bounds.doubt.get().has(Doubt::SEVERAL) {
+            self.doubt(Doubt::OPEN);
+        }
+        let is_typed = values.iter().any(|value| !matches!(value, Value::Outside(..)));
+        if is_typed {
+            values.retain(|value| !matches!(value, Value::Outside(..)));
+        }
+        Meaning::of(hits).unwrap_or_else(|| {
+            if has_unknown && !is_typed { Meaning::Unknown } else { Meaning::Value(Value::union(values)) }
+        })
     }
-    let is_typed = values.iter().any(|value| !matches!(value, Value::Outside(..)));
-    if is_typed {
-        values.retain(|value| !matches!(value, Value::Outside(..)));
-    }
-    Meaning::of(hits).unwrap_or_else(|| {
-        if has_unknown && !is_typed { Meaning::Unknown } else { Meaning::Value(Value::union(values)) }
-    })
 }

@@ -4,9 +4,12 @@
 
 mod bounds;
 mod calls;
+mod doubt;
 mod library;
 mod members;
+mod misfits;
 mod overloads;
+mod signatures;
 mod value;
 
 use std::cell::RefCell;
@@ -20,9 +23,11 @@ use rustc_hash::FxHashMap;
 use crate::DefRef;
 use crate::rules::{self, Rules};
 use bounds::{Bounds, Question};
+pub use doubt::Doubt;
 pub use library::Library;
 pub use members::Operator;
 pub use overloads::is_same_list;
+pub use signatures::TypeKey;
 pub use value::{Bindings, Hit, Meaning, Module, Param, Value, Values};
 
 /// Holds what one thread has worked out so far.
@@ -31,13 +36,18 @@ pub struct Resolver<'a> {
     pub includes: rules::Includes<'a>,
     namesakes: RefCell<FxHashMap<&'a str, Rc<[DefRef]>>>,
     files_by_key: RefCell<FxHashMap<String, Rc<[FileId]>>>,
+    pub kin: crate::hierarchy::Kin<'a>,
+    /// Whether a module that is not found is looked for by the end of its path. No answer is then exact.
+    pub guesses_modules: bool,
+    signatures: signatures::Indexes<'a>,
+    unfinished: RefCell<FxHashMap<(FileId, ExprId), Value<'a>>>,
     bounds: Bounds<'a>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let (includes, namesakes, files_by_key, bounds) = Default::default();
-        Self { index, includes, namesakes, files_by_key, bounds }
+        let (includes, namesakes, files_by_key, kin, signatures, unfinished, bounds) = Default::default();
+        Self { index, includes, namesakes, files_by_key, kin, guesses_modules: false, signatures, unfinished, bounds }
     }
 
     /// For any function that may come to call itself. Past the limits of depth and steps it gives the default.
@@ -96,7 +106,7 @@ impl<'a> Resolver<'a> {
             .unwrap_or(&Expr::Unknown)
     }
 
-    fn name(&self, file: FileId, id: NameId) -> &'a str {
+    pub fn name(&self, file: FileId, id: NameId) -> &'a str {
         let outline = self.outline(file);
         if id.index() < outline.names.len() { outline.name(id) } else { self.index.facts(file).name(id) }
     }
@@ -117,22 +127,19 @@ impl<'a> Resolver<'a> {
 
     /// The definitions directly inside `parent`.
     pub fn children(&self, parent: DefRef) -> impl Iterator<Item = DefRef> + use<'a> {
-        let (outline, file) = (self.outline(parent.file), parent.file);
-        let after = outline.defs().skip(parent.id.index() + 1);
-        after.filter(move |(_, def)| def.parent == Some(parent.id)).map(move |(id, _)| DefRef { file, id })
+        self.outline(parent.file).children(parent.id).map(move |id| DefRef { id, ..parent })
     }
 
     /// The definitions called `name` that belong to `owner`, and are written inside `parent`.
     fn named(&self, file: FileId, parent: Option<DefId>, owner: &str, name: &str) -> Vec<DefRef> {
         let outline = self.outline(file);
-        let Some(position) = outline.names.position(name).filter(|_| self.bounds.has_stack()) else {
-            return Vec::new();
-        };
-        let name = NameId(position as u32);
-        let is_it = |def: &Def| {
-            def.name == name && def.parent == parent && def.kind != Kind::Impl && outline.name(def.owner) == owner
-        };
-        outline.defs().filter(|(_, def)| is_it(def)).map(|(id, _)| DefRef { file, id }).collect()
+        let id_of = |name: &str| outline.names.position(name).map(|position| NameId(position as u32));
+        let Some(name) = id_of(name).filter(|_| self.bounds.has_stack()) else { return Vec::new() };
+        let ids = id_of(owner).into_iter().flat_map(|owner| outline.named(parent, owner, name));
+        let mut defs: Vec<_> =
+            ids.filter(|&id| outline.def(id).kind != Kind::Impl).map(|id| DefRef { file, id }).collect();
+        defs.sort();
+        defs
     }
 
     /// The definitions called `name` directly inside `parent`, or at the top level.
@@ -154,10 +161,8 @@ impl<'a> Resolver<'a> {
         scope: Option<DefId>,
         alias: &'a str,
     ) -> impl Iterator<Item = &'a Import> + use<'a> {
-        let outline = self.outline(file);
-        outline.imports.iter().filter(move |import| {
-            import.scope == scope && !import.flags.has(Flags::LOCAL) && outline.name(import.alias) == alias
-        })
+        let imports = self.outline(file).imports_as(alias);
+        imports.filter(move |import| import.scope == scope && !import.flags.has(Flags::LOCAL))
     }
 
     /// Drops the definitions that cannot be meant in `space`.
@@ -175,7 +180,13 @@ impl<'a> Resolver<'a> {
     pub fn meaning(&self, file: FileId, id: ExprId) -> Meaning<'a> {
         match self.expr(file, id) {
             _ if !self.bounds.has_stack() => Meaning::Unknown,
-            Expr::Unknown => Meaning::Unknown,
+            Expr::Unknown | Expr::Nothing => Meaning::Unknown,
+            Expr::Local(_, held) => Meaning::Value(self.nested(|| self.value(file, *held))),
+            Expr::Either(parts) => {
+                let work = || Meaning::Value(self.either(file, id, parts));
+                let finished = self.bounds.remember(Question::Expr(file, id), work).known();
+                finished.unwrap_or_else(|| Meaning::Value(self.so_far(file, id)))
+            }
             Expr::Def(id) => Meaning::Defs(vec![DefRef { file, id: *id }.into()]),
             expr => self.bounds.remember(Question::Expr(file, id), || self.work_out(file, expr)),
         }
@@ -185,6 +196,9 @@ impl<'a> Resolver<'a> {
         let rules = self.rules(file);
         match expr {
             Expr::Name { name, space, scope } => rules.name(self, file, *scope, self.name(file, *name), *space),
+            Expr::Module(spelling) if rules.has_computed_imports() => {
+                rules.module(self, file, self.name(file, *spelling))
+            }
             Expr::Module(spelling) => {
                 let (spelling, folder) =
                     (self.name(file, *spelling), cx_record::path::folder_of(self.index.path(file)));
@@ -244,7 +258,14 @@ impl<'a> Resolver<'a> {
         if hits.first().is_some_and(is_function) {
             return Value::Callable(hits.into_iter().filter(is_function).collect());
         }
-        Value::union(hits.iter().filter(|hit| !is_function(hit)).map(|hit| self.value_of_def(hit)))
+        let values = hits.iter().filter(|hit| !is_function(hit)).map(|hit| self.value_of_def(hit));
+        if self.are_alternatives(&hits) { self.one_of(values) } else { Value::union(values) }
+    }
+
+    /// Whether several of these stand under different conditions.
+    pub fn are_alternatives(&self, hits: &[Hit<'a>]) -> bool {
+        let mut conditional = hits.iter().map(|hit| hit.def).filter(|def| self.def(*def).flags.has(Flags::CONDITIONAL));
+        conditional.next().is_some_and(|first| conditional.any(|other| other != first))
     }
 
     fn value_of_def(&self, hit: &Hit<'a>) -> Value<'a> {
@@ -277,7 +298,11 @@ impl<'a> Resolver<'a> {
     /// A definition's stored value: a variable's type, a function's signature, an alias's target.
     pub fn declared(&self, hit: &Hit<'a>) -> Value<'a> {
         let stored = || Meaning::Value(self.value(hit.def.file, self.def(hit.def).value));
-        self.value_of(self.bounds.remember(Question::Declared(hit.def), stored)).substitute(&hit.bindings)
+        let value = match self.bounds.remember(Question::Declared(hit.def), stored) {
+            Meaning::Unknown => self.so_far(hit.def.file, self.def(hit.def).value),
+            stored => self.value_of(stored),
+        };
+        value.substitute(&hit.bindings)
     }
 
     fn evaluate(&self, file: FileId, expr: &'a Expr) -> Value<'a> {
@@ -285,8 +310,12 @@ impl<'a> Resolver<'a> {
         let value = |id: &ExprId| self.value(file, *id);
         let operate = |operator: Operator, id: &ExprId| self.operate(rules, operator, &value(id));
         match expr {
-            Expr::Local(_, id) => value(id),
             Expr::Call { callee, args } => self.call(file, &value(callee), args),
+            Expr::Otherwise { of, fallback } => {
+                let (found, doubt) = self.doubted(|| value(of));
+                self.doubt(if found.is_known() { doubt } else { Doubt::default() });
+                found.known().unwrap_or_else(|| value(fallback))
+            }
             Expr::Instance { of, args } => match self.meaning(file, *of) {
                 // A variant with fields is a type of its own in patterns and literals.
                 Meaning::Defs(hits) if self.def(hits[0].def).kind == Kind::Variant => {
@@ -297,8 +326,13 @@ impl<'a> Resolver<'a> {
             Expr::Builtin { name, args } => rules.library().normalise(self.name(file, *name), self.values(file, args)),
             Expr::Tuple(parts) => Value::Tuple(self.values(file, parts)),
             Expr::Union(parts) => Value::union(parts.iter().map(value)),
-            Expr::Function { params, result } => Value::Function(self.values(file, params), value(result).into()),
-            Expr::Narrowed { of, test, holds } => rules.narrow(self, value(of), &value(test), *holds),
+            Expr::Function { params, result } => {
+                Value::Function(self.without_doubt(|| self.values(file, params)), value(result).into())
+            }
+            Expr::Narrowed { of, test, holds } => {
+                let value_of = value(of);
+                self.without_doubt(|| rules.narrow(self, value_of, &value(test), *holds))
+            }
             Expr::Index(of) => operate(Operator::Index, of),
             Expr::Element(of) => operate(Operator::Element, of),
             Expr::Key(of) => operate(Operator::Key, of),
@@ -325,6 +359,9 @@ impl<'a> Resolver<'a> {
                 .map(|signature| signature.result.without_free_params())
                 .unwrap_or_default(),
             Expr::Unknown
+            | Expr::Nothing
+            | Expr::Local(..)
+            | Expr::Either(_)
             | Expr::Def(_)
             | Expr::Name { .. }
             | Expr::Module(_)
@@ -343,10 +380,10 @@ impl<'a> Resolver<'a> {
 
     pub fn type_params(&self, def: DefRef) -> Vec<Param> {
         let outline = self.outline(def.file);
-        let own = outline.defs().skip(def.id.index() + 1);
+        let own = (def.id.0 + 1..).map(DefId).zip(&outline.defs[def.id.index() + 1..]);
         let own = own.take_while(|(_, next)| next.kind == Kind::TypeParameter && next.parent == Some(def.id));
         let own: Vec<_> = own.map(|(id, _)| Param::Def(DefRef { id, ..def })).collect();
-        if own.is_empty() { self.rules(def.file).implied_type_params(self, def) } else { own }
+        if own.is_empty() { self.without_doubt(|| self.rules(def.file).implied_type_params(self, def)) } else { own }
     }
 
     /// The type as its own members see it, with its parameters as its arguments.

@@ -20,7 +20,7 @@ pub enum Module {
 }
 
 /// Stands for a type that a use of a generic definition fills in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Param {
     /// A type parameter; or a class or trait, for the type of its `this`.
     Def(DefRef),
@@ -28,7 +28,7 @@ pub enum Param {
     Free(u8),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Value<'a> {
     #[default]
     Unknown,
@@ -52,7 +52,7 @@ pub enum Value<'a> {
 pub type Bindings<'a> = Vec<(Param, Value<'a>)>;
 
 /// A definition, with what its type parameters stand for where it was found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Hit<'a> {
     pub def: DefRef,
     pub bindings: Bindings<'a>,
@@ -96,7 +96,17 @@ impl<'a> Meaning<'a> {
 
     /// `None` unless it is something of the workspace.
     pub fn inside(self) -> Option<Self> {
-        matches!(self, Self::Defs(_) | Self::Value(Value::Module(_))).then_some(self)
+        self.is_inside().then_some(self)
+    }
+
+    pub fn is_inside(&self) -> bool {
+        matches!(self, Self::Defs(_)) || self.modules().next().is_some()
+    }
+
+    /// The modules that it may be, the likeliest first.
+    pub fn modules(&self) -> impl Iterator<Item = &Module> {
+        let alternatives = if let Self::Value(value) = self { value.alternatives() } else { &[] };
+        alternatives.iter().filter_map(|one| if let Value::Module(module) = one { Some(module) } else { None })
     }
 
     pub fn hits(&self) -> &[Hit<'a>] {

@@ -12,6 +12,7 @@ mod rust;
 mod scala;
 mod shell;
 mod swift;
+mod tails;
 mod typescript;
 
 use cx_facts::{Def, DefId, Flags, Space};
@@ -55,6 +56,12 @@ pub fn are_compatible(one: Lang, other: Lang) -> bool {
     family(one) == family(other)
 }
 
+/// Whether cx reads the uses of names in a language.
+pub fn has_references(lang: Lang) -> bool {
+    use Lang::{Css, Html, Json, Markdown, Proto, Sql, Text, Toml, Xml, Yaml};
+    !matches!(lang, Proto | Sql | Markdown | Yaml | Toml | Json | Xml | Html | Css | Text)
+}
+
 pub trait Rules: Sync {
     fn library(&self) -> &'static Library;
 
@@ -68,10 +75,21 @@ pub trait Rules: Sync {
         space: Space,
     ) -> Meaning<'a>;
 
-    /// The module that an import in `file` spells so. It must be the same for all files of a folder.
+    /// The module that an import in `file` spells so. Unless imports are computed, it must be the same for all files of
+    /// a folder.
     fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a>;
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a>;
+
+    /// Whether the path of an import may hold variables.
+    fn has_computed_imports(&self) -> bool {
+        false
+    }
+
+    /// Whether a value may have members that its type does not declare.
+    fn is_dynamic(&self) -> bool {
+        false
+    }
 
     /// The one definition that a module as a whole stands for, if any.
     fn whole<'a>(&self, _: &Resolver<'a>, _: &Module) -> Option<Meaning<'a>> {
@@ -216,6 +234,15 @@ pub trait Rules: Sync {
         let is_scoped = found.flags.has(Flags::LOCAL) && !matches!(found.kind, Kind::Field | Kind::Method);
         !is_scoped || file == def.file
     }
+}
+
+/// Whether a list of words, such as that of a standard library's modules, has `word`.
+fn is_listed(list: &str, word: &str) -> bool {
+    let is_whole = |at: usize| {
+        let is_gap = |side: Option<char>| side.is_none_or(char::is_whitespace);
+        is_gap(list[..at].chars().next_back()) && is_gap(list[at + word.len()..].chars().next())
+    };
+    !word.is_empty() && list.match_indices(word).any(|(at, _)| is_whole(at))
 }
 
 /// The files called `name` in the folder of `file` and in those above it, nearest first.

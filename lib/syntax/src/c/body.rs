@@ -83,7 +83,10 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "conditional_expression" => {
             read(b, "condition");
             let branches = ["consequence", "alternative"].map(|branch| b.visit(node.field(branch), usage, visit));
-            branches[usize::from(node.field("consequence").is_none_or(|first| first.is("null")))]
+            // A literal beside a pointer is a null pointer.
+            let is_literal = |value: &ExprId| matches!(b.expr(*value), Expr::Builtin { .. });
+            let others: Vec<_> = branches.into_iter().filter(|value| !is_literal(value)).collect();
+            if others.is_empty() { branches[0] } else { b.branch_value(others) }
         }
         "offsetof_expression" => {
             let of = written_type(b, node);

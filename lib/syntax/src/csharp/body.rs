@@ -198,7 +198,7 @@ fn number_type(node: Node<'_>, text: &str) -> &'static str {
 /// The value of a choice among `values`, of which `null` says nothing.
 fn common(b: &mut Builder<'_>, values: Vec<ExprId>) -> ExprId {
     let null = b.builtin("null", &[]);
-    b.either(values.into_iter().filter(|value| *value != null))
+    b.branch_value(values.into_iter().filter(|value| *value != null))
 }
 
 /// The base class may be written in another part of a partial class, so the rules find it, as the member `base`.

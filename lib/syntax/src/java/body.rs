@@ -57,7 +57,8 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "ternary_expression" => {
             read(b, "condition");
             let branches = ["consequence", "alternative"].map(|branch| b.visit(node.field(branch), usage, visit));
-            branches[usize::from(node.field("consequence").is_some_and(|first| first.is("null_literal")))]
+            let null = b.builtin("null", &[]);
+            b.branch_value(branches.into_iter().filter(|value| *value != null))
         }
         "array_access" => {
             let array = b.visit(node.field("array"), usage, visit);

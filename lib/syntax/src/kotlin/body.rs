@@ -221,7 +221,7 @@ fn binary(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 fn common(b: &mut Builder<'_>, mut values: Vec<ExprId>) -> ExprId {
     let null = b.builtin("null", &[]);
     values.retain(|value| *value != null);
-    b.either(values)
+    b.branch_value(values)
 }
 
 /// Whether the code after a branch is never reached from it.

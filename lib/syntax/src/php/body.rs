@@ -52,7 +52,21 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "anonymous_class" => class(b, node),
         "anonymous_function" | "arrow_function" => closure(b, node),
         "assignment_expression" | "reference_assignment_expression" => assignment(b, node),
-        "augmented_assignment_expression" if node.has("??=") => assignment(b, node),
+        "augmented_assignment_expression" if node.has("??=") => b.perhaps(|b| assignment(b, node)),
+        "null" => b.nothing(),
+        "throw_expression" => {
+            b.visit_children(node, visit);
+            b.nothing()
+        }
+        "match_expression" => {
+            read(b, "condition");
+            let values = b.alternatives(node.items("body"), true, visit);
+            b.one_of(values)
+        }
+        "match_conditional_expression" | "match_default_expression" => {
+            read(b, "conditional_expressions");
+            read(b, "return_expression")
+        }
         "subscript_expression" => {
             let of = b.visit(node.first(), Usage::READ, visit);
             node.children().skip(1).for_each(|index| _ = visit(b, index, Usage::READ));
@@ -65,14 +79,15 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             ExprId::UNKNOWN
         }
         "binary_expression" => {
-            let sides = [read(b, "left"), read(b, "right")];
-            if node.has("??") { b.either(sides) } else { ExprId::UNKNOWN }
+            let sides = [read(b, "left"), b.perhaps(|b| read(b, "right"))];
+            if node.has("??") { b.one_of(sides) } else { ExprId::UNKNOWN }
         }
         "conditional_expression" => {
             let condition = read(b, "condition");
-            let then = node.field("body").map_or(condition, |then| narrowed(b, node.field("condition"), then));
-            let otherwise = read(b, "alternative");
-            b.either([then, otherwise])
+            let read_then = |b: &mut Builder<'_>, then| b.perhaps(|b| narrowed(b, node.field("condition"), then));
+            let then = node.field("body").map_or(condition, |then| read_then(b, then));
+            let otherwise = b.perhaps(|b| read(b, "alternative"));
+            b.one_of([then, otherwise])
         }
         "string" | "encapsed_string" | "heredoc" | "nowdoc" | "shell_command_expression" => {
             b.span(node, Role::String);
@@ -103,22 +118,37 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             b.visit(node.first(), Usage::WRITE, visit);
             b.visit(node.field("right"), Usage::READ, visit);
         }
-        "if_statement" | "else_if_clause" => {
+        "if_statement" => conditional(b, node),
+        "else_if_clause" => {
             for part in node.children() {
                 narrowed(b, node.field("condition").filter(|_| part.role() == "body"), part);
             }
         }
+        "case_statement" | "default_statement" => _ = b.perhaps(|b| b.visit_children(node, visit)),
+        "while_statement" | "do_statement" => _ = b.repeatedly(|b| b.visit_children(node, visit)),
+        "for_statement" => {
+            b.visit(node.field("initialize"), Usage::READ, visit);
+            let parts = node.children().filter(|part| !matches!(part.role(), "initialize" | "update"));
+            b.repeatedly(|b| parts.chain(node.fields("update")).for_each(|part| _ = visit(b, part, Usage::READ)));
+        }
+        "try_statement" => {
+            let handlers = node.children().filter(|part| part.is("catch_clause"));
+            b.attempt(&Vec::from_iter(node.field("body")), handlers, visit);
+            b.visit(node.child("finally_clause"), Usage::READ, visit);
+        }
         "foreach_statement" => {
             let over = b.visit(node.first(), Usage::READ, visit);
             let element = b.derive(over, Expr::Element);
-            match node.children().nth(1) {
-                Some(pair) if pair.is("pair") => {
-                    let targets = pair.children().zip([ExprId::UNKNOWN, element]);
-                    targets.for_each(|(target, value)| variables::assign(b, target, value));
+            b.repeatedly(|b| {
+                match node.children().nth(1) {
+                    Some(pair) if pair.is("pair") => {
+                        let targets = pair.children().zip([ExprId::UNKNOWN, element]);
+                        targets.for_each(|(target, value)| variables::assign(b, target, value));
+                    }
+                    target => target.into_iter().for_each(|target| variables::assign(b, target, element)),
                 }
-                target => target.into_iter().for_each(|target| variables::assign(b, target, element)),
-            }
-            b.visit(node.field("body"), Usage::READ, visit);
+                b.visit(node.field("body"), Usage::READ, visit);
+            });
         }
         "catch_clause" => {
             let caught = types::written(b, node.field("type"));
@@ -133,6 +163,20 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "goto_statement" | "named_label_statement" | "namespace_name" => {}
         _ => _ = b.visit_children(node, visit),
     }
+}
+
+fn conditional(b: &mut Builder<'_>, node: Node<'_>) {
+    let (condition, body) = (node.field("condition"), node.field("body"));
+    b.visit(condition, Usage::READ, visit);
+    let mut fork = b.fork();
+    b.branch(&mut fork, body, |b| body.map(|body| narrowed(b, condition, body)));
+    for clause in node.fields("alternative") {
+        b.branch(&mut fork, Some(clause), |b| visit(b, clause, Usage::READ));
+    }
+    if !node.has("else_clause") {
+        b.branch(&mut fork, None, |_| ());
+    }
+    b.join(fork);
 }
 
 /// An instance of the class that stands before `::`, or after `new` or `instanceof`.
@@ -170,16 +214,14 @@ fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 /// Reads `node` knowing that `condition` holds.
 fn narrowed(b: &mut Builder<'_>, condition: Option<Node<'_>>, node: Node<'_>) -> ExprId {
     let Some((variable, class)) = condition.and_then(instance_test) else { return visit(b, node, Usage::READ) };
-    let Some(outer) = variables::local(b, variable) else { return visit(b, node, Usage::READ) };
+    if variables::local(b, variable).is_none() {
+        return visit(b, node, Usage::READ);
+    }
     // Its uses were recorded when the condition was read.
     let uses = b.refs.len();
     let (name, tested) = (b.name(variable), types::instance_of(b, class, Role::Type));
     b.refs.truncate(uses);
-    // A scope would end the variables that the branch introduces, so the narrowing is undone by hand.
-    b.narrow(name, tested);
-    let value = visit(b, node, Usage::READ);
-    b.bind(name, outer);
-    value
+    b.narrowing(&[(name, tested)], |b| visit(b, node, Usage::READ))
 }
 
 /// The variable and the class of an `instanceof` that the condition implies.

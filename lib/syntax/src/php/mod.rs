@@ -144,7 +144,13 @@ fn properties(b: &mut Builder<'_>, node: Node<'_>) {
     let hooks = node.child("property_hook_list");
     for element in node.children().filter(|part| part.is("property_element")) {
         let id = define(b, node, element.field("name").and_then(Node::first), Kind::Field);
-        b.def(id).value = value;
+        // One without a type holds what its class assigns to it.
+        if value == ExprId::UNKNOWN && node.field("type").is_none() {
+            b.def(id).value = b.nothing();
+        } else {
+            b.def(id).value = value;
+            b.flow.declared.insert(id);
+        }
         b.def(id).body = hooks.map_or(node.end(), Node::start);
         b.visit(element.field("default_value"), Usage::READ, visit);
     }
@@ -204,6 +210,7 @@ fn parameter<'s>(b: &mut Builder<'s>, node: Node<'_>, doc: &'s str) -> ExprId {
         let method = std::mem::replace(&mut b.parent, b.scope);
         let id = define(b, node, name.first(), Kind::Field);
         b.def(id).value = declared;
+        b.flow.declared.insert(id);
         b.parent = method;
     }
     let value = if node.is("variadic_parameter") { b.builtin("array", &[declared]) } else { declared };

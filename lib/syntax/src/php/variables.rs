@@ -1,6 +1,6 @@
 //! PHP variables, which last to the end of their function. Their names include the `$`.
 
-use cx_facts::{Expr, ExprId};
+use cx_facts::ExprId;
 use cx_record::{Kind, Role};
 
 use super::{names, visit};
@@ -18,7 +18,7 @@ pub fn hide_outer(b: &mut Builder<'_>) {
 pub fn local(b: &mut Builder<'_>, variable: Node<'_>) -> Option<ExprId> {
     let (gate, name) = (b.intern(GATE), b.name(variable));
     let gate = b.binding(gate).unwrap_or_default().1;
-    b.binding(name).filter(|(_, depth)| *depth >= gate).map(|(expr, _)| expr)
+    b.lookup_within(name, gate)
 }
 
 fn is_predefined(name: &str) -> bool {
@@ -43,17 +43,14 @@ pub fn use_or_declare(b: &mut Builder<'_>, variable: Node<'_>) -> ExprId {
     }
 }
 
-/// Branches are not told apart, so a variable may hold anything assigned to it so far.
 pub fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
     match target.kind() {
         "variable_name" if !is_predefined(b.text(target)) => match local(b, target) {
             None => _ = b.inferred_local(target, Kind::Variable, value),
             Some(local) => {
                 b.refer(target, Role::Write, local);
-                if let Expr::Local(_, earlier) = *b.expr(local) {
-                    let (name, value) = (b.name(target), b.either([value, earlier]));
-                    b.assign(name, value);
-                }
+                let name = b.name(target);
+                b.assign(name, value);
             }
         },
         "by_ref" => target.children().for_each(|inner| assign(b, inner, value)),
@@ -61,7 +58,15 @@ pub fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
         // `$items[] = 1` creates the array.
         "subscript_expression" => {
             target.children().skip(1).for_each(|index| _ = visit(b, index, Usage::READ));
-            target.first().into_iter().for_each(|array| assign(b, array, ExprId::UNKNOWN));
+            let nothing = b.nothing();
+            b.perhaps(|b| target.first().into_iter().for_each(|array| assign(b, array, nothing)));
+        }
+        "member_access_expression" if target.field("object").is_some_and(|object| b.text(object) == "$this") => {
+            visit(b, target, Usage::WRITE);
+            if let (Some(class), Some(name)) = (b.around(|def| def.kind.is_type()), target.field("name")) {
+                let name = b.name(name);
+                b.learn(Some(class), name, value);
+            }
         }
         _ => _ = visit(b, target, Usage::WRITE),
     }

@@ -1,16 +1,19 @@
 //! Python statements and expressions.
 
-use cx_facts::{Expr, ExprId, Flags, NameId, Space};
+use cx_facts::{Expr, ExprId, Flags, Space};
 use cx_record::{Kind, Role};
 
-use super::{current_class, definition, import, parameters, type_of};
+use super::control::{self, narrow, narrowed};
+use super::variables::{self, assign, assignment, destructure};
+use super::{definition, import, parameters, type_of};
 use crate::builder::{Builder, Usage};
 use crate::tree::Node;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     let read = |b: &mut Builder<'_>, field: &str| b.visit(node.field(field), Usage::READ, visit);
     match node.kind() {
-        "identifier" => b.use_name(node, Space::Value, usage.role),
+        "identifier" => variables::read(b, node, usage.role),
+        "none" => b.nothing(),
         "attribute" => {
             let of = read(b, "object");
             b.use_member(of, node.field("attribute"), Space::Value, usage.role)
@@ -38,8 +41,8 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "boolean_operator" => {
             let left = read(b, "left");
             if node.has("or") {
-                let right = read(b, "right");
-                return b.either([left, right]);
+                let right = b.perhaps(|b| read(b, "right"));
+                return b.one_of([left, right]);
             }
             narrowed(b, node.field("left"), node.field("right"))
         }
@@ -47,11 +50,11 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             let [then, condition, otherwise] = [0, 1, 2].map(|nth| node.children().nth(nth));
             b.visit(condition, Usage::READ, visit);
             let branches = [narrowed(b, condition, then), b.visit(otherwise, usage, visit)];
-            b.either(branches)
+            b.one_of(branches)
         }
         "list" | "set" => {
             let items: Vec<_> = node.children().map(|item| visit(b, item, Usage::READ)).collect();
-            let element = b.either(items);
+            let element = b.one_of(items);
             b.builtin("list", &[element])
         }
         "tuple" | "expression_list" | "pair" => {
@@ -60,7 +63,8 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "dictionary" => {
             let pairs: Vec<_> = node.children().map(|pair| visit(b, pair, Usage::READ)).collect();
-            dictionary_of(b, pairs.first().copied().unwrap_or_default())
+            let pair = b.one_of(pairs);
+            dictionary_of(b, pair)
         }
         "list_comprehension" | "set_comprehension" | "generator_expression" | "dictionary_comprehension" => {
             let item = b.scoped(|b| comprehension(b, node));
@@ -106,13 +110,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             b.visit(node.field("left"), Usage::WRITE, visit);
             b.visit(node.field("right"), Usage::READ, visit);
         }
-        "for_statement" => {
-            let over = b.visit(node.field("right"), Usage::READ, visit);
-            let element = b.derive(over, Expr::Element);
-            node.field("left").into_iter().for_each(|target| assign(b, target, target, element));
-            b.visit(node.field("body"), Usage::READ, visit);
-            b.visit(node.field("alternative"), Usage::READ, visit);
-        }
+        "for_statement" | "while_statement" => control::repetition(b, node),
+        "try_statement" => control::attempt(b, node),
+        "match_statement" => control::matching(b, node),
         "with_item" | "except_clause" | "except_group_clause" => {
             for part in node.children() {
                 let Some(target) = part.field("alias").filter(|_| part.is("as_pattern")) else {
@@ -124,7 +124,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
                 assign(b, part, target.first().unwrap_or(target), value);
             }
         }
-        "if_statement" | "elif_clause" => conditional(b, node),
+        "if_statement" => control::conditional(b, node),
         "assert_statement" => {
             b.visit_children(node, visit);
             node.first().into_iter().for_each(|condition| narrow(b, condition));
@@ -184,169 +184,4 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         _ => [visit(b, list, Usage::READ)].into(),
     };
     b.derive(callee, |callee| Expr::Call { callee, args })
-}
-
-fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
-    let Some(target) = node.field("left") else { return b.visit_children(node, visit) };
-    let (written, right) = (node.field("type"), node.field("right"));
-    let annotation = written.map_or("", |written| b.text(written));
-    let declared = written.map(|written| type_of(b, written)).filter(|_| !matches!(annotation, "Final" | "ClassVar"));
-    if let (true, Some(right)) = (annotation.ends_with("TypeAlias") && target.is("identifier"), right) {
-        let value = type_of(b, right);
-        b.define_value(node, target, Kind::Type, Flags::ALIAS, value);
-        return value;
-    }
-    let callee = right.and_then(|right| right.field("function")).map_or("", |function| b.text(function));
-    if let (true, Some(right)) = (callee.ends_with("TypeVar") && target.is("identifier"), right) {
-        visit(b, right, Usage::READ);
-        let bound =
-            right.items("arguments").find(|arg| b.text(*arg).starts_with("bound")).and_then(|arg| arg.field("value"));
-        let uses = b.refs.len();
-        let supers = bound.map(|bound| type_of(b, bound)).into_iter().collect();
-        b.refs.truncate(uses);
-        let id = b.define(node, Some(target), None, Kind::TypeParameter);
-        b.def(id).supers = supers;
-        return ExprId::UNKNOWN;
-    }
-    let given = b.visit(right, Usage::READ, visit);
-    let name = b.name(target);
-    match declared {
-        Some(declared) if target.is("identifier") && is_local_scope(b) && !is_own_local(b, name) => {
-            b.local(target, Kind::Variable, declared);
-        }
-        _ => assign(b, node, target, declared.unwrap_or(given)),
-    }
-    given
-}
-
-fn is_local_scope(b: &Builder<'_>) -> bool {
-    b.in_function() && current_class(b).is_none()
-}
-
-/// Whether the innermost function has bound `name` already, or declared it global.
-fn is_own_local(b: &Builder<'_>, name: NameId) -> bool {
-    let function_start = b.parent.map_or(0, |function| b.defs[function.index()].start);
-    b.binding(name).is_some_and(|(expr, depth)| match b.expr(expr) {
-        Expr::Local(id, _) => b.locals[id.index()].at >= function_start || depth == b.depth(),
-        _ => depth == b.depth(),
-    })
-}
-
-fn destructure(
-    b: &mut Builder<'_>,
-    target: Node<'_>,
-    value: ExprId,
-    bind: &mut dyn FnMut(&mut Builder<'_>, Node<'_>, ExprId),
-) {
-    match target.kind() {
-        "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" | "list_splat_pattern" => {
-            for (index, part) in target.children().enumerate() {
-                let value = if part.is("list_splat_pattern") { ExprId::UNKNOWN } else { b.nth(value, index) };
-                destructure(b, part, value, bind);
-            }
-        }
-        _ => bind(b, target, value),
-    }
-}
-
-/// The first assignment to a name or to an attribute of `self` defines it.
-fn assign(b: &mut Builder<'_>, statement: Node<'_>, target: Node<'_>, value: ExprId) {
-    destructure(b, target, value, &mut |b, target, value| {
-        if !target.is("identifier") {
-            return assign_attribute(b, statement, target, value);
-        }
-        let name = b.name(target);
-        if is_local_scope(b) {
-            if is_own_local(b, name) {
-                b.use_name(target, Space::Value, Role::Write);
-                b.assign(name, value);
-            } else {
-                b.inferred_local(target, Kind::Variable, value);
-            }
-        } else if let Some(id) = b.defined(b.parent, name) {
-            b.use_name(target, Space::Value, Role::Write);
-            learn_value(b, id, value);
-        } else {
-            let kind = match current_class(b) {
-                Some(_) => Kind::Field,
-                None if b.text(target).contains(char::is_lowercase) => Kind::Variable,
-                None => Kind::Constant,
-            };
-            b.define_value(statement, target, kind, Flags::NONE, value);
-        }
-    });
-}
-
-/// A variable that starts as `None` gets its type from a later assignment.
-fn learn_value(b: &mut Builder<'_>, id: cx_facts::DefId, value: ExprId) {
-    let def = b.def(id);
-    if def.value == ExprId::UNKNOWN && !def.kind.is_callable() && !def.kind.is_type() {
-        def.value = value;
-    }
-}
-
-fn assign_attribute(b: &mut Builder<'_>, statement: Node<'_>, target: Node<'_>, value: ExprId) {
-    let written = visit(b, target, Usage::WRITE);
-    let (Expr::Member { of, name, .. }, Some(name_node)) = (b.expr(written).clone(), target.field("attribute")) else {
-        return;
-    };
-    let Expr::Local(_, receiver) = *b.expr(of) else { return };
-    let Expr::This(class) = *b.expr(receiver) else { return };
-    if let Some(id) = b.defined(Some(class), name) {
-        return learn_value(b, id, value);
-    }
-    let method = b.parent.replace(class);
-    let id = b.define_value(statement, name_node, Kind::Field, Flags::NONE, value);
-    b.def(id).flags = Flags::IMPLIED;
-    b.parent = method;
-}
-
-fn conditional(b: &mut Builder<'_>, node: Node<'_>) {
-    let (condition, consequence) = (node.field("condition"), node.field("consequence"));
-    b.visit(condition, Usage::READ, visit);
-    // A scope would end the variables that the branch introduces, so the narrowing is undone by hand.
-    let before: Vec<_> = condition.into_iter().flat_map(|condition| tested_types(b, condition)).collect();
-    let outer: Vec<_> = before.iter().filter_map(|(name, _)| Some((*name, b.binding(*name)?.0))).collect();
-    before.into_iter().for_each(|(name, value)| b.narrow(name, value));
-    b.visit(consequence, Usage::READ, visit);
-    outer.into_iter().for_each(|(name, expr)| b.bind(name, expr));
-    node.fields("alternative").for_each(|branch| _ = visit(b, branch, Usage::READ));
-
-    let last = consequence.and_then(|block| block.children().last()).map_or("", Node::kind);
-    let leaves = matches!(last, "return_statement" | "raise_statement" | "continue_statement" | "break_statement");
-    if let Some(negated) = condition.filter(|condition| leaves && condition.is("not_operator")).and_then(Node::first) {
-        narrow(b, negated);
-    }
-}
-
-/// Reads `node` knowing that `condition` holds.
-fn narrowed(b: &mut Builder<'_>, condition: Option<Node<'_>>, node: Option<Node<'_>>) -> ExprId {
-    let tested = condition.map(|condition| tested_types(b, condition)).unwrap_or_default();
-    if tested.is_empty() {
-        return b.visit(node, Usage::READ, visit);
-    }
-    b.scoped(|b| {
-        tested.into_iter().for_each(|(name, value)| b.narrow(name, value));
-        b.visit(node, Usage::READ, visit)
-    })
-}
-
-fn narrow(b: &mut Builder<'_>, condition: Node<'_>) {
-    tested_types(b, condition).into_iter().for_each(|(name, value)| b.narrow(name, value));
-}
-
-/// The variables that `isinstance` shows to be of a type when `condition` holds.
-fn tested_types(b: &mut Builder<'_>, condition: Node<'_>) -> Vec<(NameId, ExprId)> {
-    if condition.has("and") || condition.is("parenthesized_expression") {
-        return condition.children().flat_map(|part| tested_types(b, part)).collect();
-    }
-    let is_test = condition.field("function").is_some_and(|function| b.text(function) == "isinstance");
-    let mut args = condition.items("arguments");
-    let (true, Some(subject), Some(types)) = (is_test, args.next(), args.next()) else { return Vec::new() };
-    // Its uses were recorded when the condition was read.
-    let uses = b.refs.len();
-    let types =
-        if types.is("tuple") { types.children().map(|one| type_of(b, one)).collect() } else { vec![type_of(b, types)] };
-    b.refs.truncate(uses);
-    vec![(b.name(subject), b.union(types))]
 }

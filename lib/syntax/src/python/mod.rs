@@ -1,8 +1,8 @@
 //! Python: imports, definitions and annotations. Statements and expressions are in `body`.
-//!
-//! A variable's value follows the order of the text: branches and loops are not told apart.
 
 mod body;
+mod control;
+mod variables;
 
 use std::sync::LazyLock;
 
@@ -45,6 +45,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
         let name = b.name(alias.unwrap_or(first));
         alias.map(|alias| b.refer(alias, Role::Import, value));
         b.import(node, name, value, Flags::NONE);
+        variables::rebound(b, name);
     }
 }
 
@@ -79,6 +80,7 @@ fn definition(b: &mut Builder<'_>, whole: Node<'_>) {
     b.def(id).flags |= flags;
     b.def(id).body = node.child(":").map_or(node.end(), Node::end);
     b.bind_if_local(id);
+    variables::rebound(b, b.defs[id.index()].name);
     let docstring = node.items("body").next().and_then(Node::first).filter(|first| first.is("string"));
     if docstring.is_some_and(|docstring| b.text(docstring).contains(".. deprecated::")) {
         b.def(id).flags |= Flags::DEPRECATED;

@@ -3,7 +3,7 @@
 use cx_facts::{Expr, ExprId, Space};
 use cx_record::{Kind, Role};
 
-use super::{class_or_module, directives, method, overridden, scope, singleton_class, variables};
+use super::{class_or_module, control, directives, method, overridden, scope, singleton_class, variables};
 use crate::builder::{Builder, Usage};
 use crate::tree::Node;
 
@@ -17,6 +17,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             b.use_member(of, node.field("name"), Space::Type, usage.role)
         }
         "instance_variable" | "class_variable" | "global_variable" => variables::use_shared(b, node, usage.role),
+        "nil" => b.nothing(),
         "self" => scope::receiver(b),
         "super" => {
             let callee = overridden(b, node);
@@ -38,7 +39,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "float" => b.builtin("Float", &[]),
         "array" => {
             let items: Vec<_> = node.children().map(|item| visit(b, item, Usage::READ)).collect();
-            let element = b.either(items);
+            let element = b.one_of(items);
             b.builtin("Array", &[element])
         }
         "right_assignment_list" => {
@@ -55,20 +56,18 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             ExprId::UNKNOWN
         }
         "binary" => {
-            let sides = [read(b, "left"), read(b, "right")];
-            if node.has("||") || node.has("or") { b.either(sides) } else { ExprId::UNKNOWN }
+            let sides = [read(b, "left"), b.perhaps(|b| read(b, "right"))];
+            if node.has("||") || node.has("or") { b.one_of(sides) } else { ExprId::UNKNOWN }
         }
-        "if" | "unless" | "elsif" | "conditional" => {
-            read(b, "condition");
-            let branches = [read(b, "consequence"), read(b, "alternative")];
-            node.children().filter(|part| part.is("heredoc_body")).for_each(|text| _ = visit(b, text, Usage::READ));
-            b.either(branches)
+        "if" | "unless" | "elsif" | "conditional" | "if_modifier" | "unless_modifier" => control::conditional(b, node),
+        "case" | "case_match" => control::case(b, node),
+        "when" | "body_statement" | "block_body" | "then" | "else" | "begin" | "parenthesized_statements" | "in" => {
+            control::sequence(b, node)
         }
-        "body_statement" | "block_body" | "then" | "else" | "begin" | "parenthesized_statements" | "in" => {
-            node.children().fold(ExprId::UNKNOWN, |last, part| {
-                let value = visit(b, part, Usage::READ);
-                if matches!(part.kind(), "rescue" | "ensure" | "heredoc_body") { last } else { value }
-            })
+        "rescue" => control::rescue(b, node),
+        "return" | "next" | "break" => {
+            statement(b, node);
+            b.nothing()
         }
         "block" | "do_block" | "lambda" => block(b, node, ExprId::UNKNOWN),
         _ => {
@@ -89,19 +88,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             Some(values) if values.children().count() == 1 => _ = b.returned(values.first(), visit),
             _ => _ = b.visit_children(node, visit),
         },
-        "for" => {
-            let over = b.visit(node.field("value"), Usage::READ, visit);
-            let element = b.derive(over, Expr::Element);
-            node.field("pattern").into_iter().for_each(|target| variables::assign(b, target, target, element));
-            b.visit(node.field("body"), Usage::READ, visit);
-        }
-        "rescue" => {
-            let classes: Vec<_> = node.items("exceptions").map(|class| visit(b, class, Usage::TYPE)).collect();
-            let class = b.union(classes);
-            let caught = b.instance(class, &[]);
-            node.items("variable").for_each(|target| variables::assign(b, target, target, caught));
-            b.visit(node.field("body"), Usage::READ, visit);
-        }
+        "for" => control::for_loop(b, node),
+        "while" | "until" | "while_modifier" | "until_modifier" => _ = b.repeatedly(|b| b.visit_children(node, visit)),
+        "rescue_modifier" => _ = b.perhaps(|b| b.visit_children(node, visit)),
         "in_clause" | "match_pattern" | "test_pattern" => {
             for part in node.children() {
                 if part.role() == "pattern" { variables::pattern(b, part) } else { _ = visit(b, part, Usage::READ) }
@@ -131,7 +120,11 @@ fn identifier(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return ExprId::UNKNOWN;
     }
     let callee = own_method(b, node);
-    result_of(b, callee)
+    if raises(text) { b.nothing() } else { result_of(b, callee) }
+}
+
+fn raises(method: &str) -> bool {
+    matches!(method, "raise" | "fail")
 }
 
 /// A method that is called without a receiver.
@@ -185,13 +178,18 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             }
         });
     }
+    if receiver.is_none() && raises(name) {
+        return b.nothing();
+    }
     if constructs { b.instance(of, &[]) } else { result_of(b, callee) }
 }
 
 fn block(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
-    b.scoped(|b| {
-        variables::parameters(b, node, expected);
-        b.visit(node.field("body"), Usage::READ, visit);
+    b.repeatedly(|b| {
+        b.scoped(|b| {
+            variables::parameters(b, node, expected);
+            b.visit(node.field("body"), Usage::READ, visit);
+        })
     });
     b.builtin("Proc", &[])
 }

@@ -3,6 +3,7 @@
 //! A module with instance methods is a trait, since they are members of whatever includes it.
 
 mod body;
+mod control;
 mod directives;
 mod scope;
 mod variables;
@@ -122,7 +123,7 @@ fn method(b: &mut Builder<'_>, node: Node<'_>) {
         scope::enter(b, receiver, false);
         let params = node.items("parameters").map(|_| ExprId::UNKNOWN).collect();
         variables::parameters(b, node, ExprId::UNKNOWN);
-        let result = b.function_body(ExprId::UNKNOWN, |b| b.visit(node.field("body"), Usage::READ, visit));
+        let result = b.function_body(ExprId::UNKNOWN, |b| b.returned(node.field("body"), visit));
         b.def(id).value = b.add(Expr::Function { params, result });
     });
 }

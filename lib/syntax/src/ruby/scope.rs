@@ -68,5 +68,5 @@ pub fn set_private(b: &mut Builder<'_>, is_private: bool) {
 
 pub fn local(b: &mut Builder<'_>, name: NameId) -> Option<ExprId> {
     let gate = get(b, GATE).1;
-    b.binding(name).filter(|(_, depth)| *depth >= gate).map(|(expr, _)| expr)
+    b.lookup_within(name, gate)
 }

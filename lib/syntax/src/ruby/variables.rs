@@ -50,11 +50,17 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         made_class(b, node, target, right);
         return ExprId::UNKNOWN;
     }
-    let mut value = visit(b, right, Usage::READ);
-    if node.is("operator_assignment") && !node.has("||=") {
-        value = ExprId::UNKNOWN;
+    let value = visit(b, right, Usage::READ);
+    if node.has("||=") || node.has("&&=") {
+        b.perhaps(|b| assign(b, node, target, value));
+    } else if node.is("operator_assignment") {
+        // `+=` and its like mostly keep the type.
+        let nothing = b.nothing();
+        b.perhaps(|b| assign(b, node, target, nothing));
+        return ExprId::UNKNOWN;
+    } else {
+        assign(b, node, target, value);
     }
-    assign(b, node, target, value);
     value
 }
 
@@ -99,7 +105,6 @@ pub fn assign(b: &mut Builder<'_>, statement: Node<'_>, target: Node<'_>, value:
     }
 }
 
-/// Branches are not told apart, so a variable may hold anything assigned to it so far.
 fn assign_local(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
     let name = b.name(target);
     let Some(local) = scope::local(b, name) else {
@@ -107,10 +112,7 @@ fn assign_local(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
         return;
     };
     b.refer(target, Role::Write, local);
-    if let Expr::Local(_, earlier) = *b.expr(local) {
-        let value = b.either([value, earlier]);
-        b.assign(name, value);
-    }
+    b.assign(name, value);
 }
 
 /// The class that holds a variable with a sigil, and whether it is the class's own and not its instances'.
@@ -138,7 +140,7 @@ fn assign_shared(b: &mut Builder<'_>, statement: Node<'_>, target: Node<'_>, val
     if let Some(id) = earlier {
         use_shared(b, target, Role::Write);
         let known = b.def(id).value;
-        b.def(id).value = b.either([known, value]);
+        b.def(id).value = b.one_of([known, value]);
         return;
     }
     let parent = std::mem::replace(&mut b.parent, class);

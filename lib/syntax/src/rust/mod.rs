@@ -22,6 +22,7 @@ pub fn extract(b: &mut Builder<'_>, root: Node<'_>) {
 fn sequence(b: &mut Builder<'_>, list: Node<'_>, usage: Usage) -> ExprId {
     let mut attributes: Vec<Node<'_>> = Vec::new();
     let mut last = ExprId::UNKNOWN;
+    mark_conditions(b, list);
     for node in list.children() {
         if node.is("attribute_item") {
             attributes.push(node);
@@ -36,6 +37,18 @@ fn sequence(b: &mut Builder<'_>, list: Node<'_>, usage: Usage) -> ExprId {
         attributes.clear();
     }
     last
+}
+
+/// Each item or statement with a `cfg` is a branch of its own.
+fn mark_conditions(b: &mut Builder<'_>, list: Node<'_>) {
+    let mut is_conditional = false;
+    for node in list.children() {
+        if node.is("attribute_item") {
+            is_conditional |= b.text(node).starts_with("#[cfg(");
+        } else if std::mem::take(&mut is_conditional) {
+            b.conditions.mark(node.start()..node.end());
+        }
+    }
 }
 
 fn apply_attribute(b: &mut Builder<'_>, id: DefId, attribute: Node<'_>) {
@@ -88,6 +101,7 @@ fn declare(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) -> DefId {
 
 /// Items in a block are visible before the place where they stand.
 fn hoist_items(b: &mut Builder<'_>, block: Node<'_>) {
+    mark_conditions(b, block);
     for node in block.children() {
         if let (Some(kind), Some(name)) =
             (kind_of_item(b, node).filter(|kind| *kind != Kind::Macro), node.field("name"))

@@ -65,7 +65,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "if_expression" => {
             node.fields("condition").for_each(|condition| _ = visit(b, condition, Usage::READ));
             let branches = ["consequence", "alternative"].map(|branch| read(b, branch));
-            b.either(branches)
+            b.branch_value(branches)
         }
         "try_expression" => {
             let values: Vec<_> = node.children().map(|part| visit(b, part, Usage::READ)).collect();
@@ -149,7 +149,7 @@ fn enumerator(b: &mut Builder<'_>, node: Node<'_>) {
 
 fn cases(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) -> ExprId {
     let values: Vec<_> = node.children().map(|clause| case(b, clause, subject)).collect();
-    b.either(values)
+    b.branch_value(values)
 }
 
 fn case(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) -> ExprId {

@@ -5,8 +5,8 @@ use cx_record::{Kind, Role};
 
 use super::types::{optional_type, type_arguments, type_of};
 use super::{
-    add_field, declaration, function, hoist, is_function, kind_of_declaration, member_name, method, modules, narrowing,
-    variables,
+    assignments, declaration, function, hoist, is_function, kind_of_declaration, member_name, method, modules,
+    narrowing, variables,
 };
 use crate::builder::{Builder, Usage};
 use crate::tree::Node;
@@ -14,10 +14,8 @@ use crate::tree::Node;
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     let read = |b: &mut Builder<'_>, field: &str| b.visit(node.field(field), Usage::READ, visit);
     match node.kind() {
-        "identifier" => {
-            let variable = b.use_name(node, Space::Value, usage.role);
-            b.narrowed(variable)
-        }
+        "identifier" => assignments::read(b, node, usage.role),
+        "null" | "undefined" => b.nothing(),
         "this" => this(b),
         "super" => b.around(|def| def.kind == Kind::Class).map_or(ExprId::UNKNOWN, |class| b.add(Expr::Super(class))),
         "member_expression" | "nested_identifier" => {
@@ -49,12 +47,12 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "binary_expression" => narrowing::condition(b, Some(node), Usage::expecting(usage.expected)).value,
         "ternary_expression" => narrowing::branches(b, node, usage),
-        "assignment_expression" | "augmented_assignment_expression" => assignment(b, node, usage),
+        "assignment_expression" | "augmented_assignment_expression" => assignments::assignment(b, node, usage),
         "update_expression" => b.visit(node.first(), Usage::WRITE, visit),
         "array" => {
             let element = Usage::expecting(b.derive(usage.expected, Expr::Element));
             let items: Vec<_> = node.children().map(|item| visit(b, item, element)).collect();
-            let element = b.either(items);
+            let element = b.one_of(items);
             b.builtin("Array", &[element])
         }
         "spread_element" => {
@@ -96,20 +94,35 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             let block = node.child("statement_block").unwrap_or(node);
             b.visit_children(block, visit);
         }
-        "if_statement" | "while_statement" => _ = narrowing::branches(b, node, Usage::READ),
+        "if_statement" => _ = narrowing::branches(b, node, Usage::READ),
+        "while_statement" => _ = b.repeatedly(|b| narrowing::branches(b, node, Usage::READ)),
+        "do_statement" => _ = b.repeatedly(|b| b.visit_children(node, visit)),
+        "labeled_statement" => _ = b.perhaps(|b| b.visit_children(node, visit)),
+        "try_statement" => {
+            b.attempt(&Vec::from_iter(node.field("body")), node.fields("handler"), visit);
+            b.visit(node.field("finalizer"), Usage::READ, visit);
+        }
+        "for_statement" => b.scoped(|b| {
+            hoist(b, node);
+            b.visit(node.field("initializer"), Usage::READ, visit);
+            let parts = node.children().filter(|part| !matches!(part.role(), "initializer" | "increment"));
+            b.repeatedly(|b| parts.chain(node.fields("increment")).for_each(|part| _ = visit(b, part, Usage::READ)));
+        }),
         "switch_statement" => b.scoped(|b| narrowing::switch(b, node)),
-        "statement_block" | "for_statement" => b.scoped(|b| {
+        "statement_block" => b.scoped(|b| {
             hoist(b, node);
             b.visit_children(node, visit);
         }),
         "for_in_statement" => b.scoped(|b| {
             let over = b.visit(node.field("right"), Usage::READ, visit);
             let value = if node.has("of") { b.derive(over, Expr::Element) } else { b.builtin("string", &[]) };
-            match node.field("left") {
-                Some(pattern) if node.field("kind").is_some() => bind_locals(b, pattern, value),
-                target => _ = b.visit(target, Usage::WRITE, visit),
-            }
-            b.visit(node.field("body"), Usage::READ, visit);
+            b.repeatedly(|b| {
+                match node.field("left") {
+                    Some(pattern) if node.field("kind").is_some() => bind_locals(b, pattern, value),
+                    target => target.into_iter().for_each(|target| assignments::assign_pattern(b, target, value)),
+                }
+                b.visit(node.field("body"), Usage::READ, visit);
+            });
         }),
         "catch_clause" => b.scoped(|b| {
             let value = optional_type(b, node.field("type"));
@@ -159,33 +172,6 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         Some(created) if is_inferred => b.either([call, created]),
         created => created.unwrap_or(call),
     }
-}
-
-fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
-    let Some(target) = node.field("left").filter(|_| !modules::defining_assignment(b, node)) else {
-        return ExprId::UNKNOWN;
-    };
-    if target.kind().ends_with("_pattern") {
-        let value = b.visit(node.field("right"), Usage::READ, visit);
-        bind_pattern(b, target, value, &mut |b, name, _| _ = b.use_name(name, Space::Value, Role::Write));
-        return value;
-    }
-    let written = visit(b, target, Usage::WRITE);
-    let written = b.unnarrowed(written);
-    let expected = b.either([written, usage.expected]);
-    let value = b.visit(node.field("right"), Usage::expecting(expected), visit);
-    if target.is("identifier") && matches!(b.expr(written), Expr::Local(_, ExprId::UNKNOWN)) {
-        let name = b.name(target);
-        b.assign(name, value);
-    }
-    b.unassume(written);
-    let in_constructor = b.parent.is_some_and(|parent| b.def(parent).kind == Kind::Constructor);
-    if let (true, Some(name)) =
-        (in_constructor && target.first().is_some_and(|of| of.is("this")), target.field("property"))
-    {
-        add_field(b, node, name, Flags::IMPLIED, value);
-    }
-    b.either([value, written])
 }
 
 /// An object literal is an anonymous type, and each of its keys also a use of the type that is expected.

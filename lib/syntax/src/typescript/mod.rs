@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript, with JSX: declarations. The grammars share nearly all their node kinds.
 
+mod assignments;
 mod body;
 mod modules;
 mod narrowing;
@@ -11,6 +12,7 @@ use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
 use cx_record::{Kind, Role};
 
 use crate::builder::{Builder, Usage};
+use crate::flow::Typing;
 use crate::tree::{Grammar, Node};
 use body::{bind_pattern, visit};
 use types::{optional_type, type_as, type_parameters};
@@ -204,11 +206,21 @@ fn named_value(b: &mut Builder<'_>, whole: Node<'_>, name: Node<'_>, declarator:
         let declared = optional_type(b, declarator.field("type"));
         let value = match function_node {
             Some(node) => function(b, node, Some(id), declared),
-            None => b.visit(given, Usage::expecting(declared), visit),
+            None => initial_value(b, given, declared),
         };
+        if declarator.field("type").is_some() {
+            b.flow.declared.insert(id);
+        }
         b.def(id).value = if declarator.field("type").is_some() { declared } else { value };
     });
     id
+}
+
+fn initial_value(b: &mut Builder<'_>, given: Option<Node<'_>>, declared: ExprId) -> ExprId {
+    match given {
+        Some(given) => visit(b, given, Usage::expecting(declared)),
+        None => b.nothing(),
+    }
 }
 
 fn variables(b: &mut Builder<'_>, node: Node<'_>) {
@@ -224,10 +236,12 @@ fn variables(b: &mut Builder<'_>, node: Node<'_>) {
             continue;
         }
         let declared = declarator.field("type").map(|written| types::type_of(b, written));
-        let given = b.visit(declarator.field("value"), Usage::expecting(declared.unwrap_or_default()), visit);
+        let given = initial_value(b, declarator.field("value"), declared.unwrap_or_default());
         bind_pattern(b, pattern, declared.unwrap_or(given), &mut |b, name, value| match declared {
             _ if is_defined => _ = b.define_value(node, name, kind, Flags::NONE, value),
             Some(_) => _ = b.local(name, Kind::Variable, value),
+            None if node.is("variable_declaration") => assignments::declare_var(b, name, value),
+            None if kind == Kind::Constant => _ = b.local(name, Kind::Variable, value),
             None => _ = b.inferred_local(name, Kind::Variable, value),
         });
     }
@@ -252,12 +266,20 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, def: Option<DefId>, expected: E
         let given = b.visit(default, Usage::expecting(declared.unwrap_or_default()), visit);
         let value = declared.unwrap_or_else(|| {
             let from_context = b.parameter_of(expected, params.len());
-            b.either([from_context, given])
+            // Without types, a caller may pass anything in the place of a default.
+            if b.typing == Typing::Dynamic && default.is_some() {
+                b.one_of([from_context, given])
+            } else {
+                b.either([from_context, given])
+            }
         });
         if parameter.has("accessibility_modifier") || parameter.has("readonly") {
             add_field(b, parameter, pattern, Flags::PUBLIC, value);
         }
-        bind_pattern(b, pattern, value, &mut |b, name, value| _ = b.local(name, Kind::Parameter, value));
+        bind_pattern(b, pattern, value, &mut |b, name, value| match b.typing {
+            Typing::Dynamic => _ = b.inferred_local(name, Kind::Parameter, value),
+            _ => _ = b.local(name, Kind::Parameter, value),
+        });
         let is_rest = pattern.is("rest_pattern");
         flags |= Flags::VARIADIC.when(is_rest);
         optional = optional.saturating_add(u8::from(default.is_some() || parameter.is("optional_parameter")));
@@ -287,6 +309,9 @@ fn add_field(b: &mut Builder<'_>, whole: Node<'_>, name: Node<'_>, flags: Flags,
         let method = std::mem::replace(&mut b.parent, class);
         let id = b.define_value(whole, name, Kind::Field, Flags::NONE, value);
         b.def(id).flags = flags;
+        if !flags.has(Flags::IMPLIED) {
+            b.flow.declared.insert(id);
+        }
         b.parent = method;
     }
 }

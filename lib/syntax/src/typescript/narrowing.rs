@@ -73,13 +73,13 @@ pub fn condition(b: &mut Builder<'_>, node: Option<Node<'_>>, usage: Usage) -> C
         }
         ("binary_expression", "&&") => {
             let left = condition(b, left, Usage::READ);
-            let right = knowing(b, &left.if_true, |b| condition(b, right, usage));
+            let right = b.perhaps(|b| knowing(b, &left.if_true, |b| condition(b, right, usage)));
             both(b, left, right)
         }
         ("binary_expression", "||" | "??") => {
             let left = condition(b, left, usage);
-            let right = knowing(b, &left.if_false, |b| condition(b, right, usage));
-            let value = b.either([left.value, right.value]);
+            let right = b.perhaps(|b| knowing(b, &left.if_false, |b| condition(b, right, usage)));
+            let value = b.one_of([left.value, right.value]);
             Condition { value, ..both(b, left.negated(), right.negated()).negated() }
         }
         ("binary_expression", operator) => {
@@ -135,12 +135,17 @@ fn leaves(statement: Node<'_>) -> bool {
 pub fn branches(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     let tested = condition(b, node.field("condition"), Usage::READ);
     let consequence = node.field("consequence").or(node.field("body"));
-    let then = knowing(b, &tested.if_true, |b| b.visit(consequence, usage, visit));
-    let otherwise = knowing(b, &tested.if_false, |b| b.visit(node.field("alternative"), usage, visit));
+    let alternative = node.field("alternative");
+    let mut fork = b.fork();
+    let then =
+        b.branch(&mut fork, consequence, |b| knowing(b, &tested.if_true, |b| b.visit(consequence, usage, visit)));
+    let otherwise =
+        b.branch(&mut fork, alternative, |b| knowing(b, &tested.if_false, |b| b.visit(alternative, usage, visit)));
+    b.join(fork);
     if node.is("if_statement") && consequence.is_some_and(leaves) {
         assume(b, &tested.if_false);
     }
-    b.either([then, otherwise])
+    b.one_of([then, otherwise])
 }
 
 pub fn switch(b: &mut Builder<'_>, node: Node<'_>) {
@@ -156,7 +161,7 @@ pub fn switch(b: &mut Builder<'_>, node: Node<'_>) {
         let known = b.assumption_count();
         test.into_iter().for_each(|(subject, test)| b.assume(subject, test, true));
         hoist(b, case);
-        case.fields("body").for_each(|statement| _ = visit(b, statement, Usage::READ));
+        b.perhaps(|b| case.fields("body").for_each(|statement| _ = visit(b, statement, Usage::READ)));
         b.forget_assumptions(known);
         if case.fields("body").last().is_some_and(leaves) {
             tags = Some(Vec::new());

@@ -28,7 +28,11 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
         "literal_type" => {
             let literal = node.first().unwrap_or(node);
             let value = visit(b, literal, Usage::READ);
-            if literal.is("string") { super::narrowing::tag(b, literal, value) } else { value }
+            match literal.kind() {
+                "string" => super::narrowing::tag(b, literal, value),
+                "null" | "undefined" => ExprId::UNKNOWN,
+                _ => value,
+            }
         }
         "this_type" | "this" => this(b),
         "array_type" => {

@@ -1,16 +1,17 @@
 //! Which files an `#include` means, without knowing the compiler's search path.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use cx_facts::Expr;
 use cx_record::Lang;
-use cx_record::path::{ancestors, folder_of, join, name_of};
+use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use cx_store::{Field, FileId, Index};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::DefRef;
 use crate::resolver::Resolver;
-use crate::rules::distance;
+use crate::rules::{distance, tails};
 
 /// A project's file of such a name is not what `<name.h>` means.
 const SYSTEM_HEADERS: &str = "assert ctype endian errno fcntl float inttypes limits locale malloc math memory poll \
@@ -19,12 +20,14 @@ const SYSTEM_HEADERS: &str = "assert ctype endian errno fcntl float inttypes lim
 /// How many files are followed up from a fragment to the file that gives it its context.
 const MAX_INCLUDERS: usize = 3;
 
+type Defs = Rc<[DefRef]>;
 type Files = Rc<FxHashSet<FileId>>;
 
 /// What one resolver has worked out about includes.
 #[derive(Default)]
 pub struct Includes<'a> {
-    by_file_name: OnceCell<FxHashMap<&'a str, Vec<FileId>>>,
+    /// The definitions of a name that stand directly in a namespace, by file.
+    pub(super) in_namespace: RefCell<FxHashMap<(String, &'a str), Defs>>,
     direct: RefCell<FxHashMap<FileId, Rc<[FileId]>>>,
     transitive: RefCell<FxHashMap<FileId, Files>>,
 }
@@ -59,38 +62,42 @@ pub fn includers(index: &Index, file: FileId) -> Vec<FileId> {
     index.files_with(Field::Used, name_of(index.path(file)))
 }
 
-/// Beside the includer, below a folder above it, or else the nearest file whose path ends so.
-pub fn find(r: &Resolver<'_>, from: FileId, spelling: &str) -> Option<FileId> {
+/// The file beside the includer. Else the search path decides between those below a folder above it and the others
+/// whose path ends so, which come in that order.
+pub fn find(r: &Resolver<'_>, from: FileId, spelling: &str) -> Vec<FileId> {
     let (index, path) = (r.index, path_in(spelling));
     let is_system = |stem: &str| SYSTEM_HEADERS.split(' ').any(|known| known == stem) || stem.starts_with("sys/");
     if spelling.starts_with('<') && path.strip_suffix(".h").map_or(!path.contains('.'), is_system) {
-        return None;
+        return Vec::new();
+    }
+    if let Some(beside) = index.find_beside(from, path) {
+        return vec![beside];
     }
     let below = |folder| index.find_file(index.root_of(from), &join(folder, path));
-    let anywhere = || {
-        let ending = format!("/{}", path.trim_start_matches(['.', '/']));
-        let files = r.includes.by_file_name.get_or_init(|| files_by_name(index)).get(name_of(path))?;
-        let files = files.iter().copied().filter(|&file| format!("/{}", index.path(file)).ends_with(&ending));
-        files.filter(|&file| file != from).min_by_key(|&file| distance(index, from, file))
+    let mut files: Vec<_> = ancestors(folder_of(index.path(from))).filter_map(below).collect();
+    let ending = path.trim_start_matches(['.', '/']);
+    let is_candidate = |file: &FileId| {
+        matches!(index.info(*file).lang, Lang::C | Lang::Cpp)
+            && index.path(*file).strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+            && *file != from
+            && !files.contains(file)
     };
-    index.find_beside(from, path).or_else(|| ancestors(folder_of(index.path(from))).find_map(below)).or_else(anywhere)
-}
-
-fn files_by_name(index: &Index) -> FxHashMap<&str, Vec<FileId>> {
-    let mut files = FxHashMap::<_, Vec<_>>::default();
-    for file in index.files().filter(|&file| matches!(index.info(file).lang, Lang::C | Lang::Cpp)) {
-        files.entry(name_of(index.path(file))).or_default().push(file);
+    let others = tails::Paths::of(index).with_stem(stem_of(path)).filter(is_candidate).collect();
+    files.extend(tails::nearest(index, from, others));
+    // A copy in a dependency or among a test's fixtures is no rival of the project's own header.
+    if let Some(area) = files.first().map(|&first| index.info(first).area.max(index.info(from).area)) {
+        files.retain(|&file| index.info(file).area <= area);
     }
     files
 }
 
 /// Whether the project seems to have a header that is not in the workspace, such as a generated one.
 pub fn has_missing(r: &Resolver<'_>, file: FileId) -> bool {
-    spellings(r.index, file).any(|spelling| spelling.starts_with('"') && find(r, file, spelling).is_none())
+    spellings(r.index, file).any(|spelling| spelling.starts_with('"') && find(r, file, spelling).is_empty())
 }
 
 fn direct(r: &Resolver<'_>, file: FileId) -> Rc<[FileId]> {
-    let work = || spellings(r.index, file).filter_map(|spelling| find(r, file, spelling)).collect();
+    let work = || spellings(r.index, file).flat_map(|spelling| find(r, file, spelling)).collect();
     r.includes.direct.borrow_mut().entry(file).or_insert_with(work).clone()
 }
 

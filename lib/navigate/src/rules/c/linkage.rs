@@ -1,11 +1,15 @@
 //! Ties declarations to definitions, as a linker would if it knew which files are built together.
 
+use std::sync::Arc;
+
 use cx_facts::{Def, Expr, ExprId, Flags, NameId, Outline};
 use cx_record::path::stem_of;
 use cx_record::{Kind, Lang};
-use cx_store::{Field, Index};
+use cx_store::Index;
+use rustc_hash::FxHashMap;
 
 use super::includes;
+use super::peers::{self, Peers};
 use crate::DefRef;
 use crate::resolver::{Meaning, Resolver};
 use crate::rules::distance;
@@ -28,7 +32,7 @@ fn class(def: &Def) -> Class {
     }
 }
 
-fn is_declaration(index: &Index, def: DefRef) -> bool {
+pub fn is_declaration(index: &Index, def: DefRef) -> bool {
     def.get(index).flags.has(Flags::DECLARATION)
 }
 
@@ -65,7 +69,7 @@ pub fn scope_path(index: &Index, def: DefRef) -> Vec<&str> {
 }
 
 /// A type as far as its spelling tells it from others, without qualifiers.
-fn spelling(outline: &Outline, id: ExprId) -> String {
+pub fn spelling(outline: &Outline, id: ExprId) -> String {
     let all = |parts: &[ExprId]| parts.iter().map(|part| spelling(outline, *part)).collect::<Vec<_>>().join(",");
     match outline.exprs.get(id.index()) {
         Some(Expr::Name { name, .. } | Expr::Member { name, .. }) => outline.name(*name).to_owned(),
@@ -103,15 +107,26 @@ fn agree(index: &Index, one: DefRef, other: DefRef) -> bool {
 }
 
 /// The first of the alternatives under `#if` in one file, or the first declaration where that has no definition.
-fn first_in_file(index: &Index, def: DefRef, namesakes: &[DefRef]) -> DefRef {
-    let own = namesakes.iter().copied().filter(|other| other.file == def.file && agree(index, def, *other));
-    own.min_by_key(|other| is_declaration(index, *other)).unwrap_or(def)
+fn first_in_file(index: &Index, def: DefRef, peers: &Peers) -> DefRef {
+    let own = [&peers.definitions, &peers.declarations].map(|defs| peers::in_file(defs, def.file));
+    own.into_iter().flatten().copied().find(|other| agree(index, def, *other)).unwrap_or(def)
 }
 
 /// What `def` declares or is an alternative of. There are several where the evidence does not choose.
-fn targets(index: &Index, def: DefRef, namesakes: &[DefRef]) -> Vec<DefRef> {
-    let own = first_in_file(index, def, namesakes);
-    if is_open(index, own) { bodies(index, own, namesakes) } else { vec![own] }
+fn targets(index: &Index, def: DefRef, peers: &Peers) -> Vec<DefRef> {
+    let own = first_in_file(index, def, peers);
+    if is_open(index, own) { bodies(index, own, &peers.definitions) } else { vec![own] }
+}
+
+/// A definition, with those that the other branches of an `#if` in its file have in its place.
+fn with_alternatives(index: &Index, def: DefRef) -> Vec<DefRef> {
+    let is_conditional = |def: &DefRef| def.get(index).flags.has(Flags::CONDITIONAL);
+    if !is_conditional(&def) {
+        return vec![def];
+    }
+    let peers = peers::of(index, def, true);
+    let others = peers.definitions.iter().copied().filter(|other| *other != def && is_conditional(other));
+    std::iter::once(def).chain(others.filter(|other| agree(index, def, *other))).collect()
 }
 
 /// Whether its definition is to be looked for in other files. The typedef of an opaque struct is all that its users see.
@@ -150,12 +165,10 @@ fn bodies(index: &Index, def: DefRef, namesakes: &[DefRef]) -> Vec<DefRef> {
 /// The definitions that a use of `def` leads to.
 pub fn definitions(r: &Resolver<'_>, def: DefRef) -> Vec<DefRef> {
     let work = || {
-        let name = r.name_of(def);
-        let mut namesakes: Vec<_> = DefRef::named(r.index, def.file, name).collect();
-        if is_open(r.index, first_in_file(r.index, def, &namesakes)) {
-            namesakes = r.namesakes(name).iter().copied().filter(|def| is_c_family(r.index, *def)).collect();
-        }
-        Meaning::of(targets(r.index, def, &namesakes)).unwrap_or_default()
+        let own = first_in_file(r.index, def, &peers::of(r.index, def, true));
+        let found =
+            if is_open(r.index, own) { targets(r.index, def, &peers::of(r.index, def, false)) } else { vec![own] };
+        Meaning::of(found.into_iter().flat_map(|def| with_alternatives(r.index, def))).unwrap_or_default()
     };
     let found: Vec<_> = r.remember_about_def(def, "definitions", work).hits().iter().map(|hit| hit.def).collect();
     if found.is_empty() { vec![def] } else { found }
@@ -167,36 +180,43 @@ pub fn prototype(r: &Resolver<'_>, def: DefRef) -> DefRef {
     if is_in_class || is_declaration(r.index, def) {
         return def;
     }
-    let declares = |other: &DefRef| {
-        is_c_family(r.index, *other)
-            && is_declaration(r.index, *other)
-            && agree(r.index, def, *other)
-            && definitions(r, *other).contains(&def)
-    };
-    let work = || Meaning::of(r.namesakes(r.name_of(def)).iter().copied().find(declares)).unwrap_or_default();
+    let declares = |other: &DefRef| agree(r.index, def, *other) && definitions(r, *other).contains(&def);
+    let work =
+        || Meaning::of(peers::of(r.index, def, false).declarations.iter().copied().find(declares)).unwrap_or_default();
     r.remember_about_def(def, "prototype", work).hits().first().map_or(def, |hit| hit.def)
 }
 
 /// All that is one symbol with `def`, definitions first.
 pub fn declarations(index: &Index, def: DefRef) -> Vec<DefRef> {
-    let (found, name) = (def.get(index), def.name(index));
+    let found = def.get(index);
     if !found.is_symbol() {
         return vec![def];
     }
     let is_plain_field = found.kind == Kind::Field && found.owner == NameId::NONE && !found.flags.has(Flags::STATIC);
     let is_confined = is_plain_field || matches!(found.kind, Kind::Macro | Kind::Variant);
-    let files = if is_confined { vec![def.file] } else { index.files_with(Field::Defined, name) };
-    let namesakes = files.into_iter().flat_map(|file| DefRef::named(index, file, name));
-    let mut namesakes: Vec<_> =
-        namesakes.filter(|other| is_c_family(index, *other) && agree(index, def, *other)).collect();
-    if found.kind == Kind::Module && namesakes.contains(&def) {
-        return namesakes;
+    let peers = peers::of(index, def, is_confined);
+    let symbols = peers.symbols.get_or_init(|| symbols_among(index, &peers));
+    symbols.get(&def).map_or_else(|| vec![def], |symbol| symbol.to_vec())
+}
+
+fn symbols_among(index: &Index, peers: &Peers) -> FxHashMap<DefRef, Arc<[DefRef]>> {
+    let mut by_main = FxHashMap::<_, Vec<_>>::default();
+    let mut namespaces: Vec<DefRef> = Vec::new();
+    for &def in peers.definitions.iter().chain(&peers.declarations) {
+        let main = if def.get(index).kind == Kind::Module {
+            let first = namespaces.iter().copied().find(|first| agree(index, def, *first));
+            namespaces.extend(first.is_none().then_some(def));
+            first.unwrap_or(def)
+        } else {
+            targets(index, def, peers)[0]
+        };
+        by_main.entry(main).or_default().push(def);
     }
-    let main = targets(index, def, &namesakes)[0];
-    let all = namesakes.clone();
-    let may_join = |other: &DefRef| other.file == main.file || is_declaration(index, *other);
-    namesakes.retain(|other| *other != main && may_join(other) && targets(index, *other, &all)[0] == main);
-    namesakes.sort_by_key(|other| is_declaration(index, *other));
-    namesakes.insert(0, main);
-    namesakes
+    let mut symbols = FxHashMap::default();
+    for (main, members) in by_main {
+        let symbol: Arc<[_]> =
+            std::iter::once(main).chain(members.iter().copied().filter(|def| *def != main)).collect();
+        symbols.extend(members.into_iter().map(|def| (def, symbol.clone())));
+    }
+    symbols
 }

@@ -1,8 +1,11 @@
 //! Finds what a name means: in classes, then in namespaces from the inside out, among the files that are included.
 
+use std::rc::Rc;
+
 use cx_facts::{DefId, Expr, Flags, Import, NameId, Space};
 use cx_record::Kind;
 use cx_store::{Field, FileId};
+use rustc_hash::FxHashSet;
 
 use super::{LIBRARY, includes, linkage};
 use crate::DefRef;
@@ -28,14 +31,29 @@ fn misfit(r: &Resolver<'_>, def: DefRef, space: Space) -> Option<u8> {
 }
 
 /// The definitions called `name` directly in a namespace, in any file.
-fn candidates<'a>(r: &Resolver<'a>, namespace: &[&str], name: &'a str) -> Vec<DefRef> {
+fn candidates<'a>(r: &Resolver<'a>, namespace: &[&str], name: &'a str) -> Rc<[DefRef]> {
     let is_there = |def: &DefRef| {
         linkage::is_c_family(r.index, *def)
             && (r.def(*def).kind != Kind::Field && r.def(*def).owner == NameId::NONE)
             && !r.outline(def.file).inherits(def.id, Flags::LOCAL)
             && linkage::scope_path(r.index, *def) == namespace
     };
-    r.namesakes(name).iter().copied().filter(is_there).collect()
+    let work = || r.namesakes(name).iter().copied().filter(is_there).collect();
+    r.includes.in_namespace.borrow_mut().entry((namespace.join("::"), name)).or_insert_with(work).clone()
+}
+
+/// Those of `defs`, which are in the order of their files, that `context` includes.
+fn visible_from(r: &Resolver<'_>, context: FileId, defs: &[DefRef]) -> Vec<DefRef> {
+    if defs.is_empty() {
+        return Vec::new();
+    }
+    let visible = includes::visible(r, context);
+    if defs.len() <= visible.len() {
+        return defs.iter().copied().filter(|def| visible.contains(&def.file)).collect();
+    }
+    let mut found: Vec<_> = visible.iter().flat_map(|&file| super::peers::in_file(defs, file)).copied().collect();
+    found.sort();
+    found
 }
 
 /// The definitions behind the declarations that suit best.
@@ -70,13 +88,8 @@ fn choose<'a>(r: &Resolver<'a>, from: Option<FileId>, mut found: Vec<DefRef>, sp
     if found.iter().any(is_complete) {
         found.retain(|def| !r.def(*def).flags.has(Flags::DECLARATION));
     }
-    let mut defs = Vec::new();
-    for def in found.into_iter().flat_map(|def| linkage::definitions(r, def)) {
-        if !defs.contains(&def) {
-            defs.push(def);
-        }
-    }
-    Meaning::of(defs)
+    let mut seen = FxHashSet::default();
+    Meaning::of(found.into_iter().flat_map(|def| linkage::definitions(r, def)).filter(|def| seen.insert(*def)))
 }
 
 /// The namespace that the inside of `scope` is, or lies in.
@@ -145,12 +158,7 @@ pub fn unqualified<'a>(
     let (member, path) = in_classes(r, scope.map(|id| DefRef { file, id }), name, space);
     let namespaces = || (0..=path.len()).rev().map(|length| &path[..length]);
     let declared_in = |context: FileId, namespace: &[&str]| {
-        let mut found = candidates(r, namespace, name);
-        if !found.is_empty() {
-            let visible = includes::visible(r, context);
-            found.retain(|def| visible.contains(&def.file));
-        }
-        choose(r, Some(file), found, space)
+        choose(r, Some(file), visible_from(r, context, &candidates(r, namespace, name)), space)
     };
     let own = |namespace| declared_in(file, namespace).or_else(|| usings(r, file, namespace, name).into_iter().next());
     let directed = |namespace| {
@@ -176,7 +184,12 @@ pub fn unqualified<'a>(
             let is_linked = |def: &DefRef| linkage::is_c_family(r.index, *def) && linkage::is_linked(r.index, *def);
             let may_be_hidden = includes::has_missing(r, file) || r.namesakes(name).iter().any(is_linked);
             let is_standard = name == "std" || LIBRARY.function(name).is_some();
-            if may_be_hidden && !is_standard { Meaning::Unknown } else { standard(name) }
+            match (is_standard, may_be_hidden) {
+                (true, _) => standard(name),
+                (false, true) => Meaning::Unknown,
+                // The build may force a header on the file.
+                (false, false) => r.unfound(name),
+            }
         },
     )
 }
@@ -192,7 +205,7 @@ fn standard(name: &str) -> Meaning<'_> {
 /// `namespace::name`
 pub fn qualified<'a>(r: &Resolver<'a>, namespace: &str, name: &'a str, space: Space) -> Meaning<'a> {
     let path: Vec<_> = namespace.split("::").filter(|part| !part.is_empty()).collect();
-    let mut found = candidates(r, &path, name);
+    let mut found = candidates(r, &path, name).to_vec();
     // A project only specialises what the standard library defines.
     if namespace == "std" && found.iter().all(|def| r.index.info(def.file).area != cx_record::Area::Source) {
         return standard(name);

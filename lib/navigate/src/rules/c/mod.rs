@@ -3,10 +3,12 @@
 mod includes;
 mod linkage;
 mod lookup;
+mod peers;
 
 use cx_facts::{Def, DefId, Flags, Space};
 use cx_record::Kind;
 use cx_store::{FileId, Index};
+use rustc_hash::FxHashSet;
 
 use super::Rules;
 use crate::DefRef;
@@ -34,13 +36,10 @@ fn defined_members<'a>(r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &
         let enums = r.children(def).filter(|child| r.def(*child).flags.has(Flags::EMBEDDED));
         declared.extend(enums.flat_map(|unscoped| r.own_members(unscoped, &[], name)));
     }
-    let mut hits: Vec<Hit<'a>> = Vec::new();
+    let (mut hits, mut seen) = (Vec::new(), FxHashSet::default());
     for hit in declared {
-        for def in linkage::definitions(r, hit.def) {
-            if hits.iter().all(|known| known.def != def) {
-                hits.push(Hit { def, bindings: hit.bindings.clone() });
-            }
-        }
+        let defs = linkage::definitions(r, hit.def).into_iter().filter(|def| seen.insert(*def));
+        hits.extend(defs.map(|def| Hit { def, bindings: hit.bindings.clone() }));
     }
     hits
 }
@@ -66,7 +65,8 @@ impl Rules for Dialect {
         if spelling.is_empty() {
             return Meaning::module(Module::Named("".into()));
         }
-        includes::find(r, file, spelling).map_or(Meaning::outside(spelling), |file| Meaning::module(Module::File(file)))
+        let files = includes::find(r, file, spelling);
+        super::tails::any_module(files.into_iter().map(Module::File)).unwrap_or(Meaning::outside(spelling))
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {

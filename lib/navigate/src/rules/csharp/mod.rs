@@ -85,7 +85,8 @@ impl CSharp {
         member
             .or(from_library)
             .or_else(|| namespaces::lookup(r, file, scope, text, space))
-            .unwrap_or_else(|| Meaning::outside(Spelling::of(text).in_library()))
+            // A project file may bring in a namespace that no `using` names.
+            .unwrap_or_else(|| r.unfound(Spelling::of(text).in_library()))
     }
 }
 

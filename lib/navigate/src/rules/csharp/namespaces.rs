@@ -145,7 +145,8 @@ pub fn lookup<'a>(
         let aliased = || {
             let aliases = usings(r, file, level, text);
             // In `using A = A.B` the alias does not see itself.
-            aliases.into_iter().find_map(|(file, using)| r.meaning(file, using.value).known())
+            let meanings = aliases.into_iter().filter_map(|(file, using)| r.meaning(file, using.value).known());
+            r.any_of(meanings).known()
         };
         let imported = || {
             let Opened { namespaces, types } = opened(r, file, level);

@@ -125,16 +125,23 @@ impl Rules for Go {
         };
         let vendored =
             || ancestors(folder).find_map(|above| package_at(index, root, &join(above, &format!("vendor/{path}"))));
+        let is_library = || {
+            let is_required = |manifest: &FileId| {
+                let text = index.source(*manifest).text();
+                ancestors(path).any(|module| module != package_name(r, *manifest) && super::is_listed(text, module))
+            };
+            !path.contains('.') || manifests.iter().any(is_required)
+        };
         // Without a `go.mod` the checkout is some folder of GOPATH, so the end of the path decides.
         let by_ending = || {
             let endings = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
-            endings
-                .filter(|_| manifests.is_empty() && path.contains('.'))
-                .find_map(|ending| package_at(index, root, ending))
+            let mut endings = endings.filter(|_| (manifests.is_empty() || r.guesses_modules) && !is_library());
+            endings.find_map(|ending| package_at(index, root, ending))
         };
         let found =
             own().or_else(replaced).or_else(vendored).or_else(|| modules_here(true)).or_else(|| modules_here(false));
-        found.or_else(by_ending).unwrap_or_else(|| Meaning::outside(cx_record::path::name_of(path)))
+        let name = cx_record::path::name_of(path);
+        found.or_else(by_ending).unwrap_or_else(|| if is_library() { Meaning::outside(name) } else { r.unfound(name) })
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, _: Space) -> Meaning<'a> {

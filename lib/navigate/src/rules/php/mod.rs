@@ -81,6 +81,10 @@ impl Rules for Php {
         Meaning::of(defs.filter(is_it)).unwrap_or(Meaning::outside(name))
     }
 
+    fn is_dynamic(&self) -> bool {
+        true
+    }
+
     fn fits(&self, def: &Def, space: Space) -> bool {
         match space {
             Space::Callable => def.kind.is_callable(),

@@ -1,92 +1,62 @@
 //! Python: modules are files below some source folder, and whatever a module imports it also offers.
 
-use cx_facts::{DefId, Space};
-use cx_record::Kind;
-use cx_record::path::{ancestors, folder_of, join, name_of};
-use cx_store::{FileId, Index};
+mod modules;
 
-use super::{Rules, distance, module_path};
+use cx_facts::{DefId, Flags, Import, Space};
+use cx_record::Kind;
+use cx_store::FileId;
+
+use super::{Rules, is_listed, module_path};
 use crate::DefRef;
 use crate::resolver::{Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
-const PACKAGE_FILE: &str = "__init__.py";
+const BUILTINS: &str = include_str!("builtins.txt");
 
 pub struct Python;
 
-fn module_file(index: &Index, root: usize, path: &str) -> Option<FileId> {
-    let (root, path) = index.follow(root, path)?;
-    let candidates =
-        [join(&path, PACKAGE_FILE), format!("{path}.py"), join(&path, "__init__.pyi"), format!("{path}.pyi")];
-    candidates.iter().find_map(|candidate| index.find_file(root, candidate))
-}
-
-/// A folder without `__init__.py` that holds Python files.
-fn namespace(index: &Index, root: usize, path: &str) -> Option<Module> {
-    let has_sources = index.files_below(root, path).any(|file| index.path(FileId(file)).ends_with(".py"));
-    has_sources.then(|| Module::Folder(root, path.into()))
-}
-
-fn module_at(index: &Index, root: usize, path: &str) -> Option<Module> {
-    module_file(index, root, path).map(Module::File).or_else(|| namespace(index, root, path))
-}
-
-fn submodule(index: &Index, module: &Module, name: &str) -> Option<Module> {
-    match module {
-        Module::Folder(root, folder) => module_at(index, *root, &join(folder, name)),
-        Module::File(file) if name_of(index.path(*file)).starts_with(PACKAGE_FILE) => {
-            module_at(index, index.root_of(*file), &join(folder_of(index.path(*file)), name))
-        }
-        _ => None,
-    }
-}
-
-/// A top-level package or module: in a source folder around `file`, or else the nearest one anywhere.
-fn top_level(index: &Index, file: FileId, name: &str) -> Option<Module> {
-    let root = index.root_of(file);
-    let is_package = |root: usize, folder: &str| index.find_file(root, &join(folder, PACKAGE_FILE)).is_some();
-    let bases = || {
-        let folders = ancestors(folder_of(index.path(file))).filter(|folder| !is_package(root, folder));
-        folders.flat_map(|folder| ["", "src", "lib"].map(|below| join(&join(folder, below), name)))
-    };
-    let anywhere = || {
-        let packages = index.files().filter(|&other| {
-            let Some(folder) = index.path(other).strip_suffix(PACKAGE_FILE).map(|folder| folder.trim_end_matches('/'))
-            else {
-                return false;
-            };
-            match folder {
-                "" => index.workspace().roots[index.root_of(other)].folder.ends_with(name),
-                _ => name_of(folder) == name && !is_package(index.root_of(other), folder_of(folder)),
-            }
-        });
-        // A test's fixture may be named like a library.
-        let packages = packages.filter(|&other| index.info(other).area != cx_record::Area::Test);
-        packages.min_by_key(|&other| distance(index, file, other))
-    };
-    let file = bases().find_map(|path| module_file(index, root, &path)).or_else(anywhere);
-    file.map(Module::File).or_else(|| bases().find_map(|path| namespace(index, root, &path)))
+/// The last of the imports that always runs hides those before it.
+fn in_force<'a>(imports: impl Iterator<Item = &'a Import>) -> Vec<&'a Import> {
+    let mut imports: Vec<_> = imports.collect();
+    imports.split_off(imports.iter().rposition(|import| !import.flags.has(Flags::CONDITIONAL)).unwrap_or(0))
 }
 
 impl Python {
     fn global<'a>(&self, r: &Resolver<'a>, file: FileId, scope: Option<DefId>, name: &'a str) -> Option<Meaning<'a>> {
-        let imports = || r.imports(file, scope, name).map(|import| r.meaning(file, import.value));
-        let wildcards = || {
-            r.imports(file, scope, "")
-                .find_map(|import| r.member(self, &r.value(file, import.value), name, Space::Any).inside())
-        };
+        let (imports, defs) = (in_force(r.imports(file, scope, name)), r.defs_in(file, scope, name));
+        let imported = || imports.iter().map(|import| r.meaning(file, import.value));
+        if defs.iter().any(|def| r.def(*def).kind.is_callable() || r.def(*def).kind.is_type()) {
+            let is_conditional = imports.iter().any(|import| import.flags.has(Flags::CONDITIONAL));
+            let rivals = is_conditional.then(imported).into_iter().flatten();
+            return Some(r.any_of(Meaning::of(defs).into_iter().chain(rivals)));
+        }
         // A fallback such as `except ImportError: x = None` must not hide the import.
-        imports()
-            .find_map(Meaning::inside)
-            .filter(|_| {
-                r.defs_in(file, scope, name)
-                    .iter()
-                    .all(|def| !r.def(*def).kind.is_callable() && !r.def(*def).kind.is_type())
-            })
-            .or_else(|| Meaning::of(r.defs_in(file, scope, name)))
-            .or_else(|| imports().find_map(Meaning::known))
-            .or_else(wildcards)
+        let imported = r.any_of(imported());
+        if imported.is_inside() {
+            return Some(imported);
+        }
+        Meaning::of(defs).or(imported.known()).or_else(|| self.through_wildcards(r, file, scope, name))
+    }
+
+    fn through_wildcards<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: FileId,
+        scope: Option<DefId>,
+        name: &'a str,
+    ) -> Option<Meaning<'a>> {
+        let mut found = Vec::new();
+        // A later import replaces what an earlier one brought.
+        for import in Vec::from_iter(r.imports(file, scope, "")).into_iter().rev() {
+            if let Some(meaning) = r.member(self, &r.value(file, import.value), name, Space::Any).inside() {
+                found.insert(0, meaning);
+                if !import.flags.has(Flags::CONDITIONAL) {
+                    break;
+                }
+            }
+        }
+        r.any_of(found).known()
     }
 }
 
@@ -102,27 +72,24 @@ impl Rules for Python {
             .filter(|_| !is_global() && LIBRARY.function(name).is_none())
             .and_then(|_| self.global(r, file, scope, name));
         let is_unresolved_import = || r.imports(file, None, name).next().is_some();
-        in_class
-            .or_else(|| self.global(r, file, None, name))
-            .unwrap_or_else(|| if is_unresolved_import() { Meaning::Unknown } else { Meaning::outside(name) })
+        in_class.or_else(|| self.global(r, file, None, name)).unwrap_or_else(|| match name {
+            _ if is_unresolved_import() => Meaning::Unknown,
+            _ if is_listed(BUILTINS, name) => Meaning::outside(name),
+            _ => r.unfound(name),
+        })
     }
 
     fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a> {
-        let dotted = spelling.trim_start_matches('.');
-        let mut parts = dotted.split('.').filter(|part| !part.is_empty());
-        let start = match spelling.len() - dotted.len() {
-            0 => parts.next().and_then(|first| top_level(r.index, file, first)),
-            dots => {
-                module_at(r.index, r.index.root_of(file), &join(folder_of(r.index.path(file)), &"../".repeat(dots - 1)))
-            }
-        };
-        let module = start.and_then(|start| parts.try_fold(start, |module, part| submodule(r.index, &module, part)));
-        module.map_or_else(|| Meaning::outside(dotted.rsplit('.').next().unwrap_or_default()), Meaning::module)
+        modules::find(r, file, spelling)
+    }
+
+    fn is_dynamic(&self) -> bool {
+        true
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, _: Space) -> Meaning<'a> {
         let own = if let Module::File(file) = module { self.global(r, *file, None, name) } else { None };
-        own.or_else(|| submodule(r.index, module, name).map(Meaning::module)).unwrap_or_default()
+        own.or_else(|| modules::submodule(r.index, module, name).map(Meaning::module)).unwrap_or_default()
     }
 
     fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
@@ -134,7 +101,7 @@ impl Rules for Python {
         let is_data_class =
             matches!(callee, Value::Type(_)) && r.constructors(&r.instance(self, callee, Values::default())).is_empty();
         let field = is_data_class.then(|| r.member(self, callee, name, Space::Value).inside()).flatten();
-        Some(field.unwrap_or(Meaning::outside(name)))
+        Some(field.unwrap_or_else(|| if callee.is_known() { Meaning::outside(name) } else { r.unfound(name) }))
     }
 
     /// Those of `Generic[...]`, or else the type variables in the bases.

@@ -5,7 +5,7 @@ use cx_record::path::{ancestors, folder_of, name_of, stem_of};
 use cx_record::{Area, Lang};
 use cx_store::{Field, FileId, Index};
 
-use crate::DefRef;
+use crate::{DefRef, memo};
 
 /// What is nested deeper than this is not looked for in other places.
 const MAX_NESTING: usize = 24;
@@ -101,8 +101,13 @@ pub fn definitions(index: &Index, files: &[FileId], holder: &str, name: &str) ->
 pub fn openings(index: &Index, def: DefRef) -> Vec<DefRef> {
     let full = full_name(index, def);
     let (holder, name) = full.rsplit_once("::").unwrap_or(("", &full));
-    let mut defs = definitions(index, &index.files_with(Field::Key, key(holder, name)), holder, name);
-    defs.retain(|other| other.get(index).kind.is_container());
+    struct Openings(Vec<DefRef>);
+    let work = || {
+        let mut defs = definitions(index, &index.files_with(Field::Key, key(holder, name)), holder, name);
+        defs.retain(|other| other.get(index).kind.is_container());
+        Openings(defs)
+    };
+    let mut defs = memo::keep(index, full.clone(), work, |found| found.0.len() > memo::MANY).0.clone();
     if defs.iter().all(|other| suite(index, other.file).is_some()) {
         defs.retain(|other| suite(index, other.file) == suite(index, def.file));
     }

@@ -102,8 +102,9 @@ fn constant<'a>(r: &Resolver<'a>, file: FileId, scope: Option<DefId>, name: &'a 
 fn global<'a>(r: &Resolver<'a>, file: FileId, name: &'a str) -> Option<Meaning<'a>> {
     let defined_in = |file| r.defs_in(file, None, name).into_iter().filter(|def| !is_constant(r.def(*def)));
     let required = || {
-        let files = r.imports(file, None, "").filter_map(|import| match r.value(file, import.value) {
-            Value::Module(Module::File(other)) => Some(other),
+        let required: Vec<_> = r.imports(file, None, "").map(|import| r.meaning(file, import.value)).collect();
+        let files = required.iter().flat_map(Meaning::modules).filter_map(|module| match module {
+            Module::File(other) => Some(*other),
             _ => None,
         });
         Meaning::of(files.flat_map(defined_in))
@@ -159,8 +160,8 @@ impl Rules for Ruby {
         if spelling == "::" {
             return Meaning::module(Module::Named("".into()));
         }
-        let required = load_path::required_file(r.index, file, spelling);
-        required.map_or(Meaning::outside(spelling), |file| Meaning::module(Module::File(file)))
+        let required = load_path::required_files(r.index, file, spelling);
+        super::tails::any_module(required.into_iter().map(Module::File)).unwrap_or(Meaning::outside(spelling))
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
@@ -181,6 +182,10 @@ impl Rules for Ruby {
     fn whole<'a>(&self, _: &Resolver<'a>, module: &Module) -> Option<Meaning<'a>> {
         let Module::Inline(def) = module else { return None };
         Some(Meaning::Value(class_value(*def)))
+    }
+
+    fn is_dynamic(&self) -> bool {
+        true
     }
 
     fn fits(&self, def: &Def, space: Space) -> bool {

@@ -2,13 +2,13 @@
 
 mod modules;
 
-use cx_facts::{Def, DefId, Expr, Flags, Space, keys};
+use cx_facts::{Def, DefId, Expr, Flags, Import, Space, keys};
 use cx_record::Kind;
 use cx_store::FileId;
 
 use super::{Rules, distance, module_path};
 use crate::DefRef;
-use crate::resolver::{Bindings, Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
+use crate::resolver::{Bindings, Doubt, Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
@@ -17,9 +17,10 @@ pub struct Rust;
 /// The `impl` blocks whose type is spelled `name`, in the files that have `key`.
 fn blocks_named(r: &Resolver<'_>, key: String, name: &str) -> Vec<DefRef> {
     let blocks = |&file: &FileId| {
-        let outline = r.outline(file);
-        let blocks = outline.defs().filter(move |(_, def)| def.kind == Kind::Impl && outline.name(def.name) == name);
-        blocks.map(move |(id, _)| DefRef { file, id })
+        let mut ids = r.index.defs_named(file, name).to_vec();
+        ids.retain(|&id| r.outline(file).def(id).kind == Kind::Impl);
+        ids.sort_unstable();
+        ids.into_iter().map(move |id| DefRef { file, id })
     };
     r.files_with(key).iter().flat_map(blocks).collect()
 }
@@ -40,15 +41,11 @@ fn block_bindings<'a>(r: &Resolver<'a>, block: DefRef, object: &Value<'a>) -> Op
 /// A macro that `#[macro_use]` or `#[macro_export]` makes visible far from where it stands.
 fn distant_macro<'a>(r: &Resolver<'a>, from: FileId, name: &str) -> Option<Meaning<'a>> {
     let files = r.index.files_with(cx_store::Field::Defined, name);
-    let macros = files.into_iter().flat_map(|file| {
-        let outline = r.outline(file);
-        outline
-            .defs()
-            .filter(move |(_, def)| def.kind == Kind::Macro && outline.name(def.name) == name)
-            .map(move |(id, _)| DefRef { file, id })
-    });
+    let macros = files.into_iter().flat_map(|file| DefRef::named(r.index, file, name));
+    let macros = macros.filter(|def| r.def(*def).kind == Kind::Macro);
     let is_visible = |def: &DefRef| {
-        r.def(*def).flags.has(Flags::PUBLIC) || modules::crate_root(r, def.file) == modules::crate_root(r, from)
+        let shares_crate = |root: &FileId| modules::crate_roots(r, from).contains(root);
+        r.def(*def).flags.has(Flags::PUBLIC) || modules::crate_roots(r, def.file).iter().any(shares_crate)
     };
     Meaning::of(macros.filter(is_visible).min_by_key(|def| distance(r.index, from, def.file)))
 }
@@ -70,7 +67,10 @@ impl Rules for Rust {
         let is_path_start = matches!(space, Space::Type | Space::Any);
         match name {
             "self" => return Meaning::module(module),
-            "crate" => return Meaning::module(Module::File(modules::crate_root(r, file))),
+            "crate" => {
+                return r
+                    .any_of(modules::crate_roots(r, file).into_iter().map(|root| Meaning::module(Module::File(root))));
+            }
             _ => {}
         }
         let is_imported = || r.imports(file, scope, name).next().is_some();
@@ -91,6 +91,8 @@ impl Rules for Rust {
             .unwrap_or_else(|| {
                 if is_imported() && !is_path_start || name == "super" || is_generated() {
                     Meaning::Unknown
+                } else if is_path_start {
+                    modules::missing_crate(r, file, name)
                 } else {
                     Meaning::outside(name)
                 }
@@ -104,34 +106,49 @@ impl Rules for Rust {
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
         let (file, scope) = match module {
-            _ if name == "super" => return modules::parent(r, module).map(Meaning::module).unwrap_or_default(),
+            _ if name == "super" => return modules::parents(r, module),
             Module::File(file) => (*file, None),
             Module::Inline(def) => (def.file, Some(def.id)),
             _ => return Meaning::Unknown,
         };
         let own = Meaning::of(r.defs_in(file, scope, name)).and_then(|own| r.in_space(own, space));
+        let is_conditional = |import: &Import| import.flags.has(Flags::CONDITIONAL);
+        let has_alternatives = r.imports(file, scope, name).any(is_conditional);
         // A module and a function that it exports often share a name.
-        if let (Some(own), false) = (&own, space == Space::Any) {
+        if let (Some(own), false) = (&own, space == Space::Any || has_alternatives) {
             return own.clone();
         }
         let imported: Vec<_> = r
             .imports(file, scope, name)
             .filter_map(|import| r.in_space(r.meaning(file, import.value), space))
             .collect();
+        if has_alternatives && space != Space::Any && (own.is_some() || !imported.is_empty()) {
+            return r.any_of(own.into_iter().chain(imported));
+        }
         let wildcards = || {
-            r.imports(file, scope, "").find_map(|import| match r.value(file, import.value) {
+            let through = |import: &Import| match r.value(file, import.value) {
                 Value::Outside(..) => None,
-                from @ Value::Module(_) => r.member(self, &from, name, space).known(),
+                from @ (Value::Module(_) | Value::Union(_)) => r.member(self, &from, name, space).known(),
                 from => r
                     .member(self, &from, name, space)
                     .inside()
                     .filter(|found| found.hits().iter().all(|hit| r.def(hit.def).kind == Kind::Variant)),
-            })
+            };
+            let mut imports = r.imports(file, scope, "");
+            let (import, first) = imports.find_map(|import| Some((import, through(import)?)))?;
+            let others = imports.filter(|other| is_conditional(import) && is_conditional(other)).filter_map(through);
+            Some(r.any_of(std::iter::once(first).chain(others)))
         };
-        let is_exported_macro =
-            || matches!(space, Space::Macro | Space::Any) && scope.is_none() && modules::crate_root(r, file) == file;
+        let is_exported_macro = || {
+            matches!(space, Space::Macro | Space::Any)
+                && scope.is_none()
+                && modules::crate_roots(r, file).contains(&file)
+        };
         let mut hits: Vec<_> = own.iter().chain(&imported).flat_map(Meaning::hits).cloned().collect();
         hits.sort_by_key(|hit| r.def(hit.def).kind == Kind::Module);
+        if has_alternatives && !hits.is_empty() && !imported.iter().all(Meaning::is_inside) {
+            r.doubt(Doubt::OPEN);
+        }
         Meaning::of(hits)
             .or(imported.into_iter().next())
             .or_else(wildcards)

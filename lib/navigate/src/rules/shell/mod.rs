@@ -1,46 +1,31 @@
 //! Shell: a script sees its own definitions, and those of all that it sources.
 
+mod paths;
+
 use cx_facts::{Def, DefId, Space};
 use cx_record::Kind;
-use cx_store::{FileId, Index};
+use cx_store::FileId;
+use rustc_hash::FxHashSet;
 
-use super::{Rules, module_path};
+use super::{Rules, module_path, tails};
 use crate::DefRef;
-use crate::resolver::{Library, Meaning, Module, Resolver, Value};
+use crate::resolver::{Doubt, Library, Meaning, Module, Resolver, Value};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
-/// How far above the root the folder that a variable holds may be.
-const MAX_LEVELS_ABOVE_ROOT: usize = 2;
-
 pub struct Shell;
 
-/// What follows the last expansion of a path: `lib/a.sh` of `"$ROOT/lib/a.sh"`.
-fn literal_end(spelling: &str) -> Option<String> {
-    let path = spelling.replace(['"', '\''], "");
-    match path.rfind(['$', '}', ')', '`']) {
-        Some(at) => path[at..].split_once('/').map(|(_, end)| end.to_owned()),
-        None => (!path.starts_with(['/', '~'])).then_some(path),
-    }
-}
-
-/// The folder that a path starts from is taken to be the script's own, or the nearest above that has such a file.
-fn sourced_file(index: &Index, file: FileId, spelling: &str) -> Option<FileId> {
-    let path = literal_end(spelling)?;
-    let levels = index.path(file).matches('/').count() + MAX_LEVELS_ABOVE_ROOT;
-    (0..=levels).find_map(|up| index.find_beside(file, &format!("{}{path}", "../".repeat(up))))
-}
-
-/// The files that `file` sources, directly or not, nearest first.
-fn all_sourced<'a>(r: &Resolver<'a>, file: FileId) -> Value<'a> {
-    r.value_of(r.remember_about(file, "sourced", || {
-        let (mut files, mut next) = (vec![file], 0);
+/// The files that `file` sources, directly or not, nearest first. With `guessed`, also those that it only may source.
+fn all_sourced<'a>(r: &Resolver<'a>, file: FileId, guessed: bool) -> Value<'a> {
+    r.value_of(r.remember_about(file, if guessed { "perhaps sourced" } else { "sourced" }, || {
+        let (mut files, mut seen, mut next) = (vec![file], FxHashSet::from_iter([file]), 0);
         while let Some(&from) = files.get(next) {
             for import in r.imports(from, None, "") {
-                if let Value::Module(Module::File(other)) = r.value(from, import.value)
-                    && !files.contains(&other)
-                {
-                    files.push(other);
+                let (meaning, doubt) = r.doubted(|| r.meaning(from, import.value));
+                for module in meaning.modules().filter(|_| guessed || !doubt.has(Doubt::OPEN)) {
+                    if let Module::File(other) = *module {
+                        files.extend(seen.insert(other).then_some(other));
+                    }
                 }
             }
             next += 1;
@@ -56,9 +41,15 @@ impl Rules for Shell {
 
     /// What is not found may still come from a script that sources this one.
     fn name<'a>(&self, r: &Resolver<'a>, file: FileId, _: Option<DefId>, name: &'a str, space: Space) -> Meaning<'a> {
-        let sourced = || {
-            let modules = all_sourced(r, file);
+        let defined_in = |modules: Value<'a>| {
             Meaning::of(modules.args().iter().flat_map(|module| r.member(self, module, name, space).hits().to_vec()))
+        };
+        let sourced = || {
+            let possible = defined_in(all_sourced(r, file, true))?;
+            if defined_in(all_sourced(r, file, false)).is_none() {
+                r.doubt(Doubt::OPEN);
+            }
+            Some(possible)
         };
         self.in_module(r, &Module::File(file), name, space)
             .known()
@@ -68,8 +59,15 @@ impl Rules for Shell {
     }
 
     fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a> {
-        sourced_file(r.index, file, spelling)
-            .map_or(Meaning::outside(spelling), |file| Meaning::module(Module::File(file)))
+        let (files, is_certain) = paths::sourced(r.index, file, spelling);
+        if !is_certain {
+            r.doubt(Doubt::OPEN);
+        }
+        tails::any_module(files.into_iter().map(Module::File)).unwrap_or(Meaning::outside(spelling))
+    }
+
+    fn has_computed_imports(&self) -> bool {
+        true
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {

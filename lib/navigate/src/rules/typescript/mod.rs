@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript: a module is a file, and offers what it exports. Finding the file is in `paths`.
 
+mod guesses;
 mod narrowing;
 mod paths;
 
@@ -85,16 +86,18 @@ impl Rules for TypeScript {
                 .min_by_key(|&other| distance(r.index, file, other))?;
             self.defined(r, nearest, None, name, space, Flags::NONE)
         };
-        own.or_else(imported).or_else(global).unwrap_or_else(|| Meaning::outside(name))
+        own.or_else(imported).or_else(global).unwrap_or_else(|| guesses::global(r, file, name, space))
     }
 
     fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a> {
         match paths::resolve(r, file, spelling) {
             Some(found) => Meaning::module(Module::File(found)),
-            // A bundler's alias leads somewhere in the workspace.
-            None if spelling.starts_with(['~', '#']) || spelling.starts_with("@/") => Meaning::Unknown,
-            None => Meaning::outside(spelling),
+            None => guesses::module(r, file, spelling),
         }
+    }
+
+    fn is_dynamic(&self) -> bool {
+        true
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
@@ -108,7 +111,7 @@ impl Rules for TypeScript {
         let exports = |alias| r.imports(file, None, alias).filter(|import| import.flags.has(Flags::PUBLIC));
         let wildcards = || {
             exports("").filter(|_| name != "default").find_map(|export| match r.value(file, export.value) {
-                from @ Value::Module(_) => r.member(self, &from, name, space).known(),
+                from @ (Value::Module(_) | Value::Union(_)) => r.member(self, &from, name, space).known(),
                 _ => None,
             })
         };

@@ -28,13 +28,19 @@ pub fn resolve(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId>
     configured(r, file, spelling).or_else(in_library).or_else(|| in_package(r, file, spelling))
 }
 
+pub fn without_ending(path: &str) -> &str {
+    ENDINGS.iter().rev().find_map(|ending| path.strip_suffix(ending)).map_or(path, |stem| stem.trim_end_matches(".d"))
+}
+
+/// The name of a package, and the path inside it.
+pub fn split_package(spelling: &str) -> (&str, &str) {
+    let mut slashes = spelling.match_indices('/');
+    spelling.split_at(slashes.nth(usize::from(spelling.starts_with('@'))).map_or(spelling.len(), |(at, _)| at))
+}
+
 /// The source file for `path`, seen from the folder of `from`. TypeScript imports name the compiled file.
 fn source_at(r: &Resolver<'_>, from: FileId, path: &str) -> Option<FileId> {
-    let stem = ENDINGS
-        .iter()
-        .rev()
-        .find_map(|ending| path.strip_suffix(ending))
-        .map_or(path, |stem| stem.trim_end_matches(".d"));
+    let stem = without_ending(path);
     let stems = [stem.to_owned(), format!("{path}/index")];
     let mut candidates = stems.iter().flat_map(|stem| ENDINGS.map(|ending| format!("{stem}{ending}")));
     candidates.find_map(|candidate| r.index.find_beside(from, &candidate)).or_else(|| r.index.find_beside(from, path))
@@ -78,9 +84,7 @@ fn configured(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> 
 }
 
 fn in_package(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> {
-    let name_end =
-        spelling.match_indices('/').nth(usize::from(spelling.starts_with('@'))).map_or(spelling.len(), |(at, _)| at);
-    let (name, subpath) = spelling.split_at(name_end);
+    let (name, subpath) = split_package(spelling);
     let manifest = package_file(r, file, "package.json", name)?;
     let in_sources = || source_at(r, manifest, &format!("src{subpath}"));
     // An entry point is mostly a stub over built files, which are not in the tree.

@@ -1,0 +1,37 @@
+//! What all threads of a query share: lists that are long, and are asked for once for each of their items.
+
+use std::any::{Any, TypeId};
+use std::sync::{Arc, RwLock};
+
+use cx_store::{Field, FileId, Index};
+use rustc_hash::FxHashMap;
+
+/// A shorter list is as soon made again as looked up, and as soon scanned as indexed.
+pub const MANY: usize = 32;
+
+type Memo = RwLock<FxHashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>>;
+
+/// The result of `work`, which is done once for each type and key if the result `is_worth_keeping`.
+pub fn keep<T: Any + Send + Sync>(
+    index: &Index,
+    key: String,
+    work: impl FnOnce() -> T,
+    is_worth_keeping: impl FnOnce(&T) -> bool,
+) -> Arc<T> {
+    // An outline lives exactly as long as its index, so the first one holds the memo.
+    let memo = index.files().next().and_then(|first| index.outline(first).memo::<Memo>());
+    let key = (TypeId::of::<T>(), key);
+    let known = memo.and_then(|memo| memo.read().ok()?.get(&key)?.clone().downcast().ok());
+    known.unwrap_or_else(|| {
+        let result = Arc::new(work());
+        if let Some(mut memo) = memo.filter(|_| is_worth_keeping(&result)).and_then(|memo| memo.write().ok()) {
+            memo.insert(key, result.clone());
+        }
+        result
+    })
+}
+
+/// The files with one of the keys of [`cx_facts::keys`].
+pub fn files_with_key(index: &Index, key: &str) -> Arc<Vec<FileId>> {
+    keep(index, key.to_owned(), || index.files_with(Field::Key, key), |files| files.len() > MANY)
+}

@@ -1,0 +1,104 @@
+//! Python's branches and loops, and what `isinstance` shows in them.
+
+use cx_facts::{ExprId, NameId};
+
+use super::{type_of, variables, visit};
+use crate::builder::{Builder, Usage};
+use crate::tree::Node;
+
+pub fn conditional(b: &mut Builder<'_>, node: Node<'_>) {
+    let (condition, consequence) = (node.field("condition"), node.field("consequence"));
+    b.visit(condition, Usage::READ, visit);
+    let mut fork = b.fork();
+    b.branch(&mut fork, consequence, |b| guarded(b, node));
+    for clause in node.fields("alternative") {
+        b.branch(&mut fork, Some(clause), |b| {
+            if clause.is("elif_clause") {
+                b.visit(clause.field("condition"), Usage::READ, visit);
+                guarded(b, clause);
+            } else {
+                b.visit_children(clause, visit);
+            }
+        });
+    }
+    if !node.has("else_clause") {
+        b.branch(&mut fork, None, |_| ());
+    }
+    b.join(fork);
+
+    let last = consequence.and_then(|block| block.children().last()).map_or("", Node::kind);
+    let leaves = matches!(last, "return_statement" | "raise_statement" | "continue_statement" | "break_statement");
+    if let Some(negated) = condition.filter(|condition| leaves && condition.is("not_operator")).and_then(Node::first) {
+        narrow(b, negated);
+    }
+}
+
+/// Reads the block of an `if` or `elif`, knowing that its condition holds.
+fn guarded(b: &mut Builder<'_>, clause: Node<'_>) {
+    let tested = clause.field("condition").map(|condition| tested_types(b, condition)).unwrap_or_default();
+    b.narrowing(&tested, |b| b.visit(clause.field("consequence"), Usage::READ, visit));
+}
+
+/// `for` or `while`.
+pub fn repetition(b: &mut Builder<'_>, node: Node<'_>) {
+    let over = b.visit(node.field("right"), Usage::READ, visit);
+    let element = b.derive(over, cx_facts::Expr::Element);
+    b.repeatedly(|b| {
+        node.field("left").into_iter().for_each(|target| variables::assign(b, target, target, element));
+        b.visit(node.field("condition"), Usage::READ, visit);
+        b.visit(node.field("body"), Usage::READ, visit);
+    });
+    b.perhaps(|b| b.visit(node.field("alternative"), Usage::READ, visit));
+}
+
+pub fn attempt(b: &mut Builder<'_>, node: Node<'_>) {
+    let is_handler = |part: &Node<'_>| part.kind().starts_with("except");
+    b.attempt(&Vec::from_iter(node.field("body")), node.children().filter(is_handler), visit);
+    for part in node.children().filter(|part| part.role() != "body" && !is_handler(part)) {
+        if part.is("else_clause") {
+            b.perhaps(|b| visit(b, part, Usage::READ));
+        } else {
+            visit(b, part, Usage::READ);
+        }
+    }
+}
+
+pub fn matching(b: &mut Builder<'_>, node: Node<'_>) {
+    node.children().filter(|part| part.role() != "body").for_each(|subject| _ = visit(b, subject, Usage::READ));
+    let takes_all =
+        |case: Node<'_>| case.first().is_some_and(|pattern| b.text(pattern) == "_") && !case.has("if_clause");
+    let is_exhaustive = node.items("body").any(takes_all);
+    b.alternatives(node.items("body"), is_exhaustive, visit);
+}
+
+/// Reads `node` knowing that `condition` holds.
+pub fn narrowed(b: &mut Builder<'_>, condition: Option<Node<'_>>, node: Option<Node<'_>>) -> ExprId {
+    let tested = condition.map(|condition| tested_types(b, condition)).unwrap_or_default();
+    if tested.is_empty() {
+        return b.visit(node, Usage::READ, visit);
+    }
+    b.scoped(|b| {
+        tested.into_iter().for_each(|(name, value)| b.narrow(name, value));
+        b.visit(node, Usage::READ, visit)
+    })
+}
+
+pub fn narrow(b: &mut Builder<'_>, condition: Node<'_>) {
+    tested_types(b, condition).into_iter().for_each(|(name, value)| b.narrow(name, value));
+}
+
+/// The variables that `isinstance` shows to be of a type when `condition` holds.
+fn tested_types(b: &mut Builder<'_>, condition: Node<'_>) -> Vec<(NameId, ExprId)> {
+    if condition.has("and") || condition.is("parenthesized_expression") {
+        return condition.children().flat_map(|part| tested_types(b, part)).collect();
+    }
+    let is_test = condition.field("function").is_some_and(|function| b.text(function) == "isinstance");
+    let mut args = condition.items("arguments");
+    let (true, Some(subject), Some(types)) = (is_test, args.next(), args.next()) else { return Vec::new() };
+    // Its uses were recorded when the condition was read.
+    let uses = b.refs.len();
+    let types =
+        if types.is("tuple") { types.children().map(|one| type_of(b, one)).collect() } else { vec![type_of(b, types)] };
+    b.refs.truncate(uses);
+    vec![(b.name(subject), b.union(types))]
+}
