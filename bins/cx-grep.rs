@@ -44,6 +44,7 @@ fn grep(mut args: GrepArgs) -> Result<Exit> {
         let (scope, piped) = operands.scope(index, Reach::Text, &mut notes)?;
         let mut selection = args.filters.selection_within(index, Reach::Text)?;
         selection.scopes.push(scope);
+        cx_store::misread::note_search(index, &args.regexp.concat());
         let mut hits = grep::search(index, &pattern, types.as_ref(), &selection, &mut notes);
         grep::keep_within(index, &mut hits, &piped, &mut notes);
         let tally = args.tallies.of(

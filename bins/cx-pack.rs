@@ -61,6 +61,9 @@ fn pack(args: PackArgs) -> Result<Exit> {
     notes.remarks.iter().chain(&notes.cuts).for_each(|note| tell("cx-pack", note));
     let Some(pack) = pack else { return Ok(Exit::NothingFound) };
 
+    if let Some(notice) = cx_store::misread::notice(pack.parts.iter().map(|part| (&*part.path, part.text.clone()))) {
+        tell("cx-pack", &notice);
+    }
     if pack.is_masked() {
         tell("cx-pack", cx_cli::MASK_NOTICE);
     }

@@ -11,12 +11,10 @@ use crate::repo::Repo;
 fn encodings_and_line_endings_change_nothing() {
     let clean = "# café\ndef größe():\n    pass\n\ngröße()\n";
     let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-    let latin1 = clean.chars().map(|c| c as u8).collect();
     let queries = "cx-refs größe; cx-grep 'pass$'; cx-iface .";
     let wanted = Repo::new(&[("A.PY", clean)]).sh(queries).column("line:col:role:text");
     assert_eq!(wanted.len(), 4);
-    for bytes in
-        [format!("\u{feff}{clean}").into(), clean.replace('\n', "\r\n").into(), clean.trim_end().into(), utf16, latin1]
+    for bytes in [format!("\u{feff}{clean}").into(), clean.replace('\n', "\r\n").into(), clean.trim_end().into(), utf16]
     {
         let repo = Repo::new(&[]);
         repo.write("A.PY", bytes);

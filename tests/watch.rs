@@ -117,3 +117,14 @@ fn answers_follow_what_git_tracks_with_and_without_a_watcher() {
         }
     }
 }
+
+#[test]
+fn a_new_encoding_holds_at_the_next_query() {
+    let repo = Repo::new(&[]);
+    repo.write("a/a.txt", b"one \xe9\n");
+    let _watcher = Watcher::start(&repo);
+    for (encoding, found) in [("latin1", "one é"), ("koi8-r", "one И"), ("utf-8", "one \u{fffd}")] {
+        repo.write(".cx.toml", format!("encoding = '{encoding}'"));
+        assert_eq!(repo.sh(&format!("cx-grep '{found}'")).column("text"), [found]);
+    }
+}

@@ -11,6 +11,13 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+impl Outcome {
+    /// The remark about files that are shown with replaced bytes.
+    pub fn encoding_notice(&self) -> Option<&str> {
+        self.stderr.lines().rfind(|remark| remark.contains(cx_store::misread::MARK))
+    }
+}
+
 /// It can read nothing but the workspace's own files, whatever its operands say.
 pub async fn run(words: &[String], input: &str) -> Result<Outcome> {
     let mut tool = tokio::process::Command::from(cx_store::tool(&words[0]));

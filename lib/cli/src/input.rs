@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::io::{IsTerminal, Read};
+use std::io::{BufReader, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use cx_navigate::{Piped, Target, name_referents};
 use cx_record::path::{locate_loosely, to_text};
 use cx_record::{Choice, Form, Incoming, Notes, Reader, clip, tell};
-use cx_store::{FileId, FileSet, Index, LeftOut, Reach};
+use cx_store::{FileId, FileSet, Index, LeftOut, Reach, misread};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::run::tool_name;
 
@@ -43,7 +44,7 @@ impl Operands {
             None => named.len() < operands.len(),
         };
         let exists = |path: &str| locate_loosely(Path::new(""), path).exists();
-        let piped = reads_stdin.then(|| within_bounds(Reader::new(stdin.lock(), exists))).transpose()?;
+        let piped = reads_stdin.then(|| within_bounds(Reader::new(unmarked(stdin.lock()), exists))).transpose()?;
         Ok(Self { named, piped })
     }
 
@@ -94,12 +95,22 @@ impl Operands {
         for operand in &self.named {
             targets.push(Target::parse(index, operand)?);
         }
+        for target in &targets {
+            if let Target::Symbol(name) = target {
+                misread::note_search(index, name);
+            }
+        }
         let mut records = self.records(index, Reach::Indexed, notes)?;
         name_referents(index, &mut records);
         targets.extend(records.into_iter().map(|piped| Target::Piped(piped.into())));
         targets.extend(Target::gone(index, self.piped.as_deref().unwrap_or_default()));
         Ok(targets)
     }
+}
+
+/// Input with a byte order mark, as from PowerShell, becomes UTF-8. Any other stays as it is: paths are bytes.
+fn unmarked(input: impl Read) -> BufReader<impl Read> {
+    BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input))
 }
 
 /// Keeps [`MAX_RECORDS`] records, and of the rest each new path, so that memory does not grow with the input.
@@ -149,5 +160,5 @@ pub fn text_operand(operand: &OsStr) -> Result<String> {
     }
     let mut bytes = Vec::new();
     std::io::stdin().take(1 << 20).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(cx_facts::Encoding::UTF_8.decode(&bytes).text)
 }

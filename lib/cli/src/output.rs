@@ -90,6 +90,10 @@ impl Output {
         {
             notes.warn(MASK_NOTICE);
         }
+        let quoting = rows.iter().filter(|_| !self.lists_paths());
+        if let Some(notice) = cx_store::misread::notice(quoting.map(|row| (row.path(), row.as_text()))) {
+            notes.remark(notice);
+        }
         write_stdout(|stdout| {
             let mut writer = Writer::new(stdout, format).painted(Paint::detect());
             rows.iter().try_for_each(|row| writer.write(row))?;

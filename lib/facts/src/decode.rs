@@ -1,37 +1,60 @@
 //! Turns a file's bytes into the UTF-8 text that all offsets refer to.
 
-use encoding_rs::Encoding;
+/// How bytes without a byte order mark are read. It is declared, never guessed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
 
-/// How much of a file decides its encoding.
-const SAMPLE_BYTES: usize = 64 << 10;
-
-/// The text of a file, or `None` if it is binary. Line numbers are those of the file on disk.
-pub fn decode(path: &str, bytes: Vec<u8>) -> Option<String> {
-    let text = match Encoding::for_bom(&bytes) {
-        Some((encoding, bom)) => encoding.decode_without_bom_handling(&bytes[bom..]).0.into_owned(),
-        None if memchr::memchr(0, &bytes).is_some() => return None,
-        None => String::from_utf8(bytes).unwrap_or_else(|error| decode_legacy(error.as_bytes())),
-    };
-    if memchr::memchr(0, text.as_bytes()).is_some() {
-        return None;
-    }
-    Some(if path.ends_with(".ipynb") { notebook_sources(&text).unwrap_or(text) } else { text })
+#[derive(Default)]
+pub struct Decoded {
+    pub text: String,
+    /// If bytes were replaced by U+FFFD: the encoding that they do not fit.
+    pub misread_as: Option<Encoding>,
 }
 
-fn decode_legacy(bytes: &[u8]) -> String {
-    let (mut non_ascii, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        non_ascii += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        invalid += chunk.invalid().len();
+impl Encoding {
+    pub const UTF_8: Self = Self(&encoding_rs::UTF_8_INIT);
+
+    /// By a label of the WHATWG Encoding Standard.
+    pub fn for_label(label: &str) -> Option<Self> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self)
     }
-    // UTF-8 with a stray byte is still UTF-8.
-    if non_ascii > invalid {
-        return String::from_utf8_lossy(bytes).into_owned();
+
+    pub fn name(self) -> &'static str {
+        self.0.name()
     }
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(8);
-    let mut detector = chardetng::EncodingDetector::new();
-    detector.feed(&bytes[start..bytes.len().min(start + SAMPLE_BYTES)], false);
-    detector.guess(None, false).decode_without_bom_handling(bytes).0.into_owned()
+
+    pub fn decode(self, bytes: &[u8]) -> Decoded {
+        let (text, used, has_replaced) = self.0.decode(bytes);
+        Decoded { text: text.into_owned(), misread_as: has_replaced.then_some(Self(used)) }
+    }
+
+    /// Whether these bytes are sure to give the text that they give in UTF-8.
+    pub fn reads_like_utf8(self, bytes: &[u8]) -> bool {
+        self == Self::UTF_8 || self.0.is_ascii_compatible() && bytes.is_ascii()
+    }
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self::UTF_8
+    }
+}
+
+/// The text of a file, or `None` if it is binary. Line numbers are those of the file on disk.
+pub fn decode(path: &str, bytes: &[u8], encoding: Encoding) -> Option<Decoded> {
+    // Spares decoding a large binary file only to find its NUL.
+    let is_bytewise = encoding.0.is_ascii_compatible() && encoding_rs::Encoding::for_bom(bytes).is_none();
+    if is_bytewise && memchr::memchr(0, bytes).is_some() {
+        return None;
+    }
+    let mut decoded = encoding.decode(bytes);
+    if !is_bytewise && memchr::memchr(0, decoded.text.as_bytes()).is_some() {
+        return None;
+    }
+    if path.ends_with(".ipynb") {
+        decoded.text = notebook_sources(&decoded.text).unwrap_or(decoded.text);
+    }
+    Some(decoded)
 }
 
 /// Blanks everything but the cells' sources, which Jupyter writes as one JSON string a line.
@@ -60,20 +83,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_encoding_gives_the_same_text() {
+    fn a_mark_outranks_the_declared_encoding() {
         let text = "// 日本語のコメントを表示する\nfunc main() {}\n";
         let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
         let shift_jis = encoding_rs::SHIFT_JIS.encode(text).0.into_owned();
         for bytes in [format!("\u{feff}{text}").into_bytes(), utf16, shift_jis] {
-            assert_eq!(decode("a.go", bytes).as_deref(), Some(text));
+            assert_eq!(decode("a.go", &bytes, Encoding::for_label("sjis").unwrap()).unwrap().text, text);
         }
-        assert_eq!(decode("a.go", b"// caf\xe9 au lait\n".to_vec()).as_deref(), Some("// café au lait\n"));
-        assert_eq!(decode("a.png", b"PNG\0".to_vec()), None);
+        assert!(decode("a.png", b"PNG\0", Encoding::UTF_8).is_none());
     }
 
     #[test]
     fn a_notebook_keeps_its_sources_on_their_lines() {
         let json = "{\n \"outputs\": [\n  \"noise\"\n ],\n \"source\": [\n  \"x = \\\"a\\\"\\n\",\n  \"y\"\n ]\n}\n";
-        assert_eq!(decode("a.ipynb", json.into()).unwrap(), "\n\n\n\n\nx = \"a\"\ny\n\n\n");
+        assert_eq!(decode("a.ipynb", json.as_bytes(), Encoding::UTF_8).unwrap().text, "\n\n\n\n\nx = \"a\"\ny\n\n\n");
     }
 }

@@ -7,6 +7,9 @@ use crate::{NameId, Outline, words};
 /// Files whose area depends on who uses them.
 pub const DOUBTFUL_AREA: &str = "area:doubtful";
 
+/// Files with bytes that do not fit their encoding.
+pub const MISREAD: &str = "text:misread";
+
 /// Files that define `name` directly in `owner`, which is empty for the top level.
 pub fn member(owner: &str, name: &str) -> String {
     format!("{owner}.{name}")

@@ -17,7 +17,7 @@ mod strings;
 pub mod twins;
 pub mod words;
 
-pub use decode::decode;
+pub use decode::{Decoded, Encoding, decode};
 pub use expr::{DefId, Expr, ExprId, List, LocalId, NameId, Space};
 pub use file::{Body, Def, Facts, Flags, Import, Local, Outline, Ref, Span};
 pub use source::Source;

@@ -5,6 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cx_facts::Encoding;
 use cx_store::{IGNORE_FILES, git, read_regular};
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -34,9 +35,14 @@ pub enum Verdict {
     Ignored,
 }
 
-fn read(folder: &Path, file: &Path) -> Option<Gitignore> {
-    let bytes = read_regular(file, MAX_IGNORE_BYTES).ok()?;
-    rules(folder, String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines())
+fn read(folder: &Path, file: &Path, encoding: Encoding) -> Option<Gitignore> {
+    let decoded = encoding.decode(&read_regular(file, MAX_IGNORE_BYTES).ok()?);
+    let is_garbled = |line: &str| !line.starts_with('#') && line.contains(char::REPLACEMENT_CHARACTER);
+    if let Some(encoding) = decoded.misread_as.filter(|_| decoded.text.lines().any(is_garbled)) {
+        let (file, name, remedy) = (file.display(), encoding.name(), cx_store::misread::MARK);
+        cx_record::tell("cx-index", &format!("a pattern in {file} is not {name}, and matches nothing; {remedy}"));
+    }
+    rules(folder, decoded.text.lines())
 }
 
 pub fn rules<'a>(folder: &Path, lines: impl Iterator<Item = &'a str>) -> Option<Gitignore> {
@@ -50,11 +56,11 @@ pub fn rules<'a>(folder: &Path, lines: impl Iterator<Item = &'a str>) -> Option<
 
 impl Ignores {
     /// The rules inside `folder`. Each file that they depend on is added to `files`.
-    pub fn within(folder: &Path, above: Option<&Arc<Self>>, files: &mut Vec<PathBuf>) -> Arc<Self> {
+    pub fn within(folder: &Path, above: Option<&Arc<Self>>, encoding: Encoding, files: &mut Vec<PathBuf>) -> Arc<Self> {
         let own = IGNORE_FILES.map(|name| folder.join(name)).map(|file| {
             file.symlink_metadata().ok()?;
             files.push(file.clone());
-            read(folder, &file)
+            read(folder, &file, encoding)
         });
         let exclude = git::common_dir(folder).map(|common| common.join("info/exclude"));
         let top = (exclude.is_some() || above.is_none()).then(|| {
@@ -62,7 +68,8 @@ impl Ignores {
             let global = ignore::gitignore::gitconfig_excludes_path().map(|file| file.canonicalize().unwrap_or(file));
             [exclude, global].map(|file| {
                 files.extend(file.clone());
-                read(folder, &file?)
+                // Neither is among the files whose encoding the workspace declares.
+                read(folder, &file?, Encoding::UTF_8)
             })
         });
         match above {

@@ -7,9 +7,11 @@ use std::time::SystemTime;
 use anyhow::Result;
 use cx_embed::Table;
 use cx_facts::secrets::{self, Masked};
-use cx_facts::{Source, classify, keys};
+use cx_facts::{Decoded, Encoding, Source, classify, keys};
 use cx_record::path::locate;
-use cx_store::{Entry, Field, MAX_FILE_BYTES, NewFile, Pinned, SegmentBuilder, SegmentEntry, Skip, Stamp, hash};
+use cx_store::{
+    Entry, Field, MAX_FILE_BYTES, NewFile, Pinned, SegmentBuilder, SegmentEntry, Skip, Stamp, content_hash, hash,
+};
 use rayon::prelude::*;
 
 use crate::terms::Analyser;
@@ -40,6 +42,7 @@ pub struct Intake<'a> {
     pub root: &'a Path,
     pub folder: &'a Path,
     pub table: Option<&'a Table>,
+    pub encoding: Encoding,
     pub progress: Progress,
     /// Told of each segment as it is finished.
     pub note: &'a (dyn Fn(&SegmentEntry) + Sync),
@@ -87,14 +90,21 @@ impl Intake<'_> {
             Ok(bytes) => bytes,
             Err(skip) => return outcome(None, Some(skip), false),
         };
-        let (hash, length) = (hash(&bytes), bytes.len() as u32);
-        let doubt = (!is_settled).then_some(hash);
+        let doubt = (!is_settled).then(|| hash(&bytes));
+        let (hash, length) = (content_hash(&bytes, self.encoding), bytes.len() as u32);
         if file.indexed_hash == Some(hash) {
             return outcome(doubt, None, true);
         }
-        let Some(text) = cx_facts::decode(path, bytes) else { return outcome(doubt, Some(Skip::Binary), false) };
+        let Some(Decoded { text, misread_as }) = cx_facts::decode(path, &bytes, self.encoding) else {
+            return outcome(doubt, Some(Skip::Binary), false);
+        };
+        drop(bytes);
         if secrets::is_key_file(path, &text) {
             return outcome(doubt, Some(Skip::Secret), false);
+        }
+        if misread_as.is_some() {
+            let file = builder.next_file();
+            builder.field(Field::Key).add_term(keys::MISREAD, file);
         }
         let lang = classify::lang_of(path, &text);
         let area = classify::area_of(path, lang, &text);

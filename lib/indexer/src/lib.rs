@@ -91,18 +91,25 @@ pub fn update(workspace: &Workspace, options: Options<'_>) -> Result<Summary> {
     let name = chosen();
     let table = cx_embed::Model { name: &name }.table();
     let old = previous_manifest(workspace, &transaction)?;
-    let old_stamps = old.stamps.and_then(|part| Stamps::read(transaction.folder(), part).ok()).unwrap_or_default();
+    let encoding = workspace.config.encoding.name().to_owned();
+    // Without stamps, files are compared by content, which shows those that another encoding reads differently.
+    let old_part = old.stamps.filter(|_| old.encoding == encoding);
+    let old_stamps = old_part.and_then(|part| Stamps::read(transaction.folder(), part).ok()).unwrap_or_default();
     let model = table.as_ref().map(|table| ModelInfo { name, id: table.id() });
     let keeps_vectors = model.is_none() || model == old.model;
 
     let pool = rayon::ThreadPoolBuilder::new().stack_size(cx_syntax::STACK_BYTES).build()?;
-    let mut manifest =
-        Manifest { feature_version: FEATURE_VERSION, model: model.or(old.model.clone()), ..Manifest::default() };
+    let mut manifest = Manifest {
+        feature_version: FEATURE_VERSION,
+        model: model.or(old.model.clone()),
+        encoding,
+        ..Manifest::default()
+    };
     let (mut stamps, mut counts) = (Stamps::default(), Counts::default());
     let model_id = manifest.model.as_ref().map(|model| model.id);
     let journal = spares::Journal::open(&transaction, model_id);
     let suspects =
-        options.suspects.filter(|(id, _)| old.stamps.is_some_and(|part| part.id == *id) && old.lists(workspace));
+        options.suspects.filter(|(id, _)| old.stamps.is_some_and(|part| part.id == *id) && old.fits(workspace));
     for (nth, root) in workspace.roots.iter().enumerate() {
         let position = old.roots.iter().position(|entry| entry.name == root.name);
         let mut entry = position.map(|nth| old.roots[nth].clone()).unwrap_or_default();

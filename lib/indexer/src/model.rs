@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use cx_embed::{DEFAULT_MODEL, Model, Table, Transfer};
-use cx_facts::Source;
 use cx_facts::secrets::Masked;
+use cx_facts::{Encoding, Source};
 use cx_record::tell;
 use cx_store::{ModelChoice, PartRef, Segment, SegmentBuilder, SegmentEntry, Workspace};
 
@@ -64,6 +64,7 @@ pub fn embed_segment(
     root: &Path,
     folder: &Path,
     table: &Table,
+    encoding: Encoding,
     segment: &Segment,
     entry: &SegmentEntry,
 ) -> Result<PartRef> {
@@ -74,9 +75,9 @@ pub fn embed_segment(
         // A file that has changed since is about to be indexed again.
         let bytes = cx_store::read_regular(&cx_record::path::locate(root, path), file.bytes.into())
             .ok()
-            .filter(|bytes| cx_store::hash(bytes) == file.hash);
-        let Some(text) = bytes.and_then(|bytes| cx_facts::decode(path, bytes)) else { continue };
-        let source = Source::new(Masked::new(path, text).text);
+            .filter(|bytes| cx_store::content_hash(bytes, encoding) == file.hash);
+        let Some(decoded) = bytes.and_then(|bytes| cx_facts::decode(path, &bytes, encoding)) else { continue };
+        let source = Source::new(Masked::new(path, decoded.text).text);
         let own = analyser.vectors(&source, &segment.outline(file)?, segment.chunks(file)?);
         vectors[file.chunks().start * table.dimensions()..][..own.len()].copy_from_slice(&own);
     }

@@ -80,7 +80,7 @@ pub fn status(workspace: &Workspace) -> Result<Status> {
         let stamps = manifest.stamps.map(|part| Stamps::read(&folder, part)).transpose()?.unwrap_or_default();
         status.skipped =
             stamps.0.iter().flat_map(|root| root.entries()).filter(|(_, entry)| entry.skip.is_some()).count();
-        Ok(if manifest.lists(workspace) && stamps.are_current(workspace, None) { "fresh" } else { "stale" })
+        Ok(if manifest.fits(workspace) && stamps.are_current(workspace, None) { "fresh" } else { "stale" })
     };
     let state = match measure() {
         Err(error) if error.is::<Damage>() => "damaged",

@@ -74,11 +74,13 @@ impl Job<'_> {
                 }
             }
         }
+        let encoding = self.workspace.config.encoding;
         let progress = Progress::counted(&format!("indexing {}", self.root.name), pending.len(), "files");
         let (outcomes, new_entries) = Intake {
             root: &self.root.folder,
             folder: self.folder,
             table: self.table,
+            encoding,
             progress,
             note: &|it| self.journal.note(self.root, it),
         }
@@ -101,7 +103,8 @@ impl Job<'_> {
         if let Some(table) = self.table {
             let lacking = entries.par_iter_mut().zip(&segments).filter(|(entry, _)| entry.vectors.is_none());
             lacking.try_for_each(|(entry, segment)| -> Result<()> {
-                entry.vectors = Some(model::embed_segment(&self.root.folder, self.folder, table, segment, entry)?);
+                entry.vectors =
+                    Some(model::embed_segment(&self.root.folder, self.folder, table, encoding, segment, entry)?);
                 Ok(())
             })?;
         }

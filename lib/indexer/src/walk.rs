@@ -75,17 +75,19 @@ struct Walk {
     homes: Vec<PathBuf>,
     untouched: FxHashSet<String>,
     excluded: Option<ignore::gitignore::Gitignore>,
+    encoding: cx_facts::Encoding,
     findings: Mutex<Findings>,
 }
 
 impl Walk {
     fn new(workspace: &Workspace, root: &Root, untouched: FxHashSet<String>) -> Arc<Self> {
         let top = root.folder.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(&root.folder);
+        let encoding = workspace.config.encoding;
         let (mut rules, mut above) = (vec![workspace.folder.join(cx_store::CONFIG_FILE)], None);
         for folder in
             Vec::from_iter(root.folder.ancestors().skip(1).take_while(|it| it.starts_with(top))).into_iter().rev()
         {
-            above = Some(Ignores::within(folder, above.as_ref(), &mut rules));
+            above = Some(Ignores::within(folder, above.as_ref(), encoding, &mut rules));
             // No stamp of a folder up there would tell of a new one.
             rules.extend(IGNORE_FILES.map(|name| folder.join(name)));
         }
@@ -93,10 +95,12 @@ impl Walk {
         let ignores_root = |above: &Arc<Ignores>| {
             root.folder.ancestors().take_while(|it| *it != top).any(|it| above.verdict(it, true) != Verdict::Kept)
         };
-        let own = Ignores::within(&root.folder, above.as_ref().filter(|above| !ignores_root(above)), &mut rules);
+        let own =
+            Ignores::within(&root.folder, above.as_ref().filter(|above| !ignores_root(above)), encoding, &mut rules);
         Arc::new(Self {
             root: root.folder.clone(),
             started: SystemTime::now(),
+            encoding,
             other_roots: workspace
                 .roots
                 .iter()
@@ -186,7 +190,7 @@ impl Walk {
         }
         let above = if is_ignored || has_dependencies { above.for_tracked_only() } else { above.clone() };
         let mut rules = Vec::new();
-        let ignores = Ignores::within(path, Some(&above), &mut rules);
+        let ignores = Ignores::within(path, Some(&above), self.encoding, &mut rules);
         let mut findings = self.findings();
         findings.rules.extend(rules);
         findings.ignores.insert(path.to_owned(), ignores);

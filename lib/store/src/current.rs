@@ -80,7 +80,7 @@ fn open_if_current(workspace: &Workspace) -> Result<Option<Index>> {
     // Asked first, since it may commit before it replies.
     let vouched = crate::watcher::ask(home);
     let opened = retry_after_commits(home, |manifest| {
-        let Some(stamps) = manifest.stamps.filter(|_| manifest.lists(workspace) && home.is_own()) else {
+        let Some(stamps) = manifest.stamps.filter(|_| manifest.fits(workspace) && home.is_own()) else {
             return Ok(None);
         };
         if vouched == Some(stamps.id) {
@@ -130,10 +130,11 @@ fn update(workspace: &Workspace, repair: bool, pinned: &Pinned) -> Result<Index>
         bail!("the index could not be updated ({}); run `cx-index` to see why", output.status);
     };
     let opened = retry_after_commits(home, |manifest| {
-        manifest.lists(workspace).then(|| Index::open(workspace, home, manifest)).transpose()
+        manifest.fits(workspace).then(|| Index::open(workspace, home, manifest)).transpose()
     });
     let remedy = "try again, with all cx tools from one release";
-    let mut index = opened?.with_context(|| format!("the index changed its roots or version meanwhile; {remedy}"))?;
+    let mut index =
+        opened?.with_context(|| format!("the index changed its settings or version meanwhile; {remedy}"))?;
     index.updated_with = Some(pinned.clone());
     Ok(index)
 }

@@ -8,7 +8,7 @@ use cx_facts::{Source, classify, secrets};
 use cx_record::path::{self, to_text};
 
 use crate::index::Guest;
-use crate::{FileId, FileInfo, INTERNAL_NAMES, Index, MAX_FILE_BYTES};
+use crate::{FileId, FileInfo, INTERNAL_NAMES, Index, MAX_FILE_BYTES, misread};
 
 /// They are held in memory, so a folder may not have more files than this, nor more bytes than one file may.
 const MAX_FOLDER_FILES: usize = 20_000;
@@ -53,7 +53,12 @@ impl Index {
         }
         let path = to_text(&path::relative(&self.workspace().folder, location));
         let bytes = std::fs::read(location).context("cannot be read; check its permissions")?;
-        let source = Source::new(cx_facts::decode(&path, bytes).context("is a binary file; name a text file")?);
+        let decoded = cx_facts::decode(&path, &bytes, self.workspace().config.encoding);
+        let decoded = decoded.context("is a binary file; name a text file")?;
+        if let Some(encoding) = decoded.misread_as {
+            misread::note(to_text(&path::relative(&self.workspace().current, location)), encoding);
+        }
+        let source = Source::new(decoded.text);
         let lang = classify::lang_of(&path, source.text());
         let info = FileInfo {
             hash: crate::hash(source.text().as_bytes()),

@@ -16,7 +16,8 @@ use cx_record::path::{self, is_within, join};
 use rayon::prelude::*;
 
 use crate::{
-    Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, Pinned, RootEntry, Segment, Stamps, Workspace, hash,
+    Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, Pinned, RootEntry, Segment, Stamps, Workspace,
+    content_hash, misread,
 };
 
 /// More of a literal's trigrams would rule out next to nothing.
@@ -347,7 +348,13 @@ impl Index {
             self.changed.lock().unwrap_or_else(PoisonError::into_inner).insert(file);
             Vec::new()
         });
-        cx_facts::decode(self.path(file), bytes).unwrap_or_default()
+        let Some(decoded) = cx_facts::decode(self.path(file), &bytes, self.workspace.config.encoding) else {
+            return String::new();
+        };
+        if let Some(encoding) = decoded.misread_as {
+            misread::note(self.shown_path(file), encoding);
+        }
+        decoded.text
     }
 
     /// The very bytes that the file's offsets refer to, if they are still to be had.
@@ -357,8 +364,9 @@ impl Index {
         if path.starts_with('/') || path.split('/').any(|part| part == "..") {
             return None;
         }
+        let is_indexed = |bytes: &[u8]| content_hash(bytes, self.workspace.config.encoding) == info.hash;
         let pinned = self.updated_with.as_ref().and_then(|pinned| pinned.get(&location));
-        if let Some(bytes) = pinned.filter(|bytes| hash(bytes) == info.hash) {
+        if let Some(bytes) = pinned.filter(|bytes| is_indexed(bytes)) {
             return Some(bytes.to_vec());
         }
         let mut bytes = crate::read_regular(&location, crate::MAX_FILE_BYTES).ok()?;
@@ -366,7 +374,7 @@ impl Index {
             // A log has grown since, but its start is what it was a moment ago, during this query.
             bytes.truncate(info.bytes as usize);
         }
-        (hash(&bytes) == info.hash).then_some(bytes)
+        is_indexed(&bytes).then_some(bytes)
     }
 
     pub fn chunks(&self, file: FileId) -> Vec<Chunk> {

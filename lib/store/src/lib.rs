@@ -21,6 +21,7 @@ mod home;
 mod index;
 mod inverter;
 mod manifest;
+pub mod misread;
 mod pinned;
 mod postings;
 mod regular;
@@ -63,6 +64,12 @@ pub const FEATURE_VERSION: u32 = 5;
 
 /// Larger files are not read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Tells versions of a file apart. The same bytes are another version in an encoding that reads them differently.
+pub fn content_hash(bytes: &[u8], encoding: cx_facts::Encoding) -> u64 {
+    let salt = if encoding.reads_like_utf8(bytes) { 0 } else { hash(encoding.name().as_bytes()) };
+    hash(bytes) ^ salt
+}
 
 /// Stored data is not what was written. Unlike any other error, this one is cured by rebuilding.
 #[derive(Clone, Debug)]

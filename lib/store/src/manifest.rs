@@ -17,6 +17,8 @@ pub struct Manifest {
     pub roots: Vec<RootEntry>,
     /// The files whose users put them in another area than their own name and text do, by their position among all.
     pub areas: Vec<(u32, cx_record::Area)>,
+    /// The name of the encoding in which the files were read.
+    pub encoding: String,
     /// The only part that is tied to this machine. Without it, files are compared by content.
     pub stamps: Option<PartRef>,
 }
@@ -70,6 +72,11 @@ impl Manifest {
     /// Whether its roots are those of `workspace`.
     pub fn lists(&self, workspace: &Workspace) -> bool {
         self.roots.iter().map(|root| &root.name).eq(workspace.roots.iter().map(|root| &root.name))
+    }
+
+    /// Whether its roots and its encoding are those of `workspace`.
+    pub fn fits(&self, workspace: &Workspace) -> bool {
+        self.lists(workspace) && self.encoding == workspace.config.encoding.name()
     }
 
     /// Every file that belongs to the index, but for the manifest itself.

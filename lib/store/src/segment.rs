@@ -29,7 +29,7 @@ const CHUNK_BYTES: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct FileInfo {
-    /// Of the bytes on disk.
+    /// Its [`crate::content_hash`].
     pub hash: u64,
     pub bytes: u32,
     pub lines: u32,

@@ -43,7 +43,8 @@ async fn gather(prompt: &str, subject: &Subject, tokens: u32, session: Option<&s
     let mut packer = words(["cx-pack", &budget]);
     packer.extend(session.and_then(ledger).map(|ledger| format!("--seen={}", ledger.display())));
     let pack = stage::run(&packer, &found.stdout).await?;
-    Ok((!pack.is_error && pack.stdout.contains("\n```")).then(|| format!("{OPENING}\n\n{}", pack.stdout)))
+    let notice = pack.encoding_notice().map(|notice| format!("\n{notice}")).unwrap_or_default();
+    Ok((!pack.is_error && pack.stdout.contains("\n```")).then(|| format!("{OPENING}{notice}\n\n{}", pack.stdout)))
 }
 
 /// Where `cx-pack` keeps track of what a conversation has been shown. Old ones are deleted on the way.

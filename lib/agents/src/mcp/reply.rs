@@ -11,9 +11,11 @@ use crate::stage::{self, Outcome};
 const ENDING_TOKENS: usize = 40;
 
 pub async fn to(call: &Call, tool: &Spec) -> Result<String> {
-    let (mut output, mut remarks) = (String::new(), String::new());
+    let (mut output, mut remarks, mut notice) = (String::new(), String::new(), String::new());
     for words in &call.stages {
-        let Outcome { is_error, stdout, stderr } = stage::run(words, &output).await?;
+        let outcome = stage::run(words, &output).await?;
+        notice = outcome.encoding_notice().map(|line| format!("# {}\n", without_origin(line))).unwrap_or_default();
+        let Outcome { is_error, stdout, stderr } = outcome;
         if is_error {
             bail!(for_client(without_origin(stderr.trim()), tool));
         }
@@ -25,19 +27,20 @@ pub async fn to(call: &Call, tool: &Spec) -> Result<String> {
     }
     // Text output has its cuts in its last line already.
     let remarks = remarks.lines().map(without_origin).filter(|remark| !output.contains(remark));
+    let remarks = remarks.filter(|remark| !remark.contains(cx_store::misread::MARK));
     let remarks = remarks.map(|remark| format!("# {}\n", for_client(remark, tool)));
     let (remarks, used) = fitting(remarks, call.tokens / 10 + 30);
     let (code, advice) = output.split_at(advice_start(&output));
     let output = [code, &for_client(advice, tool)].concat();
     let lines: Vec<_> = output.lines().collect();
     let rest = lines.iter().skip(call.offset).map(|line| format!("{line}\n"));
-    let (shown, _) = fitting(rest, call.tokens.saturating_sub(used + ENDING_TOKENS));
+    let (shown, _) = fitting(rest, call.tokens.saturating_sub(used + count_tokens(&notice) + ENDING_TOKENS));
     let end = call.offset + shown.len().max(1);
     let ending = match lines.len().saturating_sub(end) {
         0 => String::new(),
         left => format!("# {left} more lines; call again with offset {end}, or raise tokens\n"),
     };
-    let text = [shown.concat(), remarks.concat(), ending].concat();
+    let text = [shown.concat(), notice, remarks.concat(), ending].concat();
     Ok(if text.is_empty() { "# nothing found\n".to_owned() } else { text })
 }
 

@@ -11,6 +11,15 @@ use toml_edit::DocumentMut;
 pub const MARK: &str = "Written by `cx setup`";
 const BLOCK: [&str; 2] = ["<!-- cx: begin -->", "<!-- cx: end -->"];
 
+/// A file with bytes that would be replaced is refused, since writing it back would lose them.
+pub fn read_text(path: &Path) -> std::io::Result<String> {
+    let decoded = cx_facts::Encoding::UTF_8.decode(&std::fs::read(path)?);
+    match decoded.misread_as {
+        Some(encoding) => Err(std::io::Error::other(format!("it is not {}; save it as UTF-8", encoding.name()))),
+        None => Ok(decoded.text),
+    }
+}
+
 /// An empty text stands for no file.
 pub struct Edit {
     pub path: PathBuf,
@@ -20,7 +29,7 @@ pub struct Edit {
 
 impl Edit {
     pub fn of(path: PathBuf, change: impl FnOnce(&str) -> Result<String>) -> Result<Self> {
-        let old = match std::fs::read_to_string(&path) {
+        let old = match read_text(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             read => read.with_context(|| format!("cannot read {}; nothing was changed", path.display()))?,
         };

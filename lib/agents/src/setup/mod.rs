@@ -84,7 +84,7 @@ pub fn codex(wanted: Wanted) -> Result<Vec<Edit>> {
     }
     // Codex reads this one in place of the other, unless it is empty.
     let overriding = home.join("AGENTS.override.md");
-    let is_overridden = std::fs::read_to_string(&overriding).is_ok_and(|text| !text.trim().is_empty());
+    let is_overridden = edit::read_text(&overriding).is_ok_and(|text| !text.trim().is_empty());
     Ok(changes(vec![
         Edit::own(folder("HOME", "")?.join(".agents/skills/cx/SKILL.md"), wanted.text(SKILL))?,
         Edit::own(home.join("agents/cx-context.toml"), wanted.text(&format!("# {}\n{subagent}", edit::MARK)))?,
@@ -97,7 +97,7 @@ pub fn codex(wanted: Wanted) -> Result<Vec<Edit>> {
 
 /// The remedy, if Codex has the hook but passes over it. To trust a hook is the user's decision, so cx never does.
 pub fn codex_hook_fault() -> Option<String> {
-    let read = |name| std::fs::read_to_string(codex_folder().ok()?.join(name)).ok();
+    let read = |name| edit::read_text(&codex_folder().ok()?.join(name)).ok();
     let position = json::hook_position(&serde_json::from_str(&read("hooks.json")?).ok()?)?;
     let is_trusted =
         read("config.toml").and_then(|text| text.parse().ok()).is_some_and(|it| toml::trusts_hook(&it, position));

@@ -15,7 +15,7 @@ mod version;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use cx_facts::{Body, Outline};
+use cx_facts::{Body, Decoded, Outline};
 use cx_record::path::{name_of, relative, to_text};
 use cx_record::{ChangeKind, Kind, Lang, Notes, Record, Role};
 use cx_store::{FileId, Index};
@@ -137,19 +137,23 @@ fn compare(index: &Index, file: ChangedFile, extract: Extract) -> Option<Compare
     let (location, indexed) = (location_of(here), index.find_file(root, &to_text(here)));
     // What the index leaves out, such as a file of secrets, is not quoted.
     let is_left_out = indexed.is_none() && location.exists() && kind != ChangeKind::Deleted;
+    let shown = |location: &PathBuf| to_text(&relative(&workspace.current, location));
     let mut is_binary = false;
     let mut version = |content: Option<Content>, path: &PathBuf| {
         let path = to_text(path);
-        let text = content.map_or(Some(String::new()), |content| cx_facts::decode(&path, content.bytes));
-        is_binary |= text.is_none();
-        let text = text.filter(|_| !is_left_out).unwrap_or_default();
+        let bytes = content.map(|content| content.bytes).unwrap_or_default();
+        let decoded = cx_facts::decode(&path, &bytes, workspace.config.encoding);
+        is_binary |= decoded.is_none();
+        let Decoded { text, misread_as } = decoded.filter(|_| !is_left_out).unwrap_or_default();
+        if let Some(encoding) = misread_as {
+            cx_store::misread::note(shown(&location), encoding);
+        }
         match indexed.filter(|&file| index.path(file) == path && index.read_unmasked(file) == text) {
             Some(file) => (stored(index, file), true, text),
             None => (Version::parse(&path, text.clone(), extract), false, text),
         }
     };
     let ((old, _, old_text), (new, is_current, new_text)) = (version(old, &old_path), version(new, &new_path));
-    let shown = |location: &PathBuf| to_text(&relative(&workspace.current, location));
     Some(Compared {
         root,
         path: shown(&location),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cx_record::path::locate;
-use cx_store::{IGNORE_FILES, Index, Workspace};
+use cx_store::{Config, IGNORE_FILES, Index, Workspace};
 use tempfile::TempDir;
 
 use super::files::ChangedFile;
@@ -37,6 +37,7 @@ impl Snapshot {
         let (home, current) = (mirror(&real.folder), mirror(&real.current));
         let roots = Vec::from_iter(real.roots.iter().map(|root| mirror(&root.folder)));
         roots.iter().chain([&home, &current]).try_for_each(fs::create_dir_all).context(NO_ROOM)?;
+        Config::declare_encoding(&home, real.config.encoding)?;
         std::env::set_current_dir(&current)?;
         copy_index(real, &Workspace::at(&home, &current)).context(NO_ROOM)?;
         let mut indexer = cx_store::tool("cx-index");

@@ -1,6 +1,7 @@
 //! The commits worth replaying: what each asked for, and which lines it changed.
 
 use anyhow::Result;
+use cx_facts::Encoding;
 use cx_record::path::{bytes_to_text, name_of};
 
 use crate::diff::git::Git;
@@ -26,7 +27,7 @@ pub struct ModifiedFile {
 }
 
 /// The last `count` of them, oldest first, and how many others were passed over.
-pub fn last(git: &Git, head: &str, count: usize) -> Result<(Vec<Commit>, usize)> {
+pub fn last(git: &Git, head: &str, count: usize, encoding: Encoding) -> Result<(Vec<Commit>, usize)> {
     let (mut commits, mut seen) = (Vec::new(), 0);
     while commits.len() < count {
         let page = [format!("--skip={seen}"), format!("--max-count={COMMITS_PER_LISTING}")];
@@ -37,7 +38,7 @@ pub fn last(git: &Git, head: &str, count: usize) -> Result<(Vec<Commit>, usize)>
             }
             seen += 1;
             if let [name, parent] = Vec::from_iter(line.split(' '))[..] {
-                commits.extend(read(git, name, parent)?);
+                commits.extend(read(git, name, parent, encoding)?);
             }
         }
         if listing.is_empty() {
@@ -49,7 +50,7 @@ pub fn last(git: &Git, head: &str, count: usize) -> Result<(Vec<Commit>, usize)>
     Ok((commits, skipped))
 }
 
-fn read(git: &Git, name: &str, parent: &str) -> Result<Option<Commit>> {
+fn read(git: &Git, name: &str, parent: &str, encoding: Encoding) -> Result<Option<Commit>> {
     let differences = git.differences("diff-tree", &[parent, name])?;
     let modified: Vec<_> = differences
         .iter()
@@ -64,9 +65,9 @@ fn read(git: &Git, name: &str, parent: &str) -> Result<Option<Commit>> {
     }
     let mut blobs = git.blobs(&Vec::from_iter(modified.iter().flat_map(|(_, blobs)| *blobs)))?.into_iter();
     let changed_lines = |(path, _): (String, _)| {
-        let [old, new] = [blobs.next(), blobs.next()].map(|bytes| cx_facts::decode(&path, bytes??));
+        let [old, new] = [blobs.next(), blobs.next()].map(|bytes| cx_facts::decode(&path, &bytes??, encoding));
         let mut needs = Vec::new();
-        for edit in edits(&old?, &new?) {
+        for edit in edits(&old?.text, &new?.text) {
             needs.extend(edit.old.is_empty().then_some([edit.old.start - 1, edit.old.start]));
             needs.extend(edit.old.map(|line| [line; 2]));
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
-use cx_facts::words;
+use cx_facts::{Encoding, words};
 use cx_record::path::{bytes_to_text, from_bytes};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,6 +25,7 @@ struct Document {
 }
 
 pub struct Keywords {
+    encoding: Encoding,
     /// Only the terms that some message has are counted.
     vocabulary: FxHashSet<String>,
     /// By git's line for the file, which changes with its content. `None` for what is not text.
@@ -36,8 +37,8 @@ fn terms(text: &str) -> impl Iterator<Item = String> {
 }
 
 impl Keywords {
-    pub fn for_messages<'a>(messages: impl Iterator<Item = &'a str>) -> Self {
-        Self { vocabulary: messages.flat_map(terms).collect(), documents: BTreeMap::new() }
+    pub fn for_messages<'a>(messages: impl Iterator<Item = &'a str>, encoding: Encoding) -> Self {
+        Self { encoding, vocabulary: messages.flat_map(terms).collect(), documents: BTreeMap::new() }
     }
 
     /// Reads the files that are new in the checkout.
@@ -55,7 +56,7 @@ impl Keywords {
         let name = entry.splitn(2, |&byte| byte == b'\t').nth(1)?;
         let (path, location) = (bytes_to_text(name), tree.join(from_bytes(name.to_vec())));
         location.metadata().ok().filter(|metadata| metadata.len() <= MAX_FILE_BYTES)?;
-        let text = cx_facts::decode(&path, std::fs::read(location).ok()?)?;
+        let text = cx_facts::decode(&path, &std::fs::read(location).ok()?, self.encoding)?.text;
         let (mut length, mut counts) = (0, FxHashMap::default());
         for term in terms(&path).chain(terms(&text)) {
             length += 1;

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use cx_record::{Notes, count_of};
+use cx_store::Config;
 use serde::Deserialize;
 
 use crate::diff::git::Git;
@@ -39,8 +40,9 @@ pub fn replay(
         bail!("{} is in no git repository; run cx-eval in one that has a history", folder.display());
     };
     let git = Git::open(top)?;
+    let encoding = Config::read(top)?.encoding;
     let (commits, skipped) = match git.resolve("HEAD", "commit") {
-        Some(head) => commits::last(&git, &head, count)?,
+        Some(head) => commits::last(&git, &head, count, encoding)?,
         None => Default::default(),
     };
     if commits.is_empty() {
@@ -48,11 +50,11 @@ pub fn replay(
         return Ok(Vec::new());
     }
     let scratch = Scratch::of(&git)?;
-    let mut keywords = Keywords::for_messages(commits.iter().map(|commit| commit.message.as_str()));
+    let mut keywords = Keywords::for_messages(commits.iter().map(|commit| commit.message.as_str()), encoding);
     let mut recalls = vec![Vec::new(); budgets.len()];
     for (done, commit) in commits.iter().enumerate() {
         progress(done, commits.len());
-        let said = scratch.move_to(&commit.parent)?;
+        let said = scratch.move_to(&commit.parent, encoding)?;
         // Without its model, cx scores lower than it could.
         let about_model = said.lines().filter(|line| done == 0 && line.contains("model"));
         about_model.for_each(|line| notes.remark(line));

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use cx_facts::Encoding;
+use cx_store::Config;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
 
@@ -50,10 +52,12 @@ impl Scratch {
     }
 
     /// Rewrites only the files that differ, so that the index follows cheaply. Gives what `cx-index` had to say.
-    pub fn move_to(&self, commit: &str) -> Result<String> {
+    pub fn move_to(&self, commit: &str, encoding: Encoding) -> Result<String> {
         self.stand_in_for_missing(commit)?;
         self.git(&["read-tree", "--reset", "-u", commit])?;
         self.git(&["update-ref", "--no-deref", "HEAD", commit])?;
+        // The files may be older than the setting.
+        Config::declare_encoding(&self.tree(), encoding)?;
         self.tool(&["cx-index"], &[])?;
         Ok(self.complaint())
     }

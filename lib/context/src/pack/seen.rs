@@ -64,7 +64,7 @@ impl Seen {
                 Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
                 read => read.with_context(|| format!("cannot read {}; give --seen a file", file.display()))?,
             };
-            let text = String::from_utf8_lossy(&text);
+            let text = cx_facts::Encoding::UTF_8.decode(&text).text;
             let shown = if text.is_empty() || text.starts_with(HEADER) {
                 seen.ledgers.push(file.clone());
                 // A line that a killed pack left unfinished only means that its code is shown again.
