@@ -98,7 +98,7 @@ fn settings_ignore_files_and_pipes_may_have_a_mark() {
     for save in [utf16, marked] {
         for (file, text) in [
             (".gitignore", "café\r\n"),
-            (".ignore", "café\r\n"),
+            (".ignore", "# old\rcafé\r"),
             (".cxignore", "café\r\n"),
             (".cx.toml", "exclude = ['café']\r\n"),
         ] {
@@ -116,6 +116,9 @@ fn settings_ignore_files_and_pipes_may_have_a_mark() {
 #[test]
 fn a_legacy_byte_in_a_rule_is_declared_or_reported() {
     let repo = Repo::new(&[("café/a.txt", "hit\n"), ("b.txt", "hit\n")]);
+    // PowerShell's `>>` adds UTF-16 to a file of any encoding.
+    repo.write(".cxignore", "café\nx\0\r\0\n\0");
+    assert_eq!(repo.sh("cx-grep hit").column("path"), ["b.txt"]);
     repo.write(".cxignore", latin1("café\n"));
     repo.sh("cx-grep hit").says(0, ".cxignore is not UTF-8");
     repo.write(".cx.toml", latin1(&format!("# für alle\n{DECLARED}")));

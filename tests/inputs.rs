@@ -14,8 +14,13 @@ fn encodings_and_line_endings_change_nothing() {
     let queries = "cx-refs größe; cx-grep 'pass$'; cx-iface .";
     let wanted = Repo::new(&[("A.PY", clean)]).sh(queries).column("line:col:role:text");
     assert_eq!(wanted.len(), 4);
-    for bytes in [format!("\u{feff}{clean}").into(), clean.replace('\n', "\r\n").into(), clean.trim_end().into(), utf16]
-    {
+    for bytes in [
+        format!("\u{feff}{clean}").into(),
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        clean.trim_end().into(),
+        utf16,
+    ] {
         let repo = Repo::new(&[]);
         repo.write("A.PY", bytes);
         assert_eq!(repo.sh(queries).column("line:col:role:text"), wanted);

@@ -11,6 +11,16 @@ pub struct Decoded {
     pub misread_as: Option<Encoding>,
 }
 
+impl Decoded {
+    /// Where lines end with CR alone, an editor counts them as lines too. No offset changes.
+    pub fn with_line_feeds(mut self) -> Self {
+        if !self.text.contains('\n') {
+            self.text = self.text.replace('\r', "\n");
+        }
+        self
+    }
+}
+
 impl Encoding {
     pub const UTF_8: Self = Self(&encoding_rs::UTF_8_INIT);
 
@@ -47,7 +57,7 @@ pub fn decode(path: &str, bytes: &[u8], encoding: Encoding) -> Option<Decoded> {
     if is_bytewise && memchr::memchr(0, bytes).is_some() {
         return None;
     }
-    let mut decoded = encoding.decode(bytes);
+    let mut decoded = encoding.decode(bytes).with_line_feeds();
     if !is_bytewise && memchr::memchr(0, decoded.text.as_bytes()).is_some() {
         return None;
     }

@@ -36,7 +36,7 @@ pub enum Verdict {
 }
 
 fn read(folder: &Path, file: &Path, encoding: Encoding) -> Option<Gitignore> {
-    let decoded = encoding.decode(&read_regular(file, MAX_IGNORE_BYTES).ok()?);
+    let decoded = encoding.decode(&read_regular(file, MAX_IGNORE_BYTES).ok()?).with_line_feeds();
     let is_garbled = |line: &str| !line.starts_with('#') && line.contains(char::REPLACEMENT_CHARACTER);
     if let Some(encoding) = decoded.misread_as.filter(|_| decoded.text.lines().any(is_garbled)) {
         let (file, name, remedy) = (file.display(), encoding.name(), cx_store::misread::MARK);
