@@ -6,7 +6,7 @@ use cx_cli::Exit;
 use cx_cli::args::{ForQuery, IndexArgs};
 use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, ann, deep};
 use cx_record::{Notes, count_of, tell};
-use cx_store::{Workspace, with_current_index};
+use cx_store::{Workspace, with_current_index, with_whole_index};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -61,7 +61,7 @@ fn index(args: IndexArgs) -> Result<Exit> {
         );
     }
     if let Some(scip) = scip {
-        let Imported { files, rejected } = with_current_index(&workspace, |index| scip.import(index))?;
+        let Imported { files, rejected } = with_whole_index(&workspace, |index| scip.import(index))?;
         tell(
             "cx-index",
             &format!("{} of the SCIP index taken; {rejected} changed since or not indexed", count_of(files, "file")),

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -76,6 +77,26 @@ def run(script):
     return subprocess.run(script, shell=True, check=True, capture_output=True, text=True)
 
 
+def deny_rules(command: Callable[[str], tuple[list[str], dict[str, str]]]) -> None:
+    """cx shows the model the very files that Claude Code's own Read tool does."""
+    rules = ["./one.txt", "vault/**", "deep/er/**", "/top.txt", "CASE.txt", "*.own", "!free.own", "x.{a,b}"]
+    denied = ["one.txt", "sub/one.txt", "sub/vault/a", "deep/er/a", "top.txt", "case.txt", "sub/a.own"]
+    allowed = ["sub/deep/er/a", "sub/top.txt", "free.own", "x.a"]
+    for path in denied + allowed:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(f"content<{path}>\n")
+    Path(".claude").mkdir(exist_ok=True)
+    Path(".claude/settings.json").write_text(json.dumps({"permissions": {"deny": [f"Read({it})" for it in rules]}}))
+    for calls in [
+        [{"name": "Read", "arguments": {"file_path": os.path.abspath(path)}} for path in denied + allowed],
+        [{"name": "Bash", "arguments": {"command": "cx-grep ^content"}}],
+        [{"name": "mcp__cx__keyword_search", "arguments": {"pattern": "^content"}}],
+    ]:
+        sent = converse(claude_events, command, calls)
+        shown = [path for path in denied + allowed if f"content<{path}>" in sent]
+        assert shown == allowed, f"the model was shown {shown}"
+
+
 def claude():
     def command(url):
         variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none"}
@@ -94,6 +115,7 @@ def claude():
     expect(sent, "Finding code with cx", HOOK_OPENING, TEXT_RECORD, "[definition Cart]", "## When to stop")
     expect(sent, "task: understand", "--ask is refused", "You find the code that someone else needs")
     assert not Path("asked").exists()
+    deny_rules(command)
 
 
 def trust_hook_in_codex():

@@ -4,6 +4,7 @@ mod agents;
 mod check;
 mod config;
 mod deep;
+mod denied;
 mod diff;
 mod encodings;
 mod eval;

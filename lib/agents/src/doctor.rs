@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use cx_embed::{DEFAULT_MODEL, Model, Runtime};
 use cx_record::path::to_text;
 use cx_record::{count_of, printable, shell_word};
-use cx_store::{ModelChoice, Workspace, git};
+use cx_store::{Denied, ModelChoice, Workspace, git};
 use serde_json::Value;
 
 use crate::setup::{self, Edit, Wanted};
@@ -23,7 +23,7 @@ pub fn checks() -> Vec<(&'static str, Result<String>)> {
         ("history", workspace.as_ref().map_or_else(|_| Ok("no workspace to look at".to_owned()), history)),
         ("model", choice.and_then(|_| table(model.as_deref().unwrap_or(DEFAULT_MODEL.name)))),
         ("ONNX Runtime", runtime(workspace.as_ref().ok(), deep.is_some())),
-        ("Claude Code", agent("claude", setup::claude_folder(), setup::claude)),
+        ("Claude Code", claude(workspace.as_ref().ok())),
         (
             "Codex",
             agent("codex", setup::codex_folder(), setup::codex).and_then(|it| unless(setup::codex_hook_fault(), it)),
@@ -115,6 +115,12 @@ fn runtime(workspace: Option<&Workspace>, is_needed: bool) -> Result<String> {
         Some(Err(error)) if is_needed => Err(error),
         _ => Ok("not found; only `cx-index --deep` needs it".to_owned()),
     }
+}
+
+fn claude(workspace: Option<&Workspace>) -> Result<String> {
+    // Rules that cannot be read stop every confined tool, and the hook does not say why.
+    workspace.map(Denied::read).transpose()?;
+    agent("claude", setup::claude_folder(), setup::claude)
 }
 
 fn agent(name: &str, folder: Result<std::path::PathBuf>, edits: fn(Wanted) -> Result<Vec<Edit>>) -> Result<String> {

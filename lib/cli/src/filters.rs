@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use cx_record::path::{is_within, join, locate, to_text};
 use cx_record::{Choice, Filter, PathFilter, Record};
-use cx_store::{Index, Reach, Selection, git};
+use cx_store::{Denied, Index, Reach, Selection, Workspace, git, is_confined};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Filters (each takes a comma-separated list; ! negates)")]
@@ -63,6 +63,11 @@ impl Filters {
 
     /// Filters records whose files need not exist, and names the filters that removed any.
     pub fn apply_by_path(&self, current: &Path, records: &mut Vec<Record>) -> Result<BTreeSet<&'static str>> {
+        if !self.scope.is_empty() && is_confined() {
+            let denied = Denied::read(&Workspace::find_from(current)?)?;
+            let mut wanted = self.scopes(current).filter(|path| !path.starts_with('!'));
+            wanted.try_for_each(|path| denied.refuse(&locate(current, path), path))?;
+        }
         let absolute =
             |path: &str| join(if path.starts_with('/') { String::new() } else { to_text(current) }.as_str(), path);
         let scopes = Choice::parse(self.scopes(current), |path| {

@@ -94,6 +94,7 @@ impl Output {
         if let Some(notice) = cx_store::misread::notice(quoting.map(|row| (row.path(), row.as_text()))) {
             notes.remark(notice);
         }
+        notes.remarks.extend(cx_store::denied::notice().map(str::to_owned));
         write_stdout(|stdout| {
             let mut writer = Writer::new(stdout, format).painted(Paint::detect());
             rows.iter().try_for_each(|row| writer.write(row))?;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use cx_embed::{Graph, Table, similarity};
 use cx_facts::words;
-use cx_store::{FileId, Home, Index, Workspace, with_current_index};
+use cx_store::{FileId, Home, Index, Workspace, with_whole_index};
 use rayon::prelude::*;
 
 use crate::Progress;
@@ -34,7 +34,7 @@ struct Trial {
 pub fn build(workspace: &Workspace, home: &Home) -> Result<String> {
     // A writer's commit clears away unfinished files, so the graph is made elsewhere and then moved in.
     let scratch = tempfile::Builder::new().prefix("cx-graph-").tempdir_in(home.data_folder())?;
-    let report = with_current_index(workspace, |index| {
+    let report = with_whole_index(workspace, |index| {
         let table =
             Table::of(index).context("--ann needs vectors, and so the model; run `cx-index` with a network first")?;
         let chunks = index.files().map(|file| index.info(file).chunk_count as usize).sum();

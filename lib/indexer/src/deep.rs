@@ -10,8 +10,7 @@ use anyhow::{Context, Result};
 use cx_embed::{DEFAULT_DEEP_MODEL, DeepVector, Model, Onnx, Runtime, Transformer, texts};
 use cx_record::{Area, count_of, tell};
 use cx_store::{
-    Catalog, DeepLock, DeepVectors, DeepWriter, FileId, Home, Index, ModelChoice, TextKey, Workspace,
-    with_current_index,
+    Catalog, DeepLock, DeepVectors, DeepWriter, FileId, Home, Index, ModelChoice, TextKey, Workspace, with_whole_index,
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -93,7 +92,7 @@ fn complete(workspace: &Workspace, lock: DeepLock, model: Model<'_>, onnx: &Onnx
     let mut run = Run { workspace, onnx, writer: lock.writer(onnx.id()), is_wanted: &is_wanted, embedded: 0 };
     let started = Instant::now();
     // If files change meanwhile, this runs again and finds only them left to do.
-    let total = with_current_index(workspace, |index| run.catch_up(index))?;
+    let total = with_whole_index(workspace, |index| run.catch_up(index))?;
     let (embedded, seconds) = (run.embedded, started.elapsed().as_secs_f32());
     let outcome = if is_wanted() { count_of(total, "text") } else { "stopped by another cx-index".to_owned() };
     tell("cx-index", &format!("deep vectors, {outcome}: {embedded} embedded, in {seconds:.1} s"));

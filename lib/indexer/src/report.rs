@@ -211,6 +211,7 @@ pub fn skipped(index: &Index) -> Result<Vec<Skipped>> {
         reason: "text_only",
         why: "searchable, but too large or slow to parse",
     }));
+    rows.retain(|row| !index.denied().covers(&locate(&workspace.current, &row.path)));
     rows.sort();
     Ok(rows)
 }

@@ -6,15 +6,23 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Damage, FileId, Home, Index, Manifest, Pinned, Stamps, Workspace};
+use crate::{Damage, Denied, FileId, Home, Index, Manifest, Pinned, Stamps, Workspace};
 
 /// How often a query starts over on an updated index.
 const ATTEMPTS: usize = 4;
 
 /// Runs `query` on a current index, first having `cx-index` update or repair it if need be.
 ///
-/// `query` may run again, so it must leave printing to its caller.
+/// `query` may run again, so it must leave printing to its caller. If the tool is confined, it sees no denied file.
 pub fn with_current_index<T>(workspace: &Workspace, mut query: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
+    with_whole_index(workspace, |index| {
+        index.obey(Denied::if_confined(workspace)?)?;
+        query(index)
+    })
+}
+
+/// Like [`with_current_index`], with the denied files too. It is for work that adds to the index, which all users of it share.
+pub fn with_whole_index<T>(workspace: &Workspace, mut query: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
     workspace.check_roots()?;
     let (mut pinned, mut is_damaged) = (Pinned::default(), false);
     for attempt in 1..=ATTEMPTS {

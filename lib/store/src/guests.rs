@@ -42,8 +42,7 @@ impl Index {
     }
 
     fn guest_at(&self, location: &Path) -> Option<FileId> {
-        let mut guests = self.guests().zip(&self.guests);
-        guests.find(|(_, guest)| guest.location.as_os_str() == location.as_os_str()).map(|(file, _)| file)
+        self.guest_ids.get(location).copied()
     }
 
     fn read_guest(&self, location: &Path) -> Result<Guest> {

@@ -14,9 +14,10 @@ use cx_record::Record;
 use cx_record::path::{self, is_within, join};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::{
-    Chunk, Compiled, Damage, Field, FileInfo, Home, Manifest, Pinned, RootEntry, Segment, Stamps, Workspace,
+    Chunk, Compiled, Damage, Denied, Field, FileInfo, Home, Manifest, Pinned, RootEntry, Segment, Stamps, Workspace,
     content_hash, misread,
 };
 
@@ -68,6 +69,11 @@ pub struct Index {
     root_ranges: Vec<Range<u32>>,
     /// Their ids follow those of `files`.
     pub(crate) guests: Vec<Guest>,
+    /// By location.
+    pub(crate) guest_ids: FxHashMap<PathBuf, FileId>,
+    pub(crate) denied: Denied,
+    /// The locations of the indexed files that are denied.
+    pub(crate) hidden: BTreeSet<PathBuf>,
     /// Boxed, since a query loads few of them.
     loaded: Vec<OnceLock<Box<Loaded>>>,
     compiled: OnceLock<Compiled>,
@@ -117,6 +123,9 @@ impl Index {
             files,
             root_ranges,
             guests: Vec::new(),
+            guest_ids: FxHashMap::default(),
+            denied: Denied::default(),
+            hidden: BTreeSet::new(),
             loaded,
             compiled: OnceLock::new(),
             masked_files: OnceLock::new(),
@@ -142,6 +151,7 @@ impl Index {
             self.files.extend(id.map(|_| (part, doc)));
         }
         self.guests.clear();
+        self.guest_ids.clear();
         self.loaded = self.files.iter().map(|_| OnceLock::new()).collect();
         (self.compiled, self.masked_files) = Default::default();
     }
@@ -149,7 +159,8 @@ impl Index {
     /// How many indexed files this query must do without.
     pub fn left_out(&self) -> usize {
         let segments = self.manifest.roots.iter().flat_map(|root| &root.segments).zip(&self.parts);
-        segments.map(|(entry, part)| entry.live(&part.segment).count()).sum::<usize>() - self.files.len()
+        let stored: usize = segments.map(|(entry, part)| entry.live(&part.segment).count()).sum();
+        stored - self.files.len() + self.workspace.not_copied
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -184,9 +195,11 @@ impl Index {
     }
 
     pub(crate) fn add_guest(&mut self, guest: Guest) -> FileId {
+        let file = FileId(self.loaded.len() as u32);
+        self.guest_ids.insert(guest.location.clone(), file);
         self.guests.push(guest);
         self.loaded.push(OnceLock::new());
-        FileId(self.loaded.len() as u32 - 1)
+        file
     }
 
     fn stored(&self, file: FileId) -> Result<(&Part, u32), &Guest> {
@@ -463,7 +476,8 @@ impl Index {
         has_any
     }
 
-    /// The terms that start with `prefix` and pass `wanted`, in order. Some may be left from dead files only.
+    /// The terms that start with `prefix` and pass `wanted`, in order. Some may be left from dead files only, but
+    /// none from denied ones.
     pub fn terms(&self, field: Field, prefix: &str, wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let mut terms = Vec::new();
         for part in &self.parts {
@@ -476,6 +490,12 @@ impl Index {
         }
         terms.sort();
         terms.dedup();
+        if !self.hidden.is_empty() {
+            terms.retain(|term| match field.holds_chunks() {
+                true => self.has_chunk_with(field, term),
+                false => !self.files_with(field, term).is_empty(),
+            });
+        }
         terms
     }
 }

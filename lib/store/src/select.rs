@@ -13,7 +13,10 @@ use crate::{FileId, INTERNAL_NAMES, Index, git};
 /// Files that are committed only so that their folder is.
 const PLACEHOLDERS: [&str; 3] = [".gitkeep", ".keep", ".gitignore"];
 
-/// With this variable set, a tool reads only indexed files. It is for operands that come from a model.
+/// Stands for a denied path that may have come through a pipe, unseen by the reader of the message.
+const UNNAMED: &str = "a given path";
+
+/// With this variable set, a tool reads only indexed files that are not denied. It is for operands that come from a model.
 pub const CONFINED: &str = "CX_CONFINED";
 
 pub fn is_confined() -> bool {
@@ -61,7 +64,7 @@ pub enum Reach {
 
 /// A path exists, but the tool can use nothing there. The message has the remedy.
 #[derive(Debug)]
-pub struct LeftOut(String);
+pub struct LeftOut(pub(crate) String);
 
 impl LeftOut {
     /// Beside operands that can be used, as from a shell's `*`, each is a warning. Otherwise the first is the error.
@@ -97,6 +100,7 @@ impl Index {
 
     /// Like [`Self::select`], for a path that the user typed. A folder's key files are never read.
     pub fn select_named(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
+        self.denied.refuse(&path::locate_loosely(&self.workspace().current, text), text)?;
         let location = self.existing(text)?;
         if let Some(set) = self.indexed_at(&location) {
             return Ok(set);
@@ -134,12 +138,17 @@ impl Index {
 
     /// What the query has at `text` so far, to be left out of it. That may be nothing.
     pub fn select_unwanted(&self, text: &str) -> Result<FileSet> {
+        if self.denied.covers(&path::locate_loosely(&self.workspace().current, text)) {
+            return Ok(FileSet::Folder(Vec::new()));
+        }
         let location = self.existing(text)?;
         Ok(FileSet::of(self.stored_at(&location).files().into_iter().chain(self.guests_below(&location))))
     }
 
     fn existing(&self, text: &str) -> Result<PathBuf> {
         let named = path::locate_loosely(&self.workspace().current, text);
+        // First, so that the answer does not tell whether it exists.
+        self.denied.refuse(&named, UNNAMED)?;
         let Some(location) = named.canonicalize().ok().filter(|_| !text.is_empty()) else {
             bail!("{text}: no such file or folder; {}", self.hint_for_missing(text));
         };
@@ -191,6 +200,8 @@ impl Index {
         };
         if is_confined() && !location.is_dir() {
             anyhow!("{text} is not among the workspace's indexed files")
+        } else if self.hides_files_in(location) {
+            LeftOut(format!("the files in {text} are denied by Claude Code's Read rules; name another folder")).into()
         } else if self.is_internal(location) {
             LeftOut(format!("{text} belongs to version control or cx; name a file there to cx-grep or cx-pack")).into()
         } else if checkout.is_some_and(is_other_worktree) {

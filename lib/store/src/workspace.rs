@@ -24,6 +24,8 @@ pub struct Workspace {
     /// In order of name.
     pub roots: Vec<Root>,
     pub config: Config,
+    /// For a throwaway copy: how many files of the original the query had to do without.
+    pub not_copied: usize,
     homes: Vec<Home>,
     /// Whether the roots came from a copied list, which may not lead outside `folder`.
     is_foreign: bool,
@@ -37,8 +39,12 @@ impl Workspace {
 
     /// The workspace around the current folder, for a query.
     pub fn find() -> Result<Self> {
-        let current = Self::current_folder()?;
-        Self::around(&current)?.ok_or_else(|| {
+        Self::find_from(&Self::current_folder()?)
+    }
+
+    /// `current` must be a real path.
+    pub fn find_from(current: &Path) -> Result<Self> {
+        Self::around(current)?.ok_or_else(|| {
             anyhow!(
                 "{} is in no repository and has no index; run `cx-index` in the folder to search",
                 current.display()
@@ -98,6 +104,7 @@ impl Workspace {
             roots: vec![Root { name: ".".into(), folder: folder.to_owned() }],
             homes: Home::candidates(folder),
             config: Config::default(),
+            not_copied: 0,
             is_foreign: false,
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use cx_record::Notes;
 use cx_record::path::{bytes_to_text, from_bytes, to_text};
-use cx_store::{MAX_FILE_BYTES, Workspace};
+use cx_store::{Denied, MAX_FILE_BYTES, Workspace, is_confined};
 
 use super::Comparison;
 use super::git::{Difference, Entry, Git};
@@ -55,17 +55,21 @@ fn place_in(workspace: &Workspace, location: &Path) -> Option<(usize, PathBuf)> 
 }
 
 pub fn changed(workspace: &Workspace, comparison: &Comparison, notes: &mut Notes) -> Result<Vec<ChangedFile>> {
-    let mut files = Vec::new();
+    let (denied, mut files) = (Denied::if_confined(workspace)?, Vec::new());
     if let Comparison::Patch(patch) = comparison {
-        for file in patch::parse(patch)? {
-            files.push(patched(workspace, &file)?);
+        let patches = patch::parse(patch)?;
+        for file in &patches {
+            files.extend(patched(workspace, &denied, file)?);
+        }
+        if files.len() < patches.len() {
+            notes.warn("the patch's files that Claude Code's Read rules deny are left out");
         }
         return Ok(pair_renames(files));
     }
     let mut faults = Vec::new();
     for (nth, root) in workspace.roots.iter().enumerate() {
-        match in_root(workspace, nth, comparison, notes) {
-            Ok(found) => files.extend(pair_renames(found)),
+        match in_root(workspace, &denied, nth, comparison, notes) {
+            Ok(found) => files.extend(without_denied(pair_renames(found), &root.folder, &denied)),
             Err(fault) => faults.push((&root.name, fault)),
         }
     }
@@ -76,7 +80,23 @@ pub fn changed(workspace: &Workspace, comparison: &Comparison, notes: &mut Notes
     Ok(files)
 }
 
-fn in_root(workspace: &Workspace, root: usize, comparison: &Comparison, notes: &mut Notes) -> Result<Vec<ChangedFile>> {
+/// Renames must be paired first: the old name of a file that is now denied still leads to its text.
+fn without_denied(mut files: Vec<ChangedFile>, root: &Path, denied: &Denied) -> Vec<ChangedFile> {
+    let is_denied = |content: &Content| denied.covers(&root.join(&content.path));
+    files.retain(|file| !file.new.as_ref().or(file.old.as_ref()).is_some_and(is_denied));
+    for file in &mut files {
+        file.old.take_if(|old| is_denied(old));
+    }
+    files
+}
+
+fn in_root(
+    workspace: &Workspace,
+    denied: &Denied,
+    root: usize,
+    comparison: &Comparison,
+    notes: &mut Notes,
+) -> Result<Vec<ChangedFile>> {
     let folder = &workspace.roots[root].folder;
     if !folder.ancestors().any(cx_store::git::is_repository) {
         bail!("{} is in no git repository; pipe a patch into `cx-diff -`", folder.display());
@@ -85,14 +105,14 @@ fn in_root(workspace: &Workspace, root: usize, comparison: &Comparison, notes: &
     while let Some((inner, comparison)) = open.pop() {
         let git = Git::open(&folder.join(&inner))?;
         let Differences { files: mut differences, mut nested } =
-            repositories::differences(&git, &folder.join(&inner), &comparison, notes)?;
+            repositories::differences(&git, &folder.join(&inner), &comparison, denied, notes)?;
         let is_own = |path: &[u8]| {
             let location = folder.join(&inner).join(from_bytes(path.to_vec()));
             place_in(workspace, &location).is_some_and(|(own, _)| own == root)
         };
         differences.retain(|one| is_own(&one.path));
         nested.retain(|(path, _)| is_own(path));
-        files.extend(with_content(&git, root, folder, &inner, &differences)?);
+        files.extend(with_content(&git, denied, root, folder, &inner, &differences)?);
         open.extend(nested.into_iter().map(|(path, comparison)| (inner.join(from_bytes(path)), comparison)));
     }
     Ok(files)
@@ -101,6 +121,7 @@ fn in_root(workspace: &Workspace, root: usize, comparison: &Comparison, notes: &
 /// `inner` leads from the root's `folder` to where `git` runs.
 fn with_content(
     git: &Git,
+    denied: &Denied,
     root: usize,
     folder: &Path,
     inner: &Path,
@@ -116,7 +137,9 @@ fn with_content(
                 None => None,
                 Some(Entry { blob: None, .. }) => read(&folder.join(&path)),
                 Some(entry) => {
-                    let bytes = blobs.next().flatten().with_context(|| {
+                    // That a denied file is missing must not be told.
+                    let bytes = blobs.next().flatten().or_else(|| denied.covers(&folder.join(&path)).then(Vec::new));
+                    let bytes = bytes.with_context(|| {
                         format!(
                             "the repository lacks a version of {}; `git diff` fetches it in a partial clone",
                             path.display()
@@ -196,7 +219,8 @@ fn readings(workspace: &Workspace, path: &[u8]) -> Vec<(usize, PathBuf)> {
     locations.filter(is_direct).filter_map(|location| place_in(workspace, &location)).collect()
 }
 
-fn patched(workspace: &Workspace, file: &FilePatch) -> Result<ChangedFile> {
+/// `None` for a denied file, since even whether the patch fits would tell of its text.
+fn patched(workspace: &Workspace, denied: &Denied, file: &FilePatch) -> Result<Option<ChangedFile>> {
     let location = |(root, path): &(usize, PathBuf)| workspace.roots[*root].folder.join(path);
     let locate = |path: &Option<Vec<u8>>| -> Result<Option<(usize, PathBuf)>> {
         let Some(path) = path else { return Ok(None) };
@@ -211,6 +235,9 @@ fn patched(workspace: &Workspace, file: &FilePatch) -> Result<ChangedFile> {
         Ok(Some(best.with_context(outside)?.clone()))
     };
     let (mut old, mut new) = (locate(&file.old_path)?, locate(&file.new_path)?);
+    if old.iter().chain(&new).any(|place| denied.covers(&location(place))) {
+        return Ok(None);
+    }
     if !file.is_git && old.is_some() && new.is_some() {
         // `diff` compares two names of one file, and with -N takes a missing one as empty.
         let place = new.clone().filter(|new| location(new).is_file()).or(old.clone());
@@ -225,12 +252,12 @@ fn patched(workspace: &Workspace, file: &FilePatch) -> Result<ChangedFile> {
     let applied = || on_disk(&new).and_then(|after| Some((file.apply(&after, 1)?, after)));
     let pending = || on_disk(&old).and_then(forward);
     let recorded = || {
-        Git::open(&workspace.roots[root].folder)
-            .ok()?
-            .blobs(&[file.old_blob.as_deref()?])
-            .ok()?
-            .pop()?
-            .and_then(forward)
+        let (git, blob) = (Git::open(&workspace.roots[root].folder).ok()?, file.old_blob.as_deref()?);
+        // A patch can name any object, such as the content of a denied file.
+        if is_confined() && !git.has_stored(blob, &old.as_ref()?.1) {
+            return None;
+        }
+        git.blobs(&[blob]).ok()?.pop()?.and_then(forward)
     };
     // Where both sides fit, the longer is the better evidence.
     let length = |side: usize| file.hunks.iter().map(|hunk| hunk.sides[side].len()).sum::<usize>();
@@ -245,5 +272,5 @@ fn patched(workspace: &Workspace, file: &FilePatch) -> Result<ChangedFile> {
             format!("the patch does not fit {}, applied or not; check out what it was made from", to_text(&shown))
         })?;
     let content = |place: Option<(usize, PathBuf)>, bytes| place.map(|(_, path)| Content { path, bytes });
-    Ok(ChangedFile { root, old: content(old.filter(|_| !file.is_copy), before), new: content(new, after) })
+    Ok(Some(ChangedFile { root, old: content(old.filter(|_| !file.is_copy), before), new: content(new, after) }))
 }

@@ -118,6 +118,13 @@ impl Git {
         verify(&format!("{object}^{{{kind}}}"))
     }
 
+    /// Whether some commit has had `blob` at `path`.
+    pub fn has_stored(&self, blob: &str, path: &Path) -> bool {
+        let mut log = self.command();
+        log.args(["log", "--all", "-1", "--format=%H", &format!("--find-object={blob}"), "--"]).arg(path);
+        output_of(&mut log).is_ok_and(|commit| !commit.is_empty())
+    }
+
     pub fn empty_tree(&self) -> Result<String> {
         self.line(&["hash-object", "-t", "tree", "--no-filters", "--stdin"])
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 use cx_record::Notes;
 use cx_record::path::{bytes_to_text, from_bytes};
+use cx_store::{Denied, is_confined};
 
 use super::Comparison;
 use super::git::{Difference, Entry, Git, fields};
@@ -18,9 +19,14 @@ pub struct Differences {
 
 fn resolve(git: &Git, revision: &str, kind: &str) -> Result<String> {
     let revision = if revision.is_empty() { "HEAD" } else { revision };
-    git.resolve(revision, kind).ok_or_else(|| {
-        anyhow!("`{revision}` is no revision; `git log --oneline` lists them, and --scope PATH picks files")
-    })
+    let unknown =
+        || anyhow!("`{revision}` is no revision; `git log --oneline` lists them, and --scope PATH picks files");
+    let name = git.resolve(revision, kind);
+    // A folder's tree, as in `HEAD:private`, has its files under names that no rule denies.
+    if is_confined() && git.resolve(revision, "commit").is_none() && name != Some(git.empty_tree()?) {
+        return Err(unknown());
+    }
+    name.ok_or_else(unknown)
 }
 
 /// HEAD by default, and before the first commit the empty tree.
@@ -32,7 +38,13 @@ fn base(git: &Git, revision: Option<&str>) -> Result<String> {
 }
 
 /// `folder` is where `git` runs.
-pub fn differences(git: &Git, folder: &Path, comparison: &Comparison, notes: &mut Notes) -> Result<Differences> {
+pub fn differences(
+    git: &Git,
+    folder: &Path,
+    comparison: &Comparison,
+    denied: &Denied,
+    notes: &mut Notes,
+) -> Result<Differences> {
     let listed = match comparison {
         Comparison::Staged(revision) => {
             git.differences("diff-index", &["--cached", &base(git, revision.as_deref())?])?
@@ -48,14 +60,14 @@ pub fn differences(git: &Git, folder: &Path, comparison: &Comparison, notes: &mu
             git.differences("diff-tree", &[&fork, &tip])?
         }
         Comparison::WorkTree(revision) => {
-            return with_work_tree(git, folder, Some(&base(git, revision.as_deref())?), notes);
+            return with_work_tree(git, folder, Some(&base(git, revision.as_deref())?), denied, notes);
         }
-        Comparison::Unstaged => return with_work_tree(git, folder, None, notes),
+        Comparison::Unstaged => return with_work_tree(git, folder, None, denied, notes),
         Comparison::Patch(_) => Vec::new(),
     };
     let (links, files): (Vec<_>, Vec<_>) = listed.into_iter().partition(Difference::is_submodule);
     let mut nested = Vec::new();
-    for link in links {
+    for link in links.into_iter().filter(|link| !denied.covers(&folder.join(from_bytes(link.path.clone())))) {
         let [old, new] = [&link.old, &link.new].map(|side| side.as_ref().and_then(|entry| entry.blob.clone()));
         // All of a submodule that comes or goes is new or gone, which breaks no use inside it.
         if let (Some(old), Some(new)) = (old, new)
@@ -68,7 +80,13 @@ pub fn differences(git: &Git, folder: &Path, comparison: &Comparison, notes: &mu
 }
 
 /// Compares the work tree with the tree `base`, or else with what is staged.
-fn with_work_tree(git: &Git, folder: &Path, base: Option<&str>, notes: &mut Notes) -> Result<Differences> {
+fn with_work_tree(
+    git: &Git,
+    folder: &Path,
+    base: Option<&str>,
+    denied: &Denied,
+    notes: &mut Notes,
+) -> Result<Differences> {
     let tracked = match base {
         Some(base) => git.differences("diff-index", &[base])?,
         None => git.differences("diff-files", &[])?,
@@ -82,6 +100,7 @@ fn with_work_tree(git: &Git, folder: &Path, base: Option<&str>, notes: &mut Note
             _ => files.extend([(one.path.clone(), one)]),
         }
     }
+    submodules.retain(|path, _| !denied.covers(&folder.join(from_bytes(path.clone()))));
     submodules.retain(|path, commit| is_checked_out(folder, path) && has_commits(folder, path, &[commit], notes));
     let mut nested =
         Vec::from_iter(submodules.into_iter().map(|(path, commit)| (path, Comparison::WorkTree(Some(commit)))));

@@ -47,7 +47,9 @@ impl Snapshot {
         let indexed = indexer.arg("--").args(&roots).current_dir(&home).env("CX_OFFLINE", "1").output();
         let indexed = indexed.context("the check needs cx-index; install it beside this tool")?;
         anyhow::ensure!(indexed.status.success(), "{NO_ROOM} ({})", String::from_utf8_lossy(&indexed.stderr).trim());
-        Ok(Self { workspace: Workspace::find()?, _folder: folder })
+        let mut workspace = Workspace::find()?;
+        workspace.not_copied = index.left_out();
+        Ok(Self { workspace, _folder: folder })
     }
 }
 

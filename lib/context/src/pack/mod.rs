@@ -34,7 +34,9 @@ pub fn standing_pins(index: &Index, notes: &mut cx_record::Notes) -> Vec<String>
         file.is_none().then(|| notes.remark(format!("{pin} is pinned in .cx.toml, but is no indexed file")));
         file.map(|file| index.shown_path(file))
     };
-    index.workspace().config.pin.iter().filter_map(find).collect()
+    let workspace = index.workspace();
+    let is_allowed = |pin: &&String| !index.denied().covers(&workspace.folder.join(pin));
+    workspace.config.pin.iter().filter(is_allowed).filter_map(find).collect()
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -59,6 +59,7 @@ fn given(index: &Index, operand: &str) -> Result<Given> {
     }
     let workspace = index.workspace();
     let named = locate(&workspace.current, operand);
+    index.denied().refuse(&named, operand)?;
     let new = || Some(named.parent()?.canonicalize().ok().filter(|folder| folder.is_dir())?.join(named.file_name()?));
     let location = (named.canonicalize().ok().or_else(new))
         .with_context(|| format!("{operand}: neither it nor its folder exists; name a path in an existing folder"))?;
