@@ -71,6 +71,7 @@ class Sweep:
                 env=self.environment,
                 capture_output=True,
                 timeout=GIVE_UP_SECONDS,
+                check=False,
             )
         except subprocess.TimeoutExpired:
             return "", f"no answer in {GIVE_UP_SECONDS} s"
@@ -123,7 +124,9 @@ def some_words(folder: Path, path: str, draw: random.Random) -> list[str]:
 
 
 def ask_about_history(sweep: Sweep) -> None:
-    listing = subprocess.run(["git", "rev-list", "-6", "HEAD"], cwd=sweep.folder, capture_output=True, text=True)
+    listing = subprocess.run(
+        ["git", "rev-list", "-6", "HEAD"], cwd=sweep.folder, capture_output=True, text=True, check=False
+    )
     for commit in listing.stdout.split()[1::4]:
         sweep.ask(f"cx-diff {commit}", [])
         sweep.ask(f"cx-diff --check {commit}", [])
@@ -133,7 +136,9 @@ def sweep_project(folder: Path, batch: int, sample: int) -> bool:
     """Whether all went well. The index is kept apart, so the project is only read."""
     with tempfile.TemporaryDirectory() as index:
         sweep = Sweep(folder, os.environ | {"CX_INDEX_DIR": index, "CX_FORMAT": "json"})
-        indexed = subprocess.run(["cx-index", "."], cwd=folder, env=sweep.environment, capture_output=True, text=True)
+        indexed = subprocess.run(
+            ["cx-index", "."], cwd=folder, env=sweep.environment, capture_output=True, text=True, check=False
+        )
         if indexed.returncode != 0 or "internal error" in indexed.stderr:
             print(f"{folder}: cx-index: exit {indexed.returncode}: {indexed.stderr.strip()}")
             return False

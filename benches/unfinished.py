@@ -182,14 +182,16 @@ def cases(tree: Path, count: int) -> Iterator[tuple[str, Edit]]:
 
 def check_out(tree: Path, commit: str) -> None:
     """A filtered clone lacks its largest files. git writes all the others, and those must not look deleted."""
-    subprocess.run(["git", "-C", tree, "checkout", "--quiet", "--force", commit], capture_output=True)
+    subprocess.run(["git", "-C", tree, "checkout", "--quiet", "--force", commit], capture_output=True, check=False)
     if git(tree, "rev-parse", "HEAD").strip() != commit:
         raise SystemExit(f"cannot check out {commit}")
     git(tree, "update-index", "--skip-worktree", "--", *git(tree, "ls-files", "--deleted").splitlines())
 
 
 def check(tree: Path) -> list[dict[str, str]]:
-    done = subprocess.run(["cx-diff", "--check", "HEAD^", "--format", "json"], cwd=tree, capture_output=True, text=True)
+    done = subprocess.run(
+        ["cx-diff", "--check", "HEAD^", "--format", "json"], cwd=tree, capture_output=True, text=True, check=False
+    )
     if done.returncode not in (0, 1):
         raise SystemExit(f"cx-diff --check failed with {done.returncode}: {done.stderr}")
     return [json.loads(line) for line in done.stdout.splitlines()]
