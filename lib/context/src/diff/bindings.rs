@@ -92,8 +92,9 @@ fn locals(file: &Compared, old: &Names<'_>, new: &Names<'_>) -> Vec<Unbound> {
 }
 
 fn imports(file: &Compared, old: &Names<'_>, new: &Names<'_>) -> Vec<Unbound> {
-    // A wildcard may bring the name now.
-    let has_wildcard = new.facts.outline.imports.iter().any(|import| import.alias == NameId::NONE);
+    // A wildcard may bring the name now, and a Gradle script has some unwritten.
+    let has_wildcard =
+        file.path.ends_with(".kts") || new.facts.outline.imports.iter().any(|import| import.alias == NameId::NONE);
     let mut found = Vec::new();
     for import in old.facts.outline.imports.iter().filter(|import| import.alias != NameId::NONE) {
         let name = old.facts.name(import.alias);

@@ -9,6 +9,7 @@ use cx_store::Field;
 use super::brackets;
 use super::call::{self, Argument, Call};
 use super::edits::Edits;
+use super::in_code::is_known_whole;
 use super::removed::definitions_named;
 use super::signature::{Parameter, Signature};
 use crate::DefRef;
@@ -163,7 +164,9 @@ impl Callers<'_, '_> {
         // TypeScript's and Python's overloads are one symbol, but a C prototype that was left behind excuses nothing.
         let has_overloads = matches!(self.lang(), Lang::TypeScript | Lang::Python);
         candidates.retain(|other| *other != self.change.def && (has_overloads || !own.contains(other)));
-        candidates.retain(|other| own.contains(other) || found.confidence != Confidence::Exact);
+        candidates.retain(|other| {
+            own.contains(other) || found.confidence != Confidence::Exact || self.change.def.get(index).kind.is_type()
+        });
         candidates.iter().filter_map(|other| Signature::of(index, *other)).any(|signature| call.fits(&signature))
     }
 
@@ -358,10 +361,13 @@ impl Callers<'_, '_> {
     fn changes_shape(&self) -> bool {
         let (old, new) = (&self.change.old.result, &self.change.new.result);
         let wrapper = |written: &[String]| written.first().filter(|word| WRAPPERS.contains(&word.as_str())).cloned();
+        // Where values convert by themselves, a named type may be a plain one.
+        let (old_kind, new_kind) = (literal_kind_of(old), literal_kind_of(new));
+        let converts = matches!(self.lang(), Lang::C | Lang::Cpp | Lang::Php | Lang::TypeScript);
+        let is_other_kind = old_kind != new_kind && (!converts || old_kind.and(new_kind).is_some());
         let is_dropped =
             NO_RESULT.contains(&&*new.concat()) && (!new.is_empty() || matches!(self.lang(), Lang::Go | Lang::Rust));
-        is_dropped
-            || self.differ(old, new) && (wrapper(old) != wrapper(new) || literal_kind_of(old) != literal_kind_of(new))
+        is_dropped || self.differ(old, new) && (wrapper(old) != wrapper(new) || is_other_kind)
     }
 
     fn lacks_next_member(&self, found: &Use, end: u32) -> bool {
@@ -373,7 +379,7 @@ impl Callers<'_, '_> {
             let Expr::Member { of, name, space } = named else { return false };
             let (receiver, name) = (r.value(found.file, *of), index.facts(found.file).name(*name));
             let rules = r.rules(found.file);
-            r.lineage(&receiver).iter().all(|holder| matches!(holder, Value::Object(..)))
+            is_known_whole(r, &receiver)
                 && !rules.library().has_member(name)
                 && r.member(rules, &receiver, name, *space) == Meaning::Unknown
         })
@@ -395,7 +401,8 @@ enum Literal {
 }
 
 fn literal_kind(text: &str) -> Option<Literal> {
-    let is_closure = text.starts_with(['|', '{', '[']) || text.contains("=>") || text.contains(" -> ");
+    let is_closure =
+        text.starts_with(['|', '{', '[']) || text.contains("=>") || text.contains(" -> ") || text.contains(" _)");
     match text {
         "true" | "false" => Some(Literal::Boolean),
         "nil" | "null" | "NULL" | "nullptr" | "None" | "undefined" => Some(Literal::Other),

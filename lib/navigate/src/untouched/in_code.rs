@@ -14,6 +14,7 @@ use crate::DefRef;
 use crate::guess::is_called_after;
 use crate::resolution::Navigator;
 use crate::resolver::{Hit, Meaning, Module, Param, Resolver, Value, Values};
+use crate::rules::are_compatible;
 
 /// How many imports of imports are followed.
 const MAX_HOPS: u32 = 6;
@@ -34,12 +35,19 @@ fn is_predeclared(lang: Lang, name: &str) -> bool {
         }
         Lang::TypeScript | Lang::JavaScript => {
             "AbortController Awaited Error Event Map Node Omit Promise Record Request \
-            Response Set URL fetch structuredClone"
+            Response Set URL \
+            crypto event fetch global location name performance process self structuredClone window"
         }
         Lang::Java | Lang::Kotlin => "Error Exception Function Module Pair Record Result",
         _ => "",
     };
     names.split_whitespace().any(|known| known == name)
+}
+
+/// Whether the workspace defines the type of `value` and all its supertypes, so that none has unseen members.
+pub fn is_known_whole<'a>(r: &Resolver<'a>, value: &Value<'a>) -> bool {
+    let lineage = r.lineage(value);
+    !lineage.is_empty() && lineage.iter().all(|holder| matches!(holder, Value::Object(..)))
 }
 
 /// What is known of one use, gravest first.
@@ -235,7 +243,7 @@ impl<'a> InCode<'_, 'a> {
                 Some(Confidence::Likely)
             }
             Value::Object(..) | Value::Param(_) => {
-                let is_known_whole = r.lineage(receiver).iter().all(|holder| matches!(holder, Value::Object(..)));
+                let is_known_whole = is_known_whole(r, receiver);
                 let is_universal = r.rules(self.file).library().universal(receiver, &removed.name).is_some();
                 // A Rust type gets many methods from macros and blanket impls that cx does not see.
                 let may_be_implied =
@@ -264,6 +272,7 @@ impl<'a> InCode<'_, 'a> {
         }
         // Another module may bind the name itself, and its import is then judged where it stands.
         let passes_on_other = match module {
+            Module::File(file) if !are_compatible(self.index().info(*file).lang, removed.lang) => true,
             Module::File(file) if !r.defs_in(*file, None, "__getattr__").is_empty() => true,
             Module::File(file) => r.outline(*file).imports.iter().any(|import| {
                 let is_bound = r.outline(*file).name(import.alias) == removed.name;
@@ -364,8 +373,8 @@ impl<'a> InCode<'_, 'a> {
             return Some(Confidence::Likely);
         }
         // Where types are written out, a value of unknown type comes from a library, unless the file has the owner.
-        let may_be_owner =
-            self.mentions_owner() || !checks_types(removed.lang) && !self.is_common() || removed.lang == Lang::Php;
+        let is_untyped = !checks_types(removed.lang) || removed.lang == Lang::Php;
+        let may_be_owner = !self.is_common() && (is_untyped || self.mentions_owner());
         may_be_owner.then_some(if is_alone { Confidence::Likely } else { Confidence::Name })
     }
 

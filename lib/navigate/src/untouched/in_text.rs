@@ -21,10 +21,18 @@ const COMMENTS: [(&str, &str); 6] =
 const CODE_EXTENSIONS: &str =
     "astro cshtml razor haml slim pug jade groovy gradle pyx pxd pxi m mm cu coffee jbuilder ipynb";
 
+/// Functions that find a definition by its name.
+const LOOK_UPS: &str = "getattr hasattr setattr patch attrgetter order_by values values_list only defer F send \
+    public_send try respond_to method spyOn stub receive method_exists call_user_func getMethod getDeclaredMethod \
+    getField getDeclaredField GetMethod GetProperty MethodByName FieldByName dlsym";
+
 /// Whether a file only tells of the code, or of how it once was.
 pub fn is_prose(index: &Index, file: FileId) -> bool {
     let (info, path) = (index.info(file), index.path(file));
-    let is_history = folder_of(path).split('/').any(|folder| matches!(folder, "migrations" | "migrate" | ".changeset"));
+    let is_history = folder_of(path)
+        .to_lowercase()
+        .split('/')
+        .any(|folder| matches!(folder, "migrations" | "migrate" | ".changeset"));
     let is_record = matches!(&*classify::extension_of(path), "snap" | "patch" | "diff" | "log" | "csv" | "svg" | "out");
     let is_writing =
         info.lang == Lang::Markdown || matches!(&*classify::extension_of(path), "rst" | "adoc" | "po" | "pot");
@@ -106,7 +114,8 @@ impl InText<'_> {
         let (index, removed, info) = (self.index, self.removed, self.index.info(self.file));
         let span = index.facts(self.file).span_at(self.at);
         let is_comment = span.map_or_else(|| is_in_comment(index, self.file, self.at), |it| it.role == Role::Comment);
-        if is_comment || is_prose(index, self.file) || removed.overrode || self.is_deliberate() {
+        let is_longer_name = removed.lang == Lang::Ruby && self.after().starts_with(['?', '!']);
+        if is_comment || is_longer_name || is_prose(index, self.file) || removed.overrode || self.is_deliberate() {
             return None;
         }
         if removed.fate.still_exists() {
@@ -162,10 +171,25 @@ impl InText<'_> {
             return None;
         }
         let is_symbol = lang == Lang::Ruby && literal.starts_with(':');
+        if !self.removed.is_distinctive() && !self.is_qualified() && !self.is_looked_up() {
+            return None;
+        }
         if is_symbol && self.removed.namesakes.is_empty() && self.removed.kind == Some(Kind::Method) {
             return Some(Confidence::Likely);
         }
         self.as_word()
+    }
+
+    /// Whether the line does with a string what frameworks do with a name.
+    fn is_looked_up(&self) -> bool {
+        let (source, lang) = (self.index.source(self.file), self.index.info(self.file).lang);
+        let line = source.line(source.line_of(self.at)).trim_start();
+        let is_sign = |word: &str| word == self.removed.owner || LOOK_UPS.split_whitespace().any(|known| known == word);
+        // `before_action :load` and its like stand directly in a class.
+        let outline = self.index.outline(self.file);
+        let is_in_function = outline.enclosing(self.at).is_some_and(|id| outline.def(id).kind.is_callable());
+        let is_directive = matches!(lang, Lang::Ruby | Lang::Python | Lang::Php) && !is_in_function;
+        is_directive || line.contains("&:") || words::identifiers(line).any(is_sign)
     }
 
     /// Whether a string in `lang` is apt to name the removed definition.

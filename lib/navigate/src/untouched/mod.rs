@@ -16,6 +16,7 @@ mod signature;
 mod unseen;
 
 use cx_facts::Flags;
+use cx_record::path::name_of;
 use cx_record::{ChangeKind, Confidence, Kind, Lang, Notes, Record, Role, count_of};
 use cx_store::{Found, Index, Workspace};
 use rayon::prelude::*;
@@ -168,6 +169,10 @@ impl Check<'_, '_> {
         };
         let Some(old) = OldPath::of(self.index, path) else { return Vec::new() };
         let mut spelled = old.spellings(&self.navigator);
+        if matches!(target, Target::Gone(_)) && name_of(path) == name_of(&record.path) && *path != record.path {
+            // The index does not know that a picture has kept its name, so only a whole path is sure to be old.
+            spelled.retain(|(.., confidence)| *confidence == Confidence::Exact);
+        }
         if let Target::Piped(piped) = target {
             spelled.extend(old.lost_by(&self.navigator, piped.file));
         }

@@ -8,7 +8,7 @@ use cx_store::{Field, FileId, Index};
 use super::edits::Edits;
 use super::paths::OldPath;
 use super::signature::{self, Signature};
-use crate::{DefRef, Target, rules};
+use crate::{DefRef, Piped, Target, rules};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
@@ -40,6 +40,7 @@ pub struct Removed {
     /// Whether it stood in for a method of a supertype, which now takes its calls.
     pub overrode: bool,
     pub was_prototype: bool,
+    /// Whether only its own file could see it.
     pub is_local: bool,
     /// The definitions of the same name that are still there.
     pub namesakes: Vec<DefRef>,
@@ -72,6 +73,7 @@ impl Removed {
                 return Self::of_moved_file(index, piped.file, &home);
             }
             _ if record.role == Some(Role::Text) => None,
+            (Some(ChangeKind::Deleted), _, Target::Piped(piped)) if is_still_written(index, piped) => None,
             (Some(ChangeKind::Deleted), ..) => Some(Self::deleted(index, edits, record, home)),
             (Some(ChangeKind::Renamed), Some(def), _) => Some(Self::renamed(index, record, def, home)),
             (_, Some(def), _) if !change.old_path.is_empty() && def.get(index).parent.is_none() => {
@@ -163,7 +165,13 @@ impl Removed {
     fn moved(index: &Index, def: DefRef, home: OldPath) -> Self {
         let (name, owner) = (def.name(index), index.outline(def.file).owner_name(def.id));
         let head = head_of(index, def, format!("{name} has moved to {}", index.shown_path(def.file)));
-        Self { fate: Fate::Moved, ..Self::new(index, name, owner, index.info(def.file).lang, home, head) }
+        let is_unexported = rules::are_compatible(index.info(def.file).lang, Lang::TypeScript)
+            && !def.get(index).flags.has(Flags::PUBLIC);
+        Self {
+            fate: Fate::Moved,
+            is_local: is_unexported && home.file != Some(def.file),
+            ..Self::new(index, name, owner, index.info(def.file).lang, home, head)
+        }
     }
 
     fn of_moved_file(index: &Index, file: FileId, home: &OldPath) -> Vec<Self> {
@@ -234,6 +242,12 @@ impl Removed {
         let is_folder = is_package || matches!(stem, "index" | "mod" | "__init__");
         if is_folder { name_of(folder_of(&self.home.path)) } else { stem }
     }
+}
+
+/// A definition whose line is unchanged was only read differently, as happens after an unknown macro.
+fn is_still_written(index: &Index, piped: &Piped) -> bool {
+    let is_same = index.source(piped.file).line(piped.record.line).trim() == piped.record.text;
+    is_same && piped.record.col == 0 && matches!(index.info(piped.file).lang, Lang::C | Lang::Cpp)
 }
 
 fn head_of(index: &Index, def: DefRef, why: String) -> Record {
