@@ -126,6 +126,15 @@ impl<'a> InCode<'_, 'a> {
         if hits.iter().all(|hit| is_orphaned_prototype(index, removed, hit.def)) {
             return Some(Confidence::Likely);
         }
+        // Of a value with several types, one still has the name.
+        let receiver = call::receiver(r, self.file, call::named(r, self.file, self.used)).unwrap_or_default();
+        let name = index.facts(self.file).name(self.used.name);
+        let lost_it = |one: &Value<'a>| {
+            self.is_owner(one) && r.member(r.rules(self.file), one, name, Space::Any).hits().is_empty()
+        };
+        if receiver.alternatives().len() > 1 && !removed.overrode && receiver.alternatives().iter().any(lost_it) {
+            return Some(Confidence::Likely);
+        }
         let (call, old) = (self.call()?, removed.signature.as_ref()?);
         let first = hits[0].def;
         let overloads = if removed.kind == Some(Kind::Constructor) && r.def(first).kind.is_type() {
@@ -134,9 +143,7 @@ impl<'a> InCode<'_, 'a> {
             hits.to_vec()
         };
         let is_sibling = |def: DefRef| r.outline(def.file).owner_name(def.id) == removed.owner;
-        let receiver = || call::receiver(r, self.file, call::named(r, self.file, self.used));
-        let is_on_owner = || receiver().is_some_and(|receiver| self.is_owner(&receiver));
-        let was_candidate = overloads.iter().any(|hit| is_sibling(hit.def)) || is_on_owner();
+        let was_candidate = overloads.iter().any(|hit| is_sibling(hit.def)) || self.is_owner(&receiver);
         let takes =
             |hit: &Hit<'_>| Signature::of(index, hit.def).is_none_or(|it| it.parameters.is_none() || call.fits(&it));
         (was_candidate && call.fits(old) && !overloads.iter().any(takes)).then_some(Confidence::Likely)
@@ -153,6 +160,7 @@ impl<'a> InCode<'_, 'a> {
                 Some(receiver) => receiver.alternatives().iter().filter_map(|one| self.member_of(one, expr)).min(),
                 None => self.unbound(),
             },
+            Expr::Either(parts) => parts.iter().filter_map(|part| self.unresolved(*part, hops + 1)).min(),
             Expr::Module(_) if hops > 0 => self.through_import(expr),
             Expr::Name { .. } | Expr::Module(_) => {
                 let mut imports = outline.imports.iter().filter(|import| !import.flags.has(Flags::STATIC));

@@ -184,7 +184,9 @@ impl InText<'_> {
     fn is_looked_up(&self) -> bool {
         let (source, lang) = (self.index.source(self.file), self.index.info(self.file).lang);
         let line = source.line(source.line_of(self.at)).trim_start();
-        let is_sign = |word: &str| word == self.removed.owner || LOOK_UPS.split_whitespace().any(|known| known == word);
+        let is_called = |word: &str| ["(", " :", ".object("].iter().any(|call| line.contains(&format!("{word}{call}")));
+        let is_look_up = |word: &str| LOOK_UPS.split_whitespace().any(|known| known == word) && is_called(word);
+        let is_sign = |word: &str| word == self.removed.owner || is_look_up(word);
         // `before_action :load` and its like stand directly in a class.
         let outline = self.index.outline(self.file);
         let is_in_function = outline.enclosing(self.at).is_some_and(|id| outline.def(id).kind.is_callable());
