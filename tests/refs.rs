@@ -161,7 +161,7 @@ fn unresolved(repo: &Repo, target: &str) -> Vec<String> {
 fn templates_strings_and_settings_are_counted_but_not_comments_and_prose() {
     let repo = Repo::new(&[
         ("app.py", "class Order:\n    def total(self): pass\n# total\ngetattr(o, 'total')\nprint('the total is')\n"),
-        ("broken.py", "def f(:\n    ) total (\n"),
+        ("broken.py", "def f(:\n    ) .total (\n"),
         ("page.html", "<p>Your total</p>\n<!-- order.total -->\n<b class=\"total\">\n{{ order.total }}\n"),
         ("mail.txt", "The total is\n{{ total }}\n"),
         ("page.erb", "total\n<%= total %>\n<%# total %>\n"),
@@ -285,4 +285,11 @@ fn a_symbol_with_a_definition_for_each_build_is_certain_but_not_which_one_runs()
             assert_eq!(rows, ["2:exact", "4:exact", "6:exact"], "{path}");
         }
     }
+}
+
+#[test]
+fn what_a_class_lacks_may_be_in_a_subclass_but_not_in_a_stranger() {
+    let code = "import threading\nclass Base(threading.Thread):\n    def go(self): self.step()\n\
+        class Sub(Base):\n    def step(self): pass\nclass Other(threading.Thread):\n    def go(self): self.step()\n";
+    assert_eq!(unresolved(&Repo::new(&[("m.py", code)]), "Sub.step"), ["m.py:3"]);
 }

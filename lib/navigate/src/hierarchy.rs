@@ -24,6 +24,8 @@ type Cache<K, V> = RefCell<FxHashMap<K, Rc<V>>>;
 pub struct Kin<'a> {
     pub methods: Cache<&'a str, Methods<'a>>,
     pub overriders: Cache<&'a str, Overriders>,
+    /// The supertypes of the types that have a member of one name.
+    bases: Cache<&'a str, FxHashSet<DefRef>>,
     /// The types of a file, by each of their direct supertypes.
     extenders: Cache<FileId, FxHashMap<DefRef, Vec<DefRef>>>,
     /// The names of the supertypes in a file. The empty one stands for any that is not written as a plain name.
@@ -71,6 +73,18 @@ impl<'a> Resolver<'a> {
                 Some(object(named.hits().first()?.def))
             }
         }
+    }
+
+    /// Whether a subtype of the value's type has a member called `name`.
+    pub fn subtype_has(&self, value: &Value<'a>, name: &'a str) -> bool {
+        let bases = || {
+            let namesakes = self.namesakes(name);
+            let owners = namesakes.iter().filter_map(|member| self.parent(*member));
+            let ancestors = owners.flat_map(|owner| self.lineage(&object(owner)).into_iter().skip(1));
+            ancestors.filter_map(|ancestor| def_of(&ancestor)).collect()
+        };
+        let mut types = value.alternatives().iter().filter_map(|one| def_of(self.lineage(one).first()?));
+        types.any(|def| cached(&self.kin.bases, name, bases).contains(&def))
     }
 
     pub fn is_implicit_interface(&self, def: DefRef) -> bool {

@@ -141,6 +141,13 @@ impl<'a> Navigator<'a> {
         }
     }
 
+    /// Without static types, a member that a class lacks may be a subclass's, and not that of its base in a library.
+    pub fn may_be_in_subtype(&self, file: FileId, used: &Ref) -> bool {
+        let r = &self.resolver;
+        let Expr::Member { of, name, .. } = self.named(file, used) else { return false };
+        r.rules(file).is_dynamic() && r.subtype_has(&r.value(file, *of), r.name(file, *name))
+    }
+
     fn look_up(&self, file: FileId, named: ExprId) -> Rc<Lookup<'a>> {
         let r = &self.resolver;
         let shared_key = || match r.expr(file, named) {

@@ -39,6 +39,9 @@ pub fn may_name_code(index: &Index, file: FileId, text: &str, range: Range<usize
     if !is_own_language && matches!(info.area, Area::Vendored | Area::Generated) {
         return false;
     }
+    if mention.is_hyphenated() && !mention.is_between(&EXPRESSIONS) {
+        return false;
+    }
     if has_references(info.lang) && info.parsed {
         return match index.facts(file).span_at(range.start as u32) {
             Some(span) if span.role == Role::String => {
@@ -98,6 +101,12 @@ impl Mention<'_> {
         starts || [" # ", " // ", " -- "].iter().any(|mark| line.contains(mark))
     }
 
+    /// Whether it is only a part of a word such as `chat-id`.
+    fn is_hyphenated(&self) -> bool {
+        self.before.strip_suffix('-').is_some_and(|text| text.ends_with(char::is_alphabetic))
+            || self.after.strip_prefix('-').is_some_and(|text| text.starts_with(char::is_alphabetic))
+    }
+
     /// Whether punctuation ties it to something, as in `order.total`, `@Total` or `total()`.
     fn is_joined(&self) -> bool {
         let continues = self.after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_identifier_char));
@@ -151,6 +160,7 @@ impl Mention<'_> {
         let has_neighbour =
             self.line_before().strip_suffix(' ').is_some_and(|text| text.ends_with(char::is_alphabetic))
                 || self.after.strip_prefix(' ').is_some_and(|text| text.starts_with(char::is_alphabetic));
-        !(is_key || is_part || self.is_in_sentence() || has_neighbour && is_plain_word(self.word))
+        let is_acronym = self.word.chars().all(char::is_uppercase);
+        !(is_key || is_part || self.is_in_sentence() || has_neighbour && (is_plain_word(self.word) || is_acronym))
     }
 }

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cx_facts::Flags;
 use cx_facts::words::is_identifier_char;
-use cx_record::{Kind, Lang, Notes, count_of};
+use cx_facts::{Flags, Ref};
+use cx_record::{Area, Kind, Lang, Notes, count_of};
 use cx_store::{FileId, Index};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::resolution::{Navigator, Resolution};
 use crate::rules::has_references;
 use crate::uses::{self, Sample};
 use crate::{DefRef, unrecorded};
@@ -63,7 +64,8 @@ impl<'a> Wanted<'a> {
         Self { name, languages, homes }
     }
 
-    fn may_be_used_at(&self, index: &Index, file: FileId, text: &str, at: usize, known: &Known) -> bool {
+    fn may_be_used_at(&self, navigator: &Navigator<'_>, file: FileId, text: &str, at: usize, known: &Known) -> bool {
+        let index = navigator.resolver.index;
         if self.homes.as_ref().is_some_and(|homes| !homes.contains(&file)) {
             return false;
         }
@@ -73,13 +75,22 @@ impl<'a> Wanted<'a> {
             if facts.def_at(offset).is_some() || facts.local_at(offset).is_some() {
                 return false;
             }
-            if !facts.refs_at(offset).is_empty() {
-                // Code reaches a table, a message or a setting by names that cx cannot tie to it.
+            if let Some(used) = facts.refs_at(offset).first() {
+                let has_no_references = !self.languages.iter().all(|&lang| has_references(lang));
                 return known.open.contains(&(file, offset))
-                    || !self.languages.iter().all(|&lang| has_references(lang));
+                    || has_no_references && may_be_generated(navigator, file, used);
             }
         }
         unrecorded::may_name_code(index, file, text, at..at + self.name.len(), &self.languages)
+    }
+}
+
+/// Code reaches a table, a message or a setting by names that are generated from it.
+fn may_be_generated(navigator: &Navigator<'_>, file: FileId, used: &Ref) -> bool {
+    match navigator.answer(file, used).resolution {
+        Some(Resolution::Defs(defs, _)) => navigator.resolver.index.info(defs[0].file).area == Area::Generated,
+        Some(Resolution::Local(_) | Resolution::Module(_)) => false,
+        Some(Resolution::Outside) | None => true,
     }
 }
 
@@ -117,8 +128,10 @@ fn in_file<'a>(index: &Index, file: FileId, wanted: &[&Wanted<'a>], known: &Know
             unlisted.push((line, at, wanted[nth]));
         }
     }
+    let navigator = Navigator::new(index);
     let of_line = |matches: &[(u32, usize, &Wanted<'a>)]| {
-        let unresolved = matches.iter().find(|(_, at, wanted)| wanted.may_be_used_at(index, file, &text, *at, known));
+        let unresolved =
+            matches.iter().find(|(_, at, wanted)| wanted.may_be_used_at(&navigator, file, &text, *at, known));
         let &(line, at, wanted) = unresolved.unwrap_or(&matches[0]);
         Occurrence { file, line, at: at as u32, name: wanted.name, is_unresolved: unresolved.is_some() }
     };

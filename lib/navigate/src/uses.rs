@@ -185,8 +185,15 @@ impl<'a> Search<'a> {
             let suits = match (is_member, guess::has_owner(self.index, target)) {
                 _ if space == Space::Key => !found.kind.is_callable() || lang != Lang::Python,
                 (true, true) => rules.member_fits(found, space, false) || rules.member_fits(found, space, true),
-                // What is not known may be a module, but in Go a module is never a value.
-                (true, false) | (false, true) => lang != Lang::Go && rules.fits(found, space),
+                // What is not known may be a module, unless the syntax says that it is a value.
+                (true, false) => {
+                    lang != Lang::Go && (lang, space) != (Lang::Rust, Space::Callable) && rules.fits(found, space)
+                }
+                (false, true) => {
+                    let sees_members = rules.inherits_overloads() || matches!(lang, Lang::Ruby | Lang::C);
+                    let is_member = matches!(found.kind, Kind::Field | Kind::Method);
+                    (sees_members || !is_member) && rules.fits(found, space)
+                }
                 (false, false) => rules.fits(found, space),
             };
             suits && rules::are_compatible(lang, self.index.info(target.file).lang)
@@ -258,14 +265,19 @@ impl<'a> Search<'a> {
             let mut imported = BTreeSet::new();
             for used in facts.body.refs_named(name) {
                 let answer = navigator.answer(file, used);
+                let is_outside = answer.resolution == Some(Resolution::Outside);
+                let is_open = answer.is_open || is_outside && navigator.may_be_in_subtype(file, used);
                 let matches = match answer.resolution {
                     Some(Resolution::Defs(defs, sure)) => {
                         self.matches(&navigator, file, used, &defs, sure, &mut overriders)
                     }
                     _ => Vec::new(),
                 };
-                if matches.is_empty() && answer.is_open {
+                if matches.is_empty() && is_open {
                     let (is_member, space) = navigator.manner(file, used);
+                    // After a syntax error a member may be read without its receiver.
+                    let is_member =
+                        is_member || self.index.source(file).slice(0, used.at).ends_with('.') && lang != Lang::Go;
                     let may_mean_target = || self.may_mean_target(lang, is_member, space);
                     if *possible.entry((lang, is_member, space)).or_insert_with(may_mean_target) {
                         findings.unresolved.push((file, used.at));

@@ -133,11 +133,6 @@ impl<'a> Resolver<'a> {
                 break;
             }
         }
-        // Without static types, what a class lacks may be in a subclass or a mixin, and not in its library.
-        let is_own = matches!(of, Value::Object(..) | Value::Param(_));
-        if hits.is_empty() && is_own && rules.is_dynamic() && !rules.library().has_member(name) {
-            self.doubt(Doubt::UNFOUND);
-        }
         Meaning::of(hits)
             .or_else(|| {
                 rules.library().universal(of, name).filter(|_| !matches!(of, Value::Builtin(..))).map(Meaning::Value)
