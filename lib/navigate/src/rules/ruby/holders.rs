@@ -1,5 +1,7 @@
 //! Ruby classes and modules by their full names, since any file may reopen one.
 
+use std::collections::BTreeSet;
+
 use cx_facts::{DefId, Expr, Flags, NameId, Outline, keys};
 use cx_record::path::{ancestors, folder_of, name_of, stem_of};
 use cx_record::{Area, Lang};
@@ -95,6 +97,17 @@ pub fn definitions(index: &Index, files: &[FileId], holder: &str, name: &str) ->
         (index.info(def.file).area != Area::Source, !is_namesake, path.matches('/').count(), *def)
     });
     defs
+}
+
+/// As [`definitions`], but with a class or module only once for each suite. A namespace may be opened in every file.
+pub fn without_reopenings(index: &Index, files: &[FileId], holder: &str, name: &str) -> Vec<DefRef> {
+    struct FirstOpenings(Vec<DefRef>);
+    let work = || {
+        let (mut defs, mut suites) = (definitions(index, files, holder, name), BTreeSet::new());
+        defs.retain(|def| !def.get(index).kind.is_container() || suites.insert(suite(index, def.file)));
+        FirstOpenings(defs)
+    };
+    memo::keep(index, format!("{holder}::{name}"), work, |_| true).0.clone()
 }
 
 /// Every place that opens the class or module `def`.

@@ -13,6 +13,7 @@ use cx_store::{FileId, Index};
 
 use super::Rules;
 use crate::DefRef;
+use crate::memo::MANY;
 use crate::resolver::{Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -44,7 +45,12 @@ fn found_in<'a>(
     name: &'a str,
     is_wanted: impl Fn(&Def) -> bool,
 ) -> Vec<Hit<'a>> {
-    let mut hits = all_in(r, holder, name);
+    let files = r.files_with(holders::key(holder, name));
+    let mut hits = if files.len() > MANY {
+        holders::without_reopenings(r.index, &files, holder, name).into_iter().map(Hit::from).collect()
+    } else {
+        all_in(r, holder, name)
+    };
     hits.retain(|hit| is_wanted(r.def(hit.def)));
     let suite = |hit: &Hit<'_>| holders::suite(r.index, hit.def.file);
     if hits.iter().any(|hit| suite(hit).is_none()) {
