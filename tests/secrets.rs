@@ -117,6 +117,9 @@ fn drawn(random: &mut Rng, alphabet: &str, length: usize) -> String {
 
 /// A value of a kind that `fixtures/secrets/README.md` lists.
 fn made_up(kind: &str, random: &mut Rng) -> String {
+    if let Some(value) = kind.strip_prefix('=') {
+        return value.to_owned();
+    }
     let (kind, length) = kind.split_once(' ').map_or((kind, None), |(kind, length)| (kind, length.parse().ok()));
     let word = random.choice(WORDS).unwrap();
     let any_length = length.unwrap_or(random.usize(14..40));
@@ -160,7 +163,7 @@ fn leak(path: &str, template: &str, random: &mut Rng) -> Option<String> {
 #[test]
 fn the_spellings_of_secrets_are_masked() {
     let (mut random, mut missed) = (Rng::with_seed(4), String::new());
-    for (name, least) in [("spellings.txt", 200), ("later-spellings.txt", 60)] {
+    for (name, least) in [("spellings.txt", 200), ("later-spellings.txt", 60), ("chosen-spellings.txt", 280)] {
         let (spellings, mut wholly_masked) = (examples(name), 0);
         for (path, template) in &spellings {
             let texts = [template.clone(), template.replace('\n', "\r\n")];
@@ -215,6 +218,16 @@ fn any_text_keeps_its_offsets_and_lines() {
         let masked = secrets::mask(&random.choice(&spellings).unwrap().0, text.clone());
         let is_kept = |(new, old): (u8, u8)| new == old || new == b'*' && old != b'\n' && old != b'\r';
         assert!(masked.len() == text.len() && masked.bytes().zip(text.bytes()).all(is_kept), "{text}");
+    }
+}
+
+#[test]
+fn a_long_line_of_marks_hides_no_secret_after_it() {
+    for (path, mark) in
+        [("a.yml", "kind: Secret "), ("a.rb", "pw=%w[ "), ("a.yml", "token=xK9qZ2wVb7LmQ4tR,"), ("a.js", "token(")]
+    {
+        let masked = secrets::mask(path, format!("{}\npassword = '{PASSWORD}'\n", mark.repeat(3000)));
+        assert!(masked.ends_with("\npassword = '**************'\n"), "{mark}");
     }
 }
 

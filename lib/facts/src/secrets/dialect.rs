@@ -26,7 +26,8 @@ pub enum Dialect {
 static OTHER_CODE: WordList = WordList::new(
     "tf hcl gradle groovy lua pl pm dart ex exs erl hrl hs ml mli fs fsx clj cljs edn el lisp scm r \
     jl m mm vb vbs pas d nim zig v sv sol ps1 psm1 ipynb cu pyx pxd pxi f f90 bzl bazel star nix jsonnet libsonnet cue \
-    bicep coffee elm gd cr sbt y l g4 graphql thrift erb ejs jsp cshtml razor astro inc s asm pp rego tcl awk vim snap def",
+    bicep coffee elm gd cr sbt y l g4 graphql graphqls gql proto prisma smithy idl \
+    thrift erb ejs jsp cshtml razor astro inc s asm pp rego tcl awk vim snap def",
 );
 static PROSE: WordList =
     WordList::new("rst txt adoc asciidoc rdoc org tex texi pod man 1 3 5 7 8 patch diff log eml tpl hbs twig");

@@ -44,8 +44,13 @@ fn opens_body(before: &str) -> bool {
 }
 
 fn goes_on(before: &str, after: &str) -> bool {
-    before.trim_end_matches([' ', '\r']).ends_with(['+', '\\', '|', '?'])
-        || clip(after, 100).trim_start().starts_with(['+', '|', '?', '.'])
+    let (line, next) = (before.trim_end_matches([' ', '\r']), clip(after, 100).trim_start());
+    // A single bar rather borders a row of a table.
+    line.ends_with(['+', '\\', '?'])
+        || line.ends_with("||")
+        || next.starts_with(['+', '?', '.'])
+        || next.starts_with("||")
+        || next.starts_with("|>")
 }
 
 /// What a literal must look like there; `None` if it is a key, or belongs to a key such as `id`.
@@ -53,7 +58,7 @@ fn least_look(before: &str, after: &str, rank: Rank, is_nested: bool) -> Option<
     let is_subscript = before.strip_suffix('[').is_some_and(|it| it.ends_with(is_identifier_char));
     let own_key = before.strip_suffix([':', '=']).or_else(|| before.strip_suffix("=>"));
     let own_key = own_key.map(|it| last_run_of(it.trim_end().trim_end_matches(QUOTES), is_identifier_char));
-    if is_subscript || own_key.is_some_and(names::is_property) {
+    if is_subscript || own_key.is_some_and(names::is_public_entry) {
         return None;
     }
     let callee = before.strip_suffix('(').map(|it| last_run_of(last_line(it), is_identifier_char));

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::blocks;
+use super::references::has_template;
 use super::slices::{clip, first_line, indentation, last_line, range_of};
-use super::values::{Look, has_template, look_of};
+use super::values::{Look, look_of};
 
 pub const MARKS: [&str; 7] = [
     "kind: Secret",
@@ -15,6 +16,7 @@ pub const MARKS: [&str; 7] = [
     "resource \"kubernetes_secret\"",
     "resource \"kubernetes_secret_v1\"",
 ];
+const MAX_HEADER_BYTES: usize = 300;
 const DATA_KEYS: [&str; 3] = ["data", "stringData", "binary_data"];
 
 /// Reads the object that has a mark at `mark`, and tells how far.
@@ -29,6 +31,10 @@ pub fn find<'a>(text: &'a str, mark: Range<usize>, found: &mut Vec<&'a str>) -> 
         for key in ["\"data\":", "\"stringData\":", " data: ", " stringData: "] {
             find_in_braces(line.split_once(key).map_or("", |(_, value)| value.trim_start()), found);
         }
+        return mark.end;
+    }
+    // Otherwise a long line would be read to its end for each mark on it.
+    if after.len() > MAX_HEADER_BYTES && !clip(after, MAX_HEADER_BYTES).contains('\n') {
         return mark.end;
     }
     let is_terraform = text[mark.clone()].starts_with("resource");

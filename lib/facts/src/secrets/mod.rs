@@ -15,6 +15,7 @@ mod names;
 mod pairs;
 mod quoting;
 mod randomness;
+mod references;
 mod shapes;
 mod slices;
 mod tables;
@@ -23,6 +24,7 @@ mod values;
 mod word_list;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -130,7 +132,8 @@ fn find(path: &str, text: &str) -> Vec<Range<usize>> {
 /// A random value is the same secret wherever else the file has it.
 fn repetitions<'a>(text: &'a str, secrets: &[&'a str]) -> Vec<&'a str> {
     let is_telling = |secret: &&str| secret.len() <= 200 && randomness::is_random(secret);
-    let telling: Vec<_> = secrets.iter().copied().filter(is_telling).collect();
+    // The searcher takes quadratic time to build from many copies of one pattern.
+    let telling: BTreeSet<_> = secrets.iter().copied().filter(is_telling).collect();
     if telling.is_empty() {
         return Vec::new();
     }

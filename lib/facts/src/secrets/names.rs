@@ -21,6 +21,11 @@ const HINTS: &str = "pass pw psw psk secret token key cred auth bearer salt pepp
     sess jwt _pat _pin otp pdo mysqli sequelize fernet mnemonic identified community";
 /// A key is often named after its service alone.
 const SERVICES: &str = "cloudflare stripe sendgrid mailgun twilio openai anthropic datadog";
+/// Well-known functions whose names do not say that their last argument is a password or a key.
+const LOGIN_CALLS: &str = "ftp ftp_tls simple_bind simple_bind_s wifi.begin usermanager.createasync cookieparser \
+    newcookiestore encrypt decrypt";
+/// These take the password itself.
+const HASHING_CALLS: &str = "password_hash generate_password_hash hashpw";
 const MAX_NAME_BYTES: usize = 100;
 
 const PASSWORD_ENDINGS: [&str; 8] =
@@ -38,11 +43,11 @@ static ACCOUNTS: WordList = WordList::new(
 /// What makes a `key` or `token` none.
 static PLAIN_KINDS: WordList = WordList::new(
     "public pub publishable site cache primary foreign partition sort row idempotency lookup map \
-    hash index object page continuation next continue cancellation gpg pgp host websocket project routing asset recv socket header form",
+    hash index object page continuation next continue cancellation gpg pgp host websocket project asset recv socket header form",
 );
 /// A name that ends in one of these is about a secret, and holds something else.
 static PROPERTIES: WordList = WordList::new(
-    "id ids uid uuid guid name names file filename path dir url uri endpoint ref type kind field \
+    "id ids kid uid uuid guid name names file filename path dir url uri endpoint ref type kind field \
     label header prefix suffix pattern regex regexp re format length len size count sha sha1 sha256 checksum digest \
     fingerprint thumbprint version revision commit rev integrity arn address alphabet chars charset characters class \
     algorithm alg method mode policy expiry ttl timeout message text title description error placeholder icon env var secure href src",
@@ -61,7 +66,7 @@ static AFTERWORDS: WordList = WordList::new(
 
 /// Every name with a rank has one of these, in some case.
 pub fn hints() -> impl Iterator<Item = &'static str> {
-    HINTS.split(' ').chain(SERVICES.split(' '))
+    HINTS.split(' ').chain(SERVICES.split(' ')).chain(LOGIN_CALLS.split(' '))
 }
 
 /// The words of a name in any case style.
@@ -82,6 +87,12 @@ pub fn is_property(name: &str) -> bool {
     words_of(name).last().is_some_and(|word| PROPERTIES.has(word))
 }
 
+/// Whether an entry with this key, inside a secret or a list of them, is no secret itself.
+pub fn is_public_entry(key: &str) -> bool {
+    // The short ones are the public parts of a JSON web key.
+    is_property(key) || is_among(key, "n x y x5c x5t")
+}
+
 /// Whether `word` makes the `key` after it no secret.
 pub fn is_plain_kind(word: &str) -> bool {
     PLAIN_KINDS.has(word)
@@ -92,6 +103,15 @@ pub fn is_plural(name: &str) -> bool {
     words_of(name).last().is_some_and(|word| is_among(word, "passwords secrets tokens keys apikeys credentials creds"))
 }
 
+/// The rank that a name has only where it is called.
+pub fn rank_of_call(name: &str) -> Option<Rank> {
+    let (whole, own_name) = (name.trim_start_matches('_'), name.rsplit('.').next().unwrap_or(name));
+    if is_among(own_name, HASHING_CALLS) {
+        return Some(Rank::Password);
+    }
+    (is_among(whole, LOGIN_CALLS) || is_among(own_name, LOGIN_CALLS)).then_some(Rank::Login)
+}
+
 pub fn rank_of(name: &str) -> Option<Rank> {
     if name.len() > MAX_NAME_BYTES {
         return None;
@@ -100,6 +120,14 @@ pub fn rank_of(name: &str) -> Option<Rank> {
     let mut words: Vec<_> = lower.iter().map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
     while words.len() > 1 && (words[words.len() - 1].is_empty() || AFTERWORDS.has(&lower[words.len() - 1])) {
         words.pop();
+    }
+    // .NET names the publisher of an assembly so.
+    if words.ends_with(&["public", "key", "token"]) {
+        return None;
+    }
+    // In lower case, this is nginx's directive.
+    if name == "proxy_pass" {
+        return Some(Rank::Likely);
     }
     let (last, earlier) = words.split_last()?;
     let Some(rank) = rank_of_ending(earlier.last().copied().unwrap_or_default(), last) else {
@@ -120,7 +148,9 @@ fn rank_of_ending(kind: &str, word: &str) -> Option<Rank> {
         "key" | "token" | "secret" if CREDENTIAL_KINDS.has(kind) => Rank::Credential,
         "pass" | "pwd" | "pw" if ACCOUNTS.has(kind) => Rank::Password,
         "apikey" | "secretkey" | "clientsecret" | "authtoken" => Rank::Credential,
-        "psk" | "identified" | "dbpass" | "keypass" | "bindpw" => Rank::Password,
+        "psk" | "identified" | "bindpw" => Rank::Password,
+        _ if word.strip_suffix("pass").is_some_and(|account| ACCOUNTS.has(account)) => Rank::Password,
+        "ident" if kind == "auth" => Rank::Likely,
         "phrase" | "word" | "code" if kind == "pass" => Rank::Password,
         "pass" | "pwd" | "pw" | "psw" | "pswd" | "passw" | "authorization" | "bearer" | "accesskey" | "privatekey" => {
             Rank::Likely

@@ -1,6 +1,6 @@
 //! Settings that give the name and the value each a key of their own, as Kubernetes, .NET and Terraform do.
 
-use super::slices::{QUOTES, clip, indentation, last_line, last_run_of, range_of};
+use super::slices::{QUOTES, clip, indentation, last_line, last_run_of, range_of, run_of};
 use super::word_list::{WordList, is_among};
 use crate::words::is_identifier_char;
 
@@ -10,7 +10,11 @@ const MAX_ENTRY_BYTES: usize = 400;
 
 /// Whether the word after `before` is the value of a key such as `name`.
 pub fn is_named(before: &str) -> bool {
-    let line = last_line(before);
+    let mut line = last_line(before);
+    // The word may end a path, as in `name = "/prod/db/password"`.
+    if line.ends_with('/') {
+        line = line.trim_end_matches(|c| is_identifier_char(c) || "/-".contains(c));
+    }
     let key = line.trim_end_matches(['"', '\'', '\\', ' ', ':', '=', '>']);
     key.len() < line.len() && NAME_KEYS.has(last_run_of(key, is_identifier_char))
 }
@@ -45,6 +49,13 @@ pub fn value_before<'a>(text: &'a str, before: &'a str) -> Option<&'a str> {
     let above = last_line(before[..before.len() - line.len()].strip_suffix('\n')?);
     let value = above.trim_start().strip_prefix("- value:").filter(|_| !line.trim_start().starts_with('-'))?;
     Some(&text[range_of(value, text).start..])
+}
+
+/// The text from the value on, where `after` is the rest of a call such as `option("--password", default="…")`.
+pub fn default_in_call(after: &str) -> Option<&str> {
+    let arguments = after.strip_prefix(QUOTES)?.strip_prefix(',')?;
+    let own = run_of(clip(arguments, MAX_ENTRY_BYTES), |c| c != ')');
+    own.match_indices("default").find_map(|(at, key)| given_to_key("", &arguments[at + key.len()..]))
 }
 
 fn given_to_key<'a>(before: &str, after: &'a str) -> Option<&'a str> {

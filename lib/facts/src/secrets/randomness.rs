@@ -67,11 +67,28 @@ fn is_odd(first: u8, second: u8) -> bool {
         || !followers.as_bytes().contains(&second.to_ascii_lowercase())
 }
 
+/// Drawn from the whole keyboard, as the salts of WordPress are. Marks and spaces leave few neighbours to judge.
+pub fn is_noise(value: &str) -> bool {
+    if !(40..=100).contains(&value.len()) || value.contains(['"', '\'', '\\']) {
+        return false;
+    }
+    let marks = (b'!'..=b'~').filter(|mark| mark.is_ascii_punctuation() && value.as_bytes().contains(mark));
+    SYMBOLS.iter().filter(|&&symbol| value.contains(symbol)).count() >= 3
+        && marks.count() >= 12
+        && value.contains(char::is_uppercase)
+        && value.contains(char::is_numeric)
+        && value.matches(' ').count() <= 4
+        && value.split(|c: char| !c.is_ascii_lowercase()).all(|letters| letters.len() <= 5)
+}
+
 pub fn is_random(value: &str) -> bool {
     let value = super::slices::clip(value, JUDGED_BYTES);
     let is_counting = || ["abcdef", "ABCDEF", "1234567"].iter().any(|sequence| value.contains(sequence));
     if value.len() < 8 || !value.is_ascii() || is_counting() {
         return false;
+    }
+    if is_noise(value) {
+        return true;
     }
     let (mut total, mut longest) = (Pairs::default(), 0);
     for run in value.split(|c: char| !c.is_ascii_alphanumeric() && !SYMBOLS.contains(&c)) {

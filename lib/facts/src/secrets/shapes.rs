@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::randomness::is_random;
-use super::slices::{clip, run_of};
+use super::slices::{clip, last_line, run_of};
+use super::values::{Look, secret_in};
 use super::{commands, kubernetes, tables, urls};
 use crate::words::is_identifier_char;
 
@@ -31,6 +32,7 @@ enum Mark {
     GoAddress,
     OracleUrl,
     TelegramToken,
+    CharArray,
     Command,
     KubernetesSecret,
     SecretGenerator,
@@ -40,6 +42,7 @@ enum Mark {
 fn marks() -> Vec<(&'static str, Mark)> {
     let mut marks = vec![(KEY_MARK, Mark::PrivateKey), ("://", Mark::Url), ("oracle:thin:", Mark::OracleUrl)];
     marks.extend([(":AA", Mark::TelegramToken), ("secretGenerator:", Mark::SecretGenerator)]);
+    marks.push(("\".toCharArray()", Mark::CharArray));
     marks.extend(["@tcp(", "@unix("].map(|mark| (mark, Mark::GoAddress)));
     marks.extend(["INSERT INTO", "insert into"].map(|mark| (mark, Mark::Insert)));
     marks.extend(kubernetes::MARKS.map(|mark| (mark, Mark::KubernetesSecret)));
@@ -84,10 +87,19 @@ pub fn find<'a>(text: &'a str, found: &mut Vec<&'a str>) {
                 let body = token_body(spelling, clip(after, 40));
                 found.extend((before.ends_with(|c: char| c.is_ascii_digit()) && body.len() == 33).then_some(body));
             }
+            Mark::CharArray => found.extend(password_as_chars(before)),
             Mark::Insert => tables::find_in_insert(after, found),
             Mark::Token { .. } | Mark::Command | Mark::KubernetesSecret => {}
         }
     }
+}
+
+/// Java takes passwords as arrays of characters. `before` ends with the literal that is turned into one.
+fn password_as_chars(before: &str) -> Option<&str> {
+    let (_, content) = last_line(before).rsplit_once('"')?;
+    let is_alphabet = content.len() > 24 || content.contains("abc") || content.contains("012");
+    let has_letters_and_digits = content.contains(char::is_lowercase) && content.contains(char::is_numeric);
+    secret_in(content, Look::Mixed).filter(|_| has_letters_and_digits && !is_alphabet)
 }
 
 fn token_body<'a>(start: &str, after: &'a str) -> &'a str {

@@ -1,10 +1,10 @@
 //! How much a value looks like a secret, whatever it is called.
 
 use super::names;
-use super::randomness::{JUDGED_BYTES, SYMBOLS, is_random};
-use super::slices::{QUOTES, clip, run_of};
+use super::randomness::{JUDGED_BYTES, SYMBOLS, is_noise, is_random};
+use super::references::{has_template, is_reference};
+use super::slices::clip;
 use super::word_list::{WordList, is_among};
-use crate::words::is_identifier_char;
 
 /// Each is more likely a secret than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,8 +43,6 @@ static TECHNICAL_WORDS: WordList = WordList::new(
     pbkdf2 argon2 argon2i argon2id ed25519 ipv4 ipv6 http2 int32 int64 uint8 uint32 uint64 float32 float64 krb5 2fa \
     v1alpha1 v1beta1 8 16 32 64 128 256 512",
 );
-const TEMPLATE_MARKS: [&str; 14] =
-    ["%d", "%.*s", "${", "{{", "#{", "$(", "<%", "%(", "\\(", "{%", "%s", "%v", "{}", "<?"];
 const PUBLIC_STARTS: [&str; 19] = [
     "sha1-",
     "sha256",
@@ -69,16 +67,23 @@ const PUBLIC_STARTS: [&str; 19] = [
 
 pub fn look_of(value: &str) -> Look {
     let value = clip(value, JUDGED_BYTES).trim();
-    if value.len() < 4 || is_public(value) || is_pattern(value) || is_filler(value) {
+    if value.len() < 4 || is_public(value) || is_pattern(value) || is_markup(value) || is_filler(value) {
         return Look::Harmless;
+    }
+    if is_noise(value) {
+        return Look::Random;
     }
     if value.contains(char::is_whitespace) {
         return look_of_phrase(value);
     }
-    if is_random(value) && !names_algorithm(value) {
+    if is_random(value) && !names_algorithm(value) && !names_token(value) {
         return Look::Random;
     }
-    if SWITCHES_AND_TYPES.has(value) || is_reference(value) || is_version(value) {
+    if SWITCHES_AND_TYPES.has(value.trim_end_matches('!'))
+        || is_technical(value)
+        || is_reference(value)
+        || is_version(value)
+    {
         return Look::Harmless;
     }
     look_of_word(value)
@@ -87,8 +92,7 @@ pub fn look_of(value: &str) -> Look {
 fn look_of_word(value: &str) -> Look {
     let words: Vec<_> = names::words_of(value).collect();
     // The number in `cluster-1` only counts things.
-    let is_numbered = |word: &&str| word.contains(|c: char| c.is_ascii_digit()) && !is_technical(word);
-    let has_digit = words.iter().filter(|word| word.len() > 1).any(is_numbered);
+    let has_digit = words.iter().any(|word| (word.len() > 1 || value.starts_with(SYMBOLS)) && is_numbered(word));
     let is_method = value.bytes().all(|byte| byte.is_ascii_lowercase() || b"_#".contains(&byte))
         || value.contains('.')
             && value.trim_end_matches('!').bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'.');
@@ -109,7 +113,7 @@ fn look_of_word(value: &str) -> Look {
 }
 
 /// Also as the end of `mypassword`.
-fn speaks_of_secret(word: &str) -> bool {
+pub fn speaks_of_secret(word: &str) -> bool {
     let endings = ["password", "passwd", "pwd", "secret", "token"];
     names::is_about_secrets(word) || endings.iter().any(|ending| word.ends_with(ending))
 }
@@ -119,11 +123,20 @@ fn names_algorithm(value: &str) -> bool {
     names::words_of(value).filter(|word| word.len() >= 5 && is_technical(word)).count() >= 2
 }
 
-fn is_technical(word: &str) -> bool {
-    TECHNICAL_WORDS.has(word)
+/// As the name of a header or a field does: `web4uCsrfToken`.
+fn names_token(value: &str) -> bool {
+    value.len() <= 24 && value.ends_with("Token")
 }
 
-fn is_plain_words(value: &str) -> bool {
+fn is_technical(word: &str) -> bool {
+    TECHNICAL_WORDS.has(word) || word.starts_with("base64")
+}
+
+pub fn is_numbered(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit()) && !is_technical(word)
+}
+
+pub fn is_plain_words(value: &str) -> bool {
     value.starts_with(|c: char| c.is_ascii_alphanumeric())
         && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
 }
@@ -138,6 +151,10 @@ fn look_of_phrase(phrase: &str) -> Look {
     let is_plain = |word: &&str| word.chars().all(|c| c.is_alphanumeric() || SYMBOLS.contains(&c));
     let is_lower_case = phrase.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ');
     let has_digit = phrase.contains(|c: char| c.is_ascii_digit()) && phrase.contains(char::is_alphabetic);
+    // Google writes the password of an app as four groups of four letters.
+    if is_lower_case && words.len() == 4 && words.iter().all(|word| word.len() == 4) {
+        return Look::Mixed;
+    }
     if is_lower_case || has_digit && words.iter().all(is_plain) { Look::Words } else { Look::Harmless }
 }
 
@@ -145,15 +162,17 @@ fn look_of_phrase(phrase: &str) -> Look {
 fn is_public(value: &str) -> bool {
     let is_number = value.starts_with("0x") && value.len() <= "0x0123456789abcdefULL".len();
     let is_address = value.contains("://") || value.matches(':').count() >= 2 && !value.contains(SYMBOLS);
-    is_number || is_address || PUBLIC_STARTS.iter().any(|start| value.starts_with(start))
+    let is_cipher_list = value.matches(":!").count() >= 2;
+    is_number || is_address || is_cipher_list || PUBLIC_STARTS.iter().any(|start| value.starts_with(start))
 }
 
-/// A regex, a format, or a row of escapes.
+/// A regex, a grammar's rule, a format, or a row of escapes.
 fn is_pattern(value: &str) -> bool {
     let is_full_of = |mark: char| value.matches(mark).count() >= 2.max(value.len() / 6 + 1);
     let has_class = value.contains('[') && ["a-z", "A-Z", "0-9"].iter().any(|range| value.contains(range));
     has_class
         || ["(?:", "\\d+", "\\w+", "\\s*", "\\s+", "yyyy", "YYYY"].iter().any(|part| value.contains(part))
+        || value.starts_with("1*") && value[2..].bytes().all(|byte| byte.is_ascii_alphabetic())
         || value.starts_with('^') && value.ends_with('$')
         || value.matches("\\x").count() >= 2
         || is_full_of('%')
@@ -161,52 +180,17 @@ fn is_pattern(value: &str) -> bool {
         || is_full_of('{')
 }
 
+/// A template or a Markdown link, whose marks and short names may read as drawn characters do.
+fn is_markup(value: &str) -> bool {
+    let plain = value.trim_matches(['_', '*']);
+    let is_link = plain.starts_with('[') && plain.contains("](") && plain.ends_with(')');
+    is_link || value.starts_with("${") && value.ends_with('}') || value.starts_with("%7B") && value.ends_with("%7D")
+}
+
 fn is_filler(value: &str) -> bool {
     2 * value.matches(['x', 'X', '*', '.', '0', '#', '-']).count() > value.len() + 2
         || value.len() > 8 && value.bytes().all(|byte| byte == value.as_bytes()[0] || byte == b'-')
         || ["xxxx", "XXXX", "****", "...", "…"].iter().any(|filler| value.contains(filler))
-}
-
-pub fn has_template(value: &str) -> bool {
-    TEMPLATE_MARKS.iter().any(|mark| value.contains(mark))
-}
-
-/// A variable, a path or a piece of code.
-pub fn is_reference(value: &str) -> bool {
-    let brackets = [
-        ("*", "*"),
-        ("<", ">"),
-        ("{", "}"),
-        ("[", "]"),
-        ("(", ")"),
-        ("%", "%"),
-        ("@", "@"),
-        ("__", "__"),
-        ("&lt;", ";"),
-    ];
-    let is_bracketed = brackets.iter().any(|(open, close)| value.starts_with(open) && value.ends_with(close));
-    let is_variable = value
-        .strip_prefix(['$', '@', ':'])
-        .is_some_and(|name| !run_of(name, is_identifier_char).is_empty() && !name.replace('$', "").contains(SYMBOLS));
-    let has_variable = value.contains("/$") || value.contains(":$") || value.contains('{') && value.contains('}');
-    let is_constant =
-        (value.contains('_') || value.contains("-SHA")) && !value.contains(char::is_lowercase) && is_plain_words(value);
-    let is_path = ["./", "../", "~/", "--"].iter().any(|start| value.starts_with(start))
-        || value.contains(['/', '\\', ':']) && !value.contains(SYMBOLS) && !value.contains(QUOTES);
-    let is_dotted = value
-        .rsplit_once('.')
-        .is_some_and(|(_, last)| last.len() >= 2 && last.starts_with(char::is_alphabetic) && !last.contains(SYMBOLS));
-    let is_code = value.contains("::") || value.contains("->") || value.ends_with([')', ']', '(', '[', '{', '>']);
-    let is_rule = value.contains('|') || value.contains(['<', '>', ',']) && !value.ends_with(SYMBOLS);
-    has_template(value)
-        || is_bracketed
-        || is_variable
-        || has_variable
-        || is_constant
-        || is_path
-        || is_dotted
-        || is_code
-        || is_rule
 }
 
 fn is_version(value: &str) -> bool {
@@ -217,12 +201,12 @@ fn is_version(value: &str) -> bool {
 
 /// The part of a value that may be secret: without `Bearer`, and only the default of `${NAME:-default}`.
 pub fn core_of(value: &str) -> &str {
-    let value = value.trim();
-    if let Some(inner) = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'))
+    let mut value = value.trim();
+    while let Some(inner) = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'))
         && let Some((_, default)) = inner.split_once(':')
         && !default.starts_with('?')
     {
-        return default.strip_prefix(['-', '=']).unwrap_or(default);
+        value = default.strip_prefix(['-', '=']).unwrap_or(default);
     }
     match value.split_once(' ') {
         Some((scheme, token)) if is_scheme(scheme) && look_of(token) >= Look::Mixed => token.trim_start(),

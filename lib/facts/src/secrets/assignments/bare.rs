@@ -11,7 +11,7 @@ use crate::secrets::slices::{clip, first_line, range_of, run_of};
 use crate::secrets::values::{self, Look};
 
 /// Only a random value is read further, so that a long line without spaces is not read again for each name on it.
-const MAX_WRITTEN_BYTES: usize = 256;
+pub const MAX_WRITTEN_BYTES: usize = 256;
 
 fn is_key(word: &str) -> bool {
     word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '.' || c == '_')
@@ -55,7 +55,8 @@ impl<'a> Site<'a, '_> {
 
     /// The start of `text`, up to what ends a value within a line.
     fn word_at(&self, text: &'a str, quoting: Quoting) -> &'a str {
-        let is_query = self.before.ends_with(['?', '&']) || self.before.ends_with("&amp;");
+        let is_fragment = self.before.strip_suffix('#').is_some_and(|address| address.ends_with(|c: char| c > ' '));
+        let is_query = self.before.ends_with(['?', '&']) || is_fragment || self.before.ends_with("&amp;");
         let is_default = self.before.ends_with("${");
         let ends = |c: char| match c {
             '"' | '`' | ';' => true,
@@ -64,15 +65,19 @@ impl<'a> Site<'a, '_> {
             '}' => is_default,
             _ => c.is_whitespace() || !c.is_ascii() && !c.is_alphanumeric(),
         };
-        let mut word = run_of(clip(text, MAX_WRITTEN_BYTES), |c| !ends(c));
-        if is_random(word) {
-            word = run_of(first_line(text), |c| !ends(c));
+        let start = clip(text, MAX_WRITTEN_BYTES);
+        let mut word = before_next_part(run_of(start, |c| !ends(c)));
+        if word.len() == start.len() && is_random(word) {
+            word = before_next_part(run_of(first_line(text), |c| !ends(c)));
         }
-        let end = ["\\n", "\\r", "</", "<br"].iter().filter_map(|mark| word.find(mark)).min().unwrap_or(word.len());
-        // In `password=…,port=1` the next setting follows a comma.
-        let is_setting = |at: &usize| word[at + 1..].split_once('=').is_some_and(|(key, _)| is_key(key));
-        let end = word[..end].match_indices(',').map(|(at, _)| at).take(4).find(is_setting).unwrap_or(end);
-        let word = word[..end].trim_end_matches([',', '.', '\\', '\'']);
+        let word = word.trim_end_matches([',', '.', '\\', '\'']);
         if word.contains(['(', '{', '[']) { word } else { word.trim_end_matches([')', '}', ']']) }
     }
+}
+
+/// `word` up to an escaped line end, a tag, or the next setting, as in `password=…,port=1`.
+fn before_next_part(word: &str) -> &str {
+    let end = ["\\n", "\\r", "</", "<br"].iter().filter_map(|mark| word.find(mark)).min().unwrap_or(word.len());
+    let is_setting = |at: &usize| word[at + 1..].split_once(['=', ':']).is_some_and(|(key, _)| is_key(key));
+    &word[..word[..end].match_indices(',').map(|(at, _)| at).take(4).find(is_setting).unwrap_or(end)]
 }

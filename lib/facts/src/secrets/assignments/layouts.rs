@@ -10,6 +10,9 @@ use crate::secrets::values::Look;
 use crate::secrets::word_list::is_among;
 use crate::secrets::{blocks, expressions, pairs, randomness};
 
+const MAX_LIST_BYTES: usize = 400;
+const MAX_PIECES: usize = 100;
+
 impl<'a> Site<'a, '_> {
     pub(super) fn read_value(&mut self, rest: &'a str, link: Link, least: Look) {
         let start = self.after_decorations(rest, link);
@@ -66,10 +69,11 @@ impl<'a> Site<'a, '_> {
         }
         // The pieces that are joined to a secret belong to it.
         let is_joint = |c: char| c.is_whitespace() || matches!(c, '+' | '.' | '\\');
-        while let Some(next) = literal(quoted.rest.trim_start_matches(is_joint))
-            && !next.rest.trim_start().starts_with([':', '='])
-            && self.keep(next.content, Look::Mixed)
-        {
+        for _ in 0..MAX_PIECES {
+            let Some(next) = literal(quoted.rest.trim_start_matches(is_joint)) else { return };
+            if next.rest.trim_start().starts_with([':', '=']) || !self.keep(next.content, Look::Mixed) {
+                return;
+            }
             quoted = next;
         }
     }
@@ -83,7 +87,7 @@ impl<'a> Site<'a, '_> {
             return;
         }
         if let Some(list) = start.strip_prefix("%w[").or_else(|| start.strip_prefix("%w(")) {
-            for word in run_of(first_line(list), |c| c != ']' && c != ')').split(' ') {
+            for word in run_of(first_line(clip(list, MAX_LIST_BYTES)), |c| c != ']' && c != ')').split(' ') {
                 self.keep(word, Look::Random);
             }
         }
@@ -134,7 +138,7 @@ impl<'a> Site<'a, '_> {
                 Some((key, value)) if is_among(key, "value default") => {
                     self.keep(blocks::scalar(value), least.max(Look::Mixed))
                 }
-                Some((key, _)) if names::is_property(key) => continue,
+                Some((key, _)) if names::is_public_entry(key) => continue,
                 Some((_, value)) => self.keep(blocks::scalar(value), Look::Random),
                 None => self.keep(blocks::scalar(line.trim_start().trim_start_matches("- ")), Look::Random),
             };

@@ -4,6 +4,7 @@ use super::Site;
 use crate::secrets::dialect::Dialect;
 use crate::secrets::literals::literal;
 use crate::secrets::names::Rank;
+use crate::secrets::pairs;
 use crate::secrets::slices::{BLANKS, QUOTES, clip, first_line, last_line, last_run_of, run_of};
 use crate::secrets::word_list::is_among;
 use crate::words::is_identifier_char;
@@ -74,11 +75,16 @@ impl<'a> Site<'a, '_> {
         let mut rest = unquoted.unwrap_or(after);
         if unquoted.is_some() {
             let is_whole = self.before.ends_with(QUOTES) || self.before.ends_with(':');
-            let is_branch = self.before.trim_end_matches(QUOTES).ends_with("? ");
+            let opening = self.before.trim_end_matches(QUOTES);
+            let is_branch = opening.ends_with("? ") || opening.ends_with("\" | ") || opening.ends_with("' | ");
             if !is_whole || is_branch {
                 self.rank = self.rank.min(Rank::Likely);
             }
             if let Some(content) = rest.strip_prefix('>') {
+                // Only an attribute such as `name` says what the element holds.
+                if !pairs::is_named(self.before) {
+                    self.rank = self.rank.min(Rank::Likely);
+                }
                 return Some((Link::Tag, content));
             }
         }
@@ -108,7 +114,12 @@ impl<'a> Site<'a, '_> {
         let may_wrap = opening.ends_with('(') || self.name.starts_with("--");
         let is_on_line = !first_line(clip(argument, 100)).trim().is_empty();
         let is_constant = !self.name.contains(char::is_lowercase);
-        (is_key || is_constant || is_compared) && !is_next_key && (is_on_line || may_wrap)
+        // A list of a form's fields has `password1` after `password`.
+        let is_first_argument = opening.strip_suffix('(').is_some_and(|callee| callee.ends_with(is_identifier_char));
+        let field = self.name.trim_end_matches('1');
+        let number = literal(argument.trim_start()).and_then(|next| next.content.strip_prefix(field));
+        let is_next_field = !is_first_argument && matches!(number, Some("1" | "2"));
+        (is_key || is_constant || is_compared) && !is_next_key && !is_next_field && (is_on_line || may_wrap)
     }
 
     /// The `=` of a declaration such as `password: &str =`, `password[] =` or `Password { get; set; } =`.
@@ -119,7 +130,7 @@ impl<'a> Site<'a, '_> {
             true => run_of(near, |c| c != '=' && c != '\n'),
             false => run_of(near, is_type_char),
         };
-        let is_type = written.starts_with([':', '[', '?', '!'])
+        let is_type = written.starts_with([':', '[', '?', '!']) && !written.starts_with("::")
             || written.contains("{ get")
             || is_among(written.trim().trim_start_matches("As "), "string []byte text");
         let rest = &after[written.len()..];

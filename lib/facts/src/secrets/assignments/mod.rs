@@ -5,6 +5,7 @@ mod layouts;
 mod link;
 mod nearby;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -14,7 +15,7 @@ use super::dialect::Dialect;
 use super::literals::literal;
 use super::names::{self, Rank};
 use super::quoting::Quoting;
-use super::slices::{BLANKS, QUOTES, first_line, last_line, last_run_of, run_of};
+use super::slices::{BLANKS, QUOTES, first_line, last_line, last_run_of, range_of, run_of};
 use super::values::{Look, secret_in};
 use super::word_list::is_among;
 use super::{blocks, pairs};
@@ -28,13 +29,17 @@ pub fn find<'a>(text: &'a str, dialect: Dialect, found: &mut Vec<&'a str>) {
     let (mut quoting, mut examined) = (Quoting::default(), 0);
     let mut ranks = FxHashMap::default();
     for hint in HINTS.iter().flat_map(|hints| hints.find_iter(text)) {
-        if hint.start() < examined {
+        // The rest of a long secret is not read again for each name that it happens to have.
+        let ahead = hint.start() + bare::MAX_WRITTEN_BYTES;
+        let is_in_secret = |secret: Range<usize>| secret.start <= hint.start() && ahead < secret.end;
+        if hint.start() < examined || found.last().is_some_and(|secret| is_in_secret(range_of(secret, text))) {
             continue;
         }
         let start = hint.start() - last_run_of(&text[examined..hint.start()], is_name_char).len();
         examined = hint.end() + run_of(&text[hint.end()..], is_name_char).len();
         let (before, name, after) = (&text[..start], &text[start..examined], &text[examined..]);
-        let Some(rank) = *ranks.entry(name).or_insert_with(|| names::rank_of(name)) else { continue };
+        let as_call = if after.starts_with('(') { names::rank_of_call(name) } else { None };
+        let Some(rank) = as_call.or(*ranks.entry(name).or_insert_with(|| names::rank_of(name))) else { continue };
         if name.eq_ignore_ascii_case("key") && names::is_plain_kind(last_word(before)) {
             continue;
         }
@@ -68,6 +73,11 @@ impl<'a> Site<'a, '_> {
         if pairs::is_named(self.before) {
             self.read_pair(after);
         }
+        if self.before.strip_suffix(QUOTES).is_some_and(|opening| opening.trim_end().ends_with('('))
+            && let Some(default) = pairs::default_in_call(after).and_then(|rest| literal(rest.trim_start()))
+        {
+            self.keep(default.content, self.least_look(Link::Equals, after).max(Look::Words));
+        }
         let known = self.found.len();
         match self.link(after) {
             Some((Link::Tag, rest)) => self.read_element(rest, self.least_look(Link::Tag, rest)),
@@ -87,16 +97,31 @@ impl<'a> Site<'a, '_> {
         let is_passphrase =
             || self.name == "secret" && literal(rest.trim_start()).is_some_and(|quoted| quoted.content.contains(' '));
         match (self.rank, self.dialect, link) {
-            (Rank::Hint | Rank::Login, ..) | (_, Dialect::Labels, _) => Look::Random,
+            (Rank::Hint | Rank::Login, ..) => Look::Random,
+            // The scripts of a manifest set variables.
+            (_, Dialect::Labels, Link::Equals) if is_constant && rest.starts_with(char::is_alphanumeric) => Look::Mixed,
+            (_, Dialect::Labels, _) => Look::Random,
             (Rank::Likely, Dialect::Settings | Dialect::Shell, Link::Equals) if is_constant => Look::Words,
             (Rank::Likely, _, Link::Equals | Link::Colon) if is_passphrase() => Look::Words,
             (Rank::Likely, ..) => Look::Mixed,
             (_, Dialect::Code, Link::Loose | Link::Space) if is_constant && is_last_literal(rest) => Look::Words,
+            (_, Dialect::Code, Link::Loose) if self.is_environment_fallback(rest) => Look::Words,
+            // As in SQL's `PASSWORD 'word'`, and in a command that is written as a list.
+            (Rank::Password, Dialect::Code, Link::Space) if self.quoting.is_code() && rest.starts_with('\'') => {
+                Look::Words
+            }
+            (Rank::Password, Dialect::Settings, Link::Loose) if self.name.starts_with("--") => Look::Words,
             (_, _, Link::Space) if self.is_directive(rest) => Look::Words,
             (_, _, Link::Loose | Link::Space) | (_, Dialect::Prose, Link::Colon | Link::Tag) => Look::Mixed,
             (_, Dialect::Code | Dialect::Prose, _) => Look::Words,
             _ => Look::Label,
         }
+    }
+
+    /// As in `process.env.PASSWORD || "word"`.
+    fn is_environment_fallback(&self, rest: &str) -> bool {
+        let operator = &self.text[self.before.len() + self.name.len()..range_of(rest, self.text).start];
+        self.name.contains("env.") && matches!(operator.trim(), "||" | "??")
     }
 
     /// Whether the name and one word are all that a line of settings has, as in `ENV PASSWORD word`.
@@ -127,10 +152,12 @@ impl<'a> Site<'a, '_> {
         secret.is_some()
     }
 
-    /// As in `NEW_PASSWORD = "newpassword"`.
+    /// As in `NEW_PASSWORD = "newpassword"` and `CSRF_TOKEN = "web4uCsrfToken"`.
     fn is_own_name(&self, value: &str) -> bool {
         let letters = |text: &str| text.to_ascii_lowercase().replace(['-', '_', '.'], "");
-        letters(self.name).ends_with(&letters(value))
+        let (name, value) = (letters(self.name), letters(value));
+        let may_have_prefix = self.rank == Rank::Likely && self.name.contains('_') && self.dialect == Dialect::Code;
+        name.ends_with(&value) || may_have_prefix && value.ends_with(&name)
     }
 
     /// A bare `key` is mostly that of a map, and then often a UUID or too short for a secret.

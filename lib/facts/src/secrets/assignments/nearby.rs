@@ -34,10 +34,14 @@ impl<'a> Site<'a, '_> {
         let own_key = last_run_of(before.trim_end_matches(['"', '\'', ' ', ':', '=']), is_identifier_char);
         // A word with `=` inside has a name of its own.
         let has_own_name = word.trim_end_matches('=').contains('=');
-        if !word.contains(char::is_uppercase) || has_own_name || names::is_property(own_key) {
+        if has_own_name || names::is_property(own_key) {
             return false;
         }
         let is_quoted = before.ends_with(QUOTES);
+        if !word.contains(char::is_uppercase) {
+            let is_hex_key = word.len() >= 32 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+            return is_hex_key && is_quoted && self.rank == Rank::Credential && look_of(word) == Look::Random;
+        }
         let is_name = self.dialect == Dialect::Code && !is_quoted;
         let may_be_token = word.split(['-', '_']).any(|run| run.len() >= MIN_RANDOM_BYTES)
             && word.contains(char::is_lowercase)
