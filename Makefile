@@ -117,6 +117,6 @@ DIST = cx-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell rustc 
 dist:
 	rm -rf "$(CARGO_TARGET_DIR)/$(DIST)"
 	$(MAKE) install DESTDIR= PREFIX="$(CARGO_TARGET_DIR)/$(DIST)"
-	cp README.md LICENSE-* "$(CARGO_TARGET_DIR)/$(DIST)"
+	cp README.md CHANGELOG.md LICENSE-* "$(CARGO_TARGET_DIR)/$(DIST)"
 	cp -R docs "$(CARGO_TARGET_DIR)/$(DIST)"
 	tar -C "$(CARGO_TARGET_DIR)" -czf "$(CARGO_TARGET_DIR)/$(DIST).tar.gz" "$(DIST)"

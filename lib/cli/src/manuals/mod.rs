@@ -87,6 +87,9 @@ fn manual(command: &Command, all: &[Command]) -> Result<String> {
     let others = all.iter().map(Command::get_name).filter(|name| *name != command.get_name());
     let others = String::from_iter(others.map(|name| format!("\\fB{}\\fR(1),\n", escaped(name))));
     page += ".SH \"EXIT STATUS\"\n0 if something was found, 1 if nothing was, 2 on an error.\n";
+    if page.contains("\\fB\\-\\-check\\fR") {
+        page += "With \\fB\\-\\-check\\fR, 0 if nothing is left, and 1 if something is.\n";
+    }
     Ok(tidied(&format!("{page}.SH \"SEE ALSO\"\n{others}\\fBcx\\fR(7)\n")))
 }
 

@@ -1,7 +1,7 @@
 //! The parts of a repository that are not on disk, and so cannot be checked.
 
 use cx_record::count_of;
-use cx_record::path::{from_bytes, to_text};
+use cx_record::path::from_bytes;
 use cx_store::{Root, Workspace};
 
 const SUBMODULE_MODE: &[u8] = b"160000";
@@ -14,7 +14,7 @@ pub fn warnings(workspace: &Workspace) -> Vec<String> {
 fn of_root(root: &Root) -> Vec<String> {
     let listing = cx_store::git::command(&root.folder).args(["ls-files", "-z", "-t", "--stage"]).output();
     let listing = listing.map(|output| output.stdout).unwrap_or_default();
-    let (mut sparse, mut submodules) = (0, Vec::new());
+    let (mut sparse, mut submodules) = (0, 0);
     // Each entry is `TAG MODE OBJECT STAGE`, a tab, and the path.
     for entry in listing.split(|&byte| byte == 0) {
         let Some(tab) = entry.iter().position(|&byte| byte == b'\t') else { continue };
@@ -22,7 +22,7 @@ fn of_root(root: &Root) -> Vec<String> {
         if entry.starts_with(b"S") && root.folder.join(path()).symlink_metadata().is_err() {
             sparse += 1;
         } else if entry[2..].starts_with(SUBMODULE_MODE) && !cx_store::git::is_repository(&root.folder.join(path())) {
-            submodules.push(to_text(&path()));
+            submodules += 1;
         }
     }
     let mut warnings = Vec::new();
@@ -32,10 +32,10 @@ fn of_root(root: &Root) -> Vec<String> {
             count_of(sparse, "file")
         ));
     }
-    if let Some(first) = submodules.first() {
+    if submodules > 0 {
         warnings.push(format!(
-            "not seen: {} without a checkout, such as {first}; `git submodule update --init` brings them in",
-            count_of(submodules.len(), "submodule")
+            "not seen: {} without a checkout; `git submodule update --init` brings them in",
+            count_of(submodules, "submodule")
         ));
     }
     warnings
