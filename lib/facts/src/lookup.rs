@@ -1,6 +1,5 @@
 //! Tables that make look-ups in a file's facts cheap. Each is made when first needed, and none is stored.
 
-use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::OnceLock;
@@ -101,17 +100,11 @@ pub struct OutlineTables {
     imports_by_alias: OnceLock<Order>,
     /// From each of these offsets up to the next, one definition is the innermost.
     stretches: OnceLock<Vec<(u32, Option<DefId>)>>,
-    memo: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Outline {
     fn tables(&self) -> &OutlineTables {
         self.tables.get(OutlineTables::default)
-    }
-
-    /// A place for what a reader works out and wants to keep as long as the outline. It holds one type only.
-    pub fn memo<T: Any + Default + Send + Sync>(&self) -> Option<&T> {
-        self.tables().memo.get_or_init(|| Box::<T>::default()).downcast_ref()
     }
 
     /// The definitions directly inside `parent`, in order.

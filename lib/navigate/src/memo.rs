@@ -18,8 +18,7 @@ pub fn keep<T: Any + Send + Sync>(
     work: impl FnOnce() -> T,
     is_worth_keeping: impl FnOnce(&T) -> bool,
 ) -> Arc<T> {
-    // An outline lives exactly as long as its index, so the first one holds the memo.
-    let memo = index.files().next().and_then(|first| index.outline(first).memo::<Memo>());
+    let memo = index.memo::<Memo>();
     let key = (TypeId::of::<T>(), key);
     let known = memo.and_then(|memo| memo.read().ok()?.get(&key)?.clone().downcast().ok());
     known.unwrap_or_else(|| {

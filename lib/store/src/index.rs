@@ -3,6 +3,7 @@
 //! Reading does not return errors. Damage, or a file that has changed, gives an empty answer and is remembered.
 //! [`crate::with_current_index`] checks for both before any result is used.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -77,6 +78,7 @@ pub struct Index {
     /// Boxed, since a query loads few of them.
     loaded: Vec<OnceLock<Box<Loaded>>>,
     compiled: OnceLock<Compiled>,
+    memo: OnceLock<Box<dyn Any + Send + Sync>>,
     masked_files: OnceLock<Vec<FileId>>,
     /// What `cx-index` was handed, if it ran for this query.
     pub(crate) updated_with: Option<Pinned>,
@@ -128,6 +130,7 @@ impl Index {
             hidden: BTreeSet::new(),
             loaded,
             compiled: OnceLock::new(),
+            memo: OnceLock::new(),
             masked_files: OnceLock::new(),
             updated_with: None,
             damage: OnceLock::new(),
@@ -153,7 +156,7 @@ impl Index {
         self.guests.clear();
         self.guest_ids.clear();
         self.loaded = self.files.iter().map(|_| OnceLock::new()).collect();
-        (self.compiled, self.masked_files) = Default::default();
+        (self.compiled, self.memo, self.masked_files) = Default::default();
     }
 
     /// How many indexed files this query must do without.
@@ -169,6 +172,11 @@ impl Index {
 
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
+    }
+
+    /// A place for what a reader works out about these files. It holds one type only.
+    pub fn memo<T: Any + Default + Send + Sync>(&self) -> Option<&T> {
+        self.memo.get_or_init(|| Box::<T>::default()).downcast_ref()
     }
 
     /// What compilers have resolved in this workspace.
