@@ -19,6 +19,7 @@ fn small_project() -> Repo {
 }
 
 /// Goes wrong at each step of an update in turn, until one is past them all.
+#[cfg(debug_assertions)]
 fn at_every_step(harm: &str, check: impl Fn(&Repo, &str)) {
     let repo = small_project();
     repo.sh("cx-index && mv .cx/v1 ../before && echo 'func Automobile() { Shared() }' >> b.go").found();

@@ -3,6 +3,7 @@
 mod agents;
 mod check;
 mod config;
+mod cycles;
 mod deep;
 mod denied;
 mod diff;

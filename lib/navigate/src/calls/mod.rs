@@ -3,7 +3,7 @@
 mod edges;
 mod flow;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cx_record::{Area, Confidence, Notes, Record, count_of};
 use cx_store::{Found, Index};
@@ -21,11 +21,9 @@ const MAX_FUNCTIONS: usize = 4000;
 
 type Graph = BTreeMap<DefRef, Vec<Edge>>;
 
-/// Adds the edges of `frontier` to `graph`, and gives the functions that they newly reach.
-fn expand(index: &Index, graph: &mut Graph, frontier: &[DefRef], direction: Direction) -> Vec<DefRef> {
-    graph.par_extend(frontier.par_iter().map(|&def| (def, edges::of(index, def, direction))));
-    let reached = frontier.iter().flat_map(|def| &graph[def]).filter_map(|edge| edge.other);
-    std::collections::BTreeSet::from_iter(reached.filter(|def| !graph.contains_key(def))).into_iter().collect()
+fn add_edges(index: &Index, graph: &mut Graph, functions: &[DefRef], direction: Direction) {
+    let new = Vec::from_iter(functions.iter().copied().filter(|def| !graph.contains_key(def)));
+    graph.par_extend(new.into_par_iter().map(|def| (def, edges::of(index, def, direction))));
 }
 
 /// The call site of `edge`, which calls `callee`.
@@ -89,26 +87,43 @@ impl Tree<'_> {
     }
 }
 
+/// The functions within some steps of one.
+struct Reach {
+    root: DefRef,
+    graph: Graph,
+    undrawn: BTreeMap<DefRef, u32>,
+    /// Those whose edges were not followed, and their depth.
+    frontier: Vec<DefRef>,
+    depth: u32,
+}
+
+/// `known` has the edges that were found for earlier roots, whose trees often overlap.
+fn reach(index: &Index, root: DefRef, direction: Direction, max_depth: u32, known: &mut Graph) -> Reach {
+    let (mut graph, mut undrawn) = (Graph::new(), BTreeMap::new());
+    let (mut frontier, mut depth) = (vec![root], 0);
+    while depth < max_depth && !frontier.is_empty() && graph.len() + frontier.len() <= MAX_FUNCTIONS {
+        add_edges(index, known, &frontier, direction);
+        graph.extend(frontier.iter().map(|def| (*def, known[def].clone())));
+        let reached = frontier.iter().flat_map(|def| &graph[def]).filter_map(|edge| edge.other);
+        frontier = BTreeSet::from_iter(reached.filter(|def| !graph.contains_key(def))).into_iter().collect();
+        depth += 1;
+        undrawn.extend(frontier.iter().map(|&def| (def, depth)));
+    }
+    Reach { root, graph, undrawn, frontier, depth }
+}
+
 fn trees(index: &Index, roots: Vec<DefRef>, direction: Direction, max_depth: u32, notes: &mut Notes) -> Vec<Found> {
-    let mut results = Vec::new();
-    let mut unresolved = Tally::default();
+    let (mut results, mut known, mut unresolved) = (Vec::new(), Graph::new(), Tally::default());
+    let reaches = Vec::from_iter(roots.iter().map(|&root| reach(index, root, direction, max_depth, &mut known)));
     if direction == Direction::Up {
         unresolved.count(index, &roots);
+        let roots = BTreeSet::from_iter(roots);
+        // Those that seem to have no callers matter most.
+        let mut callers: Vec<_> = known.keys().copied().filter(|def| !roots.contains(def)).collect();
+        callers.sort_by_key(|def| !known[def].is_empty());
+        unresolved.estimate(index, &callers);
     }
-    for root in roots {
-        let (mut graph, mut undrawn) = (Graph::new(), BTreeMap::new());
-        let (mut frontier, mut depth) = (vec![root], 0);
-        while depth < max_depth && !frontier.is_empty() && graph.len() + frontier.len() <= MAX_FUNCTIONS {
-            frontier = expand(index, &mut graph, &frontier, direction);
-            depth += 1;
-            undrawn.extend(frontier.iter().map(|&def| (def, depth)));
-        }
-        if direction == Direction::Up {
-            // Those that seem to have no callers matter most.
-            let mut callers: Vec<_> = graph.keys().copied().filter(|def| *def != root).collect();
-            callers.sort_by_key(|def| !graph[def].is_empty());
-            unresolved.estimate(index, &callers);
-        }
+    for Reach { root, graph, undrawn, frontier, depth } in reaches {
         let first = vec![related(index, root, "", 0)];
         let mut tree = Tree { index, direction, graph, undrawn, results: first, unresolved: &unresolved };
         if !frontier.is_empty() {
@@ -165,7 +180,7 @@ impl Side {
 
     fn advance(&mut self, index: &Index, may_pass: impl Fn(DefRef) -> bool) {
         let frontier = std::mem::take(&mut self.frontier);
-        expand(index, &mut self.graph, &frontier, self.direction);
+        add_edges(index, &mut self.graph, &frontier, self.direction);
         let mut steps: Vec<_> =
             frontier.iter().flat_map(|from| self.graph[from].iter().map(move |edge| (*from, edge))).collect();
         steps.sort_by_key(|(_, edge)| edge.confidence);

@@ -47,7 +47,6 @@ impl<'a> Resolver<'a> {
     fn ancestors(&self, def: DefRef) -> Values<'a> {
         let lines: Vec<_> = self.supertypes(def).iter().map(|parent| self.lineage(parent)).collect();
         let mut all: Vec<&Value<'a>> = lines.iter().flatten().collect();
-        let same = |one: &Value<'a>, other: &Value<'a>| matches!(one, Value::Object(..)) && one.is_same_type(other);
         if self.rules(def.file).looks_up_by_depth() {
             all = lines
                 .iter()
@@ -56,8 +55,20 @@ impl<'a> Resolver<'a> {
                 .collect();
         }
         // An ancestor that several share comes after all of them.
-        let last_of_each = (0..all.len()).filter(|&at| !all[at + 1..].iter().any(|later| same(all[at], later)));
-        last_of_each.take(MAX_ANCESTORS).map(|at| all[at].clone()).collect()
+        let (mut types, mut others) = (FxHashSet::default(), Vec::new());
+        let mut last_of_each = Vec::new();
+        for ancestor in all.into_iter().rev() {
+            let is_new = match ancestor {
+                Value::Object(def, _) => types.insert(*def),
+                Value::Builtin(..) | Value::Unknown if others.contains(&ancestor) => false,
+                _ => {
+                    others.push(ancestor);
+                    true
+                }
+            };
+            last_of_each.extend(is_new.then_some(ancestor));
+        }
+        last_of_each.into_iter().rev().take(MAX_ANCESTORS).cloned().collect()
     }
 
     pub fn member(&self, rules: &dyn Rules, of: &Value<'a>, name: &'a str, space: Space) -> Meaning<'a> {
