@@ -26,6 +26,7 @@ test:
 bench: export PATH := $(RELEASE):$(PATH)
 bench: build
 	benches/compare.sh "$(DIR)"
+	benches/growth.sh
 
 # Reports any crash, error or slow query on the project in DIR. Needs Python.
 sweep: export PATH := $(RELEASE):$(PATH)

@@ -69,6 +69,11 @@ fn names_in_templates_and_strings() {
 }
 
 #[test]
+fn names_that_frameworks_make_or_read() {
+    check("frameworks");
+}
+
+#[test]
 fn moves() {
     check("moved");
 }

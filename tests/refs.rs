@@ -293,3 +293,20 @@ fn what_a_class_lacks_may_be_in_a_subclass_but_not_in_a_stranger() {
         class Sub(Base):\n    def step(self): pass\nclass Other(threading.Thread):\n    def go(self): self.step()\n";
     assert_eq!(unresolved(&Repo::new(&[("m.py", code)]), "Sub.step"), ["m.py:3"]);
 }
+
+#[test]
+fn uses_that_do_not_spell_a_call_are_listed_or_counted() {
+    let repo = Repo::new(&[
+        ("A.java", "class A {\n  A(int x) {}\n  A() { this(1); }\n}\nclass B extends A { B() { super(2); } }\n"),
+        ("job.rb", "class Job\n  def initialize(a); end\nend\nJob.new(1)\n"),
+        ("conftest.py", "import pytest\n@pytest.fixture\ndef api_client(): pass\n"),
+        ("test_a.py", "def test_a(api_client): pass\n"),
+        ("a.ts", "@Component({ template: `<b (click)=\"saveAll()\">x</b>` })\nclass C { saveAll() {} }\n"),
+    ]);
+    let calls = |target: &str| repo.sh(&format!("cx-refs {target} --role call")).column("line:name");
+    assert_eq!(calls("A.java:2:A"), ["3:this", "5:super"]);
+    assert_eq!(calls("A.java:3:A"), [""; 0]);
+    assert_eq!(calls("Job.initialize"), ["4:Job"]);
+    repo.sh("cx-refs api_client").says(0, "1 unresolved use");
+    repo.sh("cx-refs saveAll").says(0, "1 unresolved use");
+}

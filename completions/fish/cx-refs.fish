@@ -18,7 +18,7 @@ complete -c cx-refs -l all -d 'Add every other line that has the name as a whole
 complete -c cx-refs -l variants -d 'Like --all, and add the identifiers and file names that contain the name in any case style'
 complete -c cx-refs -l family -d 'Add every method tied to this one through interfaces, up and down, with its calls: what a change of signature touches'
 complete -c cx-refs -l members -d 'Add a type\'s constants, variants and fields with their uses, telling a case from a comparison or a cast'
-complete -c cx-refs -l untouched -d 'For records from cx-diff, give only what the change has yet to reach: the uses and the family of a changed signature, and the uses of a deleted or renamed name. Exits with 1 when none is left'
+complete -c cx-refs -l untouched -d 'For records from cx-diff, give only what the change has yet to reach: what no longer fits a signature, and what still has an old name or path. Exits with 1 when nothing is left; `cx-diff --check` exits with 0'
 complete -c cx-refs -l implementations -d 'In place of uses, give the subtypes or the overriding methods, at any depth'
 complete -c cx-refs -s l -l files-with-matches -d 'List the files that have results'
 complete -c cx-refs -s c -l count -d 'Count the results in each file'

@@ -99,7 +99,7 @@ export def cx-refs [
     --variants # Like --all, and add the identifiers and file names that contain the name in any case style
     --family # Add every method tied to this one through interfaces, up and down, with its calls: what a change of signature touches
     --members # Add a type's constants, variants and fields with their uses, telling a case from a comparison or a cast
-    --untouched # For records from cx-diff, give only what the change has yet to reach: the uses and the family of a changed signature, and the uses of a deleted or renamed name. Exits with 1 when none is left
+    --untouched # For records from cx-diff, give only what the change has yet to reach: what no longer fits a signature, and what still has an old name or path. Exits with 1 when nothing is left; `cx-diff --check` exits with 0
     --implementations # In place of uses, give the subtypes or the overriding methods, at any depth
     --depth: any # In place of uses, give the callers, their callers and so on, as a tree of N levels
     --to: any # In place of uses, give the shortest chain of calls that leads to this target

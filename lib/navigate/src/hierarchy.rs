@@ -182,7 +182,7 @@ impl<'a> Resolver<'a> {
         by_parent
     }
 
-    fn direct_subtypes(&self, parent: DefRef) -> Vec<DefRef> {
+    pub fn direct_subtypes(&self, parent: DefRef) -> Vec<DefRef> {
         if !self.def(parent).is_symbol() {
             return Vec::new();
         }

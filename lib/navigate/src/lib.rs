@@ -6,6 +6,7 @@
 //! Internal to cx: the API may change in any release.
 
 mod calls;
+mod constructor_calls;
 mod definitions;
 mod dependencies;
 mod family;

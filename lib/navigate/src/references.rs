@@ -293,7 +293,7 @@ pub fn use_record(index: &Index, found: &Use, definition: &Record) -> Found {
     };
     let record = Record {
         kind: definition.kind,
-        name: index.facts(found.file).name(found.name).to_owned(),
+        name: found.spelling(index).to_owned(),
         symbol: definition.symbol.clone(),
         confidence: Some(found.confidence),
         score: score_of(found.confidence),

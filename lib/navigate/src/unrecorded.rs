@@ -46,7 +46,9 @@ pub fn may_name_code(index: &Index, file: FileId, text: &str, range: Range<usize
         return match index.facts(file).span_at(range.start as u32) {
             Some(span) if span.role == Role::String => {
                 let literal = text.get(span.at as usize..(span.at + span.length) as usize).unwrap_or_default();
-                is_name_literal(literal) || mention.is_between(&EXPRESSIONS)
+                let is_in_template =
+                    literal.contains("</") && mention.is_code_in_tag() && mention.after.starts_with('(');
+                is_name_literal(literal) || mention.is_between(&EXPRESSIONS) || is_in_template
             }
             Some(_) => false,
             None if matches!(info.lang, Lang::Vue | Lang::Svelte) => is_own_language && mention.is_code_in_markup(),

@@ -48,6 +48,8 @@ struct Wanted<'a> {
     languages: Vec<Lang>,
     /// The files that alone see the definitions, if these are all local.
     homes: Option<BTreeSet<FileId>>,
+    /// Whether a test gets it by naming a parameter so, as with pytest.
+    is_fixture: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -60,8 +62,11 @@ impl<'a> Wanted<'a> {
         for lang in defs.clone().map(|def| index.info(def.file).lang) {
             languages.extend((!languages.contains(&lang)).then_some(lang));
         }
+        let lead = |def: &DefRef| index.source(def.file).slice(def.get(index).head, def.get(index).at);
+        let is_fixture =
+            defs.clone().any(|def| index.info(def.file).lang == Lang::Python && lead(def).contains("fixture"));
         let homes = defs.clone().all(is_local).then(|| defs.map(|def| def.file).collect());
-        Self { name, languages, homes }
+        Self { name, languages, homes, is_fixture }
     }
 
     fn may_be_used_at(&self, navigator: &Navigator<'_>, file: FileId, text: &str, at: usize, known: &Known) -> bool {
@@ -72,7 +77,9 @@ impl<'a> Wanted<'a> {
         let offset = at as u32;
         if has_references(index.info(file).lang) && index.info(file).parsed {
             let facts = index.facts(file);
-            if facts.def_at(offset).is_some() || facts.local_at(offset).is_some() {
+            if let Some(local) = facts.local_at(offset) {
+                return self.is_fixture && facts.body.locals[local.index()].kind == Kind::Parameter;
+            } else if facts.def_at(offset).is_some() {
                 return false;
             }
             if let Some(used) = facts.refs_at(offset).first() {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::memo::MANY;
 use crate::resolution::{Navigator, Resolution};
 use crate::resolver::Resolver;
-use crate::{DefRef, guess, rules, symbol};
+use crate::{DefRef, constructor_calls, guess, rules, symbol};
 
 /// Files that share a resolver. The number is fixed, so that the number of cores cannot change an answer.
 const FILES_PER_TASK: usize = 48;
@@ -25,10 +25,22 @@ pub struct Use {
     pub file: FileId,
     pub at: u32,
     pub confidence: Confidence,
+    /// None where a keyword or a template stands for it.
     pub name: NameId,
     pub role: Role,
     /// The method that is named here, if the use only may reach the target through it.
     pub through: Option<DefRef>,
+}
+
+impl Use {
+    /// The name as it is written here.
+    pub fn spelling<'a>(&self, index: &'a Index) -> &'a str {
+        if self.name == NameId::NONE {
+            index.source(self.file).word_at(self.at)
+        } else {
+            index.facts(self.file).name(self.name)
+        }
+    }
 }
 
 /// Which files a search looks at when it need not be complete.
@@ -97,6 +109,9 @@ pub fn search(
             queue.extend(task.aliases);
             unresolved.extend(task.unresolved);
         }
+    }
+    if sample.is_none() {
+        constructor_calls::find(index, targets).into_iter().for_each(|(nth, found)| results[nth].uses.push(found));
     }
     for result in &mut results {
         result.uses.sort();

@@ -124,8 +124,8 @@ pub struct RefsArgs {
     #[arg(long)]
     pub members: bool,
 
-    /// For records from cx-diff, give only what the change has yet to reach: the uses and the family of a changed
-    /// signature, and the uses of a deleted or renamed name. Exits with 1 when none is left
+    /// For records from cx-diff, give only what the change has yet to reach: what no longer fits a signature, and
+    /// what still has an old name or path. Exits with 1 when nothing is left; `cx-diff --check` exits with 0
     #[arg(long, group = "answer", conflicts_with_all = ["variants", "members"])]
     pub untouched: bool,
 

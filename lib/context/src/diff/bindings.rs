@@ -64,6 +64,7 @@ pub fn unbound(file: &Compared) -> Vec<Unbound> {
     let (old, new) = (Names::of(&file.old), Names::of(&file.new));
     let mut found = locals(file, &old, &new);
     found.extend(imports(file, &old, &new));
+    found.extend(super::offered::withdrawn(file));
     let mut seen = FxHashSet::default();
     found.retain(|unbound| seen.insert(unbound.names.clone()));
     found
@@ -96,10 +97,18 @@ fn imports(file: &Compared, old: &Names<'_>, new: &Names<'_>) -> Vec<Unbound> {
     let has_wildcard =
         file.path.ends_with(".kts") || new.facts.outline.imports.iter().any(|import| import.alias == NameId::NONE);
     let mut found = Vec::new();
-    for import in old.facts.outline.imports.iter().filter(|import| import.alias != NameId::NONE) {
+    for import in &old.facts.outline.imports {
         let name = old.facts.name(import.alias);
         let is_exported = import.flags.has(Flags::PUBLIC) || name_of(&file.path) == "__init__.py";
-        let was_passed_on = is_exported && import.scope.is_none() && name != "default";
+        let was_passed_on = is_exported && import.scope.is_none();
+        if name.is_empty() {
+            let statement = file.old.source.slice(import.start, import.end);
+            if was_passed_on && !file.new.source.text().contains(statement) {
+                let line = file.old.source.line_of(import.start);
+                found.push(Unbound { names: vec!["*".to_owned()], role: Role::Import, kind: None, line });
+            }
+            continue;
+        }
         let is_still_used = new.free.contains_key(name) && !has_wildcard;
         // A definition has a record of its own.
         let was_defined = || old.facts.outline.defs.iter().any(|def| def.name == import.alias && def.parent.is_none());

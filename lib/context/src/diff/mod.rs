@@ -6,6 +6,7 @@ mod files;
 pub(crate) mod git;
 pub(crate) mod lines;
 mod matching;
+mod offered;
 pub mod patch;
 mod records;
 mod repositories;

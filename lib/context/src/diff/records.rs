@@ -3,7 +3,7 @@
 use cx_facts::Flags;
 use cx_navigate::{DefRef, definition_record, place_record};
 use cx_record::path::{name_of, to_text};
-use cx_record::{Area, Change, ChangeKind, Confidence, Kind, Record, Role, clip};
+use cx_record::{Area, Change, ChangeKind, Confidence, Kind, Lang, Record, Role, clip};
 use cx_store::Index;
 use rustc_hash::FxHashMap;
 
@@ -115,11 +115,16 @@ impl<'a> Report<'a> {
                 && !new.is_implied
                 && (new.extent.0..=new.extent.1).all(|line| self.written.binary_search(&line).is_ok())
         };
+        let package = |version: &'a Version| version.outline.name(version.outline.package);
+        let has_new_package =
+            new.parent.is_none() && package(&home.old) != package(&self.file.new) && self.file.new.lang != Lang::Go;
         let kind = match () {
             () if is_renamed => ChangeKind::Renamed,
             () if has_new_signature => ChangeKind::Signature,
             () if old.own_text != new.own_text => ChangeKind::Modified,
-            () if (origin.0 != self.nth || is_reordered()) && !(new.parent.is_some() && is_detail(new)) => {
+            () if (origin.0 != self.nth || has_new_package || is_reordered())
+                && !(new.parent.is_some() && is_detail(new)) =>
+            {
                 ChangeKind::Moved
             }
             () => return None,
@@ -127,7 +132,7 @@ impl<'a> Report<'a> {
         let text_if = |condition: bool, text: &str| if condition { text.to_owned() } else { String::new() };
         Some(Change {
             old_name: text_if(is_renamed, old.name()),
-            old_path: text_if(home.old_path != self.file.path, &home.old_path),
+            old_path: text_if(home.old_path != self.file.path || has_new_package, &home.old_path),
             old_signature: text_if(has_new_signature, &old.signature),
             ..of_kind(kind)
         })

@@ -69,7 +69,9 @@ pub fn differences(
     let mut nested = Vec::new();
     for link in links.into_iter().filter(|link| !denied.covers(&folder.join(from_bytes(link.path.clone())))) {
         let [old, new] = [&link.old, &link.new].map(|side| side.as_ref().and_then(|entry| entry.blob.clone()));
-        // All of a submodule that comes or goes is new or gone, which breaks no use inside it.
+        if new.is_none() {
+            warn_of_removal(&link.path, notes);
+        }
         if let (Some(old), Some(new)) = (old, new)
             && has_commits(folder, &link.path, &[&old, &new], notes)
         {
@@ -94,6 +96,9 @@ fn with_work_tree(
     let mut submodules = git.staged_submodules()?;
     let mut files = BTreeMap::new();
     for one in tracked {
+        if one.is_submodule() && one.new.is_none() && !denied.covers(&folder.join(from_bytes(one.path.clone()))) {
+            warn_of_removal(&one.path, notes);
+        }
         match one.old.as_ref().and_then(|old| old.blob.clone()) {
             Some(commit) if one.is_submodule() => submodules.extend([(one.path, commit)]),
             _ if one.is_submodule() => {}
@@ -116,6 +121,11 @@ fn with_work_tree(
         one.new = Some(Entry { mode: one.old.as_ref().map_or("100644", |old| &old.mode).to_owned(), blob: None });
     }
     Ok(Differences { files: files.into_values().collect(), nested })
+}
+
+fn warn_of_removal(path: &[u8], notes: &mut Notes) {
+    let path = bytes_to_text(path);
+    notes.warn(format!("not seen: the files of the submodule {path}, which was moved or removed; search for its path"));
 }
 
 fn is_checked_out(folder: &Path, path: &[u8]) -> bool {

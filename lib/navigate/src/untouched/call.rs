@@ -45,7 +45,13 @@ impl Call {
     /// The call of the name from `at` to `name_end`, if it is called.
     pub fn at(navigator: &Navigator<'_>, file: FileId, at: u32, name_end: u32) -> Option<Self> {
         let index = navigator.resolver.index;
-        let (text, lang) = (index.source(file).text(), index.info(file).lang);
+        let text = index.source(file).text();
+        let lang = match index.info(file).lang {
+            _ if index.path(file).ends_with(".erb") => Lang::Ruby,
+            // Other templates write arguments as Python does.
+            lang if !crate::rules::has_references(lang) => Lang::Python,
+            lang => lang,
+        };
         let is_called = index.facts(file).refs_at(at).iter().any(|used| used.role == Role::Call);
         let open = after_type_arguments(text, name_end as usize, lang)?;
         let mut list = match text[open..].trim_start_matches(' ') {
@@ -117,6 +123,9 @@ fn after_type_arguments(text: &str, name_end: usize, lang: Lang) -> Option<usize
         _ if rest.starts_with("::<") => brackets::type_arguments_end(text, name_end + 2)?,
         _ if rest.starts_with('<') => brackets::type_arguments_end(text, name_end)?,
         _ if rest.starts_with('[') && matches!(lang, Lang::Go | Lang::Scala) => brackets::split(text, name_end)?.end,
+        _ if lang == Lang::Ruby && rest.strip_prefix(".new").is_some_and(|it| !it.starts_with(is_identifier_char)) => {
+            name_end + 4
+        }
         _ if rest.starts_with("?.(") => name_end + 2,
         _ => name_end,
     })
@@ -140,7 +149,8 @@ fn bare_arguments(text: &str, start: usize) -> Option<List> {
     let end = brackets::find_outside(line, |at, _| ends.iter().any(|end| line[at..].starts_with(end)));
     let line = &line[..end.unwrap_or(line.len())];
     let starts_argument = |c: char| is_identifier_char(c) || "\"':@[".contains(c);
-    if !line.strip_prefix(' ').is_some_and(|rest| rest.starts_with(starts_argument)) {
+    let is_ternary = line.trim() == ":" || line.starts_with(" : ");
+    if is_ternary || !line.strip_prefix(' ').is_some_and(|rest| rest.starts_with(starts_argument)) {
         return Some(List { items: Vec::new(), end: start });
     }
     // A list that goes on in the next line is not read.

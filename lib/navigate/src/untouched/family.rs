@@ -5,7 +5,6 @@ use cx_record::path::folder_of;
 use cx_record::{Confidence, Kind, Lang};
 use cx_store::{Field, Index};
 
-use super::call::list_at;
 use super::callers::checks_types;
 use super::removed::definitions_named;
 use super::signature::{self, Signature};
@@ -143,19 +142,9 @@ pub fn is_required(index: &Index, member: DefRef) -> bool {
 
 /// The concrete types below the owner of `required` that have no such member. `added` are all the new members.
 pub fn lacking(r: &Resolver<'_>, required: DefRef, added: &[DefRef]) -> Vec<(DefRef, Confidence)> {
-    let (index, name) = (r.index, r.name_of(required));
+    let index = r.index;
     let Some(interface) = r.parent(required) else { return Vec::new() };
-    let lacks = |holder: DefRef| {
-        let found = r.member(r.rules(holder.file), &object(holder), name, Space::Callable);
-        let on_type = r.member(r.rules(holder.file), &Value::Type(object(holder).into()), name, Space::Any);
-        let is_own = |def: DefRef| def != required && !is_required(index, def) && has_arity(index, def, required);
-        // A supertype from a library may bring it.
-        let is_known_whole = r.lineage(&object(holder)).iter().all(|it| {
-            matches!(it, Value::Object(..) | Value::Builtin("ABC" | "Protocol" | "Generic" | "Serializable", _))
-        });
-        !found.hits().iter().chain(on_type.hits()).any(|hit| is_own(hit.def))
-            && (is_known_whole || index.info(holder.file).lang == Lang::Rust)
-    };
+    let lacks = |holder: DefRef| lacks(r, holder, required);
     if r.is_implicit_interface(interface) {
         let mut others =
             r.children(interface).filter(|other| r.def(*other).kind == Kind::Method && !added.contains(other));
@@ -170,6 +159,33 @@ pub fn lacking(r: &Resolver<'_>, required: DefRef, added: &[DefRef]) -> Vec<(Def
     }
     let subtypes = r.descendants(interface).into_iter().map(|(def, _)| def);
     subtypes.filter(|def| is_concrete(r, *def) && lacks(*def)).map(|def| (def, Confidence::Exact)).collect()
+}
+
+fn lacks(r: &Resolver<'_>, holder: DefRef, required: DefRef) -> bool {
+    let (index, rules, name) = (r.index, r.rules(holder.file), r.name_of(required));
+    let on_value = r.member(rules, &object(holder), name, Space::Callable);
+    let on_type = r.member(rules, &Value::Type(object(holder).into()), name, Space::Any);
+    let is_own = |def: DefRef| def != required && !is_required(index, def) && has_arity(index, def, required);
+    // A supertype from a library may bring an everyday method, such as `close`.
+    let is_known_whole = r
+        .lineage(&object(holder))
+        .iter()
+        .all(|it| matches!(it, Value::Object(..) | Value::Builtin("ABC" | "Protocol" | "Generic" | "Serializable", _)));
+    let is_telling = words::parts(name).len() > 1 && !rules.library().has_member(name);
+    let head = index.source(holder.file).slice(r.def(holder).head, r.def(holder).body);
+    let may_be_generated = [" by ", "@Data", "@Getter", "@Value", "record "].iter().any(|sign| head.contains(sign));
+    !on_value.hits().iter().chain(on_type.hits()).any(|hit| is_own(hit.def))
+        && !may_be_generated
+        && (is_known_whole || is_telling || index.info(holder.file).lang == Lang::Rust)
+}
+
+/// A member that `holder` lacks, of a supertype that its old declaration did not name.
+pub fn newly_required(r: &Resolver<'_>, holder: DefRef, old_signature: &str) -> Option<DefRef> {
+    let supertypes = r.supertypes(holder).into_iter();
+    let mut added = supertypes
+        .filter_map(|it| if let Value::Object(def, _) = it { Some(def) } else { None })
+        .filter(|def| is_concrete(r, holder) && !words::identifiers(old_signature).any(|word| word == r.name_of(*def)));
+    added.find_map(|def| r.children(def).find(|member| is_required(r.index, *member) && lacks(r, holder, *member)))
 }
 
 /// Where there are overloads, one with other parameters does not count.
@@ -189,22 +205,4 @@ fn is_concrete(r: &Resolver<'_>, def: DefRef) -> bool {
     !matches!(found.kind, Kind::Interface | Kind::Trait | Kind::Type | Kind::TypeParameter)
         && !is_marked
         && !may_pass_on
-}
-
-/// Whether the Rust literal or pattern whose type's name ends at `name_end` lists its fields without `field`.
-pub fn literal_lacks(index: &Index, file: cx_store::FileId, name_end: u32, field: &str) -> bool {
-    let text = index.source(file).text();
-    let open = text.len() - text[name_end as usize..].trim_start().len();
-    let Some(list) = list_at(index, file, open).filter(|_| text[open..].starts_with('{')) else { return false };
-    let items = Vec::from_iter(list.items.into_iter().map(|item| &text[item]));
-    let is_field = |item: &&str| {
-        let rest = item.trim_start_matches(words::is_identifier_char);
-        rest.is_empty() || rest.starts_with(':') && !rest.starts_with("::")
-    };
-    let line = text[..name_end as usize].rsplit('\n').next().unwrap_or_default();
-    let opens_body = line.contains("->") || words::identifiers(line).any(|word| word == "impl");
-    !opens_body
-        && !items.is_empty()
-        && items.iter().all(is_field)
-        && !items.iter().any(|item| words::identifiers(item).next() == Some(field))
 }

@@ -7,9 +7,11 @@ mod call;
 mod callers;
 mod edits;
 mod family;
+mod importers;
 mod in_code;
 mod in_text;
 mod leftovers;
+mod literals;
 mod obligations;
 mod paths;
 mod removed;
@@ -28,7 +30,8 @@ use edits::Edits;
 use obligations::Obligations;
 use removed::Removed;
 
-pub use signature::signature_text;
+pub use call::Call;
+pub use signature::{Signature, signature_text};
 
 /// For each change in turn, the declarations and uses that still need it. `all` adds prose with a removed name.
 ///

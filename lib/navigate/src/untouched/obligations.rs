@@ -7,10 +7,10 @@ use cx_store::{FileId, Found, Index};
 
 use super::callers::{Callers, Redeclared};
 use super::edits::Edits;
-use super::paths::OldPath;
-use super::removed::Removed;
+use super::paths::{OldPath, Spelled};
+use super::removed::{Removed, last_name};
 use super::signature::{self, Signature};
-use super::{changed_def, family, is_of_kind, leftovers};
+use super::{changed_def, family, importers, is_of_kind, leftovers, literals};
 use crate::records::score_of;
 use crate::references::find_uses;
 use crate::resolution::Navigator;
@@ -31,6 +31,12 @@ impl Obligations<'_, '_> {
         let Some(change) = record.change.as_deref() else { return Vec::new() };
         if record.role == Some(Role::Text) {
             return self.of_file(target, record);
+        }
+        if let (Target::Piped(piped), lost @ ("*" | "default")) = (target, last_name(&record.symbol))
+            && record.role == Some(Role::Import)
+        {
+            let why = format!("{} no longer exports it", record.path);
+            return self.spelled_records(importers::unserved(&self.navigator.resolver, piped.file, lost), why);
         }
         let def = changed_def(self.index, target);
         let mut results = match (change.kind, def) {
@@ -63,6 +69,10 @@ impl Obligations<'_, '_> {
         if let Target::Piped(piped) = target {
             spelled.extend(old.lost_by(&self.navigator, piped.file));
         }
+        self.spelled_records(spelled, why)
+    }
+
+    fn spelled_records(&self, spelled: Vec<Spelled>, why: String) -> Vec<Found> {
         let head = Record { kind: Some(Kind::File), why, ..Record::default() };
         let word = |file, at| self.index.source(file).word_at(at);
         spelled
@@ -103,28 +113,32 @@ impl Obligations<'_, '_> {
         let (r, index) = (&self.navigator.resolver, self.index);
         let Some(parent) = r.parent(def) else { return Vec::new() };
         let why = format!("it lacks the new {}", index.outline(def.file).qualified(def.id).join("."));
-        if family::is_required(index, def) && !self.added.contains(&parent) {
-            let lacking = family::lacking(r, def, self.added).into_iter();
-            return lacking.map(|(holder, sure)| self.declaration(holder, sure, &why)).collect();
-        }
-        let found = def.get(index);
-        let is_conditional = index.source(def.file).slice(found.start, found.at).contains("cfg(");
-        if index.info(def.file).lang != Lang::Rust || found.kind != Kind::Field || is_conditional {
+        if self.added.contains(&parent) {
             return Vec::new();
         }
-        let head = Record { why, ..definition_record(index, def) };
-        let lacks_it = |found: &&Use| {
-            let name_end = found.at + index.facts(found.file).name(found.name).len() as u32;
-            family::literal_lacks(index, found.file, name_end, def.name(index))
-        };
-        let uses = find_uses(index, [parent].into_iter()).remove(&parent).unwrap_or_default();
-        uses.iter().filter(lacks_it).map(|found| self.use_record(found, found.confidence, &head)).collect()
+        let mut results = Vec::new();
+        if family::is_required(index, def) {
+            let lacking = family::lacking(r, def, self.added).into_iter();
+            results.extend(lacking.map(|(holder, sure)| self.declaration(holder, sure, &why)));
+        }
+        if literals::is_required(index, def) {
+            let head = Record { why, ..definition_record(index, def) };
+            let uses = find_uses(index, [parent].into_iter()).remove(&parent).unwrap_or_default();
+            let lacking = uses.iter().filter(|found| literals::lacks(&self.navigator, found, def));
+            results.extend(lacking.map(|found| self.use_record(found, found.confidence, &head)));
+        }
+        // A first constructor takes the place of the one without parameters.
+        let mut constructors = r.children(parent).filter(|member| member.get(index).kind == Kind::Constructor);
+        if def.get(index).kind == Kind::Constructor && constructors.all(|other| self.added.contains(&other)) {
+            results.extend(self.of_redeclared(def, def.name(index), &format!("{}()", def.name(index))));
+        }
+        results
     }
 
     fn of_redeclared(&self, def: DefRef, old_name: &str, old_signature: &str) -> Vec<Found> {
         let (r, index) = (&self.navigator.resolver, self.index);
         let why = format!("the signature of {} changed", index.outline(def.file).qualified(def.id).join("."));
-        if signature::text_of(index, def) == old_signature {
+        if signature::text_of(index, def) == old_signature && !self.added.contains(&def) {
             // A patch that is not applied yet does not tell its new signature.
             return self.with_all_uses(&[def], &why);
         }
@@ -132,6 +146,14 @@ impl Obligations<'_, '_> {
         else {
             return Vec::new();
         };
+        if let Some(member) =
+            def.get(index).kind.is_type().then(|| family::newly_required(r, def, old_signature)).flatten()
+        {
+            return vec![self.declaration(def, Confidence::Exact, &format!("{why}: it lacks {}", member.name(index)))];
+        }
+        if self.has_new_decorator(def) {
+            return Vec::new();
+        }
         let mut followers = family::left_behind(r, def, def.name(index), Some(&old));
         followers.extend(symbol::group(index, def).into_iter().filter(|other| self.is_prototype_of(*other, def)));
         followers
@@ -146,7 +168,7 @@ impl Obligations<'_, '_> {
             let change = Redeclared { def: member, family: &family, old: &old, new: &new };
             let callers = Callers { navigator: &self.navigator, edits: self.edits, change: &change };
             let head = definition_record(index, member);
-            for found in uses.uses.into_iter().chain(callers.lost_calls()) {
+            for found in uses.uses.into_iter().chain(callers.hidden_calls()) {
                 if let Some((confidence, reason)) = callers.judge(&found) {
                     let head = Record { why: format!("{why}: {reason}"), ..head.clone() };
                     results.push(self.use_record(&found, confidence, &head));
@@ -154,6 +176,18 @@ impl Obligations<'_, '_> {
             }
         }
         results
+    }
+
+    /// A Python decorator may supply arguments itself, so that the signature says nothing of the calls.
+    fn has_new_decorator(&self, def: DefRef) -> bool {
+        let (source, found) = (self.index.source(def.file), def.get(self.index));
+        let is_wrapper = |line: u32| {
+            let decorator = source.line(line).trim().strip_prefix('@');
+            decorator.is_some_and(|name| !name.ends_with("method") && name != "override")
+                && self.edits.touches(def.file, source.line_start(line), source.line_start(line) + 1)
+        };
+        self.index.info(def.file).lang == Lang::Python
+            && (source.line_of(found.head)..source.line_of(found.at)).any(is_wrapper)
     }
 
     fn is_prototype_of(&self, other: DefRef, def: DefRef) -> bool {
@@ -190,8 +224,7 @@ impl Obligations<'_, '_> {
     }
 
     fn use_record(&self, found: &Use, confidence: Confidence, head: &Record) -> Found {
-        let name = self.index.facts(found.file).name(found.name);
-        leftovers::record(self.index, found.file, found.at, name, confidence, head)
+        leftovers::record(self.index, found.file, found.at, found.spelling(self.index), confidence, head)
     }
 }
 

@@ -10,7 +10,7 @@ use super::in_text::{is_in_comment, is_prose, occurrences};
 use super::removed::definitions_named;
 use crate::resolution::Navigator;
 use crate::resolver::{Meaning, Value};
-use crate::rules;
+use crate::rules::{self, has_references};
 
 /// The stems of files that stand for their folder.
 const FOLDER_FILES: [&str; 3] = ["index", "mod", "__init__"];
@@ -73,13 +73,36 @@ impl OldPath {
         let is_package_left = self.lang() == Lang::Go && self.has_folder(index);
         let words = [Some(name_of(&self.path)), Some(name_of(&module)).filter(|_| !is_package_left)];
         let mut found = Vec::new();
-        for word in words.into_iter().flatten().filter(|word| !word.is_empty() && self.file.is_none()) {
+        for word in
+            words.into_iter().chain([self.view_name()]).flatten().filter(|word| !word.is_empty() && self.file.is_none())
+        {
             for file in index.files_that_may_hold(word.as_bytes()).into_iter().filter(|file| !is_prose(index, *file)) {
                 let offsets = occurrences(index.source(file).text(), word);
                 found.extend(offsets.filter_map(|at| Some((file, at, self.judge(navigator, file, at, word)?))));
             }
         }
         found
+    }
+
+    /// What code calls a template by: its name without any extension, or the underscore of a partial.
+    fn view_name(&self) -> Option<&str> {
+        let is_view = self.path.split('/').any(|folder| matches!(folder, "views" | "templates"));
+        let is_markup = !has_references(self.lang()) || self.path.ends_with(".blade.php");
+        name_of(&self.path).trim_start_matches('_').split('.').next().filter(|_| is_view && is_markup)
+    }
+
+    /// `start` and `word` are a whole string, as in `render "posts/row"` or `view('pages.copy')`.
+    fn judge_view(&self, index: &Index, file: FileId, start: &str, word: &str) -> Option<Confidence> {
+        let (folder, spelled) = (folder_of(&self.path), start.replace('.', "/"));
+        let is_spelled = match spelled.trim_matches('/') {
+            "" => folder == folder_of(index.path(file)),
+            spelled => ["views", "templates"].iter().any(|top| folder.ends_with(&format!("{top}/{spelled}"))),
+        };
+        let mut beside = index.files_below(self.root, folder).map(|file| index.path(FileId(file)));
+        let is_same = |path: &str| {
+            folder_of(path) == folder && name_of(path).trim_start_matches('_').split('.').next() == Some(word)
+        };
+        (is_spelled && !beside.any(is_same)).then_some(Confidence::Likely)
     }
 
     fn has_folder(&self, index: &Index) -> bool {
@@ -91,7 +114,8 @@ impl OldPath {
     fn judge(&self, navigator: &Navigator<'_>, file: FileId, at: u32, word: &str) -> Option<Confidence> {
         let (index, source) = (navigator.resolver.index, navigator.resolver.index.source(file));
         let span = index.facts(file).span_at(at);
-        if span.map_or_else(|| is_in_comment(index, file, at), |span| span.role == Role::Comment) {
+        let is_directive = source.line(source.line_of(at)).starts_with("//go:embed");
+        if !is_directive && span.map_or_else(|| is_in_comment(index, file, at), |span| span.role == Role::Comment) {
             return None;
         }
         let is_in_path = |c: char| is_identifier_char(c) || "./\\:@~$-".contains(c);
@@ -104,6 +128,10 @@ impl OldPath {
             let is_whole =
                 !before.ends_with('.') && !after.strip_prefix('.').is_some_and(|it| it.starts_with(is_identifier_char));
             self.judge_path(index, file, &format!("{start}{word}"), &self.path).filter(|_| is_whole)
+        } else if self.view_name() == Some(word) {
+            let is_quoted =
+                after.starts_with(['"', '\'']) && before[..before.len() - start.len()].ends_with(['"', '\'']);
+            self.judge_view(index, file, start, word).filter(|_| is_quoted)
         } else {
             self.judge_module(navigator, file, at, start, word)
         }
@@ -116,7 +144,7 @@ impl OldPath {
             return Some(Confidence::Exact);
         }
         let is_relative =
-            spelled.starts_with('.') && index.info(file).lang <= Lang::Svelte && index.info(file).lang != Lang::Shell;
+            spelled.starts_with('.') && has_references(index.info(file).lang) && index.info(file).lang != Lang::Shell;
         let tail = Vec::from_iter(
             spelled.split('/').skip_while(|part| part.is_empty() || part.starts_with(['.', '@', '~', '$'])),
         )
@@ -155,7 +183,7 @@ impl OldPath {
             .any(|import| (import.start..import.end).contains(&at) && import.end - at < 400)
             || facts.span_at(at).is_some_and(|span| span.role == Role::Import)
             || lang == Lang::Rust && line.trim_end().ends_with(&format!("mod {word};"));
-        let is_text = facts.span_at(at).is_some() || lang > Lang::Svelte;
+        let is_text = facts.span_at(at).is_some() || !has_references(lang);
         let leads_somewhere = facts.refs_at(at).iter().any(|used| r.meaning(file, used.expr).inside().is_some());
         let is_by_path = matches!(self.lang(), Lang::Python | Lang::Ruby | Lang::Go | Lang::Rust)
             || rules::are_compatible(self.lang(), Lang::TypeScript);

@@ -28,6 +28,7 @@ impl Fate {
     }
 }
 
+#[derive(Clone)]
 pub struct Removed {
     pub name: String,
     pub kind: Option<Kind>,
@@ -44,8 +45,9 @@ pub struct Removed {
     pub is_local: bool,
     /// The definitions of the same name that are still there.
     pub namesakes: Vec<DefRef>,
-    /// The type or module that held it, or else all that are called so. Empty, if that went too.
+    /// The type or module that held it, or else all that are called so. Empty if it went too, or was none.
     pub owners: Vec<DefRef>,
+    is_owner_gone: bool,
     /// What the records of its uses say of it.
     pub head: Record,
 }
@@ -86,7 +88,73 @@ impl Removed {
             }
             _ => None,
         };
-        Vec::from_iter(removed.filter(Self::is_code))
+        let Some(removed) = removed.filter(|removed| removed.is_code() && !removed.is_generated_now(index, edits))
+        else {
+            return Vec::new();
+        };
+        let mut all = Vec::from_iter(removed.derived_names(index).iter().map(|name| removed.called(index, name)));
+        if let Fate::Renamed(namespace) = removed.fate
+            && removed.kind == Some(Kind::Module)
+        {
+            let inside = index
+                .outline(namespace.file)
+                .defs()
+                .filter(|(_, def)| def.parent == Some(namespace.id) && def.is_symbol());
+            all.extend(inside.map(|(id, _)| Self::moved(index, DefRef { id, ..namespace }, removed.home.clone())));
+        }
+        all.push(removed);
+        all
+    }
+
+    fn home_text<'i>(&self, index: &'i Index) -> &'i str {
+        self.home.file.map_or("", |file| index.source(file).text())
+    }
+
+    /// The names that a framework makes of this one: `[Audit]`, `Post::published()`, Lombok's accessors.
+    fn derived_names(&self, index: &Index) -> Vec<String> {
+        let is_word_start = |rest: &&str| rest.starts_with(|c: char| c.is_ascii_uppercase());
+        match (self.lang, self.kind) {
+            _ if self.fate.still_exists() => Vec::new(),
+            (Lang::CSharp, Some(Kind::Class)) => {
+                Vec::from_iter(self.name.strip_suffix("Attribute").filter(is_word_start).map(str::to_owned))
+            }
+            (Lang::Php, Some(Kind::Method)) => {
+                Vec::from_iter(self.name.strip_prefix("scope").filter(is_word_start).map(uncapitalised))
+            }
+            (Lang::Java, Some(Kind::Field)) if self.home_text(index).contains("lombok") && self.name.is_ascii() => {
+                let (first, rest) = self.name.split_at(1);
+                ["get", "set", "is"].map(|verb| format!("{verb}{}{rest}", first.to_ascii_uppercase())).into()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn called(&self, index: &Index, name: &str) -> Self {
+        let kind = self.kind.map(|kind| if kind.is_type() { kind } else { Kind::Method });
+        let namesakes = definitions_named(index, name, self.lang);
+        Self { name: name.to_owned(), kind, signature: None, namesakes, ..self.clone() }
+    }
+
+    /// Whether a deleted method has given way to Lombok, or to a directive such as Rails' `scope`.
+    fn is_generated_now(&self, index: &Index, edits: &Edits<'_>) -> bool {
+        let (Some(file), Some(Kind::Method), Fate::Deleted) = (self.home.file, self.kind, &self.fate) else {
+            return false;
+        };
+        let text = self.home_text(index);
+        match self.lang {
+            Lang::Java => {
+                let field =
+                    ["get", "set", "is"].iter().find_map(|verb| self.name.strip_prefix(verb)).map(uncapitalised);
+                let has_field = field.is_some_and(|field| DefRef::named(index, file, &field).next().is_some());
+                text.contains("lombok")
+                    && (has_field || matches!(&*self.name, "builder" | "equals" | "hashCode" | "toString"))
+            }
+            Lang::Ruby => {
+                let is_new_symbol = |at: u32| text[..at as usize].ends_with(':') && edits.touches(file, at, at + 1);
+                super::in_text::occurrences(text, &self.name).any(is_new_symbol)
+            }
+            _ => false,
+        }
     }
 
     fn is_code(&self) -> bool {
@@ -97,13 +165,16 @@ impl Removed {
 
     fn new(index: &Index, name: &str, owner: &str, lang: Lang, home: OldPath, head: Record) -> Self {
         let mut namesakes = definitions_named(index, name, lang);
-        namesakes.retain(|def| !crate::is_minor(index, *def));
         let mut owners = definitions_named(index, owner, lang);
+        let is_owner_gone = !owner.is_empty() && owners.is_empty();
         owners.retain(|def| def.get(index).kind.is_container());
         if let Some(own) = owners.iter().find(|def| Some(def.file) == home.file) {
             let parts = crate::symbol::group(index, *own);
             owners.retain(|def| Some(def.file) == home.file || parts.contains(def));
         }
+        // The key of one literal has those of all others for namesakes.
+        let is_key = owners.is_empty() && matches!(head.kind, Some(Kind::Field | Kind::Method));
+        namesakes.retain(|def| is_key || !crate::is_minor(index, *def));
         Self {
             name: name.to_owned(),
             kind: head.kind,
@@ -117,6 +188,7 @@ impl Removed {
             is_local: false,
             namesakes,
             owners,
+            is_owner_gone,
             head,
         }
     }
@@ -133,9 +205,12 @@ impl Removed {
         let mut removed = Self::new(index, name, owner, lang, home, head);
         if record.symbol.strip_suffix(name).is_some_and(|holder| edits.deletes(holder.trim_end_matches('.'))) {
             removed.owners.clear();
+            removed.is_owner_gone = true;
         }
         let holders = removed.home.file.into_iter().flat_map(|file| DefRef::named(index, file, owner));
-        let is_local = removed.owners.is_empty() && holders.into_iter().any(|def| def.get(index).kind.is_callable());
+        let is_local = !removed.is_member(index)
+            && removed.owners.is_empty()
+            && holders.into_iter().any(|def| def.get(index).kind.is_callable());
         Self {
             fate: if is_import { Fate::Unimported } else { Fate::Deleted },
             is_local,
@@ -188,7 +263,12 @@ impl Removed {
 
     /// Whether its owner went with it. Whatever is left then names the owner too.
     pub fn went_with_owner(&self) -> bool {
-        !self.owner.is_empty() && self.owners.is_empty()
+        self.is_owner_gone
+    }
+
+    /// Whether it was a member of a literal, which has no type that could tell where it is used.
+    pub fn is_key(&self, index: &Index) -> bool {
+        self.owners.is_empty() && self.is_member(index) && rules::are_compatible(self.lang, Lang::TypeScript)
     }
 
     /// Whether the name has several words, and so is seldom met by chance.
@@ -248,6 +328,11 @@ impl Removed {
 fn is_still_written(index: &Index, piped: &Piped) -> bool {
     let is_same = index.source(piped.file).line(piped.record.line).trim() == piped.record.text;
     is_same && piped.record.col == 0 && matches!(index.info(piped.file).lang, Lang::C | Lang::Cpp)
+}
+
+pub fn uncapitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
 fn head_of(index: &Index, def: DefRef, why: String) -> Record {

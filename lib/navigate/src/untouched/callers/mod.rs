@@ -1,22 +1,20 @@
 //! The uses that a changed declaration no longer fits. A compatible change has none.
 
 mod arguments;
+mod hidden_calls;
 mod literals;
 mod results;
 
 use cx_facts::Flags;
 use cx_record::path::{folder_of, is_within, stem_of};
 use cx_record::{Confidence, Kind, Lang, Role};
-use cx_store::Field;
 
 use super::brackets;
-use super::call::{self, Argument, Call};
+use super::call::{Argument, Call};
 use super::edits::Edits;
 use super::signature::{Parameter, Signature};
 use crate::DefRef;
 use crate::resolution::{Navigator, Resolution};
-use crate::resolver::Value;
-use crate::rules::are_compatible;
 use crate::uses::Use;
 
 pub struct Redeclared<'c> {
@@ -46,35 +44,9 @@ impl Callers<'_, '_> {
         self.navigator.resolver.index.info(self.change.def.file).lang
     }
 
-    /// Where arguments choose among overloads, a call that fits none leads nowhere, and so is among nobody's uses.
-    pub fn lost_calls(&self) -> Vec<Use> {
-        let (r, index, def) = (&self.navigator.resolver, self.navigator.resolver.index, self.change.def);
-        let (name, owner) = (def.name(index), r.owner(def));
-        if !r.rules(def.file).inherits_overloads() && self.lang() != Lang::Swift {
-            return Vec::new();
-        }
-        let is_owner = |holder: &Value<'_>| owner.as_ref().is_some_and(|owner| owner.is_same_type(holder));
-        let mut lost = Vec::new();
-        for file in index.files_with(Field::Used, name) {
-            let facts = index.facts(file);
-            for used in facts.body.refs.iter().filter(|used| used.role == Role::Call && facts.name(used.name) == name) {
-                let may_mean_it = match call::receiver(r, file, call::named(r, file, used)) {
-                    Some(receiver) => r.lineage(&receiver).iter().any(is_owner),
-                    None => file == def.file || def.get(index).parent.is_none(),
-                };
-                let is_lost = || !matches!(self.navigator.resolve(file, used), Resolution::Defs(..));
-                if are_compatible(index.info(file).lang, self.lang()) && may_mean_it && is_lost() {
-                    let (at, name, role) = (used.at, used.name, used.role);
-                    lost.push(Use { file, at, name, role, confidence: Confidence::Likely, through: None });
-                }
-            }
-        }
-        lost
-    }
-
     pub fn judge(&self, found: &Use) -> Verdict {
         let index = self.navigator.resolver.index;
-        let name_end = found.at + index.facts(found.file).name(found.name).len() as u32;
+        let name_end = found.at + found.spelling(index).len() as u32;
         if found.confidence != Confidence::Name && self.is_hidden_from(found) {
             return Some((found.confidence, "it cannot be seen from here any more"));
         }
@@ -157,6 +129,10 @@ impl Callers<'_, '_> {
             }
         }
         let own = crate::symbol::group(index, self.change.def);
+        if let Some(class) = r.parent(self.change.def).filter(|_| self.change.def.get(index).kind == Kind::Constructor)
+        {
+            candidates.extend(r.children(class).filter(|def| def.get(index).kind == Kind::Constructor));
+        }
         // TypeScript's and Python's overloads are one symbol, but a C prototype that was left behind excuses nothing.
         let has_overloads = matches!(self.lang(), Lang::TypeScript | Lang::Python);
         candidates.retain(|other| !self.change.family.contains(other) && (has_overloads || !own.contains(other)));

@@ -1,20 +1,20 @@
 //! Whether a use of a removed name in code is left over. It is, unless it can be shown to mean something else.
 
-use cx_facts::{Expr, ExprId, Flags, Ref, Space, words};
+mod modules;
+mod values;
+
+use cx_facts::{Expr, ExprId, Flags, Ref, Space};
 use cx_record::path::folder_of;
 use cx_record::{Confidence, Kind, Lang, Role};
 use cx_store::{FileId, Index};
 
 use super::call::{self, Call};
-use super::callers::checks_types;
 use super::edits::Edits;
 use super::removed::{Fate, Removed, last_name};
 use super::signature::Signature;
 use crate::DefRef;
-use crate::guess::is_called_after;
 use crate::resolution::Navigator;
-use crate::resolver::{Hit, Meaning, Module, Param, Resolver, Value, Values};
-use crate::rules::are_compatible;
+use crate::resolver::{Hit, Meaning, Param, Resolver, Value, Values};
 
 /// How many imports of imports are followed.
 const MAX_HOPS: u32 = 6;
@@ -177,7 +177,10 @@ impl<'a> InCode<'_, 'a> {
     fn unbound(&self) -> Option<Confidence> {
         let (index, removed, outline) = (self.index(), self.removed, self.resolver().outline(self.file));
         let has_wildcard = outline.imports.iter().any(|import| outline.name(import.alias).is_empty());
-        if is_predeclared(removed.lang, &removed.name) || removed.overrode {
+        // The arguments of a Rust macro may be `key = value`.
+        let rest = &index.source(self.file).text()[self.used.at as usize + removed.name.len()..];
+        let is_key = removed.lang == Lang::Rust && removed.is_local && rest.starts_with(" = ");
+        if is_predeclared(removed.lang, &removed.name) || removed.overrode || is_key {
             return None;
         }
         if removed.is_member(index) && removed.went_with_owner() && removed.kind != Some(Kind::Variant) {
@@ -221,206 +224,21 @@ impl<'a> InCode<'_, 'a> {
         let is_exposed = self.edits.touches_file(self.file) || has_wildcard && removed.lang != Lang::Go;
         match removed.fate {
             Fate::Unimported => None,
-            Fate::Moved => {
-                (needs_import && is_exposed && removed.kind != Some(Kind::Macro)).then_some(Confidence::Likely)
+            // Its namespace has a new name.
+            Fate::Moved if !needs_import => {
+                let is_in_place = removed.namesakes.iter().any(|def| removed.home.file == Some(def.file));
+                is_in_place.then_some(Confidence::Likely)
             }
+            Fate::Moved => (is_exposed && removed.kind != Some(Kind::Macro)).then_some(Confidence::Likely),
             _ if !needs_import || is_exposed || removed.kind == Some(Kind::Macro) => Some(Confidence::Likely),
             // It may have been a global of a script, or in another folder of its package.
             _ => (removed.namesakes.is_empty() && removed.is_distinctive()).then_some(Confidence::Name),
         }
     }
 
-    /// `expr` asks `receiver` for the name, and does not find it.
-    fn member_of(&self, receiver: &Value<'a>, expr: ExprId) -> Option<Confidence> {
-        let (r, index, removed) = (self.resolver(), self.index(), self.removed);
-        match receiver {
-            Value::Module(module) => self.member_of_module(module),
-            _ if removed.overrode => None,
-            _ if self.is_owner(receiver) => (!removed.fate.still_exists()).then_some(Confidence::Exact),
-            Value::Unknown | Value::Outside(..) if !removed.is_member(index) => {
-                self.through_import(expr).or_else(|| self.on_unknown_module(receiver, expr))
-            }
-            _ if removed.fate.still_exists() || !removed.is_member(index) => None,
-            Value::Unknown => self.on_unknown(expr),
-            Value::Type(inner) => self.member_of(inner, expr),
-            Value::Builtin(name, _) if !r.rules(self.file).library().is_closed(name) => self.on_unknown(expr),
-            // An attribute of what a library gives may be anything, as `request.user` is.
-            Value::Outside(..)
-                if !checks_types(removed.lang) && !removed.went_with_owner() && self.is_called_after_owner(expr) =>
-            {
-                Some(Confidence::Likely)
-            }
-            Value::Object(..) | Value::Param(_) => {
-                let is_known_whole = is_known_whole(r, receiver);
-                let is_universal = r.rules(self.file).library().universal(receiver, &removed.name).is_some();
-                // A Rust type gets many methods from macros and blanket impls that cx does not see.
-                let may_be_implied =
-                    is_universal || self.is_common() && (!is_known_whole || removed.lang == Lang::Rust);
-                let is_alone = removed.namesakes.is_empty() && !may_be_implied;
-                let is_evident = match removed.went_with_owner() {
-                    true => is_known_whole && removed.is_distinctive(),
-                    false => is_known_whole || removed.is_distinctive(),
-                };
-                (is_alone && is_evident).then_some(Confidence::Likely)
-            }
-            _ => None,
-        }
-    }
-
-    fn member_of_module(&self, module: &Module) -> Option<Confidence> {
-        let (r, removed) = (self.resolver(), self.removed);
-        let is_home = match module {
-            Module::Inline(def) => r.name_of(*def) == removed.owner,
-            Module::File(file) => removed.home.file == Some(*file),
-            Module::Folder(root, folder) => *root == removed.home.root && **folder == *folder_of(&removed.home.path),
-            Module::Named(name) => removed.was_in_package(self.index(), name),
-        };
-        if removed.is_member(self.index()) {
-            return (is_home && matches!(module, Module::Inline(_))).then_some(Confidence::Exact);
-        }
-        // Another module may bind the name itself, and its import is then judged where it stands.
-        let passes_on_other = match module {
-            Module::File(file) if !are_compatible(self.index().info(*file).lang, removed.lang) => true,
-            Module::File(file) if !r.defs_in(*file, None, "__getattr__").is_empty() => true,
-            Module::File(file) => r.outline(*file).imports.iter().any(|import| {
-                let is_bound = r.outline(*file).name(import.alias) == removed.name;
-                is_bound && InCode { file: *file, ..*self }.import_is_sound(import.value)
-            }),
-            Module::Named(_) => !is_home,
-            _ => false,
-        };
-        let is_unrelated = removed.fate == Fate::Unimported && !is_home;
-        (!passes_on_other && !is_unrelated).then_some(if is_home { Confidence::Exact } else { Confidence::Likely })
-    }
-
-    /// Whether an import comes from a library.
-    fn import_is_sound(&self, value: ExprId) -> bool {
-        let r = self.resolver();
-        let is_from_outside = matches!(r.meaning(self.file, value), Meaning::Value(Value::Outside(..)));
-        is_from_outside && self.through_import(value).is_none()
-    }
-
-    /// Whether the import that `expr` starts from, which leads nowhere in the workspace, spells the old home.
-    fn through_import(&self, expr: ExprId) -> Option<Confidence> {
-        let spelled = self.import_path(expr)?;
-        let mut parts = Vec::from_iter(words::identifiers(&spelled));
-        parts.pop_if(|last| *last == self.removed.name && !spelled.ends_with(&format!("/{last}")));
-        parts.pop_if(|last| matches!(*last, "js" | "ts" | "mjs" | "vue" | "index"));
-        let home = Vec::from_iter(words::identifiers(&self.removed.home.path));
-        let is_alias =
-            spelled.starts_with(['.', '~', '#', '$']) || spelled.starts_with("@/") || spelled.starts_with("crate.");
-        let module = Vec::from_iter(words::identifiers(self.removed.module_name()));
-        let names_module = !module.is_empty() && parts.ends_with(&module);
-        // One word alone may as well be a library of the same name, unless the file could be imported by it.
-        let has_company = parts.iter().rev().skip(module.len()).take(1).any(|part| home.contains(part));
-        let is_importable =
-            parts.len() == module.len() && self.removed.home.is_importable_from(self.index(), self.file);
-        if names_module && (is_alias || has_company || is_importable) {
-            return Some(Confidence::Likely);
-        }
-        // An alias or a folder further up may pass the name on.
-        let names_folder = parts.last().is_some_and(|last| home.contains(last)) && (parts.len() > 1 || is_alias);
-        let is_alone = !self.removed.fate.still_exists() && self.removed.namesakes.is_empty();
-        (is_alone && (is_alias || names_folder)).then_some(Confidence::Name)
-    }
-
-    /// The module and members that `expr` spells, if it starts from an import.
-    fn import_path(&self, mut expr: ExprId) -> Option<String> {
-        let (r, facts) = (self.resolver(), self.index().facts(self.file));
-        let mut parts = Vec::new();
-        for _ in 0..MAX_HOPS * 4 {
-            match r.expr(self.file, expr) {
-                Expr::Member { of, name, .. } => {
-                    parts.insert(0, facts.name(*name));
-                    expr = *of;
-                }
-                Expr::Local(_, of) | Expr::Unwrap(of) => expr = *of,
-                Expr::Name { name, .. } => {
-                    match facts.outline.imports.iter().find(|it| it.alias == *name && it.value != expr) {
-                        Some(import) => expr = import.value,
-                        None => return Some([vec![facts.name(*name)], parts].concat().join(".")),
-                    }
-                }
-                Expr::Module(spelling) => return Some([vec![facts.name(*spelling)], parts].concat().join(".")),
-                _ => break,
-            }
-        }
-        None
-    }
-
-    /// A function of a module, asked of a value that may be that module.
-    fn on_unknown_module(&self, receiver: &Value<'a>, expr: ExprId) -> Option<Confidence> {
-        let removed = self.removed;
-        let is_called_so = self.navigator.receiver_words(self.file, expr) == words::parts(removed.module_name());
-        let is_alone = removed.namesakes.is_empty() && removed.is_distinctive() && !self.is_common();
-        let has_module_values =
-            matches!(removed.lang, Lang::Python | Lang::JavaScript | Lang::TypeScript | Lang::Ruby | Lang::Kotlin);
-        (has_module_values && *receiver == Value::Unknown && !removed.fate.still_exists() && (is_called_so || is_alone))
-            .then_some(Confidence::Name)
-    }
-
-    /// A member of a value whose type is not known.
-    fn on_unknown(&self, expr: ExprId) -> Option<Confidence> {
-        let (index, removed) = (self.index(), self.removed);
-        if removed.went_with_owner() || self.is_used_otherwise() {
-            return None;
-        }
-        if self.is_called_after_owner(expr) {
-            return Some(Confidence::Likely);
-        }
-        let receiver = self.navigator.receiver_words(self.file, expr);
-        let owner_of = |def: &DefRef| index.outline(def.file).owner_name(def.id);
-        // The owner may have the name yet, as an overload or from a supertype.
-        let is_namesakes =
-            |def: &DefRef| is_called_after(&receiver, &words::parts(owner_of(def))) || owner_of(def) == removed.owner;
-        if removed.namesakes.iter().any(is_namesakes) || self.is_inherited() {
-            return None;
-        }
-        let is_alone = removed.namesakes.is_empty() && !self.is_common();
-        if is_alone && removed.is_distinctive() {
-            return Some(Confidence::Likely);
-        }
-        // Where types are written out, a value of unknown type comes from a library, unless the file has the owner.
-        let is_untyped = !checks_types(removed.lang) || removed.lang == Lang::Php;
-        let may_be_owner = !self.is_common() && (is_untyped || self.mentions_owner());
-        may_be_owner.then_some(if is_alone { Confidence::Likely } else { Confidence::Name })
-    }
-
-    /// Whether the use has a form that the removed definition did not allow.
-    fn is_used_otherwise(&self) -> bool {
-        let call = self.call();
-        let tells_fields_from_methods = matches!(self.removed.lang, Lang::Rust | Lang::Java);
-        match (&self.removed.signature, call) {
-            (Some(old), Some(call)) if old.parameters.is_some() => {
-                self.removed.lang != Lang::JavaScript && !call.fits(old)
-            }
-            (_, Some(_)) => tells_fields_from_methods && self.removed.kind == Some(Kind::Field),
-            (_, None) => {
-                let follows_dot = self.index().source(self.file).slice(0, self.used.at).ends_with('.');
-                tells_fields_from_methods
-                    && follows_dot
-                    && self.removed.kind == Some(Kind::Method)
-                    && self.used.role != Role::Call
-            }
-        }
-    }
-
-    fn is_inherited(&self) -> bool {
-        let r = self.resolver();
-        let Some(name) = self.removed.namesakes.first().map(|def| r.name_of(*def)) else { return false };
-        self.removed.owners.iter().any(|owner| {
-            let instance = Value::Object(*owner, Values::default());
-            !r.member(r.rules(owner.file), &instance, name, Space::Any).hits().is_empty()
-        })
-    }
-
     /// Whether the standard library has a member of this name.
     fn is_common(&self) -> bool {
         self.resolver().rules(self.file).library().has_member(&self.removed.name)
-    }
-
-    fn is_called_after_owner(&self, expr: ExprId) -> bool {
-        is_called_after(&self.navigator.receiver_words(self.file, expr), &words::parts(&self.removed.owner))
     }
 
     fn mentions_owner(&self) -> bool {
