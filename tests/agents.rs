@@ -27,6 +27,11 @@ fn every_command_in_the_guidance_works() {
             // As `cx setup claude --allow` has it.
             let run =
                 shop.sh(&format!("export CX_FORMAT=text CX_CONFINED=1; {}", command.replace("/tmp/", "$TMPDIR/")));
+            if command.contains("--check") {
+                // The shop's change is half done.
+                assert!(!run.says(1, "left of").stdout.is_empty());
+                continue;
+            }
             assert!(run.code == 0 || run.code == 1 && command.contains("--pattern"), "{command}: {}", run.stderr);
         }
     }
