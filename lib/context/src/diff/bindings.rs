@@ -43,10 +43,10 @@ impl<'a> Names<'a> {
         Self { facts, bound, free }
     }
 
-    /// The qualified name of the outermost function around an offset.
+    /// The qualified name of the outermost function around an offset, or of the field that holds one.
     fn function_at(&self, offset: u32) -> Option<Vec<&'a str>> {
         let outline: &Outline = self.facts.outline;
-        let is_function = |id: &DefId| outline.def(*id).kind.is_callable();
+        let is_function = |id: &DefId| !outline.def(*id).kind.is_container();
         outline.around(outline.enclosing(offset)).filter(is_function).last().map(|id| outline.qualified(id))
     }
 }

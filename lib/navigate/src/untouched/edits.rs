@@ -22,12 +22,14 @@ pub struct Edits<'a> {
     removed: FxHashSet<&'a str>,
     /// The `PATH#Name` of what is deleted.
     deleted: FxHashSet<&'a str>,
+    /// The new name of each renamed type.
+    renamed_types: FxHashMap<&'a str, &'a str>,
 }
 
 impl<'a> Edits<'a> {
     pub fn of(index: &'a Index, targets: &'a [Target]) -> Self {
-        let (lines, redeclared, removed, deleted) = Default::default();
-        let mut edits = Self { index, lines, redeclared, removed, deleted };
+        let (lines, redeclared, removed, deleted, renamed_types) = Default::default();
+        let mut edits = Self { index, lines, redeclared, removed, deleted, renamed_types };
         for target in targets {
             let Some(record) = target.changed() else { continue };
             let Some(change) = record.change.as_deref() else { continue };
@@ -42,7 +44,11 @@ impl<'a> Edits<'a> {
                     edits.removed.insert(last_name(&record.symbol));
                     edits.deleted.insert(&record.symbol);
                 }
-                Some(ChangeKind::Renamed) => edits.removed.extend([change.old_name.as_str()]),
+                Some(ChangeKind::Renamed) => {
+                    edits.removed.insert(&change.old_name);
+                    let new = super::changed_def(index, target).filter(|def| def.get(index).kind.is_type());
+                    edits.renamed_types.extend(new.map(|def| (change.old_name.as_str(), def.name(index))));
+                }
                 _ => {}
             }
             if change.kind == Some(ChangeKind::Added) || !change.old_signature.is_empty() {
@@ -77,6 +83,10 @@ impl<'a> Edits<'a> {
 
     pub fn removes(&self, name: &str) -> bool {
         self.removed.contains(name)
+    }
+
+    pub fn type_name_now<'n>(&'n self, old_name: &'n str) -> &'n str {
+        self.renamed_types.get(old_name).copied().unwrap_or(old_name)
     }
 
     pub fn deletes(&self, symbol: &str) -> bool {

@@ -105,6 +105,17 @@ pub fn left_behind(r: &Resolver<'_>, changed: DefRef, old_name: &str, old: Optio
     let has_old_signature =
         |other| old.zip(Signature::of(index, other)).is_none_or(|(old, own)| are_alike(lang, old, &own));
     let mut others = definitions_named(index, old_name, lang);
+    let is_declared = |def: DefRef| r.def(def).flags.has(Flags::DECLARATION);
+    if rules.has_implicit_interfaces() && !is_declared(changed) && r.name_of(changed) == old_name {
+        // A method that fits another interface now has changed sides, and asks nothing of the first.
+        let new = Signature::of(index, changed);
+        let fits = |other: &DefRef| {
+            new.as_ref().zip(Signature::of(index, *other)).is_some_and(|(new, own)| are_alike(lang, new, &own))
+        };
+        if others.iter().any(|other| is_declared(*other) && fits(other)) {
+            return Vec::new();
+        }
+    }
     others.retain(|&other| {
         let is_hidden = r.def(other).flags.has(Flags::STATIC) && rules.inherits_overloads();
         other != changed
@@ -202,7 +213,8 @@ fn is_concrete(r: &Resolver<'_>, def: DefRef) -> bool {
     // Python and C++ have no mark, but a class that others extend may leave the method to them.
     let may_pass_on = matches!(index.info(def.file).lang, Lang::Python | Lang::Cpp)
         && (r.children(def).any(|member| is_required(index, member)) || !r.descendants(def).is_empty());
-    !matches!(found.kind, Kind::Interface | Kind::Trait | Kind::Type | Kind::TypeParameter)
+    found.is_symbol()
+        && !matches!(found.kind, Kind::Interface | Kind::Trait | Kind::Type | Kind::TypeParameter)
         && !is_marked
         && !may_pass_on
 }

@@ -216,9 +216,11 @@ impl OldPath {
                     .filter(|part| !matches!(*part, "" | "crate" | "self" | "super"));
                 let spelled = relative + &Vec::from_iter(parts.chain([word])).join("/");
                 let is_alone = !spelled.contains('/');
-                let is_defined =
-                    lang == Lang::Rust && !definitions_named(index, word, lang).is_empty() && !line.contains("mod ");
-                if is_alone {
+                let is_defined = lang == Lang::Rust && !definitions_named(index, word, lang).is_empty();
+                if lang == Lang::Rust && line.contains("mod ") {
+                    let [beside, below] = [folder_of(index.path(file)), index.path(file).trim_end_matches(".rs")];
+                    return [beside, below].contains(&folder_of(&module)).then_some(Confidence::Likely);
+                } else if is_alone {
                     return (is_import && !is_defined && self.is_importable_from(index, file))
                         .then_some(Confidence::Likely);
                 }

@@ -196,7 +196,7 @@ impl Removed {
     fn deleted(index: &Index, edits: &Edits<'_>, record: &Record, home: OldPath) -> Self {
         let name = last_name(&record.symbol);
         let inner = record.symbol.rsplit_once('#').and_then(|(_, inner)| inner.strip_suffix(name));
-        let owner = last_name(inner.unwrap_or_default().trim_end_matches('.'));
+        let owner = edits.type_name_now(last_name(inner.unwrap_or_default().trim_end_matches('.')));
         let lang = home.file.map_or_else(|| classify::lang_of(&record.path, ""), |file| index.info(file).lang);
         let is_import = record.role == Some(Role::Import);
         let why = format!("{}{name} was deleted", if is_import { "the import of " } else { "" });
@@ -208,9 +208,7 @@ impl Removed {
             removed.is_owner_gone = true;
         }
         let holders = removed.home.file.into_iter().flat_map(|file| DefRef::named(index, file, owner));
-        let is_local = !removed.is_member(index)
-            && removed.owners.is_empty()
-            && holders.into_iter().any(|def| def.get(index).kind.is_callable());
+        let is_local = !removed.is_member(index) && removed.owners.is_empty() && holders.into_iter().next().is_some();
         Self {
             fate: if is_import { Fate::Unimported } else { Fate::Deleted },
             is_local,

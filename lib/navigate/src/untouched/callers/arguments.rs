@@ -29,12 +29,20 @@ impl Callers<'_, '_> {
         }
         let text = r.index.source(found.file).slice(range.start, range.end);
         let value = text.get(argument.name.len()..).unwrap_or(text).trim_start_matches([' ', '=', ':']);
+        // A literal that spells the old type is one of that type.
+        if self.lang() == Lang::Go && value.starts_with(&format!("{}{{", before.written_type.concat())) {
+            return true;
+        }
         match literal_kind(value) {
-            Some(kind) => {
-                literal_kind_of(&after.written_type).is_some_and(|wanted| wanted != kind && kind != Literal::Other)
-            }
+            Some(Literal::Other) => false,
+            Some(kind) => match literal_kind_of(&after.written_type) {
+                Some(wanted) => wanted != kind,
+                // A named type may well take a number or a text.
+                None => kind == Literal::Boolean && literal_kind_of(&before.written_type) == Some(kind),
+            },
             None => {
-                !self.edits.may_retype(r, found.file, range.start, range.end) && !self.has_type(found, argument, after)
+                !self.edits.may_retype(r, found.file, range.start, range.end)
+                    && !self.has_type(found, argument, before, after)
             }
         }
     }
@@ -69,6 +77,7 @@ impl Callers<'_, '_> {
                     is_view || old_text.contains(&new_text[1..])
                 }
             }
+            Lang::Java if new_text.contains('?') => old.first() == new.first(),
             Lang::Cpp => old_text.trim_end_matches('&') == new_text.trim_end_matches('&'),
             _ => old_text.eq_ignore_ascii_case(&new_text),
         };
@@ -93,13 +102,12 @@ impl Callers<'_, '_> {
     }
 
     /// Whether an argument is known to be of a parameter's new type, or of a subtype.
-    fn has_type(&self, found: &Use, argument: &Argument, parameter: &Parameter) -> bool {
+    fn has_type(&self, found: &Use, argument: &Argument, before: &Parameter, parameter: &Parameter) -> bool {
         let (r, index) = (&self.navigator.resolver, self.navigator.resolver.index);
         let Some(wanted) = parameter.written_type.iter().find(|word| word.starts_with(is_identifier_char)) else {
             return false;
         };
-        let old_words = self.change.old.parameters.iter().flatten().flat_map(|one| &one.written_type);
-        let is_new_name = !old_words.into_iter().any(|word| word == wanted);
+        let is_new_name = !before.written_type.contains(wanted);
         let facts = index.facts(found.file);
         let last = facts.refs_at(argument.range.end - 1).iter().map(|used| r.value(found.file, used.expr));
         let is_wanted = |holder: &Value<'_>| match holder {

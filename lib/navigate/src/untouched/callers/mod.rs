@@ -53,11 +53,15 @@ impl Callers<'_, '_> {
         if found.role == Role::Import {
             return None;
         }
+        // Every class has a constructor, so the name alone says nothing.
+        if found.confidence == Confidence::Name && found.spelling(index).starts_with("__") {
+            return None;
+        }
         let call =
             self.change.new.parameters.as_ref().and_then(|_| Call::at(self.navigator, found.file, found.at, name_end));
         let verdict = match &call {
             Some(call) => self.judge_call(found, call),
-            None if found.confidence == Confidence::Name => None,
+            None if found.confidence != Confidence::Exact => None,
             None => self.judge_other(found, name_end),
         };
         verdict.map(|(confidence, why)| (confidence.max(found.confidence), why))
@@ -111,6 +115,7 @@ impl Callers<'_, '_> {
             }
         }
         self.judge_result(found, call.end)
+            .filter(|_| found.confidence == Confidence::Exact || !checks_types(self.lang()))
     }
 
     /// Whether an overload, or a namesake that the use may mean as well, takes the call.

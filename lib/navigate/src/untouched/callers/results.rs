@@ -26,7 +26,13 @@ impl Callers<'_, '_> {
         let is_async = |signature: &Signature| signature.has_modifier("async");
         let is_statement =
             matches!(after, "" | ";") && !before.contains(['=', '(', ',', ' ']) && !before.starts_with('.');
-        if is_async(new) && !is_async(old) && !old.result.iter().any(|word| WRAPPERS.contains(&word.as_str())) {
+        let body = self.change.def.get(index);
+        let is_generator = index.source(self.change.def.file).slice(body.body, body.end).contains("yield ");
+        if is_async(new)
+            && !is_async(old)
+            && !is_generator
+            && !old.result.iter().any(|word| WRAPPERS.contains(&word.as_str()))
+        {
             let is_awaited = before.contains("await") || after.contains("await") || before.starts_with("return");
             let may_run_alone = is_statement && !matches!(self.lang(), Lang::Python | Lang::Rust);
             return (!is_awaited && !may_run_alone).then_some((Confidence::Likely, "its result must now be awaited"));

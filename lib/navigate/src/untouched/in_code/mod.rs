@@ -143,7 +143,9 @@ impl<'a> InCode<'_, 'a> {
             hits.to_vec()
         };
         let is_sibling = |def: DefRef| r.outline(def.file).owner_name(def.id) == removed.owner;
-        let was_candidate = overloads.iter().any(|hit| is_sibling(hit.def)) || self.is_owner(&receiver);
+        let was_candidate = overloads.iter().any(|hit| is_sibling(hit.def))
+            || self.is_owner(&receiver)
+            || receiver == Value::Unknown && removed.home.file == Some(self.file);
         let takes =
             |hit: &Hit<'_>| Signature::of(index, hit.def).is_none_or(|it| it.parameters.is_none() || call.fits(&it));
         (was_candidate && call.fits(old) && !overloads.iter().any(takes)).then_some(Confidence::Likely)
@@ -221,7 +223,8 @@ impl<'a> InCode<'_, 'a> {
                 | Lang::Scala
         );
         // An edit may have taken out the import and left the use.
-        let is_exposed = self.edits.touches_file(self.file) || has_wildcard && removed.lang != Lang::Go;
+        let is_exposed =
+            self.edits.touches_file(self.file) && removed.is_distinctive() || has_wildcard && removed.lang != Lang::Go;
         match removed.fate {
             Fate::Unimported => None,
             // Its namespace has a new name.
@@ -252,6 +255,7 @@ impl<'a> InCode<'_, 'a> {
             Value::Outside(name, _) | Value::Builtin(name, _) => {
                 // A library's type of the same name may have taken the owner's place.
                 last_name(name) == removed.owner
+                    && removed.home.file != Some(self.file)
                     && removed.owners.iter().any(|owner| r.def(*owner).kind.is_type())
                     && !self.is_common()
             }

@@ -61,7 +61,8 @@ impl<'a> InCode<'_, 'a> {
         let owner_of = |def: &DefRef| index.outline(def.file).owner_name(def.id);
         // The owner may have the name yet, as an overload or from a supertype.
         let is_namesakes = |def: &DefRef| {
-            is_called_after(&receiver, &words::parts(owner_of(def)))
+            receiver.last().is_some_and(|word| words::parts(owner_of(def)).last() == Some(word))
+                || is_called_after(&receiver, &words::parts(owner_of(def)))
                 || owner_of(def) == removed.owner && !removed.is_key(index)
         };
         if removed.namesakes.iter().any(is_namesakes) || self.is_inherited() {

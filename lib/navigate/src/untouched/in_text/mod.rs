@@ -15,6 +15,8 @@ use crate::rules;
 
 /// How far back the start of a template's expression or comment is looked for.
 const MAX_EXPRESSION_BYTES: u32 = 400;
+/// A setting with more words on its line is a description.
+const MAX_SETTING_WORDS: usize = 8;
 const EXPRESSIONS: [(&str, &str); 7] =
     [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}"), ("#{", "}"), ("{!!", "!!}"), ("<?", "?>")];
 const COMMENTS: [(&str, &str); 6] =
@@ -118,6 +120,10 @@ impl InText<'_> {
         if is_comment || is_longer_name || is_prose(index, self.file) || removed.overrode || self.is_deliberate() {
             return None;
         }
+        // A step in the path of a module is no use of a definition.
+        if span.is_some_and(|span| span.role == Role::Import) {
+            return None;
+        }
         if removed.fate.still_exists() {
             return self.follows_old_module().then_some(Confidence::Likely);
         }
@@ -130,6 +136,7 @@ impl InText<'_> {
             Some(span) if is_code_file => self.in_string(index.source(self.file).slice(span.at, span.at + span.length)),
             _ if is_code_file && !is_blade => self.in_unread_code(),
             _ if self.is_in_expression() => self.in_expression(),
+            _ if self.line().split_whitespace().count() > MAX_SETTING_WORDS => None,
             _ => self.as_word(),
         }
     }

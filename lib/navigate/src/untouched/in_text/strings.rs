@@ -42,7 +42,9 @@ impl InText<'_> {
             return None;
         }
         let is_symbol = lang == Lang::Ruby && literal.starts_with(':');
-        if !self.removed.is_distinctive() && !self.is_qualified() && !self.is_looked_up() {
+        // Where modules are imported, a function is seldom found by a string.
+        let is_imported = !self.removed.is_member(self.index) && rules::are_compatible(lang, Lang::TypeScript);
+        if (is_imported || !self.removed.is_distinctive()) && !self.is_qualified() && !self.is_looked_up() {
             return None;
         }
         if is_symbol && self.removed.namesakes.is_empty() && self.removed.kind == Some(Kind::Method) {

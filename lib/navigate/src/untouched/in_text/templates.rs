@@ -24,7 +24,11 @@ impl InText<'_> {
             .iter()
             .any(|it| words::parts(&it.replace('-', "_")) == component);
         let is_prop = self.removed.kind == Some(Kind::Field) || self.removed.lang == Lang::Svelte;
-        let is_kept = self.removed.namesakes.iter().any(|def| self.removed.home.file == Some(def.file));
+        // A typed prop is declared apart from where it is taken.
+        let is_declared =
+            |def: &DefRef| self.removed.lang == Lang::TypeScript && !def.get(self.index).flags.has(Flags::IMPLIED);
+        let is_kept =
+            self.removed.namesakes.iter().any(|def| self.removed.home.file == Some(def.file) || is_declared(def));
         is_open
             && is_home
             && is_prop
@@ -57,7 +61,7 @@ impl InText<'_> {
         let (index, removed, lang) = (self.index, self.removed, self.index.info(self.file).lang);
         let receiver = self.receiver();
         let is_component = matches!(lang, Lang::Vue | Lang::Svelte);
-        if is_component && receiver.is_none() && self.is_bound_by_script() || self.is_template_variable() {
+        if receiver.is_none() && self.is_bound_by_script() || self.is_template_variable() {
             return None;
         }
         // A setting's `${{ github.ref }}` and a component's markup never reach another language's definitions.
@@ -97,7 +101,9 @@ impl InText<'_> {
         let mut sources = imports
             .filter(|import| outline.name(import.alias) == name)
             .map(|it| index.source(self.file).slice(it.start, it.end));
-        DefRef::named(index, self.file, name).next().is_some()
+        let beside = index.path(self.file).strip_suffix(".html").map(|stem| format!("{stem}.ts"));
+        let script = beside.and_then(|path| index.find_file(index.root_of(self.file), &path)).unwrap_or(self.file);
+        DefRef::named(index, script, name).next().is_some()
             || sources.any(|text| !text.contains(self.removed.module_name()))
     }
 
