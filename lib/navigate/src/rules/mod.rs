@@ -91,6 +91,11 @@ pub trait Rules: Sync {
         false
     }
 
+    /// The names that every file sees without an import, apart by white space.
+    fn predeclared(&self) -> &'static str {
+        ""
+    }
+
     /// The one definition that a module as a whole stands for, if any.
     fn whole<'a>(&self, _: &Resolver<'a>, _: &Module) -> Option<Meaning<'a>> {
         None

@@ -72,6 +72,10 @@ impl Rules for Go {
         &LIBRARY
     }
 
+    fn predeclared(&self) -> &'static str {
+        "any clear comparable max min"
+    }
+
     fn name<'a>(&self, r: &Resolver<'a>, file: FileId, _: Option<DefId>, name: &'a str, space: Space) -> Meaning<'a> {
         let is_predeclared = || LIBRARY.function(name).is_some();
         let imported = r.imports(file, None, name).min_by_key(|import| import.flags.has(Flags::IMPLIED));

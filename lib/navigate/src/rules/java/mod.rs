@@ -36,6 +36,10 @@ impl Rules for Java {
         &LIBRARY
     }
 
+    fn predeclared(&self) -> &'static str {
+        "Error Exception Module Record"
+    }
+
     fn name<'a>(
         &self,
         r: &Resolver<'a>,

@@ -59,6 +59,10 @@ impl Rules for Kotlin {
         &LIBRARY
     }
 
+    fn predeclared(&self) -> &'static str {
+        "Error Exception Function Pair Result"
+    }
+
     fn name<'a>(
         &self,
         r: &Resolver<'a>,

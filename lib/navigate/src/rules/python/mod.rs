@@ -65,6 +65,10 @@ impl Rules for Python {
         &LIBRARY
     }
 
+    fn predeclared(&self) -> &'static str {
+        BUILTINS
+    }
+
     fn name<'a>(&self, r: &Resolver<'a>, file: FileId, scope: Option<DefId>, name: &'a str, _: Space) -> Meaning<'a> {
         // In a class body a name means a member only once that is defined, so `x = x` and `x: x` look outside.
         let is_global = || r.imports(file, None, name).next().is_some() || !r.defs_in(file, None, name).is_empty();

@@ -55,6 +55,11 @@ impl Rules for Rust {
         &LIBRARY
     }
 
+    fn predeclared(&self) -> &'static str {
+        "Box Default Err From FromIterator Future Into Iterator None Ok Option Result Some String TryFrom TryInto Vec \
+        align_of dbg drop matches size_of size_of_val todo"
+    }
+
     fn name<'a>(
         &self,
         r: &Resolver<'a>,

@@ -10,7 +10,7 @@ use crate::resolver::{Doubt, Meaning, Module, Resolver};
 use crate::rules::{are_compatible, files_above, is_listed, tails};
 
 const NODE_MODULES: &str = include_str!("modules.txt");
-const GLOBALS: &str = include_str!("globals.txt");
+pub const GLOBALS: &str = include_str!("globals.txt");
 
 /// Whether a module is one of the runtime, or of a package that a manifest asks for.
 fn is_library(r: &Resolver<'_>, file: FileId, spelling: &str) -> bool {

@@ -60,6 +60,10 @@ impl Rules for TypeScript {
         &LIBRARY
     }
 
+    fn predeclared(&self) -> &'static str {
+        guesses::GLOBALS
+    }
+
     fn name<'a>(
         &self,
         r: &Resolver<'a>,

@@ -19,31 +19,6 @@ use crate::resolver::{Hit, Meaning, Param, Resolver, Value, Values};
 /// How many imports of imports are followed.
 const MAX_HOPS: u32 = 6;
 
-/// Names that a language offers everywhere. A helper of such a name is deleted once the language has it.
-fn is_predeclared(lang: Lang, name: &str) -> bool {
-    let names = match lang {
-        Lang::Go => "any clear comparable max min",
-        Lang::Rust => {
-            "Box Default Err From Into Iterator None Ok Option Result Some String TryFrom TryInto Vec \
-            FromIterator Future align_of dbg drop matches size_of size_of_val todo"
-        }
-        Lang::Python => {
-            "ConnectionError FileNotFoundError PermissionError RecursionError TimeoutError Warning abs aiter all anext \
-            any ascii bin bool bytes callable chr compile complex dict dir enumerate eval exec exit filter float format \
-            hash help hex id input int iter len list map max min next object open ord pow print property range repr \
-            reversed round set slice sorted str sum tuple type vars zip"
-        }
-        Lang::TypeScript | Lang::JavaScript => {
-            "AbortController Awaited Error Event Map Node Omit Promise Record Request \
-            Response Set URL \
-            crypto event fetch global location name performance process self structuredClone window"
-        }
-        Lang::Java | Lang::Kotlin => "Error Exception Function Module Pair Record Result",
-        _ => "",
-    };
-    names.split_whitespace().any(|known| known == name)
-}
-
 /// Whether the workspace defines the type of `value` and all its supertypes, so that none has unseen members.
 pub fn is_known_whole<'a>(r: &Resolver<'a>, value: &Value<'a>) -> bool {
     let lineage = r.lineage(value);
@@ -182,7 +157,10 @@ impl<'a> InCode<'_, 'a> {
         // The arguments of a Rust macro may be `key = value`.
         let rest = &index.source(self.file).text()[self.used.at as usize + removed.name.len()..];
         let is_key = removed.lang == Lang::Rust && removed.is_local && rest.starts_with(" = ");
-        if is_predeclared(removed.lang, &removed.name) || removed.overrode || is_key {
+        // A helper is deleted once the language has one of its name, but a renamed one is still wanted.
+        let mut predeclared = self.resolver().rules(self.file).predeclared().split_whitespace();
+        let is_own = matches!(removed.fate, Fate::Renamed(_)) && removed.home.file == Some(self.file);
+        if !is_own && predeclared.any(|name| name == removed.name) || removed.overrode || is_key {
             return None;
         }
         if removed.is_member(index) && removed.went_with_owner() && removed.kind != Some(Kind::Variant) {
