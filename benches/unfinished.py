@@ -216,9 +216,9 @@ def measure(repository: Path, count: int, verbose: bool) -> Counter[str]:
         git(tree, "clone", "--quiet", "--shared", "--no-checkout", str(repository.resolve()), ".")
         for commit, edit in cases(tree, count):
             check_out(tree, commit)
-            left, caught = check(tree), is_caught(tree, edit)
+            left, caught = check(tree), int(is_caught(tree, edit))
             totals.update(
-                {"commits": 1, "silent": not left, "caught": caught, edit.kind: 1, f"{edit.kind} caught": caught}
+                {"commits": 1, "silent": int(not left), "caught": caught, edit.kind: 1, f"{edit.kind} caught": caught}
             )
             if verbose and not caught:
                 print(

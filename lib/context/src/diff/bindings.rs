@@ -43,6 +43,17 @@ impl<'a> Names<'a> {
         Self { facts, bound, free }
     }
 
+    /// The variables, parameters and definitions inside functions, each with its offset.
+    fn locals(&self) -> impl Iterator<Item = (u32, &'a str, Kind)> {
+        let facts = self.facts;
+        let variables = facts.body.locals.iter().map(|local| (local.at, local.name, local.kind));
+        let nested = facts.outline.defs.iter().filter(|def| def.flags.has(Flags::LOCAL));
+        let nested = nested.filter(|def| !matches!(def.kind, Kind::Method | Kind::Field));
+        variables
+            .chain(nested.map(|def| (def.at, def.name, def.kind)))
+            .map(move |(at, name, kind)| (at, facts.name(name), kind))
+    }
+
     /// The qualified name of the outermost function around an offset, or of the field that holds one.
     fn function_at(&self, offset: u32) -> Option<Vec<&'a str>> {
         let outline: &Outline = self.facts.outline;
@@ -71,19 +82,20 @@ pub fn unbound(file: &Compared) -> Vec<Unbound> {
 }
 
 fn locals(file: &Compared, old: &Names<'_>, new: &Names<'_>) -> Vec<Unbound> {
-    let variables = old.facts.body.locals.iter().map(|local| (local.at, local.name, local.kind));
-    let nested = old.facts.outline.defs.iter().filter(|def| def.flags.has(Flags::LOCAL));
-    let nested = nested.filter(|def| !matches!(def.kind, Kind::Method | Kind::Field));
     let mut found = Vec::new();
-    for (at, name, kind) in variables.chain(nested.map(|def| (def.at, def.name, def.kind))) {
-        let (name, line) = (old.facts.name(name), file.old.source.line_of(at));
+    for (at, name, kind) in old.locals() {
+        let line = file.old.source.line_of(at);
         let Some(uses) = new.free.get(name) else { continue };
         if !file.edits.iter().any(|edit| edit.old.contains(&line)) {
             continue;
         }
         // A name that was free before counts only in the function that bound it.
         let (binder, was_free) = (old.function_at(at), old.free.contains_key(name));
-        let mut users = uses.iter().filter_map(|&at| new.function_at(at));
+        // A closure may use a name that its function binds further down.
+        let binders =
+            Vec::from_iter(new.locals().filter(|local| local.1 == name).filter_map(|local| new.function_at(local.0)));
+        let mut users =
+            uses.iter().filter_map(|&at| new.function_at(at)).filter(|user| !was_free || !binders.contains(user));
         if let Some(user) = users.find(|user| !was_free || Some(user) == binder.as_ref()) {
             let names = user.into_iter().chain([name]).map(str::to_owned).collect();
             found.push(Unbound { names, role: Role::Definition, kind: Some(kind), line });

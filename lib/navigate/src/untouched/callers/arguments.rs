@@ -33,6 +33,12 @@ impl Callers<'_, '_> {
         if self.lang() == Lang::Go && value.starts_with(&format!("{}{{", before.written_type.concat())) {
             return true;
         }
+        // An address is taken for a parameter that wants one no more.
+        let starts_with_mark = |written: &[String]| written.first().is_some_and(|mark| mark == "&" || mark == "*");
+        let has_lost_mark = starts_with_mark(&before.written_type) && !starts_with_mark(&after.written_type);
+        if value.starts_with('&') && has_lost_mark && before.written_type.ends_with(&after.written_type) {
+            return true;
+        }
         match literal_kind(value) {
             Some(Literal::Other) => false,
             Some(kind) => match literal_kind_of(&after.written_type) {
@@ -94,7 +100,7 @@ impl Callers<'_, '_> {
     }
 
     /// Whether some definition called `name` passes `test`: one in the changed file, or one that others can name.
-    fn is_defined_as(&self, name: &str, test: impl Fn(&Def) -> bool) -> bool {
+    pub(super) fn is_defined_as(&self, name: &str, test: impl Fn(&Def) -> bool) -> bool {
         let index = self.navigator.resolver.index;
         let outline = index.outline(self.change.def.file);
         let own = index.defs_named(self.change.def.file, name).iter().map(|id| outline.def(*id));

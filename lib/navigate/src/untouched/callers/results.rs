@@ -1,7 +1,7 @@
 //! Whether an unedited use still suits the new type of a result or field.
 
 use cx_facts::Expr;
-use cx_record::{Confidence, Lang};
+use cx_record::{Confidence, Kind, Lang};
 
 use super::literals::literal_kind_of;
 use super::{Callers, Redeclared, Verdict, checks_types};
@@ -62,7 +62,8 @@ impl Callers<'_, '_> {
         let is_other_kind = old_kind != new_kind && (!converts || old_kind.and(new_kind).is_some());
         let is_dropped =
             NO_RESULT.contains(&&*new.concat()) && (!new.is_empty() || matches!(self.lang(), Lang::Go | Lang::Rust));
-        is_dropped || self.differ(old, new) && (wrapper(old) != wrapper(new) || is_other_kind)
+        let is_generic = matches!(&new[..], [word] if self.is_defined_as(word, |def| def.kind == Kind::TypeParameter));
+        is_dropped || !is_generic && self.differ(old, new) && (wrapper(old) != wrapper(new) || is_other_kind)
     }
 
     fn lacks_next_member(&self, found: &Use, end: u32) -> bool {

@@ -234,6 +234,7 @@ impl<'a> InCode<'_, 'a> {
                 // A library's type of the same name may have taken the owner's place.
                 last_name(name) == removed.owner
                     && removed.home.file != Some(self.file)
+                    && !matches!(removed.lang, Lang::Java | Lang::Kotlin | Lang::Go)
                     && removed.owners.iter().any(|owner| r.def(*owner).kind.is_type())
                     && !self.is_common()
             }

@@ -21,6 +21,12 @@ impl<'a> InCode<'_, 'a> {
             }
             _ if removed.fate.still_exists() || !removed.is_member(index) => None,
             Value::Unknown => self.on_unknown(expr),
+            Value::Param(_) if r.lineage(receiver).iter().all(|it| !matches!(it, Value::Object(..))) => {
+                self.on_unknown(expr)
+            }
+            Value::Builtin(..) if self.was_extension() => {
+                (removed.namesakes.is_empty() && !self.is_common()).then_some(Confidence::Likely)
+            }
             Value::Type(inner) => self.member_of(inner, expr),
             Value::Builtin(name, _) if !r.rules(self.file).library().is_closed(name) => self.on_unknown(expr),
             // An attribute of what a library gives may be anything, as `request.user` is.
@@ -45,6 +51,16 @@ impl<'a> InCode<'_, 'a> {
                 (is_alone && is_evident).then_some(Confidence::Likely)
             }
             _ => None,
+        }
+    }
+
+    /// Whether it could be called on a library's type, as a trait's method or an extension method can.
+    fn was_extension(&self) -> bool {
+        let (index, removed) = (self.index(), self.removed);
+        match removed.lang {
+            Lang::Rust => removed.is_distinctive() && removed.owners.iter().any(|it| it.get(index).kind == Kind::Trait),
+            Lang::CSharp => removed.signature.as_ref().is_some_and(|signature| signature.has_receiver),
+            _ => false,
         }
     }
 

@@ -44,7 +44,8 @@ pub fn is_prose(index: &Index, file: FileId) -> bool {
 /// Whether all of a file is code that cx has parsed, as opposed to markup or settings.
 fn is_code(index: &Index, file: FileId) -> bool {
     let info = index.info(file);
-    info.parsed && rules::has_references(info.lang) && !matches!(info.lang, Lang::Vue | Lang::Svelte)
+    let has_markup = matches!(info.lang, Lang::Vue | Lang::Svelte) || index.path(file).ends_with(".blade.php");
+    info.parsed && rules::has_references(info.lang) && !has_markup
 }
 
 /// The other ways in which templates spell a name: `<price-tag>` for a component, `user.name` for `getName`.
@@ -115,7 +116,8 @@ impl InText<'_> {
     pub fn judge(&self) -> Option<Confidence> {
         let (index, removed) = (self.index, self.removed);
         let span = index.facts(self.file).span_at(self.at);
-        let is_comment = span.map_or_else(|| is_in_comment(index, self.file, self.at), |it| it.role == Role::Comment);
+        let is_unparsed_comment = || !is_code(index, self.file) && is_in_comment(index, self.file, self.at);
+        let is_comment = span.map_or_else(is_unparsed_comment, |it| it.role == Role::Comment);
         let is_longer_name = removed.lang == Lang::Ruby && self.after().starts_with(['?', '!']);
         if is_comment || is_longer_name || is_prose(index, self.file) || removed.overrode || self.is_deliberate() {
             return None;
@@ -131,10 +133,9 @@ impl InText<'_> {
             return Some(Confidence::Likely);
         }
         let is_code_file = is_code(index, self.file);
-        let is_blade = index.path(self.file).ends_with(".blade.php");
         match span {
             Some(span) if is_code_file => self.in_string(index.source(self.file).slice(span.at, span.at + span.length)),
-            _ if is_code_file && !is_blade => self.in_unread_code(),
+            _ if is_code_file => self.in_unread_code(),
             _ if self.is_in_expression() => self.in_expression(),
             _ if self.line().split_whitespace().count() > MAX_SETTING_WORDS => None,
             _ => self.as_word(),
@@ -186,7 +187,9 @@ impl InText<'_> {
             let is_field = self.removed.kind == Some(Kind::Field) || lang == Lang::Ruby || is_step;
             return self.as_word().filter(|_| is_looked_up && is_field);
         }
-        let is_alone = self.removed.namesakes.is_empty() && self.removed.is_distinctive();
+        let looks_like_code =
+            self.after().starts_with(['(', '<']) && !self.after().starts_with("</") || self.before().ends_with('.');
+        let is_alone = self.removed.namesakes.is_empty() && (self.removed.is_distinctive() || looks_like_code);
         (is_alone && !self.removed.was_hidden_from(self.index, self.file)).then_some(Confidence::Name)
     }
 
