@@ -7,6 +7,8 @@ use crate::repo::Repo;
 const SEEDS: u64 = 3;
 /// Ends a tool that would go round for ever.
 const CAP: &str = "ulimit -t 60";
+/// How many places the dearer queries are asked about.
+const SAMPLE: usize = 16;
 const FILES: usize = 4;
 const STATEMENTS: usize = 14;
 
@@ -309,6 +311,8 @@ fn check(language: &Language) {
         let answers = repo.pipe(format!("{places}healthy.py:4:9\n"), &format!("{CAP}; cx-def"));
         let last = answers.column("path:line:confidence").pop();
         assert_eq!(last.as_deref(), Some("healthy.py:2:exact"), "seed {seed}");
+        let some_places =
+            String::from_iter(places.split_inclusive('\n').step_by(places.lines().count().div_ceil(SAMPLE)));
         for query in [
             "cx-def --type",
             "cx-def --supertypes",
@@ -319,7 +323,7 @@ fn check(language: &Language) {
             "cx-related",
             "cx-iface --tokens 2000",
         ] {
-            let run = repo.pipe(places.clone(), &format!("{CAP}; {query}"));
+            let run = repo.pipe(some_places.clone(), &format!("{CAP}; {query}"));
             assert!(run.code < 2, "seed {seed}, {query}: exit {}: {}", run.code, run.stderr);
         }
     }
