@@ -57,7 +57,7 @@ fn history(workspace: &Workspace) -> Result<String> {
 
 fn history_at(folder: &Path) -> Result<String> {
     const LOSS: &str = "so there is no history or diff, and tracked files that .gitignore matches are not indexed";
-    let Some(top) = folder.ancestors().find(|folder| git::is_repository(folder)) else {
+    let Some(top) = git::repository_around(folder) else {
         return Ok("none, as this is no git repository; `git init` and a commit start one".to_owned());
     };
     let ask = |words: &[&str]| git::command(folder).args(words).output();

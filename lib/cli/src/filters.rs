@@ -110,6 +110,6 @@ impl Filters {
 
 fn is_in_other_worktree(current: &Path, path: &str) -> bool {
     let Ok(location) = locate(current, path).canonicalize() else { return false };
-    let [own, other] = [current, &location].map(|place| place.ancestors().find(|folder| git::is_repository(folder)));
+    let [own, other] = [current, &location].map(|place| git::repository_around(place));
     own.is_some() && own != other && other.is_some_and(git::is_linked_worktree)
 }

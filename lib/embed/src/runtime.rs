@@ -84,7 +84,7 @@ fn try_library(path: &Path, untrusted: &[&Path]) -> Result<Environment> {
 /// Each root, or the whole repository that it is part of.
 fn untrusted_folders(workspace: &Workspace) -> Vec<&Path> {
     let roots = workspace.roots.iter().map(|root| root.folder.as_path());
-    roots.map(|root| root.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(root)).collect()
+    roots.map(|root| git::repository_around(root).unwrap_or(root)).collect()
 }
 
 fn own_folder() -> Option<PathBuf> {

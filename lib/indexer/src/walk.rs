@@ -81,7 +81,7 @@ struct Walk {
 
 impl Walk {
     fn new(workspace: &Workspace, root: &Root, untouched: FxHashSet<String>) -> Arc<Self> {
-        let top = root.folder.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(&root.folder);
+        let top = git::repository_around(&root.folder).unwrap_or(&root.folder);
         let encoding = workspace.config.encoding;
         let (mut rules, mut above) = (vec![workspace.folder.join(cx_store::CONFIG_FILE)], None);
         for folder in

@@ -29,7 +29,7 @@ pub fn find(index: &Index, targets: &[DefRef]) -> Vec<(usize, Use)> {
     for (class, wanted) in by_class {
         let overloads = r.children(class).filter(|def| is_constructor(index, *def));
         let overloads = Vec::from_iter(overloads.map(|def| (def, Signature::of(index, def))));
-        for (file, at) in places(r, symbol::group(index, class)[0]) {
+        for (file, at) in places(r, symbol::main(index, class)) {
             let call = Call::at(&navigator, file, at, at + index.source(file).word_at(at).len() as u32);
             let fits = |signature: &Option<Signature>| {
                 call.as_ref().zip(signature.as_ref()).is_some_and(|(call, it)| call.fits(it))

@@ -35,7 +35,7 @@ impl Finder {
             let namesakes = self.named(index, name_of(path)).iter().copied();
             return only(namesakes.filter(|&file| index.path(file).ends_with(end))).map(FileSet::File);
         }
-        let top = index.workspace().current.ancestors().find(|folder| git::is_repository(folder))?;
+        let top = git::repository_around(&index.workspace().current)?;
         let location = Some(locate_loosely(top, path)).filter(|location| location.exists())?;
         index.select(&to_text(&location)).ok()
     }

@@ -78,7 +78,7 @@ impl<'a> Navigator<'a> {
     }
 
     /// The expression that names something, and the arguments that it is called with.
-    fn callee(&self, file: FileId, expr: ExprId) -> (ExprId, Option<&'a [ExprId]>) {
+    pub fn callee(&self, file: FileId, expr: ExprId) -> (ExprId, Option<&'a [ExprId]>) {
         match self.resolver.expr(file, expr) {
             Expr::Call { callee, args } => (*callee, Some(args)),
             _ => (expr, None),

@@ -73,7 +73,7 @@ pub fn command(folder: &Path) -> Command {
 
 /// The files that git tracks at or below the entry `name` of `folder`, from `folder`. `None` if git does not say.
 pub fn tracked_files(folder: &Path, name: &str) -> Option<Vec<Vec<u8>>> {
-    folder.ancestors().find(|above| is_repository(above))?;
+    repository_around(folder)?;
     let listing = command(folder).args(["ls-files", "-z", "--", name]).output().ok()?;
     let paths = listing.stdout.split(|&byte| byte == 0).filter(|path| !path.is_empty());
     listing.status.success().then(|| paths.map(<[u8]>::to_vec).collect())
@@ -84,4 +84,9 @@ pub fn user_settings() -> Option<PathBuf> {
     let chosen = std::env::var_os("GIT_CONFIG_GLOBAL").map(PathBuf::from);
     let file = chosen.or_else(|| Some(std::env::home_dir()?.join(".gitconfig")))?;
     Some(file.canonicalize().unwrap_or(file))
+}
+
+/// The top folder of the nearest repository that holds `place`.
+pub fn repository_around(place: &Path) -> Option<&Path> {
+    place.ancestors().find(|folder| is_repository(folder))
 }

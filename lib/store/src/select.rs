@@ -194,7 +194,7 @@ impl Index {
     }
 
     fn refusal(&self, text: &str, location: &Path) -> anyhow::Error {
-        let checkout = location.ancestors().find(|folder| git::is_repository(folder));
+        let checkout = git::repository_around(location);
         let is_other_worktree = |folder: &Path| {
             git::is_linked_worktree(folder) && !self.workspace().roots.iter().any(|it| it.folder.starts_with(folder))
         };

@@ -203,7 +203,7 @@ fn pair_renames(mut files: Vec<ChangedFile>) -> Vec<ChangedFile> {
 fn readings(workspace: &Workspace, path: &[u8]) -> Vec<(usize, PathBuf)> {
     let parts: Vec<_> = path.split(|&byte| byte == b'/').filter(|part| !part.is_empty() && *part != b".").collect();
     let has_prefix = parts.len() > 1 && parts[0].len() == 1;
-    let top = workspace.current.ancestors().find(|folder| cx_store::git::is_repository(folder));
+    let top = cx_store::git::repository_around(&workspace.current);
     let bases: Vec<_> =
         top.into_iter().chain([&*workspace.current]).chain(workspace.roots.iter().map(|root| &*root.folder)).collect();
     // Only `diff` on two trees puts more than one folder in front.

@@ -36,7 +36,7 @@ pub fn replay(
     progress: impl Fn(usize, usize),
     notes: &mut Notes,
 ) -> Result<Vec<Score>> {
-    let Some(top) = folder.ancestors().find(|folder| cx_store::git::is_repository(folder)) else {
+    let Some(top) = cx_store::git::repository_around(folder) else {
         bail!("{} is in no git repository; run cx-eval in one that has a history", folder.display());
     };
     let git = Git::open(top)?;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Resolver, Value};
 use crate::DefRef;
+use crate::hierarchy::cached;
 
 /// A type without its arguments.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,12 +75,7 @@ impl<'a> Resolver<'a> {
     ) -> Vec<&'o T> {
         let (Some(first), Some(last)) = (overloads.first(), overloads.last()) else { return Vec::new() };
         let key = (def_of(first), def_of(last), overloads.len());
-        let known = self.signatures.0.borrow().get(&key).cloned();
-        let tree = known.unwrap_or_else(|| {
-            let tree = Rc::new(self.signature_tree(overloads.iter().map(def_of)));
-            self.signatures.0.borrow_mut().insert(key, tree.clone());
-            tree
-        });
+        let tree = cached(&self.signatures.0, key, || self.signature_tree(overloads.iter().map(def_of)));
         let mut nodes = vec![0];
         for arg in args {
             let keys: Vec<_> = self.lineage(arg).iter().map(TypeKey::of).chain([TypeKey::Other]).collect();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cx_facts::words::is_identifier_char;
-use cx_facts::{Expr, ExprId, Ref};
+use cx_facts::{Expr, ExprId};
 use cx_record::{Lang, Role};
 use cx_store::{FileId, Index};
 
@@ -191,14 +191,6 @@ fn is_on_type(navigator: &Navigator<'_>, file: FileId, at: u32) -> bool {
     if index.info(file).lang == Lang::Rust {
         return !index.source(file).slice(0, at).trim_end().ends_with('.');
     }
-    let receivers = index.facts(file).refs_at(at).iter().filter_map(|used| receiver(r, file, named(r, file, used)));
-    receivers.into_iter().any(|value| matches!(value, Value::Type(_)))
-}
-
-/// The expression that a use names, without any call around it.
-pub fn named(r: &Resolver<'_>, file: FileId, used: &Ref) -> ExprId {
-    match r.expr(file, used.expr) {
-        Expr::Call { callee, .. } => *callee,
-        _ => used.expr,
-    }
+    let named = index.facts(file).refs_at(at).iter().map(|used| navigator.callee(file, used.expr).0);
+    named.filter_map(|named| receiver(r, file, named)).any(|value| matches!(value, Value::Type(_)))
 }

@@ -100,8 +100,7 @@ impl<'a> Edits<'a> {
     /// Whether the value from `start` to `end` may have another type than before, though its text is the same.
     pub fn may_retype(&self, r: &Resolver<'_>, file: FileId, start: u32, end: u32) -> bool {
         let facts = self.index.facts(file);
-        let refs = &facts.body.refs[facts.body.refs.partition_point(|used| used.at < start)..];
-        let mut open: Vec<ExprId> = refs.iter().take_while(|used| used.at < end).map(|used| used.expr).collect();
+        let mut open: Vec<ExprId> = facts.body.refs_within(start..end).iter().map(|used| used.expr).collect();
         for _ in 0..MAX_ORIGINS {
             let Some(id) = open.pop() else { break };
             let mut expr = r.expr(file, id).clone();
@@ -125,8 +124,6 @@ impl<'a> Edits<'a> {
     }
 
     fn has_new_import(&self, file: FileId, name: &str) -> bool {
-        let outline = self.index.outline(file);
-        let mut imports = outline.imports.iter().filter(|import| outline.name(import.alias) == name);
-        imports.any(|import| self.touches(file, import.start, import.end))
+        self.index.outline(file).imports_as(name).any(|import| self.touches(file, import.start, import.end))
     }
 }

@@ -9,11 +9,8 @@ use super::callers::checks_types;
 use super::removed::definitions_named;
 use super::signature::{self, Signature};
 use crate::DefRef;
-use crate::resolver::{Resolver, Value, Values};
-
-fn object<'a>(def: DefRef) -> Value<'a> {
-    Value::Object(def, Values::default())
-}
+use crate::hierarchy::{def_of, object};
+use crate::resolver::{Resolver, Value};
 
 fn written_types(signature: &Signature) -> Vec<&[String]> {
     signature.parameters.iter().flatten().map(|one| &one.written_type[..]).collect()
@@ -161,8 +158,7 @@ pub fn lacking(r: &Resolver<'_>, required: DefRef, added: &[DefRef]) -> Vec<(Def
             r.children(interface).filter(|other| r.def(*other).kind == Kind::Method && !added.contains(other));
         let Some(known) = others.next() else { return Vec::new() };
         let methods = definitions_named(index, r.name_of(known), Lang::Go).into_iter();
-        let holders =
-            methods.filter_map(|method| if let Value::Object(def, _) = r.owner(method)? { Some(def) } else { None });
+        let holders = methods.filter_map(|method| def_of(&r.owner(method)?));
         return holders
             .filter(|it| lacks(*it))
             .filter_map(|it| Some((it, implements_but_for(r, it, interface, added)?)))
@@ -194,7 +190,7 @@ fn lacks(r: &Resolver<'_>, holder: DefRef, required: DefRef) -> bool {
 pub fn newly_required(r: &Resolver<'_>, holder: DefRef, old_signature: &str) -> Option<DefRef> {
     let supertypes = r.supertypes(holder).into_iter();
     let mut added = supertypes
-        .filter_map(|it| if let Value::Object(def, _) = it { Some(def) } else { None })
+        .filter_map(|it| def_of(&it))
         .filter(|def| is_concrete(r, holder) && !words::identifiers(old_signature).any(|word| word == r.name_of(*def)));
     added.find_map(|def| r.children(def).find(|member| is_required(r.index, *member) && lacks(r, holder, *member)))
 }

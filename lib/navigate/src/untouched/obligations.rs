@@ -161,7 +161,7 @@ impl Obligations<'_, '_> {
         let mut results =
             Vec::from_iter(followers.iter().map(|other| self.declaration(*other, Confidence::Exact, &why)));
         let family = [vec![def], followers].concat();
-        let symbols = Vec::from_iter(family.iter().map(|member| symbol::group(index, *member)[0]));
+        let symbols = Vec::from_iter(family.iter().map(|member| symbol::main(index, *member)));
         let (mut all_uses, unresolved) = uses::search(index, &symbols, 0, None);
         all_uses[0].uses.extend(unresolved.into_iter().filter_map(|(file, at)| unresolved_use(index, file, at)));
         for (&member, uses) in family.iter().zip(all_uses) {
@@ -202,7 +202,7 @@ impl Obligations<'_, '_> {
     /// The declarations of `defs` and all their uses, but for those on a changed line.
     fn with_all_uses(&self, defs: &[DefRef], why: &str) -> Vec<Found> {
         let mut results = Vec::new();
-        let uses = find_uses(self.index, defs.iter().map(|def| symbol::group(self.index, *def)[0]));
+        let uses = find_uses(self.index, defs.iter().map(|def| symbol::main(self.index, *def)));
         for def in defs {
             let group = symbol::group(self.index, *def);
             let unedited = group.iter().filter(|def| !self.edits.touches_signature(**def));

@@ -184,7 +184,7 @@ fn session_folders(workspace: &Workspace) -> BTreeSet<PathBuf> {
     places.extend(settings::named_folder("CLAUDE_PROJECT_DIR"));
     let (mut folders, home) = (BTreeSet::from_iter(places.iter().cloned()), settings::home());
     for place in &places {
-        let top = place.ancestors().find(|folder| git::is_repository(folder)).unwrap_or(place);
+        let top = git::repository_around(place).unwrap_or(place);
         for folder in place.ancestors() {
             let is_inside = folder.starts_with(top) || folder.starts_with(&workspace.folder);
             // Those in the home folder are the user's settings, and no sign of a project.

@@ -46,7 +46,7 @@ pub struct Checkout {
 
 impl Checkout {
     pub fn at(folder: &Path) -> Option<Self> {
-        let top = folder.ancestors().find(|folder| git::is_repository(folder))?;
+        let top = git::repository_around(folder)?;
         let answer = git::command(folder).args(["rev-parse", "HEAD^{commit}", "--git-path", "shallow"]).output().ok();
         let answer = answer.filter(|answer| answer.status.success())?.stdout;
         let (head, shallow) = answer.split_at(answer.iter().position(|&byte| byte == b'\n')?);

@@ -12,7 +12,6 @@ use crate::{DefRef, memo};
 /// Definitions with one name, scope and signature. The lists are by file.
 #[derive(Default)]
 pub struct Peers {
-    pub all: Vec<DefRef>,
     pub declarations: Vec<DefRef>,
     pub definitions: Vec<DefRef>,
     /// For each of them, all that are one symbol with it.
@@ -45,13 +44,13 @@ pub fn of(index: &Index, def: DefRef, is_file_alone: bool) -> Arc<Peers> {
         let mut by_key = FxHashMap::<_, Peers>::default();
         for other in namesakes {
             let peers = by_key.entry(key(index, other, has_c_function)).or_default();
-            peers.all.push(other);
             if is_declaration(index, other) { peers.declarations.push(other) } else { peers.definitions.push(other) }
         }
         Sets { has_c_function, by_key: by_key.into_iter().map(|(key, peers)| (key, Arc::new(peers))).collect() }
     };
     let memo_key = if is_file_alone { format!("{} {name}", def.file.0) } else { name.to_owned() };
-    let is_large = |sets: &Sets| sets.by_key.values().map(|peers| peers.all.len()).sum::<usize>() > memo::MANY / 4;
+    let count = |peers: &Arc<Peers>| peers.declarations.len() + peers.definitions.len();
+    let is_large = |sets: &Sets| sets.by_key.values().map(count).sum::<usize>() > memo::MANY / 4;
     let sets = memo::keep(index, memo_key, work, is_large);
     sets.by_key.get(&key(index, def, sets.has_c_function)).cloned().unwrap_or_default()
 }

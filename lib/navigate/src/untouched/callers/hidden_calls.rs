@@ -34,7 +34,7 @@ impl Callers<'_, '_> {
         for file in index.files_with(Field::Used, name) {
             let facts = index.facts(file);
             for used in facts.body.refs.iter().filter(|used| used.role == Role::Call && facts.name(used.name) == name) {
-                let may_mean_it = match call::receiver(r, file, call::named(r, file, used)) {
+                let may_mean_it = match call::receiver(r, file, self.navigator.callee(file, used.expr).0) {
                     Some(receiver) => r.lineage(&receiver).iter().any(is_owner),
                     None => file == def.file || def.get(index).parent.is_none(),
                 };

@@ -53,7 +53,7 @@ impl<'a> InCode<'_, 'a> {
 
     pub fn judge(&self) -> Finding {
         let r = self.resolver();
-        let named = call::named(r, self.file, self.used);
+        let (named, _) = self.navigator.callee(self.file, self.used.expr);
         let is_key = self.used.role != Role::Call;
         let left = match (r.expr(self.file, named), self.navigator.meaning_or_whole(self.file, named)) {
             (Expr::Local(..), _) if !self.is_imported_local() => None,
@@ -102,7 +102,8 @@ impl<'a> InCode<'_, 'a> {
             return Some(Confidence::Likely);
         }
         // Of a value with several types, one still has the name.
-        let receiver = call::receiver(r, self.file, call::named(r, self.file, self.used)).unwrap_or_default();
+        let (named, _) = self.navigator.callee(self.file, self.used.expr);
+        let receiver = call::receiver(r, self.file, named).unwrap_or_default();
         let name = index.facts(self.file).name(self.used.name);
         let lost_it = |one: &Value<'a>| {
             self.is_owner(one) && r.member(r.rules(self.file), one, name, Space::Any).hits().is_empty()
