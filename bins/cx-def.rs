@@ -4,7 +4,7 @@ use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::DefArgs;
 use cx_navigate::{callees, definitions, supertypes, types, with_context};
-use cx_record::Notes;
+use cx_note::Notes;
 use cx_store::{Workspace, with_current_index};
 
 #[global_allocator]

@@ -3,9 +3,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::DiffArgs;
-use cx_context::diff::{Comparison, Parser, changes, check};
-use cx_record::{Choice, Notes, count_of};
-use cx_store::{Selection, Workspace, with_current_index};
+use cx_diff::{Comparison, Parser, changes, check};
+use cx_note::{Culprit, Flag, Notes, Removed};
+use cx_record::Choice;
+use cx_store::{Workspace, with_current_index};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -38,12 +39,12 @@ fn list_changes(args: &DiffArgs, workspace: &Workspace, comparison: &Comparison)
         let count = records.len();
         let mut culprits = args.filters.apply_by_path(&workspace.current, &mut records)?;
         if records.extract_if(.., |record| !kinds.keeps_word(record.change_kind())).count() > 0 {
-            culprits.insert("--change");
+            culprits.insert(Culprit::Flag(Flag::Change));
         }
         if count == 0 {
             notes.remark("nothing has changed; `cx-diff HEAD~1..HEAD` gives the last commit");
         } else if records.is_empty() {
-            notes.remark(Selection::blame(&culprits, &count_of(count, "change")));
+            notes.blame(culprits, Removed::Changes(count));
         }
         notes.limit(&mut records, args.filters.limit.unwrap_or(0));
         Ok((records, notes))
@@ -56,7 +57,7 @@ fn list_left(args: &DiffArgs, workspace: &Workspace, comparison: &Comparison) ->
     let count = left.len();
     let culprits = args.filters.apply_by_path(&workspace.current, &mut left)?;
     if left.is_empty() && count > 0 {
-        notes.remark(Selection::blame(&culprits, &count_of(count, "result")));
+        notes.blame(culprits, Removed::Results(count));
     }
     notes.limit(&mut left, args.filters.limit.unwrap_or(0));
     match args.output.print(&left, &notes) {

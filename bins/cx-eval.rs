@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use cx_cli::args::EvalArgs;
 use cx_cli::{Exit, write_stdout};
-use cx_context::eval::{chart, replay, verdict};
-use cx_record::{Notes, tell};
+use cx_eval::{chart, replay, verdict};
+use cx_note::Notes;
+use cx_record::tell;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -20,7 +21,7 @@ fn eval(args: EvalArgs) -> Result<Exit> {
     let folder = std::env::current_dir().context("the current folder is gone or unreadable; change to another")?;
     let mut notes = Notes::default();
     let scores = replay(&folder, args.commits, &budgets, show_progress, &mut notes)?;
-    notes.remarks.iter().for_each(|remark| tell("cx-eval", remark));
+    notes.remarks.iter().for_each(|remark| tell("cx-eval", &remark.to_string()));
     if scores.is_empty() {
         return Ok(Exit::NothingFound);
     }

@@ -4,9 +4,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use cx_cli::Exit;
 use cx_cli::args::{GatherArgs, TaskName};
-use cx_context::gather::ask::Asking;
-use cx_context::gather::{self, Task, TaskKind};
-use cx_record::{Notes, Record};
+use cx_gather::ask::Asking;
+use cx_gather::{self as gather, Task, TaskKind};
+use cx_note::Notes;
+use cx_record::Record;
 use cx_store::{Workspace, with_current_index};
 
 #[global_allocator]

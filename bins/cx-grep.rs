@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use cx_cli::args::GrepArgs;
 use cx_cli::{Exit, Listing, Operands};
 use cx_navigate::with_context;
-use cx_record::Notes;
+use cx_note::Notes;
 use cx_search::grep::{self, Case, Pattern, PatternOptions};
 use cx_store::{Reach, Workspace, with_current_index};
 

@@ -3,8 +3,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::args::IfaceArgs;
 use cx_cli::{Exit, Operands};
-use cx_context::{interface, map};
-use cx_record::{Confidence, Notes, Record};
+use cx_map as map;
+use cx_note::Notes;
+use cx_outline as interface;
+use cx_record::{Confidence, Record};
 use cx_store::{Workspace, with_current_index};
 
 #[global_allocator]

@@ -5,7 +5,8 @@ use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::{ForQuery, IndexArgs};
 use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, ann, deep};
-use cx_record::{Notes, count_of, tell};
+use cx_note::Notes;
+use cx_record::{count_of, tell};
 use cx_store::{Workspace, with_current_index, with_whole_index};
 
 #[global_allocator]
@@ -29,7 +30,7 @@ fn index(args: IndexArgs) -> Result<Exit> {
     }
     if args.skipped {
         let skipped = with_current_index(&Workspace::find()?, |index| cx_indexer::skipped(index))?;
-        let remarks = vec![format!("{} left out", count_of(skipped.len(), "path"))];
+        let remarks = vec![format!("{} left out", count_of(skipped.len(), "path")).into()];
         return args.output.print(&skipped, &Notes { remarks, ..Notes::default() }).map(|_| Exit::Found);
     }
     if args.list {

@@ -4,9 +4,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use cx_cli::args::{PackArgs, ViewName};
 use cx_cli::{Exit, Operands, confined};
-use cx_context::pack::{self, Options, Order, Request, Seen, View};
+use cx_note::Notes;
+use cx_pack::{self as pack, Options, Order, Request, Seen, View};
 use cx_record::path::to_text;
-use cx_record::{Notes, Paint, count_of, printable, tell};
+use cx_record::{Paint, count_of, printable, tell};
 use cx_store::{Reach, Workspace, with_current_index};
 
 #[global_allocator]
@@ -58,7 +59,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
         let options = Options { tokens, view };
         Ok(((!request.wants.is_empty()).then(|| pack::pack(index, &request, options, &seen)).transpose()?, notes))
     })?;
-    notes.remarks.iter().chain(&notes.cuts).for_each(|note| tell("cx-pack", note));
+    notes.iter().for_each(|note| tell("cx-pack", &note.to_string()));
     let Some(pack) = pack else { return Ok(Exit::NothingFound) };
 
     if let Some(notice) = cx_store::misread::notice(pack.parts.iter().map(|part| (&*part.path, part.text.clone()))) {

@@ -1,10 +1,12 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use cx_check::untouched;
 use cx_cli::args::RefsArgs;
 use cx_cli::{Exit, Listing};
-use cx_navigate::{ReferenceOptions, Target, callers, chain, implementations, references, untouched, with_context};
-use cx_record::{Notes, Role};
+use cx_navigate::{ReferenceOptions, Target, callers, chain, implementations, references, with_context};
+use cx_note::Notes;
+use cx_record::Role;
 use cx_store::{Workspace, with_current_index};
 
 #[global_allocator]
@@ -42,7 +44,9 @@ fn refs(args: RefsArgs) -> Result<Exit> {
                 selection.apply(index, &mut related, &mut notes);
                 related
             }
-            None => references(index, &targets, options, &selection, &mut notes),
+            None => {
+                references(index, &targets, cx_check::uses_of_removed(index, &targets), options, &selection, &mut notes)
+            }
         };
         let roles = results.iter().map(|found| (found.file, found.record.role.unwrap_or(Role::Text)));
         let listing =

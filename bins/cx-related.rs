@@ -3,10 +3,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::args::RelatedArgs;
 use cx_cli::{Exit, Operands};
-use cx_context::pattern;
-use cx_context::related::{self, Reach};
+use cx_note::Notes;
+use cx_pattern as pattern;
+use cx_record::Choice;
 use cx_record::path::{folder_of, locate};
-use cx_record::{Choice, Notes};
+use cx_related::{self as related, Reach};
 use cx_store::{History, Workspace, with_current_index};
 
 #[global_allocator]

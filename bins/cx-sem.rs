@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use cx_cli::args::{SearchMode, SemArgs};
 use cx_cli::{Exit, Operands};
 use cx_navigate::Target;
-use cx_record::Notes;
+use cx_note::Notes;
 use cx_record::path::to_text;
 use cx_search::sem::{self, Mode, Options};
 use cx_store::{Reach, Workspace, with_current_index};

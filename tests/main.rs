@@ -1,21 +1,25 @@
 //! The tools as users run them. One binary, so that it is linked once.
 
 mod agents;
+mod architecture;
 mod check;
 mod config;
 mod cycles;
 mod deep;
 mod denied;
 mod diff;
+mod docs;
 mod encodings;
 mod eval;
 mod faults;
 mod gather;
 mod generated;
+mod golden;
 mod grep;
 mod iface;
 mod index;
 mod inputs;
+mod languages;
 mod limits;
 mod logs;
 mod map;

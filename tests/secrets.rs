@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use cx_facts::secrets::{self, Masked};
+use cx_secrets::{self as secrets, Masked};
 use fastrand::Rng;
 
 use crate::repo::{Repo, fixtures};

@@ -2,7 +2,7 @@
 #![no_main]
 
 use cx_navigate::{Target, definitions};
-use cx_record::Notes;
+use cx_note::Notes;
 use cx_store::{Index, Manifest, Selection, Workspace};
 
 libfuzzer_sys::fuzz_target!(|operand: &str| {

@@ -1,0 +1,38 @@
+//! Closed sets of words, such as the names of languages, as enums.
+
+/// One of a closed set of words.
+pub trait Word: Copy + PartialEq + 'static {
+    const ALL: &'static [Self];
+
+    fn as_str(self) -> &'static str;
+
+    fn parse(text: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|word| word.as_str() == text)
+    }
+}
+
+/// Declares an enum of words. The crate that uses this must depend on `serde`.
+///
+/// The index stores a word by its position, so reordering a stored set changes the index format.
+#[macro_export]
+macro_rules! words {
+    ($(#[$attribute:meta])* $set:ident { $($(#[$about:meta])* $variant:ident = $text:literal),* $(,)? }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $set { $($(#[$about])* #[serde(rename = $text)] $variant),* }
+
+        impl $crate::Word for $set {
+            const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $text),* }
+            }
+        }
+
+        impl std::fmt::Display for $set {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.pad($crate::Word::as_str(*self))
+            }
+        }
+    };
+}

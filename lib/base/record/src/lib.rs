@@ -1,0 +1,30 @@
+//! The record that cx tools pipe to each other, and every way to read and write it.
+//!
+//! Internal to cx: the API may change in any release. The format is in `docs/records.md`.
+
+mod change;
+mod filter;
+mod keys;
+mod lines;
+mod lists;
+mod logs;
+mod paint;
+pub mod path;
+mod plain;
+mod read;
+mod record;
+mod remarks;
+mod text;
+mod vocabulary;
+mod write;
+
+pub use change::Change;
+pub use cx_language::{Word, words};
+pub use filter::{Choice, Filter, PathFilter};
+pub use paint::Paint;
+pub use read::{FAILURE_MARK, Form, Incoming, Reader};
+pub use record::Record;
+pub use remarks::COUNT as COUNT_REMARK;
+pub use text::{clip, count_of, printable, shell_word, tell};
+pub use vocabulary::{Area, ChangeKind, Confidence, Kind, Purpose, Relation, Role};
+pub use write::{Format, Row, Writer};

@@ -1,0 +1,49 @@
+//! Terms under which the index files a source file, so that a resolver finds it without a scan.
+
+use cx_record::Kind;
+
+use crate::{NameId, Outline};
+use cx_text::words;
+
+/// Files whose area depends on who uses them.
+pub const DOUBTFUL_AREA: &str = "area:doubtful";
+
+/// Files with bytes that do not fit their encoding.
+pub const MISREAD: &str = "text:misread";
+
+/// Files that define `name` directly in `owner`, which is empty for the top level.
+pub fn member(owner: &str, name: &str) -> String {
+    format!("{owner}.{name}")
+}
+
+/// Files that declare the package `name`, and build files that describe it.
+pub fn package(name: &str) -> String {
+    format!("package:{name}")
+}
+
+/// Files with an `impl` block for a type called `name`.
+pub fn implements_for(name: &str) -> String {
+    format!("impl:{name}")
+}
+
+/// Files that spell out the acronym `letters` as `words`.
+pub fn acronym(letters: &str, words: &str) -> String {
+    format!("acronym:{letters}={words}")
+}
+
+/// The key for a name of three to five plain words.
+pub fn acronym_of(name: &str) -> Option<String> {
+    let parts: Vec<_> = words::identifiers(name).flat_map(words::parts).collect();
+    let is_plain = |part: &String| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let initials = || String::from_iter(parts.iter().map(|part| &part[..1]));
+    ((3..=5).contains(&parts.len()) && parts.iter().all(is_plain)).then(|| acronym(&initials(), &parts.join(" ")))
+}
+
+/// Every key that an outline gives rise to.
+pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
+    let defs = outline.defs().filter_map(|(id, def)| match def.kind {
+        Kind::Impl => Some(implements_for(outline.name(def.name))),
+        _ => def.is_symbol().then(|| member(outline.owner_name(id), outline.name(def.name))),
+    });
+    defs.chain((outline.package != NameId::NONE).then(|| package(outline.name(outline.package))))
+}

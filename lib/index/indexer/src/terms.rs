@@ -1,0 +1,166 @@
+//! Files one source file under all its terms, and gives its chunks their vectors.
+
+use cx_embed::{Piece, Table, Tally};
+use cx_facts::{Body, Expr, Facts, Flags, Outline, keys};
+use cx_record::path::{name_of, stem_of};
+use cx_store::{Chunk, Field, SegmentBuilder, TermId};
+use cx_text::{Source, words};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What an identifier contributes, worked out once for each segment.
+struct Identifier {
+    terms: Box<[TermId]>,
+    pieces: Box<[Piece]>,
+}
+
+/// Holds ids of one [`SegmentBuilder`], so each segment needs its own.
+pub struct Analyser<'a> {
+    table: Option<&'a Table>,
+    identifiers: FxHashMap<Box<str>, Identifier>,
+    pieces_by_word: FxHashMap<String, Vec<Piece>>,
+    trigram_ids: FxHashMap<u32, TermId>,
+    /// One bit for each trigram, set while the current file has it.
+    seen_trigrams: Vec<u64>,
+    tally: Tally,
+}
+
+impl<'a> Analyser<'a> {
+    pub fn new(table: Option<&'a Table>) -> Self {
+        let (identifiers, pieces_by_word, trigram_ids, tally) = Default::default();
+        Self { table, identifiers, pieces_by_word, trigram_ids, seen_trigrams: vec![0; 1 << 18], tally }
+    }
+
+    /// Adds the terms of the builder's next file, counts them in `chunks`, and gives the vectors.
+    pub fn add(
+        &mut self,
+        builder: &mut SegmentBuilder,
+        path: &str,
+        source: &Source,
+        facts: Option<&(Outline, Body)>,
+        chunks: &mut [Chunk],
+    ) -> Option<Vec<u8>> {
+        let (file, first_chunk) = (builder.next_file(), builder.next_chunk());
+        self.add_trigrams(builder, source.text());
+        for term in words::identifiers(path).flat_map(words::terms) {
+            builder.field(Field::Path).add_term(term, file);
+        }
+        let phrases = path.split('/').map(stem_of);
+        phrases.filter_map(keys::acronym_of).for_each(|key| builder.field(Field::Key).add_term(key, file));
+        if let Some((outline, body)) = facts {
+            add_names(builder, Facts { outline, body });
+            add_defined_words(builder, outline, chunks);
+        }
+        let imports = facts.map(|(outline, _)| outline.import_statements()).unwrap_or_default();
+        let mut vectors = Vec::new();
+        for (doc, chunk) in (first_chunk..).zip(chunks) {
+            for spelling in searched_words(source, *chunk, &imports) {
+                let inverter = builder.field(Field::Words);
+                let identifier = match self.identifiers.get(spelling) {
+                    Some(known) => known,
+                    None => {
+                        let terms =
+                            words::terms(spelling).iter().map(|term| inverter.intern(term.as_bytes())).collect();
+                        let pieces = self.pieces(spelling).into();
+                        self.identifiers.entry(spelling.into()).or_insert(Identifier { terms, pieces })
+                    }
+                };
+                identifier.terms.iter().for_each(|&term| inverter.add(term, doc, 1));
+                chunk.terms += identifier.terms.len() as u32;
+                self.tally.add(&identifier.pieces);
+            }
+            vectors.extend(self.table.map(|table| self.tally.take_vector(table)).unwrap_or_default());
+        }
+        self.table.map(|_| vectors)
+    }
+
+    /// The vectors that [`Self::add`] would give.
+    pub fn vectors(&mut self, source: &Source, outline: &Outline, chunks: impl Iterator<Item = Chunk>) -> Vec<u8> {
+        let Some(table) = self.table else { return Vec::new() };
+        let imports = outline.import_statements();
+        let vector = |chunk: Chunk| {
+            for spelling in searched_words(source, chunk, &imports) {
+                let pieces = self.pieces(spelling);
+                self.tally.add(&pieces);
+            }
+            self.tally.take_vector(table)
+        };
+        chunks.flat_map(vector).collect()
+    }
+
+    fn pieces(&mut self, identifier: &str) -> Vec<Piece> {
+        let Some(table) = self.table else { return Vec::new() };
+        let mut pieces = Vec::new();
+        for word in words::parts(identifier).into_iter().filter(|word| words::is_meaningful(word)) {
+            pieces.extend_from_slice(self.pieces_by_word.entry(word).or_insert_with_key(|word| table.pieces(word)));
+        }
+        pieces
+    }
+
+    fn add_trigrams(&mut self, builder: &mut SegmentBuilder, text: &str) {
+        let mut distinct = Vec::new();
+        for line in text.split('\n').filter(|line| line.len() >= 3) {
+            let mut bytes = line.bytes().map(|byte| u32::from(byte.to_ascii_lowercase()));
+            let mut trigram = bytes.by_ref().take(2).fold(0, |start, byte| start << 8 | byte);
+            for byte in bytes {
+                trigram = (trigram << 8 | byte) & 0xff_ffff;
+                let (word, bit) = (&mut self.seen_trigrams[trigram as usize / 64], 1 << (trigram % 64));
+                if *word & bit == 0 {
+                    *word |= bit;
+                    distinct.push(trigram);
+                }
+            }
+        }
+        let file = builder.next_file();
+        let inverter = builder.field(Field::Trigram);
+        for trigram in distinct {
+            self.seen_trigrams[trigram as usize / 64] = 0;
+            let term = *self.trigram_ids.entry(trigram).or_insert_with(|| inverter.intern(&trigram.to_be_bytes()[1..]));
+            inverter.add(term, file, 1);
+        }
+    }
+}
+
+/// A chunk's words outside import statements, which say what other files are about.
+fn searched_words<'s>(source: &'s Source, chunk: Chunk, imports: &[(u32, u32)]) -> impl Iterator<Item = &'s str> {
+    let inside = imports.iter().filter(|(start, end)| *start < chunk.end && *end > chunk.start);
+    let (mut stretches, mut from) = (Vec::new(), chunk.start);
+    for &(start, end) in inside.chain([&(chunk.end, chunk.end)]) {
+        stretches.push(source.slice(from, start));
+        from = from.max(end);
+    }
+    stretches.into_iter().flat_map(words::identifiers)
+}
+
+fn add_names(builder: &mut SegmentBuilder, facts: Facts<'_>) {
+    let (file, outline) = (builder.next_file(), facts.outline);
+    for def in outline.defs.iter().filter(|def| def.is_symbol()) {
+        builder.field(Field::Defined).add_term(outline.name(def.name), file);
+    }
+    let types =
+        outline.defs.iter().filter(|def| def.kind.is_type()).filter_map(|def| keys::acronym_of(outline.name(def.name)));
+    keys::of(outline).chain(types).for_each(|key| builder.field(Field::Key).add_term(key, file));
+
+    let expr = |index: usize| outline.exprs.get(index).or_else(|| facts.body.exprs.get(index - outline.exprs.len()));
+    let refs = facts.body.refs.iter().filter(|used| !matches!(expr(used.expr.index()), Some(Expr::Local(..))));
+    let used = FxHashSet::from_iter(refs.map(|used| used.name)).into_iter().map(|name| facts.name(name));
+    // The importers of a default export have only its module's name in common.
+    let modules = outline.exprs.iter().filter_map(|expr| match expr {
+        Expr::Module(spelling) => Some(stem_of(name_of(outline.name(*spelling)))),
+        Expr::Member { name, .. } => Some(outline.name(*name)).filter(|name| *name == "default"),
+        _ => None,
+    });
+    used.chain(modules).for_each(|name| builder.field(Field::Used).add_term(name, file));
+}
+
+fn add_defined_words(builder: &mut SegmentBuilder, outline: &Outline, chunks: &[Chunk]) {
+    let defs = outline.defs.iter().filter(|def| def.is_symbol() && !def.flags.has(Flags::LOCAL | Flags::IMPLIED));
+    let mut names: Vec<_> = defs.map(|def| (def.at, outline.name(def.name))).collect();
+    names.sort_unstable();
+    let first_chunk = builder.next_chunk();
+    for (at, name) in names {
+        let nth = chunks.partition_point(|chunk| chunk.end <= at);
+        for term in words::terms(name).into_iter().filter(|_| nth < chunks.len()) {
+            builder.field(Field::Names).add_term(term, first_chunk + nth as u32);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Applies the user's filters to results.
+
+use std::collections::BTreeSet;
+
+use cx_note::{Culprit, Flag, Notes, Removed};
+use cx_record::{Area, Choice, Filter, Kind, Record, Role};
+
+use crate::{FileId, FileSet, Index};
+
+/// A record, with the file that it is in.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub file: FileId,
+    pub record: Record,
+}
+
+/// What a query's output may hold.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Each must keep a file, and has a name for messages: the path operands, `--scope`, the piped records.
+    pub scopes: Vec<(Culprit, Choice<FileSet>)>,
+    pub filter: Filter,
+}
+
+impl Selection {
+    /// The filter that removes everything in `file`, if any does.
+    pub fn file_rejection(&self, index: &Index, file: FileId) -> Option<Culprit> {
+        let filter = &self.filter;
+        if let Some((name, _)) = self.scopes.iter().find(|(_, scope)| !scope.keeps(|set| set.contains(file))) {
+            Some(*name)
+        } else if !filter.lang.keeps_word(Some(index.info(file).lang)) {
+            Some(Culprit::Flag(Flag::Lang))
+        } else if !filter.glob.is_empty() && !filter.glob.keeps(index.shown_path(file).trim_start_matches("../")) {
+            Some(Culprit::Flag(Flag::Glob))
+        } else {
+            None
+        }
+    }
+
+    /// The filter that removes a result in a file that is kept. A test inside a source file has an area of its own.
+    pub fn row_rejection(&self, area: Option<Area>, role: Option<Role>, kind: Option<Kind>) -> Option<Culprit> {
+        let filter = &self.filter;
+        let verdicts = [
+            (Culprit::Flag(Flag::Area), filter.area.keeps_word(area)),
+            (Culprit::Flag(Flag::Role), filter.role.keeps_word(role)),
+            (Culprit::Flag(Flag::Kind), filter.kind.keeps_word(kind)),
+        ];
+        verdicts.into_iter().find(|(_, is_kept)| !is_kept).map(|(name, _)| name)
+    }
+
+    pub fn rejection(&self, index: &Index, Found { file, record }: &Found) -> Option<Culprit> {
+        self.file_rejection(index, *file).or_else(|| self.row_rejection(record.area, record.role, record.kind))
+    }
+
+    pub fn apply(&self, index: &Index, results: &mut Vec<Found>, notes: &mut Notes) {
+        let (before, mut culprits) = (results.len(), BTreeSet::new());
+        results.retain(|found| self.rejection(index, found).map(|name| culprits.insert(name)).is_none());
+        if results.is_empty() && before > 0 {
+            notes.blame(culprits, Removed::Results(before));
+        }
+    }
+}

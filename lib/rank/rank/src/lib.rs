@@ -1,0 +1,1 @@
+//! Ranking features and their weights.

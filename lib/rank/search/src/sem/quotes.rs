@@ -1,0 +1,104 @@
+//! Finds the string literals that a query quotes, as when it holds an error message with its values filled in.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use cx_record::Role;
+use cx_store::{FileId, Index};
+use cx_text::words;
+use regex::Regex;
+
+const RUN_WORDS: usize = 4;
+const MAX_RUNS: usize = 200;
+/// Fewer fixed letters may be in a message by chance, and this many hardly are.
+const MIN_FIXED: usize = 10;
+const SURE_FIXED: usize = 18;
+const MAX_LITERAL_BYTES: u32 = 200;
+
+/// An escape, or a place for a value, in the common styles of formatting.
+static HOLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(
+        r#"^[a-zA-Z@$]{0,2}["'`]|[$#]?\{[^}]*\}?|\\\([^)]*\)|\\+.|%(\(\w+\))?[-+#0-9.*\[\]]*[lhz]*[a-zA-Z@]|\$\w+"#,
+    )
+    .ok()
+});
+
+pub struct Quotes<'a> {
+    /// Every few words in a row.
+    runs: Option<AhoCorasick>,
+    /// The query, if it is marked like a message. A short literal is looked for in it whole.
+    message: Option<&'a str>,
+}
+
+impl<'a> Quotes<'a> {
+    pub fn of(text: &'a str) -> Option<Self> {
+        let mut runs: Vec<String> = Vec::new();
+        for line in text.lines() {
+            let words: Vec<_> = line.split_whitespace().take(MAX_RUNS).collect();
+            let run = |run: &[&str]| run.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
+            runs.extend(words.windows(RUN_WORDS).map(run).filter(|run| run.len() >= 4 * RUN_WORDS));
+        }
+        runs.truncate(MAX_RUNS);
+        let runs = AhoCorasick::new(&runs).ok().filter(|_| !runs.is_empty());
+        let message = Some(text).filter(|text| text.contains(": ") || text.contains(['"', '=']));
+        (runs.is_some() || message.is_some()).then_some(Self { runs, message })
+    }
+
+    /// How surely the file is quoted, from 0 to 1, and where.
+    pub fn in_file(&self, index: &Index, file: FileId) -> Option<(f32, u32)> {
+        self.by_runs(index, file).into_iter().chain(self.by_literal(index, file)).max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn by_runs(&self, index: &Index, file: FileId) -> Option<(f32, u32)> {
+        let (patterns, text) = (self.runs.as_ref()?, index.source(file).text());
+        let mut found: Vec<_> = patterns.find_overlapping_iter(text).take(MAX_RUNS).collect();
+        found.retain(|run| index.facts(file).span_at(run.start() as u32).is_some_and(|span| span.role == Role::String));
+        let one_message = found.chunk_by(|a, b| b.start() < a.end() + 80).rev().max_by_key(|runs| runs.len())?;
+        // One run of a longer query may be chance.
+        let (runs, share) = (one_message.len() as i32, one_message.len() as f32 / patterns.patterns_len() as f32);
+        Some(((1.0 - 0.5f32.powi(runs - 1)).max(share * share).min(1.0), one_message[0].start() as u32))
+    }
+
+    fn by_literal(&self, index: &Index, file: FileId) -> Option<(f32, u32)> {
+        let (message, source) = (self.message?, index.source(file));
+        let literals = index.body(file).spans.iter().filter(|span| span.role == Role::String);
+        let quoted = literals.filter(|span| (MIN_FIXED as u32..MAX_LITERAL_BYTES).contains(&span.length));
+        let quoted = quoted.map(|span| (fixed_letters(source.slice(span.at, span.at + span.length), message), span.at));
+        let (letters, at) = quoted.rev().max_by_key(|(letters, _)| *letters).filter(|(it, _)| *it >= MIN_FIXED)?;
+        let sure = message.chars().filter(|c| c.is_alphabetic()).count().min(SURE_FIXED);
+        Some((0.9 * (letters as f32 / sure as f32).min(1.0), at))
+    }
+}
+
+/// How many letters the literal has outside its holes, if `message` has all that text in order. One word is no message.
+fn fixed_letters(literal: &str, message: &str) -> usize {
+    let (Some(holes), true) = (HOLE.as_ref(), literal.contains(' ')) else { return 0 };
+    let (mut rest, mut letters, mut count) = (message, 0, 0);
+    for piece in holes.split(literal).map(|piece| piece.trim_matches(|c: char| !c.is_alphanumeric())) {
+        let Some((_, after)) = rest.split_once(piece) else { return 0 };
+        letters += piece.chars().filter(|c| c.is_alphabetic()).count();
+        (rest, count) = (after, count + words::identifiers(piece).count());
+    }
+    if count > 1 { letters } else { 0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_literal_is_quoted_whatever_its_values() {
+        let message = "Error: bad port 80 for host web, retry=5";
+        for (literal, letters) in [
+            (r#""bad port %d for host %-8s""#, 14),
+            (r#"f"bad port {port!r} for host {host}\n""#, 14),
+            ("`bad port ${a.port} for host`", 14),
+            (r#""bad port \(port) for host $host""#, 14),
+            (r#""for host %s, bad port""#, 0),
+            (r#""bad port %d for user""#, 0),
+            (r#""Error: %v""#, 0),
+        ] {
+            assert_eq!(fixed_letters(literal, message), letters, "{literal}");
+        }
+    }
+}

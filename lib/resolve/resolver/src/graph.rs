@@ -1,0 +1,96 @@
+//! What each of many files depends on, at a cost that suits a whole workspace.
+//!
+//! Only imports and plain or module-qualified names are resolved, so no type has to be inferred.
+
+use cx_facts::{Expr, ExprId, NameId, Space};
+use cx_language::Lang;
+use cx_record::path::folder_of;
+use cx_store::{FileId, Index};
+use rayon::prelude::*;
+
+use crate::resolver::{Meaning, Module, Resolver, Value};
+use crate::{DefRef, rules};
+
+/// In more code than this, the names in bodies count only where imports do not tell what a file uses.
+const MAX_BYTES_READ_WHOLE: u64 = 16 << 20;
+/// Files that share a resolver. Fixed, so that answers do not depend on the number of cores.
+const BATCH: usize = 512;
+
+/// What one file uses of others. Both lists are sorted.
+#[derive(Clone, Debug, Default)]
+pub struct FileUses {
+    /// An imported folder is stood for by its first file.
+    pub files: Vec<FileId>,
+    pub defs: Vec<DefRef>,
+}
+
+/// For each of `files` in turn, what it uses.
+pub fn file_uses(index: &Index, files: &[FileId]) -> Vec<FileUses> {
+    let is_small = files.iter().map(|&file| u64::from(index.info(file).bytes)).sum::<u64>() <= MAX_BYTES_READ_WHOLE;
+    let of_batch = |batch: &[FileId]| {
+        let resolver = Resolver::new(index);
+        Vec::from_iter(batch.iter().map(|&file| uses(&resolver, file, is_small)))
+    };
+    files.par_chunks(BATCH).flat_map_iter(of_batch).collect()
+}
+
+fn sees_without_imports(lang: Lang) -> bool {
+    matches!(lang, Lang::Java | Lang::Kotlin | Lang::Scala | Lang::CSharp | Lang::Swift | Lang::Ruby | Lang::Php)
+}
+
+fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {
+    let (index, outline) = (r.index, r.outline(file));
+    let reads_body = is_small || sees_without_imports(index.info(file).lang);
+    let count = outline.exprs.len() + if reads_body { index.body(file).exprs.len() } else { 0 };
+    let is_wanted = |space: Space| space == Space::Type || is_small && space != Space::Key;
+    // A global that some file declares, or a macro of the language, makes no dependency on that file.
+    let is_ambient = |name: NameId, space: Space| {
+        let lang = index.info(file).lang;
+        (rules::are_compatible(lang, Lang::TypeScript) || lang == Lang::Rust && space == Space::Macro)
+            && !outline.imports.iter().any(|import| import.alias == name)
+    };
+    let is_module = |id: ExprId| match r.expr(file, id) {
+        Expr::Name { .. } | Expr::Module(_) => match r.meaning(file, id) {
+            Meaning::Defs(hits) => r.def(hits[0].def).kind == cx_record::Kind::Module,
+            other => matches!(other, Meaning::Value(Value::Module(_))),
+        },
+        _ => false,
+    };
+    let names = (0..count as u32).map(ExprId).filter(|&id| match r.expr(file, id) {
+        Expr::Name { name, space, .. } => is_wanted(*space) && !is_ambient(*name, *space),
+        Expr::Member { of, space, .. } => is_wanted(*space) && is_module(*of),
+        _ => false,
+    });
+    let mut found = FileUses::default();
+    for (id, is_import) in outline.imports.iter().map(|import| (import.value, true)).chain(names.map(|id| (id, false)))
+    {
+        match r.meaning(file, id) {
+            Meaning::Defs(hits) => found.defs.push(hits[0].def),
+            other if is_import => found.files.extend(other.modules().filter_map(|module| file_of(index, file, module))),
+            _ => {}
+        }
+    }
+    found.defs.retain(|def| def.file != file);
+    found.defs.sort_unstable();
+    found.defs.dedup();
+    found.files.extend(found.defs.iter().map(|def| def.file));
+    found.files.retain(|&other| other != file);
+    found.files.sort_unstable();
+    found.files.dedup();
+    found
+}
+
+fn file_of(index: &Index, user: FileId, module: &Module) -> Option<FileId> {
+    match module {
+        Module::File(file) => Some(*file),
+        Module::Inline(def) => Some(def.file),
+        Module::Folder(root, folder) => index.files_below(*root, folder).map(FileId).find(|&file| {
+            let info = index.info(file);
+            rules::are_compatible(info.lang, index.info(user).lang)
+                && info.area != cx_record::Area::Test
+                && folder_of(index.path(file)) == &**folder
+        }),
+        // The names that are used of it tell which of its files are meant.
+        Module::Named(_) => None,
+    }
+}

@@ -1,0 +1,185 @@
+//! Which files a file depends on, and which depend on it, by what their names resolve to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use cx_facts::{Flags, Ref};
+use cx_record::path::{name_of, stem_of};
+use cx_record::{Area, Kind, Role};
+use cx_store::{Field, FileId, Index};
+use cx_text::twins;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::resolution::{Navigator, Resolution};
+use crate::resolver::{Module, Value};
+use crate::{DefRef, rules};
+
+/// Files that share a resolver. The number is fixed, so that the number of cores cannot change an answer.
+const FILES_PER_TASK: usize = 24;
+/// A name that has meant something else this often in a file is given up on there.
+const MAX_MISSES: u32 = 6;
+/// Tables of data and generated code repeat themselves long before this.
+const MAX_USES_RESOLVED: usize = 4000;
+
+/// One file's use of a name that another defines.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    /// Where it is first used.
+    pub at: u32,
+    /// `None` where the file is imported as a whole.
+    pub def: Option<DefRef>,
+}
+
+/// The other file of a dependency, with each definition that is used, once.
+pub type Links = BTreeMap<FileId, Vec<Usage>>;
+
+/// The files whose definitions `file` uses, or which it imports.
+pub fn imports(index: &Index, file: FileId) -> Links {
+    let navigator = Navigator::new(index);
+    let (mut links, mut seen) = (Links::new(), FxHashSet::default());
+    let distinct = index.body(file).refs.iter().filter(|used| seen.insert(used.expr)).take(MAX_USES_RESOLVED);
+    let uses = distinct.filter_map(|used| navigator.usage(file, used));
+    for (other, usage) in uses.chain(navigator.whole_imports(file)).filter(|(other, _)| *other != file) {
+        add(links.entry(other).or_default(), usage);
+    }
+    links
+}
+
+/// The files that use the definitions of `file` or import it, and how many candidates beyond the `max_files`
+/// likeliest were not examined.
+pub fn importers(index: &Index, file: FileId, max_files: usize) -> (Links, usize) {
+    let (outline, path, lang) = (index.outline(file), index.path(file), index.info(file).lang);
+    if !index.info(file).parsed {
+        return (Links::new(), 0);
+    }
+    let visible = outline.defs().filter(|(id, def)| def.is_symbol() && !outline.inherits(*id, Flags::LOCAL));
+    let mut names: BTreeMap<_, _> = [stem_of(path), name_of(path), twins::topic(path)].map(|name| (name, None)).into();
+    for (id, def) in visible {
+        // Namesakes may differ in who can see them.
+        let known = names.entry(outline.name(def.name)).and_modify(|known| *known = None);
+        known.or_insert(Some(DefRef { file, id }));
+    }
+    let mut promise = FxHashMap::<FileId, f32>::default();
+    for (name, def) in &names {
+        let users = index.files_with(Field::Used, name);
+        let is_member = def.is_some_and(|def| !outline.owner_name(def.id).is_empty());
+        let share = if is_member { 0.3 } else { 1.0 } / (users.len() as f32).sqrt();
+        for user in users.into_iter().filter(|&user| user != file) {
+            let theirs = index.info(user).lang;
+            if rules::are_compatible(theirs, lang) && def.is_none_or(|def| rules::of(theirs).can_see(index, user, def))
+            {
+                *promise.entry(user).or_default() += share;
+            }
+        }
+    }
+    let weigh = |(user, promise): (FileId, f32)| {
+        let nearness = 1.0 + rules::distance(index, file, user).1.0 as f32;
+        (user, promise * nearness * if index.info(user).area > Area::Test { 0.3 } else { 1.0 })
+    };
+    let mut candidates: Vec<_> = promise.into_iter().map(weigh).collect();
+    candidates.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    let unexamined = candidates.len().saturating_sub(max_files);
+    let candidates = Vec::from_iter(BTreeSet::from_iter(candidates.iter().take(max_files).map(|(user, _)| *user)));
+    let names: FxHashSet<_> = names.into_keys().collect();
+    let examine = |users: &[FileId]| {
+        let navigator = Navigator::new(index);
+        let links = users.iter().map(|&user| (user, navigator.uses_of_file(user, file, &names)));
+        Vec::from_iter(links.filter(|(_, uses)| !uses.is_empty()))
+    };
+    (candidates.par_chunks(FILES_PER_TASK).flat_map(examine).collect(), unexamined)
+}
+
+/// The definitions that are named within `ranges` of `file`, each with its use.
+pub fn used_within(index: &Index, file: FileId, ranges: &[Range<u32>]) -> Vec<(Ref, DefRef)> {
+    let navigator = Navigator::new(index);
+    let inside = index.body(file).refs.iter().filter(|used| ranges.iter().any(|range| range.contains(&used.at)));
+    inside.filter_map(|used| Some((*used, navigator.usage(file, used)?.1.def?))).collect()
+}
+
+/// Pairs of a type and what it extends or implements, of which just one is in `file`. Subtypes that name their
+/// supertype are sought among `importers`; the others for the `max_types` largest types.
+pub fn subtypings(index: &Index, file: FileId, importers: &Links, max_types: usize) -> Vec<(DefRef, DefRef)> {
+    let navigator = Navigator::new(index);
+    let resolver = &navigator.resolver;
+    let mut pairs = Vec::new();
+    if resolver.rules(file).has_implicit_interfaces() {
+        let outline = index.outline(file);
+        let types = outline.defs().filter(|(_, def)| def.kind.is_type() && def.is_symbol() && def.parent.is_none());
+        let methods = |name| outline.defs.iter().filter(|def| def.owner == name).count();
+        let mut types: Vec<_> = types.filter(|(_, def)| def.kind == Kind::Interface || methods(def.name) > 0).collect();
+        types.sort_by_cached_key(|(_, def)| std::cmp::Reverse((def.kind == Kind::Interface, methods(def.name))));
+        for def in types.into_iter().take(max_types).map(|(id, _)| DefRef { file, id }) {
+            if def.get(index).kind == Kind::Interface {
+                let below = resolver.descendants(def).into_iter().map(|(subtype, _)| (subtype, def));
+                pairs.extend(below.filter(|(subtype, _)| subtype.get(index).kind != Kind::Interface));
+            } else {
+                let above = resolver.ancestors_of(def).into_iter().map(|(supertype, _)| (def, supertype));
+                pairs.extend(above.filter(|(_, supertype)| supertype.get(index).kind == Kind::Interface));
+            }
+        }
+    } else {
+        for &holder in std::iter::once(&file).chain(importers.keys()) {
+            for (id, def) in index.outline(holder).defs().filter(|(_, def)| def.kind != Kind::TypeParameter) {
+                for written in def.supers.iter().map(|written| resolver.value(holder, *written)) {
+                    for value in written.alternatives().iter() {
+                        if let Value::Object(supertype, _) = value {
+                            pairs.push((DefRef { file: holder, id }, *supertype));
+                        }
+                    }
+                }
+            }
+        }
+    }
+    pairs.retain(|(subtype, supertype)| (subtype.file == file) != (supertype.file == file));
+    pairs
+}
+
+fn add(uses: &mut Vec<Usage>, usage: Usage) {
+    if uses.iter().all(|known| known.def != usage.def) {
+        uses.push(usage);
+    }
+}
+
+impl Navigator<'_> {
+    fn usage(&self, file: FileId, used: &Ref) -> Option<(FileId, Usage)> {
+        match self.answer(file, used).resolution? {
+            Resolution::Defs(defs, _) => Some((defs[0].file, Usage { at: used.at, def: Some(defs[0]) })),
+            Resolution::Module(Module::File(other)) if used.role == Role::Import => {
+                Some((other, Usage { at: used.at, def: None }))
+            }
+            _ => None,
+        }
+    }
+
+    fn whole_imports(&self, file: FileId) -> impl Iterator<Item = (FileId, Usage)> {
+        self.resolver.outline(file).imports.iter().filter_map(move |import| {
+            let meaning = self.resolver.meaning(file, import.value);
+            let Module::File(other) = meaning.modules().next()? else { return None };
+            Some((*other, Usage { at: import.start, def: None }))
+        })
+    }
+
+    fn uses_of_file(&self, user: FileId, file: FileId, names: &FxHashSet<&str>) -> Vec<Usage> {
+        let facts = self.resolver.index.facts(user);
+        // By name, and by whether in an import, which says less than a use in the code.
+        let mut misses = FxHashMap::<_, u32>::default();
+        let (mut uses, mut imported, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for used in facts.body.refs.iter().filter(|used| names.contains(facts.name(used.name))) {
+            let is_import = used.role == Role::Import;
+            let misses = misses.entry((used.name, is_import)).or_default();
+            if *misses < MAX_MISSES && seen.insert((used.expr, is_import)) {
+                match self.usage(user, used).filter(|(other, _)| *other == file) {
+                    Some((_, usage)) => {
+                        add(if is_import { &mut imported } else { &mut uses }, usage);
+                        *misses = MAX_MISSES;
+                    }
+                    None => *misses += 1,
+                }
+            }
+        }
+        imported.extend(self.whole_imports(user).filter(|(other, _)| *other == file).map(|(_, usage)| usage));
+        imported.into_iter().for_each(|usage| add(&mut uses, usage));
+        uses
+    }
+}

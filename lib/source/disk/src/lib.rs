@@ -1,0 +1,1 @@
+//! Careful reading and writing of files.

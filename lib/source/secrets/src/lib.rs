@@ -1,0 +1,142 @@
+//! Masks secrets in a file's text. Each is replaced by as many `*` as it has bytes, so that no offset moves.
+//!
+//! The index is built from the masked text, so a change here needs a new `FEATURE_VERSION` in `cx-store`.
+//! `docs/secrets.md` describes the rules.
+
+mod assignments;
+mod blocks;
+mod commands;
+mod dialect;
+mod expressions;
+mod key_files;
+mod kubernetes;
+mod literals;
+mod names;
+mod pairs;
+mod quoting;
+mod randomness;
+mod references;
+mod shapes;
+mod slices;
+mod tables;
+mod urls;
+mod values;
+mod word_list;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use aho_corasick::AhoCorasick;
+use cx_language::Lang;
+
+use dialect::Dialect;
+pub use key_files::is_key_file;
+use slices::range_of;
+
+/// The index files every file that has a mask under this key.
+pub const MASKED_KEY: &str = "secrets:masked";
+
+static IS_LIFTED: AtomicBool = AtomicBool::new(false);
+static HAS_MASKED: AtomicBool = AtomicBool::new(false);
+
+/// From now on [`mask`] changes nothing in this process.
+pub fn lift() {
+    IS_LIFTED.store(true, Ordering::Relaxed);
+}
+
+pub fn is_lifted() -> bool {
+    IS_LIFTED.load(Ordering::Relaxed)
+}
+
+pub fn has_masked() -> bool {
+    HAS_MASKED.load(Ordering::Relaxed)
+}
+
+/// Whether `output` seems to hold a mask that this process has made.
+pub fn shows_mask(output: &[u8]) -> bool {
+    has_masked() && memchr::memmem::find(output, b"***").is_some()
+}
+
+/// The text as it may be searched and shown.
+pub fn mask(path: &str, text: String) -> String {
+    if is_lifted() {
+        return text;
+    }
+    let masked = Masked::new(path, text);
+    HAS_MASKED.fetch_or(!masked.secrets.is_empty(), Ordering::Relaxed);
+    masked.text
+}
+
+/// A text with its secrets masked, whether or not masking is lifted.
+pub struct Masked {
+    pub text: String,
+    /// In order, and apart from each other.
+    pub secrets: Vec<Range<usize>>,
+}
+
+impl Masked {
+    pub fn new(path: &str, text: String) -> Self {
+        let secrets = find(path, &text);
+        Self { text: overwrite(text, &secrets, b'*'), secrets }
+    }
+
+    /// The text for a grammar. Stars are no valid value where data has none of its quotes, so a number stands there.
+    pub fn to_parse(&self, lang: Lang) -> Cow<'_, str> {
+        if self.secrets.is_empty() || !matches!(lang, Lang::Yaml | Lang::Json | Lang::Toml) {
+            return Cow::Borrowed(&self.text);
+        }
+        let is_bare = |secret: &&Range<usize>| self.text[..secret.start].ends_with([' ', '\t', ':', '=', '[', ',']);
+        let bare: Vec<_> = self.secrets.iter().filter(is_bare).cloned().collect();
+        Cow::Owned(overwrite(self.text.clone(), &bare, b'1'))
+    }
+}
+
+fn overwrite(text: String, ranges: &[Range<usize>], filler: u8) -> String {
+    if ranges.is_empty() {
+        return text;
+    }
+    let mut bytes = text.into_bytes();
+    for range in ranges {
+        bytes[range.clone()].fill(filler);
+    }
+    // The ranges end between characters, so nothing is lost here.
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn find(path: &str, text: &str) -> Vec<Range<usize>> {
+    let dialect = Dialect::of(path, text);
+    let mut found = Vec::new();
+    shapes::find(text, &mut found);
+    if dialect != Dialect::Lock {
+        assignments::find(text, dialect, &mut found);
+        key_files::find(path, text, &mut found);
+        tables::find_in_file(path, text, &mut found);
+    }
+    found.extend(repetitions(text, &found));
+    let mut ranges: Vec<_> = found.into_iter().map(|secret| range_of(secret, text)).collect();
+    ranges.sort_by_key(|range| range.start);
+    let mut merged: Vec<Range<usize>> = Vec::new();
+    for range in ranges {
+        match merged.last_mut() {
+            Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+            _ => merged.push(range),
+        }
+    }
+    // Line ends and indentation stay.
+    let lines = merged.into_iter().flat_map(|range| text[range].split(['\n', '\r'])).map(str::trim);
+    lines.filter(|line| !line.is_empty()).map(|line| range_of(line, text)).collect()
+}
+
+/// A random value is the same secret wherever else the file has it.
+fn repetitions<'a>(text: &'a str, secrets: &[&'a str]) -> Vec<&'a str> {
+    let is_telling = |secret: &&str| secret.len() <= 200 && randomness::is_random(secret);
+    // The searcher takes quadratic time to build from many copies of one pattern.
+    let telling: BTreeSet<_> = secrets.iter().copied().filter(is_telling).collect();
+    if telling.is_empty() {
+        return Vec::new();
+    }
+    let searcher = AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(telling);
+    searcher.iter().flat_map(|searcher| searcher.find_iter(text)).map(|found| &text[found.range()]).collect()
+}

@@ -1,0 +1,10 @@
+//! The text of one file: how its bytes are decoded, its lines and words, and its language and area.
+
+pub mod classify;
+mod decode;
+mod source;
+pub mod twins;
+pub mod words;
+
+pub use decode::{Decoded, Encoding, decode};
+pub use source::Source;

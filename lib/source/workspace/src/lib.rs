@@ -1,0 +1,1 @@
+//! Roots, settings and where an index lives.
