@@ -1,17 +1,17 @@
-//! The table of languages.
+//! All that cx knows of single languages, apart from their grammars and their rules for names.
+//!
+//! `table/` has one row for each language, and [`Spec`] describes its columns. [`conventions`] has the words and marks
+//! that cx tries in files of any language. No other generic module may name a language.
+//!
+//! Internal to cx: the API may change in any release.
 
+mod choices;
+pub mod conventions;
+mod spec;
+mod table;
 mod word;
 
-pub use word::Word;
-
-words! {
-    /// A file's language, whether or not cx parses it.
-    #[derive(bincode::Encode, bincode::Decode)]
-    Lang {
-        Go = "go", Rust = "rust", Python = "python", Java = "java", TypeScript = "typescript",
-        JavaScript = "javascript", C = "c", Cpp = "cpp", CSharp = "csharp", Kotlin = "kotlin", Ruby = "ruby",
-        Php = "php", Swift = "swift", Scala = "scala", Shell = "shell", Vue = "vue", Svelte = "svelte",
-        Proto = "proto", Sql = "sql", Markdown = "markdown", Yaml = "yaml", Toml = "toml", Json = "json",
-        Xml = "xml", Html = "html", Css = "css", Text = "text",
-    }
-}
+pub use choices::*;
+pub use spec::*;
+pub use table::Lang;
+pub use word::{Word, WordList, Words};

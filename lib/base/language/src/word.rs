@@ -1,4 +1,21 @@
-//! Closed sets of words, such as the names of languages, as enums.
+//! Lists of words, and closed sets of words as enums.
+
+/// A list of words or marks in the table.
+pub type Words = &'static [&'static str];
+
+/// A long list, written as one string with white space between its words.
+#[derive(Clone, Copy)]
+pub struct WordList(pub(crate) &'static str);
+
+impl WordList {
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split_ascii_whitespace()
+    }
+
+    pub fn contains(self, word: &str) -> bool {
+        self.iter().any(|listed| listed == word)
+    }
+}
 
 /// One of a closed set of words.
 pub trait Word: Copy + PartialEq + 'static {

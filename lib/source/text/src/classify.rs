@@ -1,91 +1,48 @@
 //! A file's language and area, from its root-relative path and its text.
 
-use cx_language::Lang;
+use cx_language::conventions::{files, markup};
+use cx_language::{Content, Lang};
 use cx_record::Area;
 use cx_record::path::{folder_of, name_of, stem_of};
 
-/// A notice that a file is generated stands in its first lines, after a licence at most.
-const HEADER_BYTES: usize = 3000;
+use crate::{companions, words};
 
+// INTERIM
+pub use may_be_test_helper as is_doubtful;
+
+/// A file's imports, and a notice that it is generated, stand in its first lines, after a licence at most.
+const HEAD_BYTES: usize = 3000;
+
+/// In lower case, without the dot.
 pub fn extension_of(path: &str) -> String {
     name_of(path).rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
 }
 
 pub fn lang_of(path: &str, text: &str) -> Lang {
-    match extension_of(path).as_str() {
-        "go" => Lang::Go,
-        "rs" => Lang::Rust,
-        "py" | "pyi" | "pyw" => Lang::Python,
-        "java" => Lang::Java,
-        // Qt's translation files share the extension.
-        "ts" if text.starts_with("<?xml") => Lang::Xml,
-        "ts" | "tsx" | "mts" | "cts" => Lang::TypeScript,
-        "js" | "jsx" | "mjs" | "cjs" => Lang::JavaScript,
-        "h" if has_cpp(text) => Lang::Cpp,
-        "c" | "h" => Lang::C,
-        "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "inl" | "ipp" | "tcc" => Lang::Cpp,
-        "cs" => Lang::CSharp,
-        "kt" | "kts" => Lang::Kotlin,
-        "rb" | "rake" | "gemspec" => Lang::Ruby,
-        "php" => Lang::Php,
-        "swift" => Lang::Swift,
-        "scala" | "sc" => Lang::Scala,
-        "sh" | "bash" | "zsh" => Lang::Shell,
-        "vue" => Lang::Vue,
-        "svelte" => Lang::Svelte,
-        "proto" => Lang::Proto,
-        "sql" => Lang::Sql,
-        "md" | "markdown" | "mdx" => Lang::Markdown,
-        "yaml" | "yml" => Lang::Yaml,
-        "toml" => Lang::Toml,
-        "json" | "jsonc" | "json5" => Lang::Json,
-        "xml" | "xsd" | "svg" => Lang::Xml,
-        "html" | "htm" => Lang::Html,
-        "css" | "scss" | "less" => Lang::Css,
-        _ => interpreter_of(text).unwrap_or(Lang::Text),
-    }
+    let extension = extension_of(path);
+    Lang::find(|spec| spec.files.shared_extension.is_some_and(|(shared, claims)| shared == extension && claims(text)))
+        .or_else(|| Lang::find(|spec| spec.files.extensions.contains(&extension.as_str())))
+        .or_else(|| lang_of_interpreter(text))
+        .unwrap_or(Lang::UNKNOWN)
 }
 
-/// Whether a header has a line that only C++ allows.
-fn has_cpp(text: &str) -> bool {
-    text.lines().map(str::trim).any(|line| {
-        let opens = |keyword: &str| {
-            line.strip_prefix(keyword)
-                .is_some_and(|rest| line.ends_with(['{', ';']) || rest.chars().all(|c| c.is_alphanumeric() || c == '_'))
-        };
-        let includes_cpp =
-            line.strip_prefix("#include <").is_some_and(|rest| rest.ends_with('>') && !rest.contains('.'));
-        ["namespace ", "class ", "enum class ", "using "].into_iter().any(opens)
-            || ["template <", "template<"].iter().any(|start| line.starts_with(start))
-            || matches!(line, "public:" | "protected:" | "private:")
-            || line.starts_with("struct ") && (line.contains(" : ") && line.ends_with('{'))
-            || includes_cpp
-    })
-}
-
-fn interpreter_of(text: &str) -> Option<Lang> {
+fn lang_of_interpreter(text: &str) -> Option<Lang> {
     let command = text.strip_prefix("#!")?.lines().next()?;
-    command.split([' ', '/']).find_map(|word| match word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "python" => Some(Lang::Python),
-        "node" => Some(Lang::JavaScript),
-        "ruby" => Some(Lang::Ruby),
-        "sh" | "bash" | "zsh" | "dash" => Some(Lang::Shell),
-        _ => None,
+    command.split([' ', '/']).find_map(|word| {
+        let program = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        Lang::find(|spec| spec.files.interpreters.contains(&program))
     })
 }
 
 pub fn area_of(path: &str, lang: Lang, text: &str) -> Area {
-    let folders = folder_of(path).to_ascii_lowercase();
-    let in_folder = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
-    // Below `src/main`, folders are the parts of a JVM package's name.
-    let is_jvm_source = format!("/{folders}/").contains("/src/main/");
-    if in_folder(&["vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "node_modules"])
-        && !is_jvm_source
-    {
+    let folders = format!("/{}/", folder_of(path).to_ascii_lowercase());
+    let is_in = |test: fn(&str) -> bool| folders.split('/').any(test);
+    let is_in_package = folders.match_indices(files::PACKAGE_ROOT).any(|(at, _)| folders[..at].ends_with('/'));
+    if is_in(|folder| files::VENDOR_FOLDERS.contains(&folder)) && !is_in_package {
         Area::Vendored
-    } else if is_generated(path, lang, text) || in_folder(&["__generated__"]) {
+    } else if is_generated(path, lang, text) || is_in(|folder| folder == "__generated__") {
         Area::Generated
-    } else if is_test_file(path, lang, text) || folders.split('/').any(is_test_folder) && !is_jvm_source {
+    } else if is_test_file(path, lang, text) || is_in(is_test_folder) && !is_in_package {
         Area::Test
     } else if is_doc(path, lang) {
         Area::Doc
@@ -97,90 +54,82 @@ pub fn area_of(path: &str, lang: Lang, text: &str) -> Area {
 }
 
 pub fn is_test_word(word: &str) -> bool {
-    matches!(
-        word,
-        "fake" | "fakes" | "mock" | "mocks" | "stub" | "stubs" | "dummy" | "fixture" | "fixtures" | "harness"
-    ) || word.starts_with("test") && !word.starts_with("testi")
-        || word == "testing"
+    const HELPERS: [&str; 10] =
+        ["fake", "fakes", "mock", "mocks", "stub", "stubs", "dummy", "fixture", "fixtures", "harness"];
+    HELPERS.contains(&word) || word.starts_with("test") && !word.starts_with("testi") || word == "testing"
 }
 
 /// Whether the path only suggests a test's helper, which may as well be part of the product.
-pub fn is_doubtful(path: &str, area: Area) -> bool {
-    let (stem, folder) = (stem_of(path), name_of(folder_of(path)));
-    let is_suggested = crate::words::identifiers(stem).flat_map(crate::words::parts).any(|part| is_test_word(&part));
-    let is_plain_test =
-        crate::twins::subject(path) != stem || folder_of(path).to_ascii_lowercase().split('/').any(is_test_folder);
+pub fn may_be_test_helper(path: &str, area: Area) -> bool {
+    let stem = stem_of(path);
+    let by_name = words::identifiers(stem).flat_map(words::parts).any(|part| is_test_word(&part));
+    let by_folder = is_test_word(name_of(folder_of(path)));
     match area {
-        Area::Source => is_suggested || is_test_word(folder) && !path.contains("src/main/"),
+        Area::Source => by_name || by_folder && !path.contains(files::PACKAGE_ROOT),
         Area::Test => {
-            !is_plain_test && (is_suggested || is_test_word(folder)) && !matches!(stem, "test" | "tests" | "conftest")
+            let is_surely_test = companions::subject(path) != stem
+                || files::TEST_STEMS.contains(&stem)
+                || folder_of(path).to_ascii_lowercase().split('/').any(is_test_folder);
+            (by_name || by_folder) && !is_surely_test
         }
         _ => false,
     }
 }
 
 fn is_test_folder(folder: &str) -> bool {
-    const NAMES: &str = "test tests __tests__ spec testdata test-data test_data testutil testutils fixtures \
-        __fixtures__ __mocks__ mocks __snapshots__ e2e benches testfixtures";
-    NAMES.split(' ').any(|name| name == folder) || folder.ends_with(".tests") || folder.ends_with("-tests")
+    files::TEST_FOLDERS.contains(folder) || folder.ends_with(".tests") || folder.ends_with("-tests")
 }
 
 fn is_test_file(path: &str, lang: Lang, text: &str) -> bool {
+    let tests = &lang.spec().tests;
     let stem = stem_of(path);
     let lower = stem.to_ascii_lowercase();
-    let by_language = match lang {
-        Lang::Go => {
-            let head = &text[..text.floor_char_boundary(HEADER_BYTES)];
-            let package = name_of(folder_of(path));
-            let imports_testing = head.contains("\t\"testing\"") || head.contains("import \"testing\"");
-            imports_testing || ["testing", "fake", "mock"].contains(&package) || lower.starts_with("mock_")
-        }
-        Lang::Java | Lang::Kotlin | Lang::Scala | Lang::CSharp | Lang::Swift | Lang::Php => {
-            !path.contains("src/main/") && (stem.ends_with("Test") || stem.ends_with("Tests"))
-        }
-        Lang::Python => lower.starts_with("test_") || ["conftest", "tests"].contains(&lower.as_str()),
-        Lang::Rust => ["tests", "test"].contains(&lower.as_str()),
-        Lang::Ruby => lower.ends_with("_spec"),
-        _ => false,
-    };
-    let endings = ["_test", "_tests", "_unittest", "_benchmark", "_mock", ".test", ".spec", ".test-d", ".bench"];
-    by_language || endings.iter().any(|ending| lower.ends_with(ending))
+    files::TEST_ENDINGS.iter().chain(tests.stem_endings).any(|ending| lower.ends_with(ending))
+        || tests.stem_starts.iter().any(|start| lower.starts_with(start))
+        || tests.stems.contains(&lower.as_str())
+        || tests.class_endings.iter().any(|ending| stem.ends_with(ending)) && !path.contains(files::PACKAGE_ROOT)
+        || tests.folders.contains(&name_of(folder_of(path)))
+        || tests.imports.iter().any(|import| head_of(text).contains(import))
+}
+
+fn head_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(HEAD_BYTES)]
 }
 
 fn is_generated(path: &str, lang: Lang, text: &str) -> bool {
-    const LOCK_FILES: [&str; 5] =
-        ["go.sum", "go.work.sum", "package-lock.json", "pnpm-lock.yaml", "npm-shrinkwrap.json"];
-    const BUILD_WRAPPERS: [&str; 4] = ["gradlew", "gradlew.bat", "mvnw", "mvnw.cmd"];
-    const ENDINGS: [&str; 10] =
-        [".lock", ".min.js", ".min.css", ".js.map", ".css.map", ".ts.map", ".pb.go", "_pb2.py", ".pb.cc", ".pb.h"];
     let name = name_of(path).to_ascii_lowercase();
-    let is_minified = matches!(lang, Lang::JavaScript | Lang::Css | Lang::Json)
+    let is_minified = lang.spec().files.may_be_minified
         && text.len() > 2000 + 300 * memchr::memchr_iter(b'\n', text.as_bytes()).count();
-    LOCK_FILES.contains(&name.as_str())
-        || BUILD_WRAPPERS.contains(&name.as_str())
-        || ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || name.starts_with("zz_generated")
+    files::CHECKSUM_FILES.contains(&name.as_str())
+        || files::GENERATED_NAMES.contains(&name)
+        || files::GENERATED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || name.starts_with(files::GENERATED_START)
         || is_minified
         || has_generator_notice(text)
 }
 
 /// Looks only at the comments that open a file: a generator's own source quotes the notice further down.
 fn has_generator_notice(text: &str) -> bool {
-    let head = text[..text.floor_char_boundary(HEADER_BYTES)].to_ascii_lowercase();
-    let mut comments = String::new();
-    let mut in_block = false;
-    for line in head.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        let opens = line.starts_with("/*") || line.starts_with("<!--");
-        if !(in_block || opens || ["//", "#", "--", ";", "package ", "<?"].iter().any(|mark| line.starts_with(mark))) {
-            break;
-        }
-        in_block = (in_block || opens) && !line.contains("*/") && !line.contains("-->");
-        comments.push_str(line);
-        comments.push(' ');
-    }
+    let comments = opening_comments(&head_of(text).to_ascii_lowercase());
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| comments.contains(phrase));
     says(&["@generated", "<auto-generated", "code generated by", "file is generated by", "file was generated by"])
         || says(&["generated"]) && says(&["do not edit", "don't edit", "do not modify"])
+}
+
+/// The comments before the first line of code, joined by spaces.
+fn opening_comments(text: &str) -> String {
+    let mut comments = String::new();
+    let mut in_block = false;
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        in_block |= line.starts_with("/*") || line.starts_with("<!--");
+        if !in_block && !markup::PREAMBLE_STARTS.iter().any(|mark| line.starts_with(mark)) {
+            break;
+        }
+        in_block &= !line.contains("*/") && !line.contains("-->");
+        comments.push_str(line);
+        comments.push(' ');
+    }
+    comments
 }
 
 pub fn is_changelog(path: &str) -> bool {
@@ -191,26 +140,22 @@ pub fn is_changelog(path: &str) -> bool {
 
 fn is_doc(path: &str, lang: Lang) -> bool {
     const NAMES: [&str; 8] = ["readme", "license", "licence", "copying", "notice", "changelog", "changes", "authors"];
-    let (name, extension) = (name_of(path).to_ascii_lowercase(), extension_of(path));
-    let is_build_file = name.starts_with("requirements") || name == "cmakelists.txt";
-    lang == Lang::Markdown
-        || ["rst", "txt", "adoc", "rdoc", "org", "tex", "pod", "po", "pot"].contains(&extension.as_str())
-            && !is_build_file
-        || lang == Lang::Text && NAMES.iter().any(|start| name.starts_with(start))
-        || matches!(lang, Lang::Text | Lang::Html | Lang::Xml)
-            && folder_of(path).split('/').any(|folder| ["doc", "docs", "man"].contains(&folder))
+    let name = name_of(path).to_ascii_lowercase();
+    let is_among_docs = folder_of(path).split('/').any(|folder| ["doc", "docs", "man"].contains(&folder));
+    lang.spec().content == Content::Prose
+        || files::DOC_EXTENSIONS.contains(&extension_of(path).as_str()) && !files::is_build_text(&name)
+        || !lang.is_known() && NAMES.iter().any(|start| name.starts_with(start))
+        || lang.spec().files.may_be_docs && is_among_docs
 }
 
-pub fn is_config(path: &str, lang: Lang) -> bool {
-    const EXTENSIONS: &str = "ini cfg conf config properties env tfstate mod work mk bazel bzl gradle cmake txt csv tsv \
-        csproj sln tfvars";
-    const NAMES: &str = "makefile dockerfile build workspace owners owners_aliases codeowners gemfile procfile";
-    let (extension, stem) = (extension_of(path), stem_of(path).to_ascii_lowercase());
-    matches!(lang, Lang::Yaml | Lang::Toml | Lang::Json | Lang::Xml)
-        || lang == Lang::Text
-            && (stem.starts_with('.')
-                || EXTENSIONS.split(' ').any(|known| known == extension)
-                || NAMES.split(' ').any(|known| known == stem))
+fn is_config(path: &str, lang: Lang) -> bool {
+    if lang.is_known() {
+        return lang.spec().content == Content::Settings;
+    }
+    let stem = stem_of(path).to_ascii_lowercase();
+    stem.starts_with('.')
+        || files::CONFIG_STEMS.contains(&stem)
+        || files::CONFIG_EXTENSIONS.contains(&extension_of(path))
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Turns a file's bytes into the UTF-8 text that all offsets refer to.
 
+use cx_language::conventions::files::is_notebook;
+
 /// How bytes without a byte order mark are read. It is declared, never guessed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
@@ -52,7 +54,7 @@ impl Default for Encoding {
 
 /// The text of a file, or `None` if it is binary. Line numbers are those of the file on disk.
 pub fn decode(path: &str, bytes: &[u8], encoding: Encoding) -> Option<Decoded> {
-    // Spares decoding a large binary file only to find its NUL.
+    // Where a NUL byte is a NUL character, a large binary file need not be decoded to find one.
     let is_bytewise = encoding.0.is_ascii_compatible() && encoding_rs::Encoding::for_bom(bytes).is_none();
     if is_bytewise && memchr::memchr(0, bytes).is_some() {
         return None;
@@ -61,7 +63,7 @@ pub fn decode(path: &str, bytes: &[u8], encoding: Encoding) -> Option<Decoded> {
     if !is_bytewise && memchr::memchr(0, decoded.text.as_bytes()).is_some() {
         return None;
     }
-    if path.ends_with(".ipynb") {
+    if is_notebook(path) {
         decoded.text = notebook_sources(&decoded.text).unwrap_or(decoded.text);
     }
     Some(decoded)

@@ -1,10 +1,12 @@
 //! The text of one file: how its bytes are decoded, its lines and words, and its language and area.
 
 pub mod classify;
+pub mod companions;
 mod decode;
 mod source;
-pub mod twins;
 pub mod words;
 
+// INTERIM
+pub use companions as twins;
 pub use decode::{Decoded, Encoding, decode};
 pub use source::Source;

@@ -33,7 +33,8 @@ pub fn parts(identifier: &str) -> Vec<String> {
         if end < chars.len() && !starts_part(&chars, end) {
             continue;
         }
-        let part = &chars[std::mem::replace(&mut start, end)..end];
+        let part = &chars[start..end];
+        start = end;
         if is_unspaced(part[0]) && part.len() > 2 {
             parts.extend(part.windows(2).map(String::from_iter));
         } else if part[0] != '_' && part.len() <= MAX_IDENTIFIER_BYTES {
@@ -45,18 +46,20 @@ pub fn parts(identifier: &str) -> Vec<String> {
 
 /// The parts of an ASCII identifier, in their own case.
 pub fn ascii_parts(identifier: &str) -> impl Iterator<Item = &str> {
-    let (bytes, mut start) = (identifier.as_bytes(), 0);
-    let is_lower = move |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
-    let leads_word = move |at: usize| is_lower(at + 1) && (bytes[at + 1] != b's' || is_lower(at + 2));
-    let is_boundary = move |&at: &usize| {
-        at == bytes.len()
-            || bytes[at - 1] == b'_'
-            || bytes[at] == b'_'
-            || bytes[at].is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || leads_word(at))
-    };
-    let parts =
-        (1..=bytes.len()).filter(is_boundary).map(move |end| &identifier[std::mem::replace(&mut start, end)..end]);
+    let bytes = identifier.as_bytes();
+    let ends = (1..=bytes.len()).filter(move |&at| at == bytes.len() || starts_ascii_part(bytes, at));
+    let mut start = 0;
+    let parts = ends.map(move |end| &identifier[std::mem::replace(&mut start, end)..end]);
     parts.filter(|part| *part != "_" && part.len() <= MAX_IDENTIFIER_BYTES)
+}
+
+/// The same as [`starts_part`], but faster.
+#[inline]
+fn starts_ascii_part(bytes: &[u8], at: usize) -> bool {
+    let (previous, this) = (bytes[at - 1], bytes[at]);
+    let is_lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+    let leads_word = || is_lower(at + 1) && (bytes[at + 1] != b's' || is_lower(at + 2));
+    previous == b'_' || this == b'_' || this.is_ascii_uppercase() && (!previous.is_ascii_uppercase() || leads_word())
 }
 
 fn starts_part(chars: &[char], at: usize) -> bool {

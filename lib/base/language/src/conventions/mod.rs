@@ -1,0 +1,9 @@
+//! Words and marks that come from particular languages, but that cx tries in files of any language.
+//!
+//! Templates, logs and settings mix languages, and cx has no row for many of them, so these belong to no one row.
+
+pub mod files;
+pub mod frameworks;
+pub mod keywords;
+pub mod markup;
+pub mod types;
