@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use cx_secrets::{self as secrets, Masked};
+use cx_secrets::{Masked, is_key_file};
 use fastrand::Rng;
 
 use crate::repo::{Repo, fixtures};
@@ -153,7 +153,7 @@ fn leak(path: &str, template: &str, random: &mut Rng) -> Option<String> {
         }
     }
     assert!(!values.is_empty(), "{template}");
-    let masked = secrets::mask(path, text.clone());
+    let masked = mask(path, text.clone());
     assert!(masked.len() == text.len() && masked.lines().count() == text.lines().count());
     let is_hidden = values.into_iter().all(|value| masked[value].bytes().all(|byte| byte == b'*'));
     (!is_hidden).then(|| format!("== {path}\n{masked}"))
@@ -182,7 +182,7 @@ fn the_spellings_of_secrets_are_masked() {
 fn what_is_no_secret_stays() {
     let mut altered = String::new();
     for (path, text) in examples("harmless.txt") {
-        let masked = secrets::mask(&path, text.clone());
+        let masked = mask(&path, text.clone());
         for (line, _) in masked.lines().zip(text.lines()).filter(|(masked, line)| masked != line) {
             altered += &format!("{path}: {line}\n");
         }
@@ -200,7 +200,7 @@ fn only_the_value_is_masked() {
         ("a.sh", "DB_PASSWORD=otter run pg://me:walnut@db/x\r\n", "DB_PASSWORD=***** run pg://me:******@db/x\r\n"),
         ("a.py", "h = {'Authorization': 'Bearer otter4242'}", "h = {'Authorization': 'Bearer *********'}"),
     ] {
-        assert_eq!(secrets::mask(path, text.to_owned()), masked);
+        assert_eq!(mask(path, text.to_owned()), masked);
     }
 }
 
@@ -215,7 +215,7 @@ fn any_text_keeps_its_offsets_and_lines() {
             text.extend(&chars[start..random.usize(start..=chars.len())]);
             text += random.choice(["", "", "é", "\n", "\r\n", "\"", "\\", "日", "x7Kq9Zp2Wm4R"]).unwrap();
         }
-        let masked = secrets::mask(&random.choice(&spellings).unwrap().0, text.clone());
+        let masked = mask(&random.choice(&spellings).unwrap().0, text.clone());
         let is_kept = |(new, old): (u8, u8)| new == old || new == b'*' && old != b'\n' && old != b'\r';
         assert!(masked.len() == text.len() && masked.bytes().zip(text.bytes()).all(is_kept), "{text}");
     }
@@ -226,7 +226,7 @@ fn a_long_line_of_marks_hides_no_secret_after_it() {
     for (path, mark) in
         [("a.yml", "kind: Secret "), ("a.rb", "pw=%w[ "), ("a.yml", "token=xK9qZ2wVb7LmQ4tR,"), ("a.js", "token(")]
     {
-        let masked = secrets::mask(path, format!("{}\npassword = '{PASSWORD}'\n", mark.repeat(3000)));
+        let masked = mask(path, format!("{}\npassword = '{PASSWORD}'\n", mark.repeat(3000)));
         assert!(masked.ends_with("\npassword = '**************'\n"), "{mark}");
     }
 }
@@ -240,7 +240,7 @@ fn list_the_masks_of_a_project() {
     let (mut lines, mut masked_lines) = (0, 0);
     for path in String::from_utf8_lossy(&listed).split('\0') {
         let text = fs::read_to_string(Path::new(&folder).join(path)).unwrap_or_default();
-        if secrets::is_key_file(path, &text) {
+        if is_key_file(path, &text) {
             continue;
         }
         let masked = Masked::new(path, text.clone()).text;
@@ -267,4 +267,8 @@ fn a_deleted_heading_does_not_give_its_secret_away() {
     repo.write("notes.md", "# Notes\n");
     let changes = repo.sh("cx-diff").found().stdout;
     assert!(changes.contains("deleted") && !changes.contains(&token[4..]), "{changes}");
+}
+
+fn mask(path: &str, text: String) -> String {
+    Masked::new(path, text).text
 }

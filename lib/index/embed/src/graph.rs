@@ -9,6 +9,7 @@
 //! starts    u32: where each node's links begin, and where the last one's end
 //! links     u32: the neighbours of each node
 //! beam      bincode: how many nodes a search keeps, if not the least
+//! pays      empty; it is there only if the graph was measured to beat the exact scan
 //! ```
 
 use std::cmp::Reverse;
@@ -22,9 +23,11 @@ use hnsw_rs::prelude::{Distance, Hnsw};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::table::{dot, similarity};
+use crate::model::variable;
+use crate::vector::{dot, similarity};
 
 const FILE_NAME: &str = "graph";
+const PAYS: &str = "pays";
 const CONNECTIONS: usize = 16;
 /// The bottom layer has twice as many.
 const LINKS: usize = 2 * CONNECTIONS;
@@ -59,7 +62,33 @@ pub struct Graph {
 
 /// A chunk's vector follows from its file's path and content.
 fn key(index: &Index, file: FileId) -> u64 {
-    cx_store::hash(index.path(file).as_bytes()) ^ index.info(file).hash
+    cx_disk::hash(index.path(file).as_bytes()) ^ index.info(file).hash
+}
+
+/// Has hnsw_rs link the vectors. Gives the edges of the bottom layer, and the nodes that reach the upper layers.
+fn link(vectors: &[&[u8]], progress: &(dyn Fn(u64) + Sync)) -> (Vec<(u32, u32)>, Vec<u32>) {
+    if vectors.is_empty() {
+        return Default::default();
+    }
+    let mut hnsw = Hnsw::new(CONNECTIONS, vectors.len(), LAYERS, BUILD_BEAM, Cosine);
+    hnsw.set_keeping_pruned(true);
+    // In the order of the files, each folder would form an island before the next is begun.
+    let mut order = Vec::from_iter(0..vectors.len());
+    order.sort_by_cached_key(|&node| cx_disk::hash(&node.to_le_bytes()));
+    order.par_iter().with_max_len(64).for_each(|&node| {
+        hnsw.insert((vectors[node], node));
+        progress(1);
+    });
+
+    let mut edges = Vec::new();
+    let mut entries = Vec::new();
+    for point in hnsw.get_point_indexation() {
+        let node = point.get_origin_id() as u32;
+        let layers = point.get_neighborhood_id();
+        edges.extend(layers.iter().flatten().take(LINKS).map(|neighbour| (node, neighbour.d_id as u32)));
+        entries.extend((point.get_point_id().0 >= ENTRY_LAYER).then_some(node));
+    }
+    (edges, entries)
 }
 
 /// Gives the sections `starts` and `links`. hnsw_rs leaves many nodes with no link to them, so each link is made to run
@@ -93,7 +122,9 @@ impl Graph {
 
     /// Writes the graph of the index's vectors, which have `width` bytes. `progress` is told of each chunk.
     pub fn build(index: &Index, width: usize, data_folder: &Path, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
-        let (mut numbers, mut vectors, mut files) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let mut numbers = FxHashMap::default();
+        let mut vectors = Vec::new();
+        let mut files = Vec::new();
         for file in index.files() {
             let mut node_of = |vector| {
                 *numbers.entry(vector).or_insert_with(|| {
@@ -105,23 +136,7 @@ impl Graph {
             files.push((key(index, file), nodes));
         }
         progress((files.iter().map(|(_, nodes)| nodes.len()).sum::<usize>() - vectors.len()) as u64);
-        let mut hnsw = Hnsw::new(CONNECTIONS, vectors.len().max(1), LAYERS, BUILD_BEAM, Cosine);
-        hnsw.set_keeping_pruned(true);
-        // In the order of the files, each folder would form an island before the next is begun.
-        let mut order = Vec::from_iter(0..vectors.len());
-        order.sort_by_cached_key(|&node| cx_store::hash(&node.to_le_bytes()));
-        order.par_iter().with_max_len(64).for_each(|&node| {
-            hnsw.insert((vectors[node], node));
-            progress(1);
-        });
-
-        let (mut edges, mut entries) = (Vec::new(), Vec::new());
-        for point in (!vectors.is_empty()).then(|| hnsw.get_point_indexation()).into_iter().flatten() {
-            let (node, layers) = (point.get_origin_id() as u32, point.get_neighborhood_id());
-            edges.extend(layers.iter().flatten().take(LINKS).map(|neighbour| (node, neighbour.d_id as u32)));
-            entries.extend((point.get_point_id().0 >= ENTRY_LAYER).then_some(node));
-        }
-        drop(hnsw);
+        let (edges, mut entries) = link(&vectors, progress);
         let (starts, links) = connect(vectors.len(), edges, &mut entries);
         let catalog: Catalog = (index.manifest().model.as_ref().map_or(0, |model| model.id), entries, files);
         let [starts, links] = [starts, links].map(|list| Vec::from_iter(list.into_iter().flat_map(u32::to_le_bytes)));
@@ -130,29 +145,38 @@ impl Graph {
         Container::write(&Self::path(data_folder), &sections)
     }
 
+    /// The graph that a query is to use. Its answers are approximate, so it serves only where `cx-index --ann` measured
+    /// that it pays, or where the user insists with `CX_ANN=1`.
+    pub fn for_query(index: &Index) -> Option<Self> {
+        let container = Container::open(&Self::path(&index.workspace().indexed_homes().first()?.data_folder())).ok()?;
+        let is_wanted = container.range_of(PAYS).is_ok() || variable("CX_ANN").is_some_and(|value| value == "1");
+        is_wanted.then(|| Self::read(container))?
+    }
+
     /// `None` if there is none, or it is damaged.
     pub fn open(data_folder: &Path) -> Option<Self> {
-        let container = Container::open(&Self::path(data_folder)).ok()?;
+        Self::read(Container::open(&Self::path(data_folder)).ok()?)
+    }
+
+    fn read(container: Container) -> Option<Self> {
         let (model, entries, files): Catalog = cx_store::decode(container.section("catalog").ok()?).ok()?;
-        let (vectors, links) = (container.range_of("vectors").ok()?, container.range_of("links").ok()?);
-        let starts = container.range_of("starts").ok()?;
-        let beam = container.section("beam").ok().and_then(|beam| cx_store::decode(beam).ok()).unwrap_or(LEAST_BEAM);
         Some(Self {
-            container,
             model,
             entries,
             nodes_by_file: files.into_iter().collect(),
-            vectors,
-            starts,
-            links,
-            beam,
+            vectors: container.range_of("vectors").ok()?,
+            starts: container.range_of("starts").ok()?,
+            links: container.range_of("links").ok()?,
+            beam: container.section("beam").and_then(cx_store::decode).unwrap_or(LEAST_BEAM),
+            container,
         })
     }
 
-    /// Writes a copy that has the present beam.
-    pub fn save(&self, data_folder: &Path) -> Result<()> {
+    /// Writes a copy that has the present beam, and says whether the graph `pays`.
+    pub fn save(&self, data_folder: &Path, pays: bool) -> Result<()> {
         let beam = cx_store::encode(&self.beam)?;
         let mut sections = vec![("beam", &beam[..])];
+        sections.extend(pays.then_some((PAYS, &[][..])));
         for name in ["catalog", "vectors", "starts", "links"] {
             sections.push((name, self.container.section(name)?));
         }
@@ -173,7 +197,9 @@ impl Graph {
     /// The cosines of the closest nodes. `None` if the graph turns out to be damaged.
     pub fn closest(&self, query: &[u8]) -> Option<FxHashMap<u32, f32>> {
         let vector = |node: u32| self.row(&self.vectors, node, query.len());
-        let (mut seen, mut open, mut best) = (FxHashSet::default(), BinaryHeap::new(), BinaryHeap::new());
+        let mut seen = FxHashSet::default();
+        let mut open = BinaryHeap::new();
+        let mut best = BinaryHeap::new();
         let mut reached = self.entries.clone();
         loop {
             for node in reached.drain(..).filter(|&node| seen.insert(node)) {
@@ -181,18 +207,19 @@ impl Graph {
                 if best.len() < self.beam || best.peek().is_some_and(|Reverse(worst)| found > *worst) {
                     open.push(found);
                     best.push(Reverse(found));
-                    (best.len() > self.beam).then(|| best.pop());
+                    if best.len() > self.beam {
+                        best.pop();
+                    }
                 }
             }
-            let Some((_, node)) = open.pop().filter(|next| best.peek().is_some_and(|Reverse(worst)| next >= worst))
-            else {
-                return best
-                    .into_iter()
-                    .map(|Reverse((_, node))| Some((node, similarity(query, vector(node)?))))
-                    .collect();
-            };
-            reached.extend(self.neighbours(node)?);
+            match open.pop() {
+                Some(next) if best.peek().is_some_and(|Reverse(worst)| next >= *worst) => {
+                    reached.extend(self.neighbours(next.1)?);
+                }
+                _ => break,
+            }
         }
+        best.into_iter().map(|Reverse((_, node))| Some((node, similarity(query, vector(node)?)))).collect()
     }
 
     fn neighbours(&self, node: u32) -> Option<impl Iterator<Item = u32>> {

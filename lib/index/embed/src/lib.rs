@@ -6,10 +6,6 @@
 //!
 //! Internal to cx: the API may change in any release.
 
-#[cfg(feature = "install")]
-mod distil;
-#[cfg(feature = "install")]
-mod download;
 mod graph;
 #[cfg(feature = "install")]
 mod install;
@@ -18,29 +14,19 @@ mod onnx;
 #[cfg(feature = "transformer")]
 mod runtime;
 mod table;
-#[cfg(feature = "install")]
-mod tensors;
 pub mod texts;
 #[cfg(feature = "transformer")]
 mod transformer;
-#[cfg(feature = "install")]
-mod vocabulary;
+mod vector;
 
-#[cfg(feature = "install")]
-pub use distil::distil;
-#[cfg(feature = "install")]
-pub use download::{Progress, Transfer, is_offline};
 pub use graph::Graph;
 #[cfg(feature = "install")]
-pub use install::{install_onnx, install_table};
+pub use install::{Progress, Transfer, distil, install_onnx, install_table, is_offline};
 pub use model::{DEFAULT_DEEP_MODEL, DEFAULT_MODEL, Model, model_name};
-pub use onnx::{DeepVector, Onnx};
+pub use onnx::Onnx;
 #[cfg(feature = "transformer")]
 pub use runtime::Runtime;
-pub use table::{Piece, Table, Tally, similarity};
+pub use table::{Piece, Table, Tally};
 #[cfg(feature = "transformer")]
 pub use transformer::Transformer;
-
-fn variable(name: &str) -> Option<std::ffi::OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
-}
+pub use vector::{DeepVector, similarity};

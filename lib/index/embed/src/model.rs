@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::{Onnx, Table, variable};
+use crate::onnx::Onnx;
+use crate::table::Table;
 
 /// Raised when the same model would give another table.
 const TABLE_VERSION: u32 = 1;
@@ -44,7 +45,7 @@ impl Model<'_> {
 
     fn file_stem(&self) -> String {
         if self.is_folder() {
-            format!("folder-{:016x}", cx_store::hash(self.name.as_bytes()))
+            format!("folder-{:016x}", cx_disk::hash(self.name.as_bytes()))
         } else {
             self.name.replace('/', "--")
         }
@@ -84,5 +85,10 @@ impl Table {
 /// Under `HF_HOME` if that is set, else in the user's cache.
 fn models_folder() -> Option<PathBuf> {
     let chosen = variable("HF_HOME").map(|home| PathBuf::from(home).join("cx"));
-    chosen.or_else(|| Some(cx_store::cache_folder()?.join("models")))
+    chosen.or_else(|| Some(cx_workspace::cache_folder()?.join("models")))
+}
+
+/// An environment variable, unless it is empty.
+pub fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
 }

@@ -5,12 +5,13 @@
 
 use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, Once, PoisonError};
 
 use anyhow::{Result, anyhow, bail};
-use cx_store::{Workspace, git};
+use cx_workspace::Workspace;
 use ort::environment::Environment;
 
-use crate::variable;
+use crate::model::variable;
 
 const SYSTEM_PREFIXES: [&str; 5] =
     ["/usr/local", "/usr", "/opt/homebrew", "/home/linuxbrew/.linuxbrew", "/opt/onnxruntime"];
@@ -24,18 +25,21 @@ pub struct Runtime {
 impl Runtime {
     /// The error is one line, and says how to install the library.
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        // A query may run twice, and a process can have only one environment.
-        static LOADED: std::sync::OnceLock<Result<Environment, String>> = std::sync::OnceLock::new();
-        let loaded = LOADED.get_or_init(|| find(workspace).map_err(|error| error.to_string()));
-        loaded.clone().map(|environment| Self { environment }).map_err(|message| anyhow!(message))
+        // A process can have only one environment. A failure is not kept, since the library may be installed while a
+        // server runs.
+        static LOADED: Mutex<Option<Environment>> = Mutex::new(None);
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        let environment = loaded.take().map_or_else(|| find(workspace), Ok)?;
+        Ok(Self { environment: loaded.insert(environment).clone() })
     }
 }
 
 fn find(workspace: &Workspace) -> Result<Environment> {
     // Microsoft's builds report their use over the network, from their start, unless this is set.
+    static SILENCE: Once = Once::new();
     // SAFETY: Rust's own readers of the environment take a lock. Of the C code in cx, the allocator has read it at
     // start-up, name look-ups happen only in downloads, which never run beside this, and the runtime is not loaded yet.
-    unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") };
+    SILENCE.call_once(|| unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") });
     let named = variable("ORT_DYLIB_PATH").map(PathBuf::from);
     let candidates: Box<dyn Iterator<Item = PathBuf>> = match &named {
         Some(path) if path.is_dir() => Box::new(libraries_in(path)),
@@ -84,11 +88,11 @@ fn try_library(path: &Path, untrusted: &[&Path]) -> Result<Environment> {
 /// Each root, or the whole repository that it is part of.
 fn untrusted_folders(workspace: &Workspace) -> Vec<&Path> {
     let roots = workspace.roots.iter().map(|root| root.folder.as_path());
-    roots.map(|root| git::repository_around(root).unwrap_or(root)).collect()
+    roots.map(|root| cx_git::repository_around(root).unwrap_or(root)).collect()
 }
 
 fn own_folder() -> Option<PathBuf> {
-    Some(cx_store::cache_folder()?.join("runtime"))
+    Some(cx_workspace::cache_folder()?.join("runtime"))
 }
 
 /// Where the library may be, the user's own choices first.
@@ -119,8 +123,7 @@ fn folders() -> Vec<PathBuf> {
 
 /// What `folder` holds with names that begin with `start`, last name first.
 fn entries(folder: &Path, start: &str) -> Vec<PathBuf> {
-    let all = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let wanted = all.filter(|entry| entry.file_name().to_string_lossy().starts_with(start));
+    let wanted = cx_disk::list_folder(folder).filter(|entry| entry.file_name().to_string_lossy().starts_with(start));
     let mut paths: Vec<_> = wanted.map(|entry| entry.path()).collect();
     paths.sort_by(|a, b| b.cmp(a));
     paths

@@ -12,10 +12,10 @@ use cx_facts::Strings;
 use cx_store::Container;
 use rustc_hash::FxHashMap;
 
+use crate::vector::{LENGTH, similarity};
+
 pub(crate) const PIECES: &str = "pieces";
 pub(crate) const ROWS: &str = "rows";
-/// A vector's length in its stored form. Few components of a unit vector exceed 127 / 400.
-pub(crate) const LENGTH: f32 = 400.0;
 const MAX_WORD_BYTES: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -109,8 +109,10 @@ impl Table {
         let rows = self.container.section(ROWS).unwrap_or_default();
         let mut sum = vec![0f32; self.dimensions];
         for (Piece(piece), weight) in pieces {
-            let (weight, row) = (weight * self.weights[piece as usize], &rows[piece as usize * self.dimensions..]);
-            sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += weight * f32::from(value as i8));
+            let weight = weight * self.weights[piece as usize];
+            for (sum, &value) in sum.iter_mut().zip(&rows[piece as usize * self.dimensions..]) {
+                *sum += weight * f32::from(value as i8);
+            }
         }
         let scale = LENGTH / sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
         sum.iter().map(|value| (value * scale).round() as i8 as u8).collect()
@@ -127,10 +129,11 @@ pub struct Tally {
 impl Tally {
     pub fn add(&mut self, pieces: &[Piece]) {
         for &piece in pieces {
-            *self.counts.entry(piece).or_insert_with(|| {
+            let count = self.counts.entry(piece).or_default();
+            if *count == 0 {
                 self.in_order.push(piece);
-                0
-            }) += 1;
+            }
+            *count += 1;
         }
     }
 
@@ -139,44 +142,5 @@ impl Tally {
         let vector = table.vector(self.in_order.drain(..).map(|piece| (piece, (self.counts[&piece] as f32).sqrt())));
         self.counts.clear();
         vector
-    }
-}
-
-/// The cosine of two vectors.
-pub fn similarity(one: &[u8], other: &[u8]) -> f32 {
-    dot(one, other) as f32 / (LENGTH * LENGTH)
-}
-
-/// With the widest vector instructions that the processor has. The sum is of integers, so all give the same.
-pub fn dot(one: &[u8], other: &[u8]) -> i32 {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn wide_dot(one: &[u8], other: &[u8]) -> i32 {
-            portable_dot(one, other)
-        }
-        // SAFETY: the processor was just found to have AVX2.
-        return unsafe { wide_dot(one, other) };
-    }
-    portable_dot(one, other)
-}
-
-/// The compiler turns this into the instructions that every processor of the target has, such as SSE2 or NEON.
-#[inline(always)]
-fn portable_dot(one: &[u8], other: &[u8]) -> i32 {
-    one.iter().zip(other).map(|(&a, &b)| i32::from(i16::from(a as i8) * i16::from(b as i8))).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_processor_gives_the_same_sum() {
-        let bytes: Vec<u8> = (0..600u32).map(|nth| (nth * nth % 257) as u8).chain([128; 300]).collect();
-        for (one, other) in bytes.windows(259).zip(bytes.rchunks(259).cycle()) {
-            assert_eq!(dot(one, other), portable_dot(one, other));
-        }
-        assert_eq!(dot(&[128; 256], &[128; 256]), 256 * 128 * 128);
     }
 }

@@ -20,12 +20,14 @@ const COMMENT_WORDS: usize = 32;
 const MAX_WORD_BYTES: usize = 64;
 
 pub fn key(text: &str) -> TextKey {
-    cx_store::hash(text.as_bytes())
+    cx_disk::hash(text.as_bytes())
 }
 
 /// The file's card, then the text of each of its chunks.
 pub fn of_file(index: &Index, file: FileId) -> Vec<String> {
-    let (path, text, outline) = (index.path(file), index.read_text(file), index.outline(file));
+    let path = index.path(file);
+    let text = index.read_text(file);
+    let outline = index.outline(file);
     let imports = outline.import_statements();
     let chunks = index.chunks(file).into_iter().map(|chunk| of_chunk(path, &text, chunk, &imports));
     std::iter::once(card(path, &text, outline, &imports)).chain(chunks).collect()
@@ -37,6 +39,7 @@ pub fn of_query(query: &str) -> String {
     prose.text
 }
 
+/// A summary of the file: its path, its main names and their comments.
 fn card(path: &str, text: &str, outline: &Outline, imports: &[(u32, u32)]) -> String {
     let mut prose = Prose::default();
     prose.add_words(folder_of(path), MAX_TOKENS);
@@ -72,11 +75,8 @@ fn of_chunk(path: &str, text: &str, chunk: Chunk, imports: &[(u32, u32)]) -> Str
     let mut prose = Prose::default();
     prose.add_words(stem_of(path), MAX_TOKENS);
     prose.text.push(':');
-    let inside = imports.iter().filter(|(start, end)| *start < chunk.end && *end > chunk.start);
-    let mut from = chunk.start;
-    for &(start, end) in inside.chain([&(chunk.end, chunk.end)]) {
-        prose.add_code(slice(text, from, start), MAX_TOKENS);
-        from = from.max(end);
+    for (start, end) in chunk.stretches_outside(imports) {
+        prose.add_code(slice(text, start, end), MAX_TOKENS);
     }
     prose.text
 }

@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use fastembed::{InitOptionsUserDefined, Pooling, TextEmbedding, TokenizerFiles, UserDefinedEmbeddingModel};
 
-use crate::{DeepVector, Onnx, Runtime};
+use crate::onnx::Onnx;
+use crate::runtime::Runtime;
+use crate::vector::DeepVector;
 
 pub struct Transformer(TextEmbedding);
 

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use cx_embed::{Graph, Table, similarity};
-use cx_store::{FileId, Home, Index, Workspace, with_whole_index};
+use cx_store::{FileId, Index, with_current_index};
 use cx_text::words;
+use cx_workspace::{Home, Workspace};
 use rayon::prelude::*;
 
-use crate::Progress;
+use crate::progress::Progress;
 
 /// Every other one sets the beam, and the rest measure it.
 const QUERIES: usize = 120;
@@ -34,7 +35,7 @@ struct Trial {
 pub fn build(workspace: &Workspace, home: &Home) -> Result<String> {
     // A writer's commit clears away unfinished files, so the graph is made elsewhere and then moved in.
     let scratch = tempfile::Builder::new().prefix("cx-graph-").tempdir_in(home.data_folder())?;
-    let report = with_whole_index(workspace, |index| {
+    let report = with_current_index(workspace, |index| {
         let table =
             Table::of(index).context("--ann needs vectors, and so the model; run `cx-index` with a network first")?;
         let chunks = index.files().map(|file| index.info(file).chunk_count as usize).sum();
@@ -47,7 +48,7 @@ pub fn build(workspace: &Workspace, home: &Home) -> Result<String> {
             graph.beam *= 2;
         }
         let trial = measure(index, &graph, &half(0));
-        graph.save(scratch.path())?;
+        graph.save(scratch.path(), trial.pays())?;
         Ok(format!("graph of {chunks} vectors: {}", trial.summary()))
     })?;
     std::fs::rename(Graph::path(scratch.path()), Graph::path(&home.data_folder()))?;
@@ -64,25 +65,29 @@ pub fn remove(home: &Home) -> Result<()> {
 /// The queries are the words of a file's name and of one of its definitions, for files spread over the workspace.
 fn samples(index: &Index, table: &Table) -> Vec<Sample> {
     let files = Vec::from_iter(index.files());
-    let query = |&file: &FileId| {
-        let outline = index.outline(file);
-        let name = outline.defs.get(outline.defs.len() / 2).map_or("", |def| outline.name(def.name));
-        let parts = [cx_record::path::stem_of(index.path(file)), name].into_iter().flat_map(words::identifiers);
-        table.vector(parts.flat_map(words::parts).flat_map(|word| table.pieces(&word)).map(|piece| (piece, 1.0)))
+    let sampled = files.iter().step_by(files.len().div_ceil(QUERIES).max(1));
+    sampled.map(|&file| scan(index, &files, query_of(index, table, file))).collect()
+}
+
+fn query_of(index: &Index, table: &Table, file: FileId) -> Vec<u8> {
+    let outline = index.outline(file);
+    let name = outline.defs.get(outline.defs.len() / 2).map_or("", |def| outline.name(def.name));
+    let parts = [cx_record::path::stem_of(index.path(file)), name].into_iter().flat_map(words::identifiers);
+    table.vector(parts.flat_map(words::parts).flat_map(|word| table.pieces(&word)).map(|piece| (piece, 1.0)))
+}
+
+fn scan(index: &Index, files: &[FileId], query: Vec<u8>) -> Sample {
+    let started = Instant::now();
+    let wanted = &query;
+    let cosines = |&file: &FileId| {
+        let vectors = index.vectors(file).unwrap_or_default().chunks_exact(wanted.len());
+        vectors.enumerate().map(move |(chunk, vector)| (similarity(wanted, vector), file, chunk))
     };
-    let scan = |query: Vec<u8>| {
-        let (started, vector) = (Instant::now(), &query);
-        let of_file = |&file: &FileId| {
-            let vectors = index.vectors(file).unwrap_or_default().chunks_exact(vector.len());
-            vectors.enumerate().map(move |(chunk, other)| (similarity(vector, other), file, chunk))
-        };
-        let mut all: Vec<_> = files.par_iter().flat_map_iter(of_file).collect();
-        let scan_time = started.elapsed();
-        all.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        let best = all.into_iter().take(NEAREST).filter(|best| best.0 > 0.0);
-        Sample { closest: best.map(|(_, file, chunk)| (file, chunk)).collect(), query, scan_time }
-    };
-    files.iter().step_by(files.len().div_ceil(QUERIES).max(1)).map(query).map(scan).collect()
+    let mut all: Vec<_> = files.par_iter().flat_map_iter(cosines).collect();
+    let scan_time = started.elapsed();
+    all.par_sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    let best = all.into_iter().take(NEAREST).filter(|best| best.0 > 0.0);
+    Sample { closest: best.map(|(_, file, chunk)| (file, chunk)).collect(), query, scan_time }
 }
 
 fn measure(index: &Index, graph: &Graph, samples: &[&Sample]) -> Trial {
@@ -103,10 +108,14 @@ fn measure(index: &Index, graph: &Graph, samples: &[&Sample]) -> Trial {
 }
 
 impl Trial {
+    /// Queries use the graph by default only if this holds.
+    fn pays(&self) -> bool {
+        self.recall >= LEAST_RECALL && self.search_ms < self.scan_ms
+    }
+
     fn summary(&self) -> String {
         let Self { recall, search_ms, scan_ms } = *self;
-        let pays = recall >= LEAST_RECALL && search_ms < scan_ms;
-        let advice = if pays { "" } else { "; it does not pay here, and `cx-index --no-ann` removes it" };
+        let advice = if self.pays() { "" } else { "; it does not pay here, and `cx-index --no-ann` removes it" };
         format!("recall@{NEAREST} {recall:.3}, in {search_ms:.1} ms against {scan_ms:.1} ms for the exact scan{advice}")
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use cx_store::{Segment, SegmentBuilder, SegmentEntry};
 
-use crate::intake::SEGMENT_BYTES;
+use crate::files::SEGMENT_BYTES;
 
 /// Small segments are merged once there are this many of a similar size.
 const MERGE_WIDTH: usize = 5;

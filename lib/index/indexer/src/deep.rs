@@ -9,14 +9,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use cx_embed::{DEFAULT_DEEP_MODEL, DeepVector, Model, Onnx, Runtime, Transformer, texts};
 use cx_record::{Area, count_of, tell};
-use cx_store::{
-    Catalog, DeepLock, DeepVectors, DeepWriter, FileId, Home, Index, ModelChoice, TextKey, Workspace, with_whole_index,
-};
+use cx_store::{Catalog, DeepLock, DeepVectors, DeepWriter, FileId, Index, TextKey, with_current_index};
+use cx_workspace::{Home, ModelChoice, Workspace};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::Progress;
 use crate::model::with_progress;
+use crate::progress::Progress;
 
 /// The most work that an interrupt loses.
 const SAVE_TIME: Duration = Duration::from_secs(2);
@@ -38,6 +37,7 @@ fn choose(workspace: &Workspace, home: &Home, deep: Option<String>) -> Result<()
     if choice.deep == deep { Ok(()) } else { ModelChoice { deep, ..choice }.write(home) }
 }
 
+/// Says that this process waits for the lock, and answers that it does.
 fn wait() -> bool {
     tell("cx-index", "waiting for another cx-index, which is adding deep vectors");
     true
@@ -92,7 +92,7 @@ fn complete(workspace: &Workspace, lock: DeepLock, model: Model<'_>, onnx: &Onnx
     let mut run = Run { workspace, onnx, writer: lock.writer(onnx.id()), is_wanted: &is_wanted, embedded: 0 };
     let started = Instant::now();
     // If files change meanwhile, this runs again and finds only them left to do.
-    let total = with_whole_index(workspace, |index| run.catch_up(index))?;
+    let total = with_current_index(workspace, |index| run.catch_up(index))?;
     let (embedded, seconds) = (run.embedded, started.elapsed().as_secs_f32());
     let outcome = if is_wanted() { count_of(total, "text") } else { "stopped by another cx-index".to_owned() };
     tell("cx-index", &format!("deep vectors, {outcome}: {embedded} embedded, in {seconds:.1} s"));
@@ -105,7 +105,8 @@ struct Job {
     keys: FxHashSet<TextKey>,
 }
 
-fn urgency(area: Area) -> u8 {
+/// The lowest comes first.
+fn priority(area: Area) -> u8 {
     match area {
         Area::Source => 0,
         Area::Test | Area::Doc => 1,
@@ -117,7 +118,7 @@ fn urgency(area: Area) -> u8 {
 /// `keys` are by file. Within an area all cards come first: they are few, and make every file findable.
 fn plan(index: &Index, keys: &[Vec<TextKey>], stored: &DeepVectors) -> Vec<Job> {
     let mut turns: Vec<_> = index.files().flat_map(|file| [(file, false), (file, true)]).collect();
-    turns.sort_by_key(|&(file, is_chunks)| (urgency(index.info(file).area), is_chunks, file));
+    turns.sort_by_key(|&(file, is_chunks)| (priority(index.info(file).area), is_chunks, file));
     let mut planned = FxHashSet::default();
     let job = |(file, is_chunks): (FileId, bool)| {
         let (card, chunks) = keys[file.index()].split_at(1);
@@ -143,7 +144,9 @@ impl Run<'_> {
         let jobs = plan(index, &keys, &DeepVectors::open(self.workspace, self.onnx.id()));
         let total = keys.iter().map(Vec::len).sum();
         let mut catalog = Catalog::default();
-        index.files().zip(keys).for_each(|(file, keys)| catalog.insert(index.path(file), index.info(file), keys));
+        for (file, keys) in index.files().zip(keys) {
+            catalog.insert(index.path(file), index.info(file), keys);
+        }
         self.writer.write_catalog(&catalog)?;
         let embedded = if jobs.is_empty() || !(self.is_wanted)() { Ok(()) } else { self.embed(index, &jobs) };
         self.writer.finish(&catalog)?;
@@ -174,7 +177,11 @@ impl Run<'_> {
         std::thread::scope(|scope| {
             let (results, received) = mpsc::channel();
             for results in std::iter::repeat_n(results, workers) {
-                scope.spawn(move || work(&results).map_err(|error| results.send(Err(error)).ok()).ok());
+                scope.spawn(move || {
+                    if let Err(error) = work(&results) {
+                        results.send(Err(error)).ok();
+                    }
+                });
             }
             self.store(received.into_iter(), Progress::counted("embedding", count, "texts"))
         })

@@ -5,8 +5,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cx_store::{IGNORE_FILES, git, read_regular};
+use cx_disk::read_regular;
 use cx_text::Encoding;
+use cx_workspace::IGNORE_FILES;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -21,7 +22,7 @@ pub struct Ignores {
     own: [Option<Gitignore>; 3],
     /// At the top of a repository or of the walk: `info/exclude`, then the user's own. Git's rules from above end here.
     top: Option<[Option<Gitignore>; 2]>,
-    /// Of the nearest top.
+    /// What git tracks below the nearest top.
     tracked: Arc<Tracked>,
     /// Whether this is inside a folder that is entered only for the files that git tracks.
     only_tracked: bool,
@@ -39,8 +40,8 @@ fn read(folder: &Path, file: &Path, encoding: Encoding) -> Option<Gitignore> {
     let decoded = encoding.decode(&read_regular(file, MAX_IGNORE_BYTES).ok()?).with_line_feeds();
     let is_garbled = |line: &str| !line.starts_with('#') && line.contains(char::REPLACEMENT_CHARACTER);
     if let Some(encoding) = decoded.misread_as.filter(|_| decoded.text.lines().any(is_garbled)) {
-        let (file, name, remedy) = (file.display(), encoding.name(), cx_store::misread::MARK);
-        cx_record::tell("cx-index", &format!("a pattern in {file} is not {name}, and matches nothing; {remedy}"));
+        let fault = format!("a pattern in {} is not {}, and matches nothing", file.display(), encoding.name());
+        cx_record::tell("cx-index", &format!("{fault}; {}", cx_note::ENCODING_REMEDY));
     }
     rules(folder, decoded.text.lines())
 }
@@ -62,7 +63,7 @@ impl Ignores {
             files.push(file.clone());
             read(folder, &file, encoding)
         });
-        let exclude = git::common_dir(folder).map(|common| common.join("info/exclude"));
+        let exclude = cx_git::common_dir(folder).map(|common| common.join("info/exclude"));
         let top = (exclude.is_some() || above.is_none()).then(|| {
             // The user's own file may well be a link.
             let global = ignore::gitignore::gitconfig_excludes_path().map(|file| file.canonicalize().unwrap_or(file));
@@ -75,8 +76,8 @@ impl Ignores {
         match above {
             Some(above) if top.is_none() && own.iter().all(Option::is_none) => above.clone(),
             Some(above) if top.is_none() => {
-                let (tracked, only_tracked) = (above.tracked.clone(), above.only_tracked);
-                Arc::new(Self { above: Some(above.clone()), own, top, tracked, only_tracked })
+                let tracked = above.tracked.clone();
+                Arc::new(Self { above: Some(above.clone()), own, top, tracked, only_tracked: above.only_tracked })
             }
             _ => {
                 let tracked = Arc::new(Tracked::below(folder));
@@ -87,8 +88,12 @@ impl Ignores {
 
     /// The same rules, for entering a folder of which only the tracked files count.
     pub fn for_tracked_only(self: &Arc<Self>) -> Arc<Self> {
-        let (above, tracked) = (Some(self.clone()), self.tracked.clone());
-        Arc::new(Self { above, tracked, only_tracked: true, ..Self::default() })
+        Arc::new(Self {
+            above: Some(self.clone()),
+            tracked: self.tracked.clone(),
+            only_tracked: true,
+            ..Self::default()
+        })
     }
 
     pub fn tracked(&self) -> &Tracked {

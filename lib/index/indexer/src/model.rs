@@ -7,10 +7,11 @@ use anyhow::{Context, Result};
 use cx_embed::{DEFAULT_MODEL, Model, Table, Transfer};
 use cx_record::tell;
 use cx_secrets::Masked;
-use cx_store::{ModelChoice, PartRef, Segment, SegmentBuilder, SegmentEntry, Workspace};
+use cx_store::{PartRef, Segment, SegmentBuilder, SegmentEntry};
 use cx_text::{Encoding, Source};
+use cx_workspace::{ModelChoice, Workspace};
 
-use crate::Progress;
+use crate::progress::Progress;
 use crate::terms::Analyser;
 
 /// A smaller file comes too quickly to be worth a word.
@@ -73,7 +74,7 @@ pub fn embed_segment(
     for (doc, file) in entry.live(segment) {
         let path = segment.path(doc);
         // A file that has changed since is about to be indexed again.
-        let bytes = cx_store::read_regular(&cx_record::path::locate(root, path), file.bytes.into())
+        let bytes = cx_disk::read_regular(&cx_record::path::locate(root, path), file.bytes.into())
             .ok()
             .filter(|bytes| cx_store::content_hash(bytes, encoding) == file.hash);
         let Some(decoded) = bytes.and_then(|bytes| cx_text::decode(path, &bytes, encoding)) else { continue };

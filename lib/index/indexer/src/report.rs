@@ -1,15 +1,14 @@
-//! What `--status` and `--skipped` say.
+//! What `--status`, `--skipped` and `--list` say.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use anyhow::Result;
 use cx_embed::Model;
-use cx_language::Lang;
 use cx_record::path::{self, join, locate, to_text};
 use cx_record::{Row, Word, count_of};
-use cx_store::{
-    Catalog, Damage, DeepVectors, INTERNAL_NAMES, Index, Manifest, ModelChoice, Segment, Skip, Stamps, Workspace,
-};
+use cx_store::{Catalog, Damage, DeepVectors, Index, Manifest, Segment, Skip, Stamps};
+use cx_workspace::{FORMAT_VERSION, INTERNAL_NAMES, ModelChoice, Workspace};
 use serde::Serialize;
 
 #[derive(Debug, Default, Serialize)]
@@ -17,8 +16,7 @@ pub struct Status {
     /// The workspace's folder.
     path: String,
     index: String,
-    /// `fresh`, `stale`, `damaged` or `missing`.
-    state: &'static str,
+    state: State,
     roots: Vec<String>,
     files: usize,
     lines: u64,
@@ -34,60 +32,64 @@ pub struct Status {
     format: u32,
 }
 
-impl Status {
-    pub fn exists(&self) -> bool {
-        self.state != "missing"
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Fresh,
+    Stale,
+    Damaged,
+    #[default]
+    Missing,
 }
 
 /// Describes the index as it is, without updating it.
 pub fn status(workspace: &Workspace) -> Result<Status> {
     let roots = workspace.roots.iter().map(|root| root.name.clone()).collect();
-    let mut status = Status {
-        path: to_text(&workspace.folder),
-        roots,
-        state: "missing",
-        format: cx_store::FORMAT_VERSION,
-        ..Status::default()
-    };
+    let mut status = Status { path: to_text(&workspace.folder), roots, format: FORMAT_VERSION, ..Status::default() };
     let Some(home) = workspace.indexed_homes().first().copied() else { return Ok(status) };
     status.index = to_text(home.folder());
-    let folder = home.data_folder();
-    let deep_model = ModelChoice::read(workspace).ok().and_then(|choice| choice.deep);
-    let deep = deep_model.as_deref().and_then(|name| Model { name }.onnx());
-    let deep = deep.map(|onnx| (Catalog::read(workspace), DeepVectors::open(workspace, onnx.id())));
-    status.deep_model = deep_model.unwrap_or_default();
-    let mut measure = || -> Result<&'static str> {
-        let Some(manifest) = Manifest::read(&folder)? else { return Ok("stale") };
-        status.model = manifest.model.as_ref().map(|model| model.name.clone()).unwrap_or_default();
-        status.index_bytes = manifest.parts().map(|part| part.length).sum();
+    status.deep_model = ModelChoice::read(workspace).ok().and_then(|choice| choice.deep).unwrap_or_default();
+    status.state = match status.measure(workspace, &home.data_folder()) {
+        Err(error) if error.is::<Damage>() => State::Damaged,
+        state => state?,
+    };
+    Ok(status)
+}
+
+impl Status {
+    pub fn exists(&self) -> bool {
+        self.state != State::Missing
+    }
+
+    /// Verifies every segment, and counts what the index holds.
+    fn measure(&mut self, workspace: &Workspace, folder: &Path) -> Result<State> {
+        let Some(manifest) = Manifest::read(folder)? else { return Ok(State::Stale) };
+        self.model = manifest.model.as_ref().map(|model| model.name.clone()).unwrap_or_default();
+        self.index_bytes = manifest.parts().map(|part| part.length).sum();
+        let onnx = Some(&self.deep_model).filter(|name| !name.is_empty()).and_then(|name| Model { name }.onnx());
+        let deep = onnx.map(|onnx| (Catalog::read(workspace), DeepVectors::open(workspace, onnx.id())));
         for entry in manifest.roots.iter().flat_map(|root| &root.segments) {
-            let segment = Segment::open(&folder, entry)?;
+            let segment = Segment::open(folder, entry)?;
             segment.verify()?;
             for (doc, file) in entry.live(&segment) {
-                if !status.deep_model.is_empty() {
-                    status.deep_total += file.chunk_count as usize + 1;
+                if !self.deep_model.is_empty() {
+                    self.deep_total += file.chunk_count as usize + 1;
                 }
                 if let Some((catalog, vectors)) = &deep {
                     let keys = catalog.keys(segment.path(doc), file).unwrap_or_default();
-                    status.deep_done += keys.iter().filter(|&&key| vectors.get(key).is_some()).count();
+                    self.deep_done += keys.iter().filter(|&&key| vectors.get(key).is_some()).count();
                 }
-                status.files += 1;
-                status.lines += u64::from(file.lines);
-                status.source_bytes += u64::from(file.bytes);
-                *status.languages.entry(file.lang.as_str()).or_default() += 1;
+                self.files += 1;
+                self.lines += u64::from(file.lines);
+                self.source_bytes += u64::from(file.bytes);
+                *self.languages.entry(file.lang.as_str()).or_default() += 1;
             }
         }
-        let stamps = manifest.stamps.map(|part| Stamps::read(&folder, part)).transpose()?.unwrap_or_default();
-        status.skipped =
+        let stamps = manifest.stamps.map(|part| Stamps::read(folder, part)).transpose()?.unwrap_or_default();
+        self.skipped =
             stamps.0.iter().flat_map(|root| root.entries()).filter(|(_, entry)| entry.skip.is_some()).count();
-        Ok(if manifest.fits(workspace) && stamps.are_current(workspace, None) { "fresh" } else { "stale" })
-    };
-    let state = match measure() {
-        Err(error) if error.is::<Damage>() => "damaged",
-        state => state?,
-    };
-    Ok(Status { state, ..status })
+        Ok(if manifest.fits(workspace) && stamps.are_current(workspace, None) { State::Fresh } else { State::Stale })
+    }
 }
 
 impl Row for Status {
@@ -105,10 +107,10 @@ impl Row for Status {
         languages.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         let languages: Vec<_> = languages.iter().map(|(lang, count)| format!("{lang} {count}")).collect();
         let state = match self.state {
-            "missing" => "missing; run `cx-index`",
-            "stale" => "stale; the next query updates it",
-            "damaged" => "damaged; `cx-index` repairs it",
-            fresh => fresh,
+            State::Missing => "missing; run `cx-index`",
+            State::Stale => "stale; the next query updates it",
+            State::Damaged => "damaged; `cx-index` repairs it",
+            State::Fresh => "fresh",
         };
         let (name, done, total) = (&self.deep_model, self.deep_done, self.deep_total);
         let deep = match name.as_str() {
@@ -116,32 +118,20 @@ impl Row for Status {
             _ if done == total => format!("{name}, all {}", count_of(total, "text")),
             _ => format!("{name}, {done} of {total} texts ({}%); `cx-index` does the rest", done * 100 / total),
         };
-        let rows = [
-            ("workspace", self.path.clone()),
-            ("roots", self.roots.join(", ")),
-            ("state", state.to_owned()),
-            (
-                "files",
-                format!(
-                    "{} ({}, {}); {} skipped",
-                    self.files,
-                    count_of(self.lines as usize, "line"),
-                    megabytes(self.source_bytes),
-                    self.skipped
-                ),
-            ),
-            ("languages", languages.join(", ")),
-            ("index", format!("{} ({}, format {})", self.index, megabytes(self.index_bytes), self.format)),
-            (
-                "model",
-                if self.model.is_empty() { "none; `cx-index` downloads it".to_owned() } else { self.model.clone() },
-            ),
-            ("deep", deep),
-        ];
-        rows.iter()
-            .take(if self.exists() { rows.len() } else { 3 })
-            .map(|(label, value)| format!("{label:10} {value}"))
-            .collect()
+        let size = format!("{}, {}", count_of(self.lines as usize, "line"), megabytes(self.source_bytes));
+        let model = if self.model.is_empty() { "none; `cx-index` downloads it" } else { &self.model };
+        let mut rows =
+            vec![("workspace", self.path.clone()), ("roots", self.roots.join(", ")), ("state", state.into())];
+        if self.exists() {
+            rows.extend([
+                ("files", format!("{} ({size}); {} skipped", self.files, self.skipped)),
+                ("languages", languages.join(", ")),
+                ("index", format!("{} ({}, format {})", self.index, megabytes(self.index_bytes), self.format)),
+                ("model", model.to_owned()),
+                ("deep", deep),
+            ]);
+        }
+        rows.iter().map(|(label, value)| format!("{label:10} {value}")).collect()
     }
 }
 
@@ -184,20 +174,18 @@ pub fn skipped(index: &Index) -> Result<Vec<Skipped>> {
     let mut rows = Vec::new();
     for (root, stamps) in workspace.roots.iter().zip(index.stamps()?.0) {
         let mut add = |path: &str, (reason, why)| {
-            rows.push(Skipped {
-                path: to_text(&path::relative(&workspace.current, &locate(&root.folder, path))),
-                reason,
-                why,
-            });
+            let path = to_text(&path::relative(&workspace.current, &locate(&root.folder, path)));
+            rows.push(Skipped { path, reason, why });
         };
         let mut known: BTreeSet<_> = stamps.folders.iter().map(|folder| folder.path.clone()).collect();
         for (path, entry) in stamps.entries() {
-            entry.skip.into_iter().for_each(|skip| add(&path, explain(skip)));
+            if let Some(skip) = entry.skip {
+                add(&path, explain(skip));
+            }
             known.insert(path);
         }
         for folder in &stamps.folders {
-            let names = std::fs::read_dir(locate(&root.folder, &folder.path)).into_iter().flatten().flatten();
-            let names = names
+            let names = cx_disk::list_folder(&locate(&root.folder, &folder.path))
                 .map(|entry| to_text(entry.file_name().as_ref()))
                 .filter(|name| !INTERNAL_NAMES.contains(&name.as_str()));
             for path in names.map(|name| join(&folder.path, &name)).filter(|path| !known.contains(path)) {
@@ -205,8 +193,8 @@ pub fn skipped(index: &Index) -> Result<Vec<Skipped>> {
             }
         }
     }
-    let is_unparsed = |lang: Lang, parsed: bool| cx_syntax::has_grammar(lang) && !parsed;
-    let unparsed = index.files().filter(|&file| is_unparsed(index.info(file).lang, index.info(file).parsed));
+    let unparsed =
+        index.files().filter(|&file| cx_syntax::has_grammar(index.info(file).lang) && !index.info(file).parsed);
     rows.extend(unparsed.map(|file| Skipped {
         path: index.shown_path(file),
         reason: "text_only",
@@ -238,7 +226,7 @@ impl Row for RootRow {
 
 pub fn roots(index: &Index) -> Vec<RootRow> {
     let workspace = index.workspace();
-    let row = |(nth, root): (usize, &cx_store::Root)| {
+    let row = |(nth, root): (usize, &cx_workspace::Root)| {
         let (files, path) = (index.files_below(nth, ""), to_text(&path::relative(&workspace.current, &root.folder)));
         RootRow {
             path: if path.is_empty() { ".".to_owned() } else { path },

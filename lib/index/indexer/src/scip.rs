@@ -6,11 +6,11 @@ use ::scip::types::occurrence::Typed_range;
 use ::scip::types::{Document, Occurrence, PositionEncoding, SymbolRole};
 use anyhow::{Context, Result, bail};
 use cx_record::path::to_text;
-use cx_store::{CompiledFile, FileId, Index, Site};
+use cx_store::{FileId, Index, ScipData, ScipFile, Site, Transaction};
 use cx_text::Source;
 use cx_text::words::is_identifier_char;
 use protobuf::Message;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many documents were taken, and how many were not.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +50,9 @@ impl ScipIndex {
         let folders = stated.into_iter().chain(nearby).chain(workspace.roots.iter().map(|root| root.folder.clone()));
         let in_root = |folder: PathBuf| {
             let folder = folder.canonicalize().ok()?;
-            let inner =
-                |(nth, root): (usize, &cx_store::Root)| Some((nth, to_text(folder.strip_prefix(&root.folder).ok()?)));
+            let inner = |(nth, root): (usize, &cx_workspace::Root)| {
+                Some((nth, to_text(folder.strip_prefix(&root.folder).ok()?)))
+            };
             workspace.roots.iter().enumerate().filter_map(inner).min_by_key(|(_, inner)| inner.len())
         };
         let known = |project: &(usize, String)| {
@@ -75,39 +76,51 @@ impl ScipIndex {
                 self.path.display()
             );
         }
+        let roots = &index.workspace().roots;
+        let identity =
+            |file| (roots[index.root_of(file)].name.clone(), index.path(file).to_owned(), index.info(file).hash);
+        let (identities, names): (Vec<_>, Vec<_>) =
+            accepted.into_iter().map(|(file, names)| (identity(file), names)).unzip();
+        let label = format!("{}/{}:{}", roots[project.0].name, project.1, self.content.metadata.tool_info.name);
+        let transaction = Transaction::begin(index.workspace(), || {})?;
+        ScipData::save(transaction.home(), &label, &identities, &self.link(&names))?;
+        Ok(Imported { files: names.len(), rejected: self.content.documents.len() - names.len() })
+    }
 
+    /// Joins each use in the accepted documents to its definitions.
+    fn link(&self, documents: &[Vec<Name<'_>>]) -> Vec<ScipFile> {
         // A local symbol means something else in each document.
-        let key = |nth: u32, symbol| (if str::starts_with(symbol, "local ") { nth } else { u32::MAX }, symbol);
+        let key = |nth: u32, symbol| (is_local(symbol).then_some(nth), symbol);
         let mut definitions: FxHashMap<_, Vec<Site>> = FxHashMap::default();
-        for (nth, (_, names)) in (0..).zip(&accepted) {
+        for (nth, names) in (0..).zip(documents) {
             for name in names.iter().filter(|name| name.is_definition) {
                 definitions.entry(key(nth, name.symbol)).or_default().push((nth, name.at));
             }
         }
         let all = self.content.documents.iter().flat_map(|document| &document.occurrences);
-        let own: rustc_hash::FxHashSet<_> =
+        let in_project: FxHashSet<_> =
             all.filter(|occurrence| is_definition(occurrence)).map(|occurrence| occurrence.symbol.as_str()).collect();
-        let mut files: Vec<_> = accepted.iter().map(|(file, _)| (*file, CompiledFile::default())).collect();
-        for (nth, (_, names)) in (0..).zip(&accepted) {
+
+        let mut files = vec![ScipFile::default(); documents.len()];
+        for (nth, names) in (0..).zip(documents) {
             for name in names.iter().filter(|name| !name.is_definition) {
                 let sites = definitions.get(&key(nth, name.symbol)).map_or(&[][..], Vec::as_slice);
-                let is_outside = sites.is_empty() && !own.contains(name.symbol) && !name.symbol.starts_with("local ");
-                files[nth as usize].1.uses.extend(
-                    sites.iter().copied().map(Some).chain(is_outside.then_some(None)).map(|site| (name.at, site)),
-                );
-                sites.iter().for_each(|&(file, at)| files[file as usize].1.used_from.push((at, (nth, name.at))));
+                for &(file, at) in sites {
+                    files[nth as usize].uses.push((name.at, Some((file, at))));
+                    files[file as usize].used_from.push((at, (nth, name.at)));
+                }
+                if !in_project.contains(name.symbol) && !is_local(name.symbol) {
+                    files[nth as usize].uses.push((name.at, None));
+                }
             }
+            files[nth as usize].uses.sort_by_key(|(at, _)| *at);
         }
-        files.iter_mut().for_each(|(_, file)| file.uses.sort_by_key(|(at, _)| *at));
-        let label = format!(
-            "{}/{}:{}",
-            index.workspace().roots[project.0].name,
-            project.1,
-            self.content.metadata.tool_info.name
-        );
-        index.workspace().begin(|| {})?.save_compiled(index, &label, &files)?;
-        Ok(Imported { files: files.len(), rejected: self.content.documents.len() - files.len() })
+        files
     }
+}
+
+fn is_local(symbol: &str) -> bool {
+    symbol.starts_with("local ")
 }
 
 fn find(index: &Index, (root, folder): &(usize, String), document: &Document) -> Option<FileId> {
@@ -166,9 +179,8 @@ fn names<'a>(document: &'a Document, source: &Source) -> Option<Vec<Name<'a>>> {
 
 fn names_in<'a>(document: &'a Document, source: &Source, encoding: PositionEncoding) -> Option<Vec<Name<'a>>> {
     let mut names = Vec::new();
-    for (occurrence, [line, start, end]) in
-        document.occurrences.iter().filter_map(|occurrence| Some((occurrence, range(occurrence)?)))
-    {
+    for occurrence in &document.occurrences {
+        let Some([line, start, end]) = range(occurrence) else { continue };
         if start >= end || occurrence.symbol.is_empty() {
             continue;
         }
@@ -178,7 +190,7 @@ fn names_in<'a>(document: &'a Document, source: &Source, encoding: PositionEncod
             |at: usize| text[..at].ends_with(is_identifier_char) && text[at..].starts_with(is_identifier_char);
         let word = &text[start..end];
         let is_renamed = is_definition(occurrence)
-            && !occurrence.symbol.starts_with("local ")
+            && !is_local(&occurrence.symbol)
             && word != "default"
             && !occurrence.symbol.contains(word)
             && !occurrence.symbol.contains('<');

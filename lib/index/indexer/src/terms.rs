@@ -1,4 +1,4 @@
-//! Files one source file under all its terms, and gives its chunks their vectors.
+//! Lists one source file under all its terms, and gives its chunks their vectors.
 
 use cx_embed::{Piece, Table, Tally};
 use cx_facts::{Body, Expr, Facts, Flags, Outline, keys};
@@ -39,13 +39,13 @@ impl<'a> Analyser<'a> {
         facts: Option<&(Outline, Body)>,
         chunks: &mut [Chunk],
     ) -> Option<Vec<u8>> {
-        let (file, first_chunk) = (builder.next_file(), builder.next_chunk());
+        let first_chunk = builder.next_chunk();
         self.add_trigrams(builder, source.text());
         for term in words::identifiers(path).flat_map(words::terms) {
-            builder.field(Field::Path).add_term(term, file);
+            builder.add_file_term(Field::Path, term);
         }
         let phrases = path.split('/').map(stem_of);
-        phrases.filter_map(keys::acronym_of).for_each(|key| builder.field(Field::Key).add_term(key, file));
+        phrases.filter_map(keys::acronym_of).for_each(|key| builder.add_file_term(Field::Key, key));
         if let Some((outline, body)) = facts {
             add_names(builder, Facts { outline, body });
             add_defined_words(builder, outline, chunks);
@@ -122,23 +122,18 @@ impl<'a> Analyser<'a> {
 
 /// A chunk's words outside import statements, which say what other files are about.
 fn searched_words<'s>(source: &'s Source, chunk: Chunk, imports: &[(u32, u32)]) -> impl Iterator<Item = &'s str> {
-    let inside = imports.iter().filter(|(start, end)| *start < chunk.end && *end > chunk.start);
-    let (mut stretches, mut from) = (Vec::new(), chunk.start);
-    for &(start, end) in inside.chain([&(chunk.end, chunk.end)]) {
-        stretches.push(source.slice(from, start));
-        from = from.max(end);
-    }
-    stretches.into_iter().flat_map(words::identifiers)
+    let stretches = chunk.stretches_outside(imports).into_iter();
+    stretches.flat_map(|(start, end)| words::identifiers(source.slice(start, end)))
 }
 
 fn add_names(builder: &mut SegmentBuilder, facts: Facts<'_>) {
-    let (file, outline) = (builder.next_file(), facts.outline);
+    let outline = facts.outline;
     for def in outline.defs.iter().filter(|def| def.is_symbol()) {
-        builder.field(Field::Defined).add_term(outline.name(def.name), file);
+        builder.add_file_term(Field::Defined, outline.name(def.name));
     }
     let types =
         outline.defs.iter().filter(|def| def.kind.is_type()).filter_map(|def| keys::acronym_of(outline.name(def.name)));
-    keys::of(outline).chain(types).for_each(|key| builder.field(Field::Key).add_term(key, file));
+    keys::of(outline).chain(types).for_each(|key| builder.add_file_term(Field::Key, key));
 
     let expr = |index: usize| outline.exprs.get(index).or_else(|| facts.body.exprs.get(index - outline.exprs.len()));
     let refs = facts.body.refs.iter().filter(|used| !matches!(expr(used.expr.index()), Some(Expr::Local(..))));
@@ -149,7 +144,7 @@ fn add_names(builder: &mut SegmentBuilder, facts: Facts<'_>) {
         Expr::Member { name, .. } => Some(outline.name(*name)).filter(|name| *name == "default"),
         _ => None,
     });
-    used.chain(modules).for_each(|name| builder.field(Field::Used).add_term(name, file));
+    used.chain(modules).for_each(|name| builder.add_file_term(Field::Used, name));
 }
 
 fn add_defined_words(builder: &mut SegmentBuilder, outline: &Outline, chunks: &[Chunk]) {

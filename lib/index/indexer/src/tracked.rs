@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use cx_store::git;
-
 /// Git is asked only when the first path is, since a walk that meets nothing ignored does not depend on it.
 #[derive(Default)]
 pub struct Tracked {
@@ -42,13 +40,13 @@ impl Tracked {
     }
 
     fn ask_git(&self) -> Answer {
-        let Some(git_dir) = self.folder.ancestors().find_map(git::git_dir) else { return Answer::default() };
+        let Some(git_dir) = self.folder.ancestors().find_map(cx_git::git_dir) else { return Answer::default() };
         let git_index = git_dir.join("index");
-        let listed = if git_index.exists() { git::tracked_files(&self.folder, ".") } else { Some(Vec::new()) };
+        let listed = if git_index.exists() { cx_git::tracked_files(&self.folder, ".") } else { Some(Vec::new()) };
         let mut depends_on = vec![git_index];
         if listed.is_none() {
             // Where git refuses a repository, the cure is a line in the user's settings.
-            depends_on.extend(git::user_settings());
+            depends_on.extend(cx_git::user_settings());
         }
         let mut paths = listed.unwrap_or_default();
         paths.sort_unstable();

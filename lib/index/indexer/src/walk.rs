@@ -6,13 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use cx_record::path::{ancestors, folder_of, name_of, to_text};
-use cx_store::{Entry, Folder, IGNORE_FILES, INTERNAL_NAMES, Root, RootStamps, Skip, Stamp, Workspace, git};
+use cx_store::{Entry, Folder, RootStamps, Skip, Stamp};
+use cx_text::Encoding;
+use cx_workspace::{IGNORE_FILES, INTERNAL_NAMES, Root, Workspace};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ignores::{self, Ignores, Verdict};
 
-/// In place of the stamp of a folder that was not entered.
+/// Stands in place of the stamp of a folder that was not entered.
 const PASSED: Stamp = Stamp::ABSENT;
 
 pub struct Listing {
@@ -38,7 +40,7 @@ pub fn list(workspace: &Workspace, root: &Root, untouched: Option<&FxHashSet<Str
 /// Reads only the `changed` folders, those above them and new ones. `None` if a new rule has appeared.
 pub fn list_again(workspace: &Workspace, root: &Root, old: Listing, changed: Vec<String>) -> Option<Listing> {
     // A link's target may have come or gone.
-    let is_link = |entry: &Entry| matches!(entry.skip, Some(Skip::InnerLink | Skip::OuterLink | Skip::DanglingLink));
+    let is_link = |entry: &Entry| entry.skip.is_some_and(Skip::is_link);
     let with_links = old.stamps.folders.iter().filter(|folder| folder.entries.iter().any(is_link));
     let mut untouched: FxHashSet<_> = old.stamps.folders.iter().map(|folder| folder.path.clone()).collect();
     for folder in changed.iter().chain(with_links.map(|folder| &folder.path)).flat_map(|path| ancestors(path)) {
@@ -58,6 +60,24 @@ pub fn list_again(workspace: &Workspace, root: &Root, old: Listing, changed: Vec
     Some(listing)
 }
 
+/// The rules in force at the top of a root, with those of the folders above it in its repository. Each file that they
+/// depend on is added to `files`.
+fn ignores_in_root(root: &Path, encoding: Encoding, files: &mut Vec<PathBuf>) -> Arc<Ignores> {
+    let top = cx_git::repository_around(root).unwrap_or(root);
+    let folders_above = Vec::from_iter(root.ancestors().skip(1).take_while(|folder| folder.starts_with(top)));
+    let mut above = None;
+    for folder in folders_above.into_iter().rev() {
+        above = Some(Ignores::within(folder, above.as_ref(), encoding, files));
+        // No stamp of a folder up there would tell of a new ignore file.
+        files.extend(IGNORE_FILES.map(|name| folder.join(name)));
+    }
+    // A root that was named is entered even if its parent ignores it.
+    let keeps_root = |above: &Arc<Ignores>| {
+        root.ancestors().take_while(|folder| *folder != top).all(|folder| above.verdict(folder, true) == Verdict::Kept)
+    };
+    Ignores::within(root, above.filter(keeps_root).as_ref(), encoding, files)
+}
+
 #[derive(Default)]
 struct Findings {
     folders: Vec<(String, Stamp)>,
@@ -75,46 +95,26 @@ struct Walk {
     homes: Vec<PathBuf>,
     untouched: FxHashSet<String>,
     excluded: Option<ignore::gitignore::Gitignore>,
-    encoding: cx_text::Encoding,
+    encoding: Encoding,
     findings: Mutex<Findings>,
 }
 
 impl Walk {
     fn new(workspace: &Workspace, root: &Root, untouched: FxHashSet<String>) -> Arc<Self> {
-        let top = git::repository_around(&root.folder).unwrap_or(&root.folder);
-        let encoding = workspace.config.encoding;
-        let (mut rules, mut above) = (vec![workspace.folder.join(cx_store::CONFIG_FILE)], None);
-        for folder in
-            Vec::from_iter(root.folder.ancestors().skip(1).take_while(|it| it.starts_with(top))).into_iter().rev()
-        {
-            above = Some(Ignores::within(folder, above.as_ref(), encoding, &mut rules));
-            // No stamp of a folder up there would tell of a new one.
-            rules.extend(IGNORE_FILES.map(|name| folder.join(name)));
-        }
-        // A root that was named is entered even if its parent ignores it.
-        let ignores_root = |above: &Arc<Ignores>| {
-            root.folder.ancestors().take_while(|it| *it != top).any(|it| above.verdict(it, true) != Verdict::Kept)
-        };
-        let own =
-            Ignores::within(&root.folder, above.as_ref().filter(|above| !ignores_root(above)), encoding, &mut rules);
+        let mut rules = vec![workspace.folder.join(cx_workspace::CONFIG_FILE)];
+        let ignores = ignores_in_root(&root.folder, workspace.config.encoding, &mut rules);
+        let ignores = FxHashMap::from_iter([(root.folder.clone(), ignores)]);
+        let other_roots =
+            workspace.roots.iter().map(|other| other.folder.clone()).filter(|other| *other != root.folder);
         Arc::new(Self {
             root: root.folder.clone(),
             started: SystemTime::now(),
-            encoding,
-            other_roots: workspace
-                .roots
-                .iter()
-                .map(|other| other.folder.clone())
-                .filter(|other| *other != root.folder)
-                .collect(),
+            encoding: workspace.config.encoding,
+            other_roots: other_roots.collect(),
             homes: workspace.homes().iter().filter_map(|home| home.folder().canonicalize().ok()).collect(),
             untouched,
             excluded: ignores::rules(&workspace.folder, workspace.config.exclude.iter().map(String::as_str)),
-            findings: Mutex::new(Findings {
-                rules,
-                ignores: FxHashMap::from_iter([(root.folder.clone(), own)]),
-                ..Findings::default()
-            }),
+            findings: Mutex::new(Findings { rules, ignores, ..Findings::default() }),
         })
     }
 
@@ -123,12 +123,14 @@ impl Walk {
         WalkBuilder::new(&self.root)
             .standard_filters(false)
             .threads(if self.untouched.is_empty() { 0 } else { 2 })
-            .filter_entry(move |entry| walk.admits(entry))
+            .filter_entry(move |entry| walk.is_listed(entry))
             .build_parallel()
             .run(|| {
                 Box::new(|entry| {
                     // A folder that cannot be read has already been visited, and shows up there.
-                    entry.into_iter().for_each(|entry| self.visit(entry.path(), entry.file_type()));
+                    if let Ok(entry) = entry {
+                        self.visit(entry.path(), entry.file_type());
+                    }
                     WalkState::Continue
                 })
             });
@@ -144,13 +146,14 @@ impl Walk {
     }
 
     fn add(&self, path: &Path, skip: Option<Skip>) {
-        let entry = Entry { stamp: Stamp::settled(path, self.started), doubt: None, skip };
+        let entry = Entry { stamp: Stamp::settled(path, self.started), racy_hash: None, skip };
         let path = self.relative(path);
         self.findings().entries.push((path, entry));
     }
 
-    fn admits(&self, entry: &DirEntry) -> bool {
-        let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
+    fn is_listed(&self, entry: &DirEntry) -> bool {
+        let path = entry.path();
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
         let above = path.parent().and_then(|folder| self.findings().ignores.get(folder).cloned()).unwrap_or_default();
         if INTERNAL_NAMES.iter().any(|name| entry.file_name() == *name)
             || self.excluded.as_ref().is_some_and(|it| it.matched(path, is_folder).is_ignore())
@@ -174,7 +177,7 @@ impl Walk {
         let has_dependencies = path.ends_with("node_modules") || path.join("pyvenv.cfg").exists();
         let skip = if self.other_roots.iter().any(|other| other == path) {
             Some(Skip::OtherRoot)
-        } else if git::is_linked_worktree(path) {
+        } else if cx_git::is_linked_worktree(path) {
             Some(Skip::Worktree)
         } else {
             (has_dependencies && !above.tracked().holds(path)).then_some(Skip::Dependencies)
@@ -206,21 +209,16 @@ impl Walk {
                 self.add(path, Some(Skip::Unreadable));
             }
         } else if kind.is_symlink() {
-            let target = path.canonicalize();
-            let is_inner = target.as_ref().is_ok_and(|target| target.starts_with(&self.root));
-            let link =
-                target.as_ref().ok().filter(|_| is_inner).map(|target| (self.relative(path), self.relative(target)));
-            self.findings().links.extend(link);
-            self.add(
-                path,
-                Some(if is_inner {
+            let skip = match path.canonicalize() {
+                Ok(target) if target.starts_with(&self.root) => {
+                    let link = (self.relative(path), self.relative(&target));
+                    self.findings().links.push(link);
                     Skip::InnerLink
-                } else if target.is_ok() {
-                    Skip::OuterLink
-                } else {
-                    Skip::DanglingLink
-                }),
-            );
+                }
+                Ok(_) => Skip::OuterLink,
+                Err(_) => Skip::DanglingLink,
+            };
+            self.add(path, Some(skip));
         } else {
             self.add(path, (!kind.is_file()).then_some(Skip::Special));
         }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use cx_note::{Culprit, Flag, Notes, Removed};
 use cx_record::{Area, Choice, Filter, Kind, Record, Role};
 
-use crate::{FileId, FileSet, Index};
+use crate::files::{FileId, FileSet};
+use crate::index::Index;
 
 /// A record, with the file that it is in.
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub struct Found {
 /// What a query's output may hold.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// Each must keep a file, and has a name for messages: the path operands, `--scope`, the piped records.
+    /// Each must keep a file, and is blamed if it does not: the path operands, `--scope`, the piped records.
     pub scopes: Vec<(Culprit, Choice<FileSet>)>,
     pub filter: Filter,
 }
@@ -26,8 +27,8 @@ impl Selection {
     /// The filter that removes everything in `file`, if any does.
     pub fn file_rejection(&self, index: &Index, file: FileId) -> Option<Culprit> {
         let filter = &self.filter;
-        if let Some((name, _)) = self.scopes.iter().find(|(_, scope)| !scope.keeps(|set| set.contains(file))) {
-            Some(*name)
+        if let Some((culprit, _)) = self.scopes.iter().find(|(_, scope)| !scope.keeps(|set| set.contains(file))) {
+            Some(*culprit)
         } else if !filter.lang.keeps_word(Some(index.info(file).lang)) {
             Some(Culprit::Flag(Flag::Lang))
         } else if !filter.glob.is_empty() && !filter.glob.keeps(index.shown_path(file).trim_start_matches("../")) {
@@ -45,7 +46,7 @@ impl Selection {
             (Culprit::Flag(Flag::Role), filter.role.keeps_word(role)),
             (Culprit::Flag(Flag::Kind), filter.kind.keeps_word(kind)),
         ];
-        verdicts.into_iter().find(|(_, is_kept)| !is_kept).map(|(name, _)| name)
+        verdicts.into_iter().find(|(_, is_kept)| !is_kept).map(|(culprit, _)| culprit)
     }
 
     pub fn rejection(&self, index: &Index, Found { file, record }: &Found) -> Option<Culprit> {
@@ -53,8 +54,13 @@ impl Selection {
     }
 
     pub fn apply(&self, index: &Index, results: &mut Vec<Found>, notes: &mut Notes) {
-        let (before, mut culprits) = (results.len(), BTreeSet::new());
-        results.retain(|found| self.rejection(index, found).map(|name| culprits.insert(name)).is_none());
+        let before = results.len();
+        let mut culprits = BTreeSet::new();
+        results.retain(|found| {
+            let culprit = self.rejection(index, found);
+            culprits.extend(culprit);
+            culprit.is_none()
+        });
         if results.is_empty() && before > 0 {
             notes.blame(culprits, Removed::Results(before));
         }

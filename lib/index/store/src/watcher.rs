@@ -12,15 +12,15 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
 use std::time::Duration;
 
-use crate::Home;
+use cx_workspace::Home;
 
 /// About what a sweep of a large tree takes.
 const PATIENCE: Duration = Duration::from_millis(150);
 
 #[cfg(target_os = "linux")]
 fn address(home: &Home) -> io::Result<SocketAddr> {
-    let (user, index) = (rustix::process::getuid().as_raw(), home.data_folder());
-    let name = format!("cx-watch-{user}-{:016x}", crate::hash(index.as_os_str().as_encoded_bytes()));
+    let user = rustix::process::getuid().as_raw();
+    let name = format!("cx-watch-{user}-{:016x}", cx_disk::hash(home.data_folder().as_os_str().as_encoded_bytes()));
     SocketAddr::from_abstract_name(name)
 }
 
@@ -54,7 +54,8 @@ pub fn listen(home: &Home) -> io::Result<UnixListener> {
 
 /// The id of the stamps that a watcher vouches for.
 pub fn ask(home: &Home) -> Option<u64> {
-    let (mut stream, mut reply) = (connect(home)?, [0; 8]);
+    let mut stream = connect(home)?;
+    let mut reply = [0; 8];
     stream.set_nonblocking(false).and_then(|()| stream.set_read_timeout(Some(PATIENCE))).ok()?;
     stream.read_exact(&mut reply).ok().map(|()| u64::from_le_bytes(reply))
 }

@@ -1,1 +1,20 @@
-//! Reading git repositories.
+//! What cx needs of git: where repositories are, a safe way to run it, what has changed, and the recent commits.
+//!
+//! Internal to cx: the API may change in any release.
+
+mod changes;
+mod log;
+mod repository;
+mod run;
+
+pub use changes::{Difference, Entry, Sides};
+pub use log::{Checkout, LogEntry};
+pub use repository::{
+    common_dir, git_dir, is_linked_worktree, is_repository, other_worktrees, repository_around, user_settings,
+};
+pub use run::{Git, fields, output_of, tracked_files};
+
+// INTERIM
+pub fn command(folder: &std::path::Path) -> std::process::Command {
+    Git::at(folder).command()
+}

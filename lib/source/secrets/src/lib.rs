@@ -8,6 +8,7 @@ mod blocks;
 mod commands;
 mod dialect;
 mod expressions;
+mod interim;
 mod key_files;
 mod kubernetes;
 mod literals;
@@ -26,50 +27,24 @@ mod word_list;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use aho_corasick::AhoCorasick;
 use cx_language::Lang;
 
 use dialect::Dialect;
+pub use interim::*; // INTERIM
 pub use key_files::is_key_file;
 use slices::range_of;
 
 /// The index files every file that has a mask under this key.
 pub const MASKED_KEY: &str = "secrets:masked";
 
-static IS_LIFTED: AtomicBool = AtomicBool::new(false);
-static HAS_MASKED: AtomicBool = AtomicBool::new(false);
-
-/// From now on [`mask`] changes nothing in this process.
-pub fn lift() {
-    IS_LIFTED.store(true, Ordering::Relaxed);
+/// Whether `output` has what looks like a mask.
+pub fn has_stars(output: &[u8]) -> bool {
+    memchr::memmem::find(output, b"***").is_some()
 }
 
-pub fn is_lifted() -> bool {
-    IS_LIFTED.load(Ordering::Relaxed)
-}
-
-pub fn has_masked() -> bool {
-    HAS_MASKED.load(Ordering::Relaxed)
-}
-
-/// Whether `output` seems to hold a mask that this process has made.
-pub fn shows_mask(output: &[u8]) -> bool {
-    has_masked() && memchr::memmem::find(output, b"***").is_some()
-}
-
-/// The text as it may be searched and shown.
-pub fn mask(path: &str, text: String) -> String {
-    if is_lifted() {
-        return text;
-    }
-    let masked = Masked::new(path, text);
-    HAS_MASKED.fetch_or(!masked.secrets.is_empty(), Ordering::Relaxed);
-    masked.text
-}
-
-/// A text with its secrets masked, whether or not masking is lifted.
+/// A text with its secrets masked.
 pub struct Masked {
     pub text: String,
     /// In order, and apart from each other.

@@ -5,12 +5,13 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use cx_record::path::locate;
-use cx_store::{Stamps, Suspects, Workspace};
+use cx_store::{DirtyFolders, Stamps};
+use cx_workspace::Workspace;
 use rustc_hash::FxHashMap;
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
-use super::files::FileWatches;
+use super::files::{FileWatches, add_watch};
 
 /// The file systems that only this kernel can change: ext, XFS, Btrfs, tmpfs, overlay, F2FS, ZFS and bcachefs.
 const LOCAL_SYSTEMS: [u32; 8] =
@@ -26,7 +27,7 @@ pub struct Events {
 /// What the queued events call for.
 #[derive(Default)]
 pub struct News {
-    pub suspects: Suspects,
+    pub dirty: DirtyFolders,
     /// Events were lost, or a folder came, went or moved, so the watches no longer match the tree.
     pub needs_sweep: bool,
 }
@@ -64,7 +65,7 @@ impl Events {
 
     /// Watches exactly the stamped files. What may have been missed meanwhile is added to `news`.
     pub fn cover_files(&mut self, workspace: &Workspace, stamps: &Stamps, news: &mut News) -> Result<(), String> {
-        let released = self.files.cover(self.queue.as_fd(), workspace, stamps, &mut news.suspects)?;
+        let released = self.files.cover(self.queue.as_fd(), workspace, stamps, &mut news.dirty)?;
         for watch in released.into_iter().filter(|watch| !self.folders.contains_key(watch)) {
             inotify::remove_watch(&self.queue, watch).ok();
         }
@@ -88,25 +89,18 @@ impl Events {
             match reader.next() {
                 Ok(event) if event.events().contains(ReadFlags::QUEUE_OVERFLOW) => news.needs_sweep = true,
                 Ok(event) => {
-                    news.suspects.extend(self.files.folders_of(event.wd()).cloned());
+                    news.dirty.extend(self.files.folders_of(event.wd()).cloned());
                     let Some(place) = self.folders.get(&event.wd()) else { continue };
                     news.needs_sweep |= event.events().intersects(upheavals);
-                    news.suspects.insert(place.clone());
+                    news.dirty.insert(place.clone());
                 }
                 Err(Errno::AGAIN) => return,
                 Err(Errno::INTR) => {}
-                Err(_) => return news.needs_sweep = true,
+                Err(_) => {
+                    news.needs_sweep = true;
+                    return;
+                }
             }
         }
-    }
-}
-
-/// `None` for what is gone or unreadable, of which the folder around it has news.
-pub fn add_watch(queue: BorrowedFd<'_>, path: &Path, flags: WatchFlags) -> Result<Option<i32>, String> {
-    match inotify::add_watch(queue, path, flags | WatchFlags::DONT_FOLLOW) {
-        Ok(watch) => Ok(Some(watch)),
-        Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) => Ok(None),
-        Err(Errno::NOSPC) => Err("no inotify watch is left; raise fs.inotify.max_user_watches".to_owned()),
-        Err(error) => Err(format!("cannot watch {}: {error}", path.display())),
     }
 }

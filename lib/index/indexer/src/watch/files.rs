@@ -6,11 +6,11 @@ use std::os::fd::BorrowedFd;
 use std::path::Path;
 
 use cx_record::path::locate;
-use cx_store::{Folder, Skip, Stamps, Suspects, Workspace};
+use cx_store::{DirtyFolders, Folder, Skip, Stamps};
+use cx_workspace::Workspace;
 use rustc_hash::FxHashMap;
-use rustix::fs::inotify::WatchFlags;
-
-use super::events::add_watch;
+use rustix::fs::inotify::{self, WatchFlags};
+use rustix::io::Errno;
 
 /// A root's position, and a folder in it.
 type Place = (usize, String);
@@ -29,13 +29,13 @@ impl FileWatches {
     }
 
     /// Watches the stamped files, and gives the watches that are no longer needed. A file may have been written
-    /// before its watch began, so its folder joins `suspects`.
+    /// before its watch began, so its folder joins `dirty`.
     pub fn cover(
         &mut self,
         queue: BorrowedFd<'_>,
         workspace: &Workspace,
         stamps: &Stamps,
-        suspects: &mut Suspects,
+        dirty: &mut DirtyFolders,
     ) -> Result<Vec<i32>, String> {
         let stamped = |(nth, path): &Place| stamps.0.get(*nth).and_then(|root| root.folder(path));
         let mut released = Vec::new();
@@ -55,7 +55,7 @@ impl FileWatches {
                 for &watch in &watches {
                     self.places.entry(watch).or_default().insert(place.clone());
                 }
-                suspects.insert(place.clone());
+                dirty.insert(place.clone());
                 self.covered.insert(place, (folder.clone(), watches));
             }
         }
@@ -77,4 +77,14 @@ fn watch_files(queue: BorrowedFd<'_>, location: &Path, folder: &Folder) -> Resul
         }
     }
     Ok(watches)
+}
+
+/// `None` for what is gone or unreadable, of which the folder around it has news.
+pub fn add_watch(queue: BorrowedFd<'_>, path: &Path, flags: WatchFlags) -> Result<Option<i32>, String> {
+    match inotify::add_watch(queue, path, flags | WatchFlags::DONT_FOLLOW) {
+        Ok(watch) => Ok(Some(watch)),
+        Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) => Ok(None),
+        Err(Errno::NOSPC) => Err("no inotify watch is left; raise fs.inotify.max_user_watches".to_owned()),
+        Err(error) => Err(format!("cannot watch {}: {error}", path.display())),
+    }
 }

@@ -11,9 +11,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use cx_record::tell;
-use cx_store::{Home, Workspace};
+use cx_workspace::{Home, Workspace};
 
-use crate::{Options, update};
+use crate::update::{Options, update};
 
 /// Where events cannot be had or trusted, the tree is swept this often.
 const POLL: Duration = Duration::from_secs(2);

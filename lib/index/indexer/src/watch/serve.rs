@@ -4,11 +4,12 @@ use std::io::{ErrorKind, Write};
 
 use anyhow::{Result, bail};
 use cx_record::tell;
-use cx_store::{Home, Manifest, Stamps, Workspace, watcher};
+use cx_store::{Manifest, Stamps, watcher};
+use cx_workspace::{Home, Workspace};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::events::{Events, News};
-use crate::{Options, update};
+use crate::update::{Options, update};
 
 /// How long writes are left to settle when nobody asks.
 const SETTLING: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
@@ -46,8 +47,10 @@ pub fn until_unable(home: &Home, find_workspace: &dyn Fn() -> Result<Workspace>)
         if let Err(reason) = watcher.catch_up()? {
             return Ok(reason);
         }
-        for ((mut asker, _), (id, _)) in askers.into_iter().filter_map(|asker| Some((asker, watcher.known.as_ref()?))) {
-            asker.write_all(&id.to_le_bytes()).ok();
+        for (mut asker, _) in askers {
+            if let Some((id, _)) = &watcher.known {
+                asker.write_all(&id.to_le_bytes()).ok();
+            }
         }
         if std::mem::take(&mut is_first) {
             tell("cx-index", "watching; Ctrl-C stops it");
@@ -64,19 +67,19 @@ impl Watcher<'_> {
     /// Leaves `known` current, or empty if that failed. The inner error ends the watching.
     fn catch_up(&mut self) -> Result<Result<(), String>> {
         self.events.drain(&mut self.news);
-        let News { mut suspects, needs_sweep } = std::mem::take(&mut self.news);
+        let News { mut dirty, needs_sweep } = std::mem::take(&mut self.news);
         // No watch sees a root's parent being moved.
-        suspects.extend((0..self.workspace.roots.len()).map(|root| (root, String::new())));
+        dirty.extend((0..self.workspace.roots.len()).map(|root| (root, String::new())));
         let stored = Manifest::read(&self.home.data_folder()).ok().flatten().and_then(|manifest| manifest.stamps);
         let known = self.known.take().filter(|(id, _)| !needs_sweep && stored.is_some_and(|part| part.id == *id));
         if let Some((id, stamps)) = known {
-            if stamps.are_current(&self.workspace, Some(&suspects)) {
+            if stamps.are_current(&self.workspace, Some(&dirty)) {
                 self.known = Some((id, stamps));
                 return Ok(Ok(()));
             }
             // Its settings may be what has changed.
             self.workspace = (self.find_workspace)()?;
-            self.update(Options { suspects: Some((id, &suspects)), ..Options::default() });
+            self.update(Options { suspects: Some((id, &dirty)), ..Options::default() });
             // A changed ignore file can bring in folders without any event of theirs.
             if self.known.as_ref().is_some_and(|(_, now)| now.has_folders_of(&stamps)) {
                 return Ok(self.cover_files());
@@ -100,8 +103,8 @@ impl Watcher<'_> {
         let Some((_, stamps)) = &self.known else { return Ok(()) };
         self.events.cover_files(&self.workspace, stamps, &mut self.news)?;
         // Done now, the next query does not have to wait for it.
-        if stamps.are_current(&self.workspace, Some(&self.news.suspects)) {
-            self.news.suspects.clear();
+        if stamps.are_current(&self.workspace, Some(&self.news.dirty)) {
+            self.news.dirty.clear();
         }
         Ok(())
     }

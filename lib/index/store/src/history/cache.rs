@@ -6,32 +6,34 @@ use std::path::{Path, PathBuf};
 
 use bincode::{Decode, Encode};
 use cx_facts::Strings;
+use cx_git::{Checkout, LogEntry};
+use cx_workspace::{Home, Workspace};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::log::{Checkout, Entry};
-use crate::{Container, Home, Index, decode, encode, hash};
+use crate::format::codec::{decode, encode};
+use crate::format::commit::create_home;
+use crate::format::container::Container;
 
-/// Named anew when entries change their layout or meaning.
+/// It gets a new name when entries change their layout or meaning.
 const SECTION: &str = "commits-1";
-/// Commits of other branches that are kept for the switch back.
-const MAX_SPARE: usize = 2000;
+/// So many commits are kept for the switch back.
+const MAX_OF_OTHER_BRANCHES: usize = 2000;
 const COMMITS_PER_PROCESS: usize = 1250;
 
 #[derive(Default, Encode, Decode)]
-pub struct Stored {
+pub struct CachedLog {
     state: u64,
     pub paths: Strings,
-    pub entries: Vec<Entry<u32>>,
-    /// How many of the first entries are the checkout's history. The others are spare.
+    pub entries: Vec<LogEntry<u32>>,
+    /// How many of the first entries are the checkout's history. The rest are of other branches.
     pub current: usize,
 }
 
-pub fn current(index: &Index, root: usize, checkout: &Checkout) -> Option<Stored> {
-    let workspace = index.workspace();
-    let name = format!("{:016x}.history", hash(workspace.roots[root].name.as_bytes()));
+pub fn current(workspace: &Workspace, root: usize, checkout: &Checkout) -> Option<CachedLog> {
+    let name = format!("{:016x}.history", cx_disk::hash(workspace.roots[root].name.as_bytes()));
     let path_in = |home: &Home| -> PathBuf { home.data_folder().join(&name) };
-    let mut known = Stored::default();
+    let mut known = CachedLog::default();
     for stored in workspace.homes().iter().filter_map(|home| read(&path_in(home))) {
         if stored.state == checkout.state() {
             return Some(stored);
@@ -41,21 +43,26 @@ pub fn current(index: &Index, root: usize, checkout: &Checkout) -> Option<Stored
     let stored = updated(known, checkout)?;
     if let Ok(bytes) = encode(&stored) {
         // With no place to write, the next query only has to ask git again.
-        let write =
-            |home: &&Home| home.create().is_ok() && Container::write(&path_in(home), &[(SECTION, &bytes)]).is_ok();
-        workspace.homes().iter().find(write);
+        for home in workspace.homes() {
+            if create_home(home).is_ok() && Container::write(&path_in(home), &[(SECTION, &bytes)]).is_ok() {
+                break;
+            }
+        }
     }
     Some(stored)
 }
 
-fn read(path: &Path) -> Option<Stored> {
+fn read(path: &Path) -> Option<CachedLog> {
     decode(Container::open(path).ok()?.section(SECTION).ok()?).ok()
 }
 
-fn updated(known: Stored, checkout: &Checkout) -> Option<Stored> {
+fn updated(known: CachedLog, checkout: &Checkout) -> Option<CachedLog> {
     let ids = checkout.recent_ids()?;
-    let mut entries: Vec<_> =
-        known.entries.into_iter().map(|entry| entry.map(|path| known.paths.get(path as usize).to_owned())).collect();
+    let mut entries: Vec<_> = known
+        .entries
+        .into_iter()
+        .map(|entry| entry.map_paths(|path| known.paths.get(path as usize).to_owned()))
+        .collect();
     let seen: rustc_hash::FxHashSet<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
     let missing: Vec<_> = ids.iter().filter(|id| !seen.contains(id.as_str())).cloned().collect();
     let fresh: Vec<_> = missing.par_chunks(COMMITS_PER_PROCESS).flat_map(|ids| checkout.read(ids)).collect();
@@ -66,15 +73,16 @@ fn updated(known: Stored, checkout: &Checkout) -> Option<Stored> {
     let ages: FxHashMap<_, _> = ids.iter().zip(0..).collect();
     entries.sort_by_cached_key(|entry| ages.get(&entry.id).copied().unwrap_or(usize::MAX));
     let current = entries.partition_point(|entry| ages.contains_key(&entry.id));
-    entries.truncate(current + MAX_SPARE);
+    entries.truncate(current + MAX_OF_OTHER_BRANCHES);
 
-    let (mut paths, mut numbers) = (Strings::default(), FxHashMap::default());
+    let mut paths = Strings::default();
+    let mut numbers = FxHashMap::default();
     let mut number = |path: String| {
         *numbers.entry(path).or_insert_with_key(|path| {
             paths.push(path);
             paths.len() as u32 - 1
         })
     };
-    let entries = entries.into_iter().map(|entry| entry.map(&mut number)).collect();
-    Some(Stored { state, paths, entries, current })
+    let entries = entries.into_iter().map(|entry| entry.map_paths(&mut number)).collect();
+    Some(CachedLog { state, paths, entries, current })
 }

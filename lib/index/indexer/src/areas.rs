@@ -1,0 +1,99 @@
+//! Settles the area of fakes, stubs and test helpers by who uses them.
+//!
+//! Their names only raise the question. Source that uses one makes it source, and use by tests alone makes it a test.
+//! The workspace's settings have the last word on any file.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use cx_facts::{Def, Flags, NameId, Outline, keys};
+use cx_language::Lang;
+use cx_record::path::{folder_of, name_of, stem_of};
+use cx_record::{Area, Kind};
+use cx_store::{Field, FileId, Index};
+use cx_text::classify::{is_doubtful, is_test_word};
+use cx_text::words;
+use rayon::prelude::*;
+
+/// Of a file's own names, this many are looked up.
+const MAX_NAMES: usize = 12;
+
+/// Each file whose area differs from what its name and text suggest, in order.
+pub fn corrections(index: &Index) -> Vec<(FileId, Area)> {
+    let doubtful = index.files_with(Field::Key, keys::DOUBTFUL_AREA);
+    let correction = |&file: &FileId| {
+        let area = by_users(index, file, &doubtful)?;
+        (area != index.info(file).area).then_some((file, area))
+    };
+    let mut areas: BTreeMap<_, _> = doubtful.par_iter().filter_map(correction).collect();
+    let workspace = index.workspace();
+    for (area, patterns) in workspace.config.areas.iter().rev() {
+        let Some(rules) = crate::ignores::rules(&workspace.folder, patterns.iter().map(String::as_str)) else {
+            continue;
+        };
+        let matches = |file: &FileId| rules.matched_path_or_any_parents(index.workspace_path(*file), false).is_ignore();
+        areas.extend(index.files().filter(matches).map(|file| (file, *area)));
+    }
+    areas.into_iter().collect()
+}
+
+fn top_names(outline: &Outline) -> impl Iterator<Item = &Def> {
+    let is_top = |def: &&Def| def.parent.is_none() && def.owner == NameId::NONE && def.kind != Kind::Module;
+    outline.defs.iter().filter(|def| def.is_symbol() && !def.flags.has(Flags::LOCAL | Flags::IMPLIED)).filter(is_top)
+}
+
+/// Whether its area depends on its users: by its path, or because most of what it defines is named for tests.
+pub fn depends_on_users(path: &str, lang: Lang, area: Area, outline: &Outline) -> bool {
+    let names: Vec<_> = top_names(outline).map(|def| outline.name(def.name)).collect();
+    let for_tests = names.iter().filter(|name| words::parts(name).iter().any(|part| is_test_word(part))).count();
+    // Nothing outside its package can use such a file, so tests that use it alone are the whole story.
+    let is_private = lang == Lang::Go && top_names(outline).all(|def| !def.flags.has(Flags::PUBLIC));
+    let is_helper = is_private && (stem_of(path).contains("helper") || stem_of(path).contains("util"));
+    !names.is_empty() && (is_doubtful(path, area) || area == Area::Source && (2 * for_tests > names.len() || is_helper))
+}
+
+/// The area that the users of `file` give it. Files whose own area is `doubtful` have no say. `None` if nothing uses it.
+fn by_users(index: &Index, file: FileId, doubtful: &[FileId]) -> Option<Area> {
+    let outline = index.outline(file);
+    let mut defs: Vec<_> = top_names(outline).collect();
+    defs.sort_by_key(|def| (!def.flags.has(Flags::PUBLIC), !def.kind.is_callable() && !def.kind.is_type()));
+    let modules = [name_of(folder_of(index.path(file))), stem_of(index.path(file))];
+    let importers = LazyCell::new(|| modules.map(|module| index.files_with(Field::Used, module)));
+    let imports_file = |user: FileId| importers.iter().any(|files| files.binary_search(&user).is_ok());
+
+    let mut verdict = None;
+    for def in defs.into_iter().take(MAX_NAMES) {
+        let name = outline.name(def.name);
+        let mut users = index.files_with(Field::Used, name);
+        users.retain(|&user| user != file && index.info(user).lang == index.info(file).lang);
+        let definers = if users.is_empty() { Vec::new() } else { index.files_with(Field::Defined, name) };
+        for user in users.into_iter().filter(|user| doubtful.binary_search(user).is_err()) {
+            // Where several files define the name, only a neighbour's or an importer's use is sure to be of this one.
+            let is_unambiguous = || match definers.len() {
+                1 => true,
+                0..=3 => imports_file(user) && !definers.iter().any(|&definer| are_neighbours(index, user, definer)),
+                _ => false,
+            };
+            if !(are_neighbours(index, user, file) || def.flags.has(Flags::PUBLIC) && is_unambiguous()) {
+                continue;
+            }
+            match index.info(user).area {
+                Area::Source if !uses_only_in_tests(index, user, name) => return Some(Area::Source),
+                Area::Source | Area::Test => verdict = Some(Area::Test),
+                _ => {}
+            }
+        }
+    }
+    verdict
+}
+
+fn are_neighbours(index: &Index, one: FileId, other: FileId) -> bool {
+    index.root_of(one) == index.root_of(other) && folder_of(index.path(one)) == folder_of(index.path(other))
+}
+
+fn uses_only_in_tests(index: &Index, user: FileId, name: &str) -> bool {
+    let tests: Vec<_> = index.outline(user).defs.iter().filter(|def| def.flags.has(Flags::TEST)).collect();
+    let is_in_test = |at: u32| tests.iter().any(|test| test.contains(at));
+    !tests.is_empty()
+        && index.body(user).refs.iter().all(|it| index.facts(user).name(it.name) != name || is_in_test(it.at))
+}

@@ -1,0 +1,157 @@
+//! Builds one segment in memory, from new files or from the live part of older segments.
+
+use std::path::Path;
+
+use anyhow::Result;
+use cx_facts::{Body, Outline, Strings};
+use cx_language::Lang;
+use cx_record::Area;
+
+use super::codec::encode;
+use super::container::{Container, PartRef};
+use super::inverter::Inverter;
+use super::postings::{self, Field};
+use super::segment::{CHUNKS, Chunk, FACTS, FILES, FileInfo, Segment, SegmentEntry, VECTORS};
+
+const ZSTD_LEVEL: i32 = 1;
+
+pub struct NewFile<'a> {
+    pub path: &'a str,
+    pub hash: u64,
+    pub bytes: u32,
+    pub lines: u32,
+    pub lang: Lang,
+    pub area: Area,
+    pub facts: Option<(Outline, Body)>,
+    pub chunks: &'a [Chunk],
+    /// One for each chunk, back to back, if there is a model.
+    pub vectors: Option<&'a [u8]>,
+}
+
+#[derive(Default)]
+pub struct SegmentBuilder {
+    paths: Strings,
+    files: Vec<FileInfo>,
+    facts: Vec<u8>,
+    chunks: Vec<u8>,
+    chunk_count: u32,
+    vectors: Vec<u8>,
+    lacks_vectors: bool,
+    fields: [Inverter; Field::ALL.len()],
+    source_bytes: u64,
+    compressor: Option<zstd::bulk::Compressor<'static>>,
+}
+
+impl SegmentBuilder {
+    /// The document number that the next file gets.
+    pub fn next_file(&self) -> u32 {
+        self.files.len() as u32
+    }
+
+    /// The document number that the next file's first chunk gets.
+    pub fn next_chunk(&self) -> u32 {
+        self.chunk_count
+    }
+
+    pub fn source_bytes(&self) -> u64 {
+        self.source_bytes
+    }
+
+    pub fn field(&mut self, field: Field) -> &mut Inverter {
+        &mut self.fields[field as usize]
+    }
+
+    /// Lists the next file under a term. `field` must be one of files.
+    pub fn add_file_term(&mut self, field: Field, term: impl AsRef<[u8]>) {
+        let file = self.next_file();
+        self.field(field).add_term(term, file);
+    }
+
+    /// Adds the file whose terms were just added under [`Self::next_file`] and [`Self::next_chunk`].
+    pub fn add_file(&mut self, file: NewFile<'_>) -> Result<()> {
+        let mut packed = Vec::new();
+        let mut info = FileInfo {
+            terms: file.chunks.iter().map(|chunk| chunk.terms).sum(),
+            parsed: file.facts.is_some(),
+            chunk_count: file.chunks.len() as u32,
+            ..FileInfo::of_plain_text(file.hash, file.bytes, file.lines, file.lang, file.area)
+        };
+        if let Some((outline, mut body)) = file.facts {
+            let compressor = match &mut self.compressor {
+                Some(compressor) => compressor,
+                none => none.insert(zstd::bulk::Compressor::new(ZSTD_LEVEL)?),
+            };
+            body.offsets_to_gaps();
+            packed = compressor.compress(&encode(&outline)?)?;
+            info.outline_bytes = packed.len() as u32;
+            packed.extend(compressor.compress(&encode(&body)?)?);
+            info.body_bytes = packed.len() as u32 - info.outline_bytes;
+        }
+        self.push(file.path, info, &packed, file.chunks.iter().copied(), file.vectors);
+        Ok(())
+    }
+
+    fn push(
+        &mut self,
+        path: &str,
+        info: FileInfo,
+        facts: &[u8],
+        chunks: impl Iterator<Item = Chunk>,
+        vectors: Option<&[u8]>,
+    ) {
+        let info = FileInfo { first_chunk: self.chunk_count, facts_at: self.facts.len() as u32, ..info };
+        self.paths.push(path);
+        self.facts.extend_from_slice(facts);
+        self.chunks.extend(chunks.flat_map(Chunk::to_bytes));
+        self.chunk_count += info.chunk_count;
+        self.vectors.extend_from_slice(vectors.unwrap_or_default());
+        self.lacks_vectors |= vectors.is_none();
+        self.source_bytes += u64::from(info.bytes);
+        self.files.push(info);
+    }
+
+    /// Copies the live files of a segment, with no need for their source.
+    pub fn absorb(&mut self, segment: &Segment, entry: &SegmentEntry) -> Result<()> {
+        let mut new_files = vec![None; segment.files().len()];
+        let mut new_chunks = vec![None; segment.chunk_count()];
+        for (doc, file) in entry.live(segment) {
+            new_files[doc as usize] = Some(self.next_file());
+            for (old, new) in file.chunks().zip(self.next_chunk()..) {
+                new_chunks[old] = Some(new);
+            }
+            let facts = segment.packed_facts(file)?;
+            self.push(segment.path(doc), file.clone(), facts, segment.chunks(file)?, segment.vectors(file)?);
+        }
+        let postings = segment.postings()?;
+        for field in Field::ALL {
+            let new_docs = if field.holds_chunks() { &new_chunks } else { &new_files };
+            let inverter = self.field(field);
+            postings.for_each_term(field, b"", |term, info| {
+                let term = inverter.intern(term);
+                postings.read(field, info, |doc, count| {
+                    if let Some(&Some(doc)) = new_docs.get(doc as usize) {
+                        inverter.add(term, doc, count);
+                    }
+                })
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Writes the segment into `folder`. It belongs to no index until a manifest names it.
+    pub fn write(self, folder: &Path) -> Result<SegmentEntry> {
+        let files = encode(&(&self.paths, &self.files))?;
+        let postings = postings::serialize(&self.fields)?;
+        drop(self.fields);
+        let mut sections = vec![(FILES, &files[..]), (CHUNKS, &self.chunks[..]), (FACTS, &self.facts[..])];
+        sections.extend(postings.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])));
+        let data = Container::write_part(folder, &sections)?;
+        let vectors = (!self.lacks_vectors).then(|| Self::write_vectors(folder, &self.vectors)).transpose()?;
+        Ok(SegmentEntry { data, vectors, dead: Vec::new() })
+    }
+
+    /// Writes a segment's vectors: one for each chunk, dead or alive, back to back.
+    pub fn write_vectors(folder: &Path, vectors: &[u8]) -> Result<PartRef> {
+        Container::write_part(folder, &[(VECTORS, vectors)])
+    }
+}

@@ -1,0 +1,283 @@
+//! One query's view of the index. This file has the files and their paths; the others add to [`Index`] by topic.
+//!
+//! Reading does not return errors. Damage, or a file that has changed, gives an empty answer and is remembered.
+//! The session checks for both before any result is used.
+
+mod content;
+mod denied;
+mod select;
+mod terms;
+mod unindexed;
+
+use std::any::Any;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use anyhow::Result;
+use cx_note::Note;
+use cx_record::Record;
+use cx_record::path::{self, is_within, join};
+use cx_workspace::{Denied, Home, Workspace};
+use rustc_hash::FxHashMap;
+
+use crate::cancel::Cancel;
+use crate::captured::CapturedFiles;
+use crate::files::FileId;
+use crate::format::codec::Damage;
+use crate::format::manifest::Manifest;
+use crate::format::segment::FileInfo;
+use crate::format::stamps::Stamps;
+use crate::misread_files::MisreadFiles;
+use crate::scip::ScipData;
+use crate::snapshot::{Address, FileTable, OpenSegment, Snapshot};
+use content::Loaded;
+pub use select::{LeftOut, Reach};
+use unindexed::UnindexedFile;
+
+pub struct Index {
+    workspace: Workspace,
+    snapshot: Arc<Snapshot>,
+    /// The snapshot's own table, unless this query must do without some files.
+    table: Arc<FileTable>,
+    /// What `cx-index` was handed, if it ran for this query.
+    updated_with: Option<CapturedFiles>,
+    cancel: Cancel,
+    denied: Denied,
+    /// The locations of the indexed files that are denied.
+    hidden: BTreeSet<PathBuf>,
+    cache: Cache,
+    events: Events,
+}
+
+/// All that depends on the ids of files, and so starts over when they change.
+#[derive(Default)]
+struct Cache {
+    /// One for each id. They are boxed, since a query loads few of them.
+    loaded: Vec<OnceLock<Box<Loaded>>>,
+    /// Their ids follow those of the indexed files.
+    unindexed: Vec<UnindexedFile>,
+    unindexed_ids: FxHashMap<PathBuf, FileId>,
+    scip: OnceLock<ScipData>,
+    memo: OnceLock<Box<dyn Any + Send + Sync>>,
+    masked_files: OnceLock<Vec<FileId>>,
+}
+
+/// What the query has met while it read.
+#[derive(Default)]
+struct Events {
+    damage: OnceLock<Damage>,
+    /// The files that were not what the index has.
+    changed: Mutex<BTreeSet<FileId>>,
+    misread: Mutex<MisreadFiles>,
+    has_masked: AtomicBool,
+}
+
+enum Stored<'a> {
+    /// With its document number.
+    Indexed(&'a OpenSegment, u32),
+    Unindexed(&'a UnindexedFile),
+}
+
+impl Cache {
+    fn new(table: &FileTable) -> Self {
+        Self { loaded: table.addresses.iter().map(|_| OnceLock::new()).collect(), ..Self::default() }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Index {
+    /// Opens an index as it is, fresh or not, and hides no file. `manifest` must list the roots of `workspace`.
+    pub fn open(workspace: &Workspace, home: &Home, manifest: Manifest) -> Result<Self> {
+        Ok(Self::new(workspace, Arc::new(Snapshot::open(home, manifest)?), None, &Cancel::default()))
+    }
+
+    pub(crate) fn new(
+        workspace: &Workspace,
+        snapshot: Arc<Snapshot>,
+        updated_with: Option<CapturedFiles>,
+        cancel: &Cancel,
+    ) -> Self {
+        Self {
+            workspace: workspace.clone(),
+            table: snapshot.table.clone(),
+            cache: Cache::new(&snapshot.table),
+            snapshot,
+            updated_with,
+            cancel: cancel.clone(),
+            denied: Denied::default(),
+            hidden: BTreeSet::new(),
+            events: Events::default(),
+        }
+    }
+
+    pub(crate) fn take_changed(&mut self) -> BTreeSet<FileId> {
+        std::mem::take(&mut lock(&self.events.changed))
+    }
+
+    pub(crate) fn take_damage(&mut self) -> Option<Damage> {
+        self.events.damage.take()
+    }
+
+    /// Tells of the settings and SCIP data that the query needed and could not read.
+    pub(crate) fn take_notes(&mut self) -> Vec<Note> {
+        let mut notes = self.denied.take_notes();
+        notes.extend(self.cache.scip.get().into_iter().flat_map(ScipData::notes));
+        notes
+    }
+
+    /// Goes on as if these files were not indexed. The others get new ids.
+    pub(crate) fn leave_out(&mut self, unwanted: &BTreeSet<FileId>) {
+        self.table = Arc::new(self.table.without(unwanted));
+        self.cache = Cache::new(&self.table);
+    }
+
+    /// How many indexed files this query must do without.
+    pub fn left_out(&self) -> usize {
+        self.snapshot.table.addresses.len() - self.file_count() + self.workspace.not_copied
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.snapshot.manifest
+    }
+
+    /// A place for what a reader works out about these files during this query. It holds one type only.
+    pub fn memo<T: Any + Default + Send + Sync>(&self) -> Option<&T> {
+        self.cache.memo.get_or_init(|| Box::<T>::default()).downcast_ref()
+    }
+
+    /// What compilers have resolved in this workspace.
+    pub fn scip(&self) -> &ScipData {
+        let unchanged =
+            |root, path: &str, hash| self.find_file(root, path).filter(|&file| self.info(file).hash == hash);
+        self.cache.scip.get_or_init(|| ScipData::open(&self.workspace, &unchanged))
+    }
+
+    // INTERIM
+    pub fn compiled(&self) -> &ScipData {
+        self.scip()
+    }
+
+    pub fn stamps(&self) -> Result<Stamps> {
+        self.manifest().stamps.map_or_else(|| Ok(Stamps::default()), |part| Stamps::read(&self.snapshot.folder, part))
+    }
+
+    /// The number of indexed files. Any higher id is that of an unindexed one.
+    pub fn file_count(&self) -> usize {
+        self.table.addresses.len()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.file_count() as u32).map(FileId)
+    }
+
+    fn stored(&self, file: FileId) -> Stored<'_> {
+        match self.table.addresses.get(file.index()) {
+            Some(address) => Stored::Indexed(&self.snapshot.segments[address.segment as usize], address.doc),
+            None => Stored::Unindexed(&self.cache.unindexed[file.index() - self.file_count()]),
+        }
+    }
+
+    pub fn info(&self, file: FileId) -> &FileInfo {
+        match self.stored(file) {
+            Stored::Indexed(open, doc) => &open.segment.files()[doc as usize],
+            Stored::Unindexed(unindexed) => &unindexed.info,
+        }
+    }
+
+    /// The path within its root.
+    pub fn path(&self, file: FileId) -> &str {
+        match self.stored(file) {
+            Stored::Indexed(open, doc) => open.segment.path(doc),
+            Stored::Unindexed(unindexed) => &unindexed.path,
+        }
+    }
+
+    /// The position of the file's root in the workspace.
+    pub fn root_of(&self, file: FileId) -> usize {
+        match self.stored(file) {
+            Stored::Indexed(open, _) => open.root,
+            Stored::Unindexed(_) => 0,
+        }
+    }
+
+    /// The name of the file's root. It is empty for an unindexed file.
+    fn root_name(&self, file: FileId) -> &str {
+        if file.index() < self.file_count() { &self.workspace.roots[self.root_of(file)].name } else { "" }
+    }
+
+    /// The path from the workspace's folder; for a root outside it, from that root's parent.
+    pub fn workspace_path(&self, file: FileId) -> String {
+        match self.root_name(file) {
+            "" => self.path(file).to_owned(),
+            root if root.starts_with('/') => join(path::name_of(root), self.path(file)),
+            root => join(root, self.path(file)),
+        }
+    }
+
+    pub fn location(&self, file: FileId) -> PathBuf {
+        match self.stored(file) {
+            Stored::Indexed(open, doc) => path::locate(&self.workspace.roots[open.root].folder, open.segment.path(doc)),
+            Stored::Unindexed(unindexed) => unindexed.location.clone(),
+        }
+    }
+
+    /// The path as records give it: from the current folder.
+    pub fn shown_path(&self, file: FileId) -> String {
+        path::to_text(&path::relative(&self.workspace.current, &self.location(file)))
+    }
+
+    /// A record with the keys that describe the file.
+    pub fn record(&self, file: FileId) -> Record {
+        let info = self.info(file);
+        let root = (self.workspace.roots.len() > 1).then(|| self.root_name(file).to_owned());
+        Record { path: self.shown_path(file), lang: Some(info.lang), area: Some(info.area), root, ..Record::default() }
+    }
+
+    /// The first id of `root` whose path is not `before` what is sought.
+    fn partition(&self, root: usize, before: impl Fn(&str) -> bool) -> u32 {
+        let range = &self.table.root_ranges[root];
+        let is_before = |at: &Address| before(self.snapshot.segments[at.segment as usize].segment.path(at.doc));
+        range.start + self.table.addresses[range.start as usize..range.end as usize].partition_point(is_before) as u32
+    }
+
+    pub fn find_file(&self, root: usize, path: &str) -> Option<FileId> {
+        let id = self.partition(root, |other| other < path);
+        (self.table.root_ranges[root].contains(&id) && self.path(FileId(id)) == path).then_some(FileId(id))
+    }
+
+    /// The ids of everything below a folder of a root.
+    pub fn files_below(&self, root: usize, folder: &str) -> Range<u32> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let start = self.partition(root, |path| path < prefix.as_str());
+        start..self.partition(root, |path| path < prefix.as_str() || path.starts_with(&prefix))
+    }
+
+    /// The root and path that `path` leads to from `root`, through `..` and the root's own symbolic links.
+    pub fn follow(&self, root: usize, path: &str) -> Option<(usize, String)> {
+        if is_within(path, "..") {
+            let roots = &self.workspace.roots;
+            let target = format!("/{}", join(&path::to_text(&roots[root].folder), path));
+            let inside =
+                |root: usize| Some((root, path::to_text(Path::new(&target).strip_prefix(&roots[root].folder).ok()?)));
+            return (0..roots.len()).filter_map(inside).min_by_key(|(_, path)| path.len());
+        }
+        let link = self.manifest().roots[root].links.iter().find(|(link, _)| is_within(path, link));
+        Some((root, link.map_or_else(|| path.to_owned(), |(link, target)| join(target, &path[link.len()..]))))
+    }
+
+    /// The file at `path`, seen from the folder of `from`.
+    pub fn find_beside(&self, from: FileId, path: &str) -> Option<FileId> {
+        let (root, path) = self.follow(self.root_of(from), &join(path::folder_of(self.path(from)), path))?;
+        self.find_file(root, &path)
+    }
+}

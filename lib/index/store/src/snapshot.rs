@@ -1,0 +1,120 @@
+//! One commit of the index with its segments open. It never changes, so any number of queries can share it.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use cx_workspace::Home;
+use rayon::prelude::*;
+
+use crate::files::FileId;
+use crate::format::manifest::{Manifest, RootEntry};
+use crate::format::segment::Segment;
+use crate::format::stamps::Stamp;
+
+pub struct Snapshot {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+    pub segments: Vec<OpenSegment>,
+    /// All the live files.
+    pub table: Arc<FileTable>,
+    /// The stamps of the manifest's parts, from before they were opened.
+    part_stamps: Vec<Stamp>,
+}
+
+pub struct OpenSegment {
+    pub segment: Segment,
+    pub root: usize,
+    /// The number of each document's first chunk.
+    pub chunk_starts: Vec<u32>,
+}
+
+/// Where a file is stored: the position of its segment, and its document number there.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub segment: u32,
+    pub doc: u32,
+}
+
+/// Numbers files by root and path, whichever segments they are in.
+#[derive(Default)]
+pub struct FileTable {
+    /// The address of each id.
+    pub addresses: Vec<Address>,
+    /// For each segment, the id of each document. A dead or hidden file has none.
+    pub ids: Vec<Vec<Option<FileId>>>,
+    /// The ids of each root.
+    pub root_ranges: Vec<Range<u32>>,
+}
+
+impl Snapshot {
+    pub fn open(home: &Home, manifest: Manifest) -> Result<Self> {
+        let folder = home.data_folder();
+        let part_stamps = stamp_parts(&folder, &manifest);
+        let open = |root: &RootEntry| root.segments.par_iter().map(|entry| Segment::open(&folder, entry)).collect();
+        let by_root: Vec<Vec<Segment>> = manifest.roots.par_iter().map(open).collect::<Result<_>>()?;
+
+        let mut segments = Vec::new();
+        let mut table = FileTable::default();
+        for (root, (entry, opened)) in manifest.roots.iter().zip(by_root).enumerate() {
+            table.add_root(entry, &opened);
+            for segment in opened {
+                let chunk_starts = segment.files().iter().map(|file| file.first_chunk).collect();
+                segments.push(OpenSegment { segment, root, chunk_starts });
+            }
+        }
+        for &(id, area) in &manifest.areas {
+            if let Some(address) = table.addresses.get(id as usize) {
+                segments[address.segment as usize].segment.set_area(address.doc, area);
+            }
+        }
+        Ok(Self { folder, manifest, segments, table: Arc::new(table), part_stamps })
+    }
+
+    /// Whether opening `manifest` would give the same. A block's checksum is tested only when it is first read, so a
+    /// part that was touched since must be opened again.
+    pub fn is_of(&self, home: &Home, manifest: &Manifest) -> bool {
+        self.folder == home.data_folder()
+            && self.manifest == *manifest
+            && self.part_stamps == stamp_parts(&self.folder, manifest)
+    }
+}
+
+fn stamp_parts(folder: &Path, manifest: &Manifest) -> Vec<Stamp> {
+    manifest.parts().map(|part| Stamp::of_path(&folder.join(part.file_name()))).collect()
+}
+
+impl FileTable {
+    fn add_root(&mut self, root: &RootEntry, segments: &[Segment]) {
+        let mut files = Vec::new();
+        for (entry, segment) in root.segments.iter().zip(segments) {
+            let nth = self.ids.len() as u32;
+            files.extend(entry.live(segment).map(|(doc, _)| (segment.path(doc), Address { segment: nth, doc })));
+            self.ids.push(vec![None; segment.files().len()]);
+        }
+        files.sort_by_key(|(path, _)| *path);
+        self.number_root(files.into_iter().map(|(_, address)| address));
+    }
+
+    /// Gives the next ids to the files of the next root.
+    fn number_root(&mut self, files: impl Iterator<Item = Address>) {
+        let start = self.addresses.len() as u32;
+        for address in files {
+            self.ids[address.segment as usize][address.doc as usize] = Some(FileId(self.addresses.len() as u32));
+            self.addresses.push(address);
+        }
+        self.root_ranges.push(start..self.addresses.len() as u32);
+    }
+
+    /// The table as if these files were not indexed. The others get new ids.
+    pub fn without(&self, unwanted: &BTreeSet<FileId>) -> Self {
+        let mut table = Self { ids: self.ids.iter().map(|ids| vec![None; ids.len()]).collect(), ..Self::default() };
+        for range in &self.root_ranges {
+            let kept = range.clone().filter(|&id| !unwanted.contains(&FileId(id)));
+            table.number_root(kept.map(|id| self.addresses[id as usize]));
+        }
+        table
+    }
+}
