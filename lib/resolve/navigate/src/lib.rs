@@ -1,39 +1,59 @@
-//! Definitions and references, resolved from stored facts without building the code.
+//! The questions that are asked of the resolver: definitions, references, types, hierarchies and call paths.
 //!
-//! A use is resolved by evaluating its expression. The references of a definition are the uses of its name that
-//! resolve to it, so `cx-refs` and `cx-def` always agree.
+//! A query passes through three folders. `targets` reads what the user asks about, and resolves it to definitions.
+//! `queries` answers the question with typed hits. `output` makes records of the hits.
+//!
+//! The references of a definition are the uses of its name that resolve to it, so `cx-refs` and `cx-def` always agree.
 //!
 //! Internal to cx: the API may change in any release.
 
-mod calls;
-mod definitions;
-mod dependencies;
-mod from_text;
-mod members;
-mod mentioned;
-mod neighbours;
-mod piped;
-pub mod records;
-pub mod references;
-mod relatives;
-mod roles;
-mod subject;
-mod target;
-mod telling;
-mod unrecorded;
-mod unresolved;
-mod variants;
-mod word_matches;
+mod output;
+mod queries;
+mod targets;
 
-pub use calls::{callees, callers, chain};
-pub use definitions::{definitions, definitions_at};
-pub use dependencies::Dependencies;
-pub use from_text::name_referents;
-pub use neighbours::{Neighbour, neighbours};
-pub use piped::Piped;
-pub use records::{definition_record, place_record, with_context};
-pub use references::{ReferenceOptions, references};
-pub use relatives::{implementations, supertypes, types};
-pub use roles::{Roles, Touched, role_at};
-pub use subject::main_definitions;
-pub use target::{Place, Target};
+pub use output::records::{definition_record, place_of, place_record, score_of, with_context, word_record};
+pub use output::roles::{Roles, Touched, role_at};
+pub use queries::calls::{callees, callers, chain};
+pub use queries::definitions::definitions;
+pub use queries::dependencies::Dependencies;
+pub use queries::hierarchy::{implementations, supertypes};
+pub use queries::nearby_uses::{NearbyUse, nearby_uses};
+pub use queries::references::{ReferenceOptions, references, totals};
+pub use queries::types::types;
+pub use queries::use_search::find_uses;
+pub use targets::piped::Piped;
+pub use targets::place::Place;
+pub use targets::referents::{look_up, main_definitions, name_referents};
+pub use targets::target::Target;
+
+// INTERIM
+pub use {NearbyUse as Neighbour, nearby_uses as neighbours};
+
+// INTERIM
+pub fn definitions_at(
+    index: &cx_store::Index,
+    target: &Target,
+    notes: &mut cx_note::Notes,
+) -> Vec<cx_resolver::DefRef> {
+    look_up(index, target).map_err(|note| notes.remark(note)).unwrap_or_default()
+}
+
+// INTERIM
+pub mod records {
+    pub use crate::score_of;
+}
+
+// INTERIM
+pub mod references {
+    pub use crate::{find_uses, place_of, totals};
+
+    pub fn word_record(
+        index: &cx_store::Index,
+        file: cx_store::FileId,
+        at: u32,
+        name: &str,
+        _: Option<cx_record::Relation>,
+    ) -> cx_store::Found {
+        crate::word_record(index, file, at, name)
+    }
+}

@@ -3,6 +3,7 @@
 //! Templates, logs and settings mix languages, and cx has no row for many of them, so these belong to no one row.
 
 pub mod files;
+pub mod flow;
 pub mod frameworks;
 pub mod keywords;
 pub mod markup;
