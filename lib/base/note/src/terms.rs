@@ -13,7 +13,7 @@ words! {
 words! {
     /// An option of a tool, as it is spelled on the command line.
     Flag {
-        All = "--all", Area = "--area", Callees = "--callees", Change = "--change", Depth = "--depth",
+        All = "--all", Area = "--area", Callees = "--callees", Change = "--change", Check = "--check", Depth = "--depth",
         Exclude = "--exclude", Family = "--family", FixedStrings = "-F", Focus = "--focus", Glob = "--glob",
         IgnoreCase = "-i", Implementations = "--implementations", Kind = "--kind", Lang = "--lang", Limit = "--limit",
         Pattern = "--pattern", Relation = "--relation", Role = "--role", Scope = "--scope", Staged = "--staged", Task = "--task",

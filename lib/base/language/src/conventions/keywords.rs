@@ -62,6 +62,8 @@ pub const DEFAULT_EXPORT: &str = "default";
 pub const WHOLE_EXPORT: &str = "export=";
 /// The names of a parameter that holds the receiver.
 pub const RECEIVERS: Words = &["self", "cls"];
+/// The modifier or annotation, in any case, of a method that overrides another.
+pub const OVERRIDE: &str = "override";
 /// What stands before the name of the overridden method in a call of it.
 pub const SUPERS: Words = &["super", "parent", "base"];
 /// The steps of a module's path that name no folder.

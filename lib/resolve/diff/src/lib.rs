@@ -1,0 +1,55 @@
+//! The symbols that a change touches, and what it leaves undone: the answers of `cx-diff`.
+//!
+//! `files` finds the files that differ, in git or in a patch, with their content on both sides. `symbols` parses both
+//! sides, pairs their symbols, and lists what has changed. `records` makes records of that list.
+//!
+//! Internal to cx: the API may change in any release.
+
+mod check;
+mod comparison;
+mod files;
+pub mod lines;
+mod records;
+mod similarity;
+mod symbols;
+mod tree_copy;
+
+use anyhow::Result;
+use cx_note::Notes;
+use cx_store::Index;
+
+pub use check::Check;
+pub use check::check; // INTERIM
+pub use comparison::Comparison;
+pub use records::Changed;
+pub use symbols::version::Parser;
+
+/// Source comes before tests and the rest, symbols before passages, and what can break a user first.
+pub fn changes(index: &Index, comparison: &Comparison, parser: Parser, notes: &mut Notes) -> Result<Vec<Changed>> {
+    records::of_files(index, &files::changed(index.workspace(), comparison, notes)?, parser)
+}
+
+// INTERIM
+pub mod git {
+    pub use cx_git::fields;
+
+    pub struct Git(cx_git::Git);
+
+    impl Git {
+        pub fn open(folder: &std::path::Path) -> anyhow::Result<Self> {
+            cx_git::Git::open(folder).map(Self)
+        }
+
+        pub fn differences(&self, _: &str, trees: &[&str]) -> anyhow::Result<Vec<cx_git::Difference>> {
+            self.0.differences(cx_git::Sides::Trees(trees[0], trees[1]))
+        }
+    }
+
+    impl std::ops::Deref for Git {
+        type Target = cx_git::Git;
+
+        fn deref(&self) -> &cx_git::Git {
+            &self.0
+        }
+    }
+}
