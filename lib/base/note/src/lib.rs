@@ -3,6 +3,7 @@
 //! A [`Note`] is data, so code can test for it. Each area has a file with its notes and their wording. The wording
 //! names tools and options through [`Terms`], so the command line says `--limit` where MCP says `limit`.
 
+mod ask;
 mod check;
 mod diff;
 mod eval;
@@ -19,6 +20,7 @@ mod related;
 mod search;
 mod terms;
 
+pub use ask::*;
 pub use check::*;
 pub use diff::*;
 pub use eval::*;

@@ -48,6 +48,7 @@ note_of_areas! {
     Pack(crate::pack::PackNote),
     Map(crate::map::MapNote),
     Gather(crate::gather::GatherNote),
+    Ask(crate::ask::AskNote),
     Eval(crate::eval::EvalNote),
 }
 

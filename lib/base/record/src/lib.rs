@@ -25,6 +25,6 @@ pub use paint::Paint;
 pub use read::{FAILURE_MARK, Form, Incoming, Reader};
 pub use record::Record;
 pub use remarks::COUNT as COUNT_REMARK;
-pub use text::{clip, count_of, printable, shell_word, tell};
+pub use text::{clip, count_of, first_of, printable, shell_word, tell};
 pub use vocabulary::{Area, ChangeKind, Confidence, Kind, Purpose, Relation, Role};
 pub use write::{Format, Row, Writer};

@@ -1,6 +1,6 @@
 //! Small helpers for text that people read.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::io::Write;
 
 const MAX_TEXT_BYTES: usize = 240;
@@ -51,6 +51,15 @@ pub fn count_of(count: usize, noun: &str) -> String {
         _ => "s",
     };
     format!("{count} {noun}{ending}")
+}
+
+/// The first `max` items, as in "a, b and 3 more".
+pub fn first_of<T: Borrow<str>>(items: &[T], max: usize) -> String {
+    if items.len() > max {
+        format!("{} and {} more", items[..max].join(", "), items.len() - max)
+    } else {
+        items.join(", ")
+    }
 }
 
 /// An operand as it must be typed into a POSIX shell.

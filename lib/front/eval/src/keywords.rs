@@ -1,17 +1,19 @@
 //! The baseline: whole files in the order of plain BM25. It shares no index and no signal with `cx-sem`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
+use cx_git::fields;
 use cx_record::path::{bytes_to_text, from_bytes};
 use cx_text::{Encoding, words};
+use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::scratch::Scratch;
-use cx_diff::git::fields;
+use crate::scratch::Scratch;
 
+/// BM25's usual parameters.
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
 const BYTES_PER_TOKEN: usize = 4;
@@ -21,7 +23,7 @@ struct Document {
     path: String,
     bytes: usize,
     length: usize,
-    counts: FxHashMap<String, u32>,
+    counts: HashMap<String, usize>,
 }
 
 pub struct Keywords {
@@ -43,27 +45,24 @@ impl Keywords {
 
     /// Reads the files that are new in the checkout.
     pub fn update(&mut self, scratch: &Scratch) -> Result<()> {
-        let (listing, tree) = (scratch.git(&["ls-files", "-z", "--stage"])?, scratch.tree());
+        let listing = scratch.git(&["ls-files", "-z", "--stage"])?;
         let entries = BTreeSet::from_iter(fields(&listing).filter(|entry| entry.starts_with(b"100")));
         self.documents.retain(|entry, _| entries.contains(&entry[..]));
         let unread = entries.into_par_iter().filter(|entry| !self.documents.contains_key(*entry));
-        let read: Vec<_> = unread.map(|entry| (entry.to_vec(), self.read(&tree, entry))).collect();
+        let read: Vec<_> = unread.map(|entry| (entry.to_vec(), self.read(&scratch.tree(), entry))).collect();
         self.documents.extend(read);
         Ok(())
     }
 
     fn read(&self, tree: &Path, entry: &[u8]) -> Option<Document> {
         let name = entry.splitn(2, |&byte| byte == b'\t').nth(1)?;
-        let (path, location) = (bytes_to_text(name), tree.join(from_bytes(name.to_vec())));
+        let path = bytes_to_text(name);
+        let location = tree.join(from_bytes(name.to_vec()));
         location.metadata().ok().filter(|metadata| metadata.len() <= MAX_FILE_BYTES)?;
         let text = cx_text::decode(&path, &std::fs::read(location).ok()?, self.encoding)?.text;
-        let (mut length, mut counts) = (0, FxHashMap::default());
-        for term in terms(&path).chain(terms(&text)) {
-            length += 1;
-            if self.vocabulary.contains(&term) {
-                *counts.entry(term).or_default() += 1;
-            }
-        }
+        let all = terms(&path).chain(terms(&text)).collect_vec();
+        let length = all.len();
+        let counts = all.into_iter().filter(|term| self.vocabulary.contains(term)).counts();
         Some(Document { path, bytes: text.len(), length, counts })
     }
 
@@ -74,9 +73,8 @@ impl Keywords {
         let mean_length = documents.iter().map(|document| document.length as f64).sum::<f64>() / total;
         let mut scores = vec![0.0; documents.len()];
         for term in BTreeSet::from_iter(terms(message)) {
-            let counts =
-                documents.iter().enumerate().filter_map(|(nth, one)| Some((nth, f64::from(*one.counts.get(&term)?))));
-            let counts: Vec<_> = counts.collect();
+            let counts = documents.iter().map(|document| document.counts.get(&term));
+            let counts = counts.enumerate().filter_map(|(nth, count)| Some((nth, *count? as f64))).collect_vec();
             let rarity = (1.0 + (total - counts.len() as f64 + 0.5) / (counts.len() as f64 + 0.5)).ln();
             for (nth, count) in counts {
                 let damping = K1 * (1.0 - B + B * documents[nth].length as f64 / mean_length);
@@ -91,6 +89,12 @@ impl Keywords {
 
 /// The ranked files that a budget holds. One that is too large for what is left is passed over.
 pub fn within<'a>(ranked: &[(&'a str, usize)], mut tokens: usize) -> Vec<&'a str> {
-    let fits = |(_, size): &&(&str, usize)| tokens.checked_sub(*size).map(|left| tokens = left).is_some();
-    ranked.iter().filter(fits).map(|(path, _)| *path).collect()
+    let mut paths = Vec::new();
+    for &(path, size) in ranked {
+        if size <= tokens {
+            tokens -= size;
+            paths.push(path);
+        }
+    }
+    paths
 }

@@ -8,25 +8,16 @@ mod scratch;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use cx_note::Notes;
-use cx_record::count_of;
-use cx_store::Config;
-use serde::Deserialize;
+use cx_git::Git;
+use cx_note::{EvalNote, Notes};
+use cx_pack::{Part, View};
+use cx_workspace::Config;
 
 use commits::{Commit, ModifiedFile};
-use cx_diff::git::Git;
 use keywords::Keywords;
+use report::Recall;
 pub use report::{Score, chart, verdict};
 use scratch::Scratch;
-
-/// A record of `cx-pack --json`.
-#[derive(Deserialize)]
-struct Packed {
-    path: String,
-    start_line: u32,
-    end_line: u32,
-    view: String,
-}
 
 /// A score for each budget, over the last `count` suitable commits of the repository around `folder`; none if no
 /// commit is suitable. `progress` hears how many are done, of how many.
@@ -37,7 +28,7 @@ pub fn replay(
     progress: impl Fn(usize, usize),
     notes: &mut Notes,
 ) -> Result<Vec<Score>> {
-    let Some(top) = cx_store::git::repository_around(folder) else {
+    let Some(top) = cx_git::repository_around(folder) else {
         bail!("{} is in no git repository; run cx-eval in one that has a history", folder.display());
     };
     let git = Git::open(top)?;
@@ -47,7 +38,7 @@ pub fn replay(
         None => Default::default(),
     };
     if commits.is_empty() {
-        notes.remark("no commit to replay: one needs a single parent, a message and a few modified files; `git fetch --unshallow` completes a shallow clone");
+        notes.remark(EvalNote::NothingToReplay);
         return Ok(Vec::new());
     }
     let scratch = Scratch::of(&git)?;
@@ -55,41 +46,34 @@ pub fn replay(
     let mut recalls = vec![Vec::new(); budgets.len()];
     for (done, commit) in commits.iter().enumerate() {
         progress(done, commits.len());
-        let said = scratch.move_to(&commit.parent, encoding)?;
-        // Without its model, cx scores lower than it could.
-        let about_model = said.lines().filter(|line| done == 0 && line.contains("model"));
-        about_model.for_each(|line| notes.remark(line));
+        scratch.move_to(&commit.parent, encoding)?;
         keywords.update(&scratch)?;
         let ranked = keywords.rank(&commit.message);
-        for ((recalls, &tokens), pack) in recalls.iter_mut().zip(budgets).zip(packs(&scratch, commit, budgets)?) {
-            let whole = keywords::within(&ranked, tokens);
-            recalls
-                .push((recall(commit, |file| shows(&pack, file)), recall(commit, |file| whole.contains(&&*file.path))));
+        for (recalls, &tokens) in recalls.iter_mut().zip(budgets) {
+            let pack = pack(&scratch, &commit.message, tokens)?;
+            let whole_files = keywords::within(&ranked, tokens);
+            recalls.push(Recall {
+                cx: recall(commit, |file| shows(&pack, file)),
+                keyword: recall(commit, |file| whole_files.contains(&file.path.as_str())),
+            });
         }
     }
     progress(commits.len(), commits.len());
-    notes.remark(format!(
-        "replayed {}; skipped {skipped}: merges, bulk commits and those that modify no file",
-        count_of(commits.len(), "commit")
-    ));
+    notes.remark(EvalNote::Replayed { commits: commits.len(), skipped });
     Ok(budgets.iter().zip(&recalls).map(|(&tokens, recalls)| Score::of(tokens, recalls)).collect())
 }
 
-/// What cx packs for the commit's message, at each budget.
-fn packs(scratch: &Scratch, commit: &Commit, budgets: &[usize]) -> Result<Vec<Vec<Packed>>> {
-    let pack = |tokens: &usize| {
-        let tokens = tokens.to_string();
-        let found = scratch.tool(&["cx-gather", "--tokens", &tokens, "--", &commit.message], &[])?;
-        let pack = scratch.tool(&["cx-pack", "--tokens", &tokens, "--json"], &found)?;
-        let records = serde_json::Deserializer::from_slice(&pack).into_iter().collect::<Result<_, _>>();
-        records.context("cx-pack's records cannot be read; use cx tools from one release")
-    };
-    budgets.iter().map(pack).collect()
+/// What cx packs for a commit's message. The tools run as a user would run them, but with an index of their own.
+fn pack(scratch: &Scratch, message: &str, tokens: usize) -> Result<Vec<Part>> {
+    let tokens = tokens.to_string();
+    let found = scratch.tool(&["cx-gather", "--tokens", &tokens, "--", message], &[])?;
+    let pack = scratch.tool(&["cx-pack", "--tokens", &tokens, "--json"], &found)?;
+    let parts = serde_json::Deserializer::from_slice(&pack).into_iter().collect::<Result<_, _>>();
+    parts.context("cx-pack's records cannot be read; use cx tools from one release")
 }
 
-fn shows(pack: &[Packed], file: &ModifiedFile) -> bool {
-    let is_code = |part: &&Packed| part.path == file.path && ["file", "symbol", "excerpt"].contains(&&*part.view);
-    let parts: Vec<_> = pack.iter().filter(is_code).collect();
+fn shows(pack: &[Part], file: &ModifiedFile) -> bool {
+    let parts: Vec<_> = pack.iter().filter(|part| part.path == file.path && part.view >= View::Excerpt).collect();
     let has = |line: &u32| parts.iter().any(|part| (part.start_line..=part.end_line).contains(line));
     file.needs.iter().all(|either| either.iter().any(has))
 }
@@ -104,8 +88,11 @@ mod tests {
 
     #[test]
     fn a_file_counts_only_with_all_its_changed_lines() {
-        let part =
-            |start_line, end_line, view: &str| Packed { path: "a".into(), start_line, end_line, view: view.into() };
+        let part = |start_line: u32, end_line: u32, view: &str| -> Part {
+            let keys = r#""path": "a", "tokens": 0, "text": "", "copy_of": "", "purpose": "read""#;
+            let json = format!(r#"{{"start_line": {start_line}, "end_line": {end_line}, "view": "{view}", {keys}}}"#);
+            serde_json::from_str(&json).unwrap()
+        };
         let file = ModifiedFile { path: "a".into(), needs: vec![[2, 2], [9, 10]] };
         assert!(shows(&[part(1, 3, "symbol"), part(10, 12, "excerpt")], &file));
         assert!(!shows(&[part(1, 8, "symbol"), part(9, 12, "signature")], &file));

@@ -9,6 +9,13 @@ const CLEAR_ERRORS: f64 = 2.0;
 /// With fewer commits, the standard error is itself a guess.
 const MIN_COMMITS_FOR_VERDICT: usize = 5;
 
+/// The share of one commit's files that each side shows.
+#[derive(Clone, Copy)]
+pub struct Recall {
+    pub cx: f64,
+    pub keyword: f64,
+}
+
 /// The means over all commits at one budget.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Score {
@@ -22,19 +29,18 @@ pub struct Score {
 }
 
 impl Score {
-    /// `recalls` has that of cx and that of keyword search for each commit.
-    pub fn of(tokens: usize, recalls: &[(f64, f64)]) -> Self {
+    pub(crate) fn of(tokens: usize, recalls: &[Recall]) -> Self {
         let count = recalls.len() as f64;
-        let mean = |of: &dyn Fn(&(f64, f64)) -> f64| recalls.iter().map(of).sum::<f64>() / count;
-        let gain = mean(&|(cx, keyword)| cx - keyword);
-        let spread = mean(&|(cx, keyword)| (cx - keyword - gain).powi(2));
+        let mean = |of: &dyn Fn(&Recall) -> f64| recalls.iter().map(of).sum::<f64>() / count;
+        let gain = mean(&|recall| recall.cx - recall.keyword);
+        let spread = mean(&|recall| (recall.cx - recall.keyword - gain).powi(2));
         // Adding 0 turns -0 into 0.
         let round = |value: f64| (value * 1000.0).round() / 1000.0 + 0.0;
         Self {
             tokens,
             commits: recalls.len(),
-            cx_recall: round(mean(&|pair| pair.0)),
-            keyword_recall: round(mean(&|pair| pair.1)),
+            cx_recall: round(mean(&|recall| recall.cx)),
+            keyword_recall: round(mean(&|recall| recall.keyword)),
             gain: round(gain),
             standard_error: round((spread / (count - 1.0).max(1.0)).sqrt()),
         }
@@ -85,11 +91,11 @@ mod tests {
 
     #[test]
     fn a_verdict_needs_two_standard_errors() {
-        let noisy = Score::of(100, &[(1.0, 0.0), (0.0, 1.0), (1.0, 0.0), (0.5, 0.5), (1.0, 1.0)]);
+        let score = |tokens, pairs: [_; 5]| Score::of(tokens, &pairs.map(|(cx, keyword)| Recall { cx, keyword }));
+        let noisy = score(100, [(1.0, 0.0), (0.0, 1.0), (1.0, 0.0), (0.5, 0.5), (1.0, 1.0)]);
         assert_eq!((noisy.cx_recall, noisy.gain, noisy.standard_error), (0.7, 0.2, 0.374));
-        let (win, loss) = (Score::of(200, &[(0.6, 0.5); 5]), Score::of(300, &[(0.0, 0.5); 5]));
         assert!(verdict(std::slice::from_ref(&noisy)).starts_with("no clear difference"));
-        assert!(verdict(&[noisy.clone(), win]).starts_with("cx pays here, most at 200 tokens"));
-        assert!(verdict(&[noisy, loss]).starts_with("cx does not pay here"));
+        assert!(verdict(&[noisy.clone(), score(200, [(0.6, 0.5); 5])]).starts_with("cx pays here, most at 200 tokens"));
+        assert!(verdict(&[noisy, score(300, [(0.0, 0.5); 5])]).starts_with("cx does not pay here"));
     }
 }

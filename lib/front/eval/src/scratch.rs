@@ -2,19 +2,18 @@
 
 use std::fs::{File, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use cx_store::Config;
+use cx_git::Git;
 use cx_text::Encoding;
+use cx_workspace::Config;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
-
-use cx_diff::git::Git;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
@@ -38,11 +37,13 @@ impl Scratch {
         std::fs::create_dir(scratch.tree())?;
         let format = format!("--object-format={}", origin.line(&["rev-parse", "--show-object-format"])?);
         scratch.git(&["init", "--quiet", "--template=", &format])?;
-        let (own, theirs) = (scratch.tree().join(".git"), |name| origin.path(&["rev-parse", "--git-path", name]));
+        let own = scratch.tree().join(".git");
+        let objects = origin.path(&["rev-parse", "--git-path", "objects"])?;
         std::fs::create_dir_all(own.join("objects/info"))?;
-        std::fs::write(own.join("objects/info/alternates"), theirs("objects")?.as_os_str().as_encoded_bytes())?;
-        if theirs("shallow")?.is_file() {
-            std::fs::copy(theirs("shallow")?, own.join("shallow"))?;
+        std::fs::write(own.join("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())?;
+        let shallow = origin.path(&["rev-parse", "--git-path", "shallow"])?;
+        if shallow.is_file() {
+            std::fs::copy(shallow, own.join("shallow"))?;
         }
         Ok(scratch)
     }
@@ -51,15 +52,15 @@ impl Scratch {
         self.folder.path().join("tree")
     }
 
-    /// Rewrites only the files that differ, so that the index follows cheaply. Gives what `cx-index` had to say.
-    pub fn move_to(&self, commit: &str, encoding: Encoding) -> Result<String> {
+    /// Rewrites only the files that differ, so that the index follows cheaply.
+    pub fn move_to(&self, commit: &str, encoding: Encoding) -> Result<()> {
         self.stand_in_for_missing(commit)?;
         self.git(&["read-tree", "--reset", "-u", commit])?;
         self.git(&["update-ref", "--no-deref", "HEAD", commit])?;
         // The files may be older than the setting.
         Config::declare_encoding(&self.tree(), encoding)?;
         self.tool(&["cx-index"], &[])?;
-        Ok(self.complaint())
+        Ok(())
     }
 
     /// A partial clone lacks some files, and nothing may be fetched. They are checked out as binary, for neither side to find.
@@ -74,7 +75,7 @@ impl Scratch {
     }
 
     pub fn git(&self, args: &[&str]) -> Result<Vec<u8>> {
-        let mut git = cx_store::git::command(&self.tree());
+        let mut git = Git::at(&self.tree()).command();
         // The tree's attributes could name a filter that the user's own settings define.
         git.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
         self.run(git.args(args), "git", 0)
@@ -90,18 +91,14 @@ impl Scratch {
         self.run(&mut tool, words[0], 1)
     }
 
-    fn complaint(&self) -> String {
-        String::from_utf8_lossy(&std::fs::read(self.folder.path().join("stderr")).unwrap_or_default()).trim().to_owned()
-    }
-
+    /// What a command prints. An exit code above `worst_code` is an error.
     fn run(&self, command: &mut Command, name: &str, worst_code: i32) -> Result<Vec<u8>> {
         // These would lead back to the user's repository or settings.
         for variable in ["GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"] {
             command.env_remove(variable);
         }
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.folder.path().join(name));
-        let create = |path: &Path| File::create(path).map(Stdio::from);
-        let child = command.stdout(create(&stdout)?).stderr(create(&stderr)?).spawn();
+        let child = command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?).spawn();
         let mut child = child.with_context(|| format!("{name} cannot be run; install it, or put it on PATH"))?;
         loop {
             let status = child.try_wait()?;
@@ -114,10 +111,11 @@ impl Scratch {
                 Some(status) if status.code().is_some_and(|code| code <= worst_code) => {
                     return Ok(std::fs::read(stdout)?);
                 }
-                Some(status) => bail!(
-                    "{name} failed in the scratch checkout ({status}: {}); check that TMPDIR has room",
-                    self.complaint()
-                ),
+                Some(status) => {
+                    let complaint =
+                        String::from_utf8_lossy(&std::fs::read(stderr).unwrap_or_default()).trim().to_owned();
+                    bail!("{name} failed in the scratch checkout ({status}: {complaint}); check that TMPDIR has room")
+                }
             }
         }
     }

@@ -3,55 +3,57 @@
 use std::cmp::Reverse;
 
 use cx_facts::{Def, DefId, Flags, NameId};
+use cx_language::conventions::keywords::LIKE_ATTRIBUTES;
+use cx_outline::visible_definitions;
 use cx_record::{Kind, Role};
 use cx_resolver::{DefRef, area_at};
 use cx_store::{FileId, Index, Selection};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::survey::Survey;
-use cx_outline::{one_line, signature_end, visible_definitions};
+use crate::graph::FileGraph;
+use crate::row::{listed, with_rest};
 
 const BRIEF_SIGNATURE_BYTES: usize = 110;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// How much of a file's interface its row shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Detail {
     Glance,
     Main,
     All,
 }
 
-pub fn of(index: &Index, survey: &Survey, selection: &Selection, file: FileId, detail: Detail) -> String {
+pub fn of(index: &Index, graph: &FileGraph, selection: &Selection, file: FileId, detail: Detail) -> String {
     let outline = index.outline(file);
     let is_kept = |(id, def): &(DefId, &Def)| {
         selection.row_rejection(Some(area_at(index, file, Some(*id))), Some(Role::Definition), Some(def.kind)).is_none()
     };
-    let mut defs: Vec<_> = visible_definitions(outline).filter(is_kept).collect();
-    defs.sort_by_key(|(_, def)| def.at);
+    let defs = visible_definitions(outline).filter(is_kept).sorted_by_key(|(_, def)| def.at).collect_vec();
     match detail {
         _ if defs.is_empty() => String::new(),
-        Detail::Glance => brief(index, survey, file, defs, 3, 5),
-        Detail::Main => brief(index, survey, file, defs, 10, 10),
+        Detail::Glance => brief(index, graph, file, defs, 3, 5),
+        Detail::Main => brief(index, graph, file, defs, 10, 10),
         Detail::All => nested(index, file, &defs),
     }
 }
 
 fn signature(index: &Index, file: FileId, def: &Def) -> String {
-    let source = index.source(file);
-    one_line(source.slice(def.head, signature_end(source, def)))
-        .trim_end_matches([';', ',', '{', ':', '=', ' '])
-        .to_owned()
+    cx_outline::signature(index.source(file), def).trim_end_matches([';', ',', '{', ':', '=', ' ']).to_owned()
 }
 
 /// Every signature, with members between braces.
 fn nested(index: &Index, file: FileId, defs: &[(DefId, &Def)]) -> String {
-    let (outline, mut text, mut open) = (index.outline(file), String::new(), Vec::new());
+    let outline = index.outline(file);
+    let mut text = String::new();
+    let mut open = Vec::new();
     let mut previous = None;
     for &(id, def) in defs {
         let is_inside = |outer: DefId| outline.lineage(id).any(|above| above == outer);
         while open.pop_if(|outer| !is_inside(*outer)).is_some() {
             text += " }";
         }
-        match previous.replace(id) {
+        match previous {
             Some(outer) if is_inside(outer) => {
                 open.push(outer);
                 text += " { ";
@@ -60,6 +62,7 @@ fn nested(index: &Index, file: FileId, defs: &[(DefId, &Def)]) -> String {
             None => {}
         }
         text += &signature(index, file, def);
+        previous = Some(id);
     }
     text + &" }".repeat(open.len())
 }
@@ -67,7 +70,7 @@ fn nested(index: &Index, file: FileId, defs: &[(DefId, &Def)]) -> String {
 /// The signatures of the most used definitions, with the names of their members.
 fn brief(
     index: &Index,
-    survey: &Survey,
+    graph: &FileGraph,
     file: FileId,
     mut defs: Vec<(DefId, &Def)>,
     max_defs: usize,
@@ -79,41 +82,40 @@ fn brief(
     }
     defs.retain(|(_, def)| def.kind != Kind::Impl && outline.name(def.name) != "_");
     let types: Vec<_> = defs.iter().filter(|(_, def)| def.kind.is_type()).map(|(_, def)| def.name).collect();
-    let (mut members, mut tops) = (FxHashMap::<NameId, Vec<&Def>>::default(), Vec::new());
+    let mut members = FxHashMap::<NameId, Vec<&Def>>::default();
+    let mut top_level = Vec::new();
     for (id, def) in defs {
         match outline.owner_of(id) {
             owner if types.contains(&owner) => members.entry(owner).or_default().push(def),
-            _ => tops.push((id, def)),
+            _ => top_level.push((id, def)),
         }
     }
-    tops.sort_by_cached_key(|&(id, def)| {
-        let users = survey.def_users.get(&DefRef { file, id }).map_or(0, Vec::len);
+    top_level.sort_by_cached_key(|&(id, def)| {
+        let users = graph.users_of(DefRef { file, id }).len();
         let size = members.get(&def.name).map_or(0, Vec::len);
         let factor = if def.kind.is_type() { 4 + size.min(12) } else { 1 + usize::from(def.kind.is_callable()) };
-        let openness = if def.flags.has(Flags::PUBLIC) { 4 } else { 1 };
-        (def.kind == Kind::Module, Reverse((2 * users + 1) * factor * openness))
+        let visibility = if def.flags.has(Flags::PUBLIC) { 4 } else { 1 };
+        (def.kind == Kind::Module, Reverse((2 * users + 1) * factor * visibility))
     });
-    let shown = |&(_, def): &(DefId, &Def)| {
-        let mut text = without_attributes(&signature(index, file, def)).to_owned();
-        if text.len() > BRIEF_SIGNATURE_BYTES {
-            text.truncate(text.floor_char_boundary(BRIEF_SIGNATURE_BYTES));
-            text.push('…');
-        }
-        let mut own = members.get(&def.name).filter(|_| def.kind.is_type()).cloned().unwrap_or_default();
-        own.retain(|member| member.kind != Kind::Constructor);
-        own.sort_by_key(|member| (!member.flags.has(Flags::PUBLIC), !member.kind.is_callable()));
-        let mut seen = rustc_hash::FxHashSet::default();
-        let names: Vec<_> =
-            own.iter().map(|member| outline.name(member.name)).filter(|name| seen.insert(*name)).collect();
-        if names.is_empty() { text } else { format!("{text} {{ {} }}", listed(&names, max_members, ", ")) }
-    };
-    let texts: Vec<_> = tops.iter().take(max_defs).map(shown).collect();
-    with_rest(texts.join("; "), tops.len() - texts.len())
+    let shown = top_level.iter().take(max_defs).map(|(_, def)| {
+        let own = members.get(&def.name).filter(|_| def.kind.is_type());
+        with_members(index, file, def, own.map_or(&[], Vec::as_slice), max_members)
+    });
+    with_rest(shown.format("; ").to_string(), top_level.len().saturating_sub(max_defs))
+}
+
+/// A short signature, with the names of its first members: the public ones, and of those the methods.
+fn with_members(index: &Index, file: FileId, def: &Def, members: &[&Def], max_members: usize) -> String {
+    let text = cx_outline::shorten(without_attributes(&signature(index, file, def)).to_owned(), BRIEF_SIGNATURE_BYTES);
+    let members = members.iter().filter(|member| member.kind != Kind::Constructor);
+    let members = members.sorted_by_key(|member| (!member.flags.has(Flags::PUBLIC), !member.kind.is_callable()));
+    let names = members.map(|member| index.outline(file).name(member.name)).unique().collect_vec();
+    if names.is_empty() { text } else { format!("{text} {{ {} }}", listed(&names, max_members, ", ")) }
 }
 
 /// A signature from after its leading `#[...]` and `@Name(...)`.
 fn without_attributes(mut text: &str) -> &str {
-    while text.starts_with(['@', '#']) && !text.starts_with("#define") && !text.starts_with("@interface") {
+    while text.starts_with(['@', '#']) && !LIKE_ATTRIBUTES.iter().any(|keyword| text.starts_with(keyword)) {
         let mut depth = 0;
         let ends = |c: char| {
             depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
@@ -123,14 +125,4 @@ fn without_attributes(mut text: &str) -> &str {
         text = &text[end + 1..];
     }
     text
-}
-
-/// The first `max` names, and how many more there are.
-pub fn listed(names: &[impl AsRef<str>], max: usize, separator: &str) -> String {
-    let shown: Vec<_> = names.iter().take(max).map(AsRef::as_ref).collect();
-    with_rest(shown.join(separator), names.len() - shown.len())
-}
-
-fn with_rest(text: String, rest: usize) -> String {
-    if rest == 0 { text } else { format!("{text} +{rest}") }
 }

@@ -1,13 +1,16 @@
 //! A file's imports and signatures.
+//!
+//! Internal to cx: the API may change in any release.
 
 use cx_facts::{Def, DefId, Flags, NameId, Outline};
-use cx_language::Lang;
+use cx_language::conventions::markup::CODE_COMMENT_STARTS;
 use cx_navigate::{definition_record, place_record};
-use cx_note::Notes;
-use cx_record::{Kind, Record, Role, count_of};
+use cx_note::{MapNote, Notes};
+use cx_record::{Kind, Record, Role};
 use cx_resolver::DefRef;
 use cx_store::{FileId, Found, Index};
 use cx_text::Source;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 const MAX_SIGNATURE_BYTES: usize = 600;
@@ -17,12 +20,9 @@ pub fn records(index: &Index, files: &[FileId], notes: &mut Notes) -> Vec<Found>
     let results: Vec<_> = files.par_iter().flat_map_iter(|&file| of_file(index, file)).collect();
     let plain = files.iter().filter(|&&file| !index.info(file).parsed).count();
     if results.is_empty() {
-        notes.remark(format!(
-            "no imports or definitions in {}; cx-pack shows text of any kind",
-            count_of(files.len(), "file")
-        ));
+        notes.remark(MapNote::NoInterface { files: files.len() });
     } else if plain > 0 {
-        notes.remark(format!("{} of plain text left out", count_of(plain, "file")));
+        notes.remark(MapNote::PlainTextLeftOut { files: plain });
     }
     results
 }
@@ -32,40 +32,33 @@ fn of_file(index: &Index, file: FileId) -> Vec<Found> {
     if outline.defs.is_empty() && outline.imports.is_empty() {
         return Vec::new();
     }
-    let source = index.source(file);
-    let import = |(start, end): (u32, u32)| {
-        let (start_line, end_line) = source.lines_of(start, end);
-        Record {
-            start_line,
-            end_line,
-            text: one_line(source.slice(start, end)),
-            ..place_record(index, file, start, Role::Import)
-        }
-    };
-    let signature = |(id, def): (DefId, &Def)| {
-        let record = definition_record(index, DefRef { file, id });
-        let (role, symbol) = if def.kind == Kind::Impl {
-            (Some(Role::Implementation), String::new())
-        } else {
-            (record.role, record.symbol)
-        };
-        Record { text: one_line(source.slice(def.head, signature_end(source, def))), role, symbol, ..record }
-    };
-    let mut defs: Vec<_> = visible_definitions(outline).collect();
-    defs.sort_by_key(|(_, def)| def.at);
-    let records = import_ranges(index, file).into_iter().map(import).chain(defs.into_iter().map(signature));
+    let imports = import_ranges(index, file).into_iter().map(|range| import_record(index, file, range));
+    let defs = visible_definitions(outline).sorted_by_key(|(_, def)| def.at);
+    let records = imports.chain(defs.map(|(id, _)| signature_record(index, DefRef { file, id })));
     records.map(|record| Found { file, record: Record { score: 1.0, ..record } }).collect()
+}
+
+fn import_record(index: &Index, file: FileId, (start, end): (u32, u32)) -> Record {
+    let source = index.source(file);
+    let (start_line, end_line) = source.lines_of(start, end);
+    let text = one_line(source.slice(start, end));
+    Record { start_line, end_line, text, ..place_record(index, file, start, Role::Import) }
+}
+
+fn signature_record(index: &Index, def: DefRef) -> Record {
+    let record = Record { text: signature(index.source(def.file), def.get(index)), ..definition_record(index, def) };
+    match def.get(index).kind {
+        Kind::Impl => Record { role: Some(Role::Implementation), symbol: String::new(), ..record },
+        _ => record,
+    }
 }
 
 /// The definitions that are not inside a body or a value.
 pub fn visible_definitions(outline: &Outline) -> impl Iterator<Item = (DefId, &Def)> {
     outline.defs().filter(|&(id, def)| {
-        let is_held = outline
-            .lineage(id)
-            .skip(1)
-            .map(|outer| outline.def(outer))
-            .all(|outer| outer.kind.is_container() && outer.name != NameId::NONE);
-        // The methods of `export default { ... }` and of `const api = { ... }` are what such a module offers.
+        let mut around = outline.lineage(id).skip(1).map(|outer| outline.def(outer));
+        let is_held = around.all(|outer| outer.kind.is_container() && outer.name != NameId::NONE);
+        // The methods of an object at the top of a file are what such a module offers.
         let is_offered = def.kind == Kind::Method && def.flags.has(Flags::IMPLIED) && outline.lineage(id).count() <= 3;
         def.name != NameId::NONE
             && def.kind != Kind::TypeParameter
@@ -74,12 +67,13 @@ pub fn visible_definitions(outline: &Outline) -> impl Iterator<Item = (DefId, &D
     })
 }
 
-/// One range for each import statement, or for each line of Go's blocks.
+/// One range for each import statement, or for each of its lines in a language that lists imports in blocks.
 fn import_ranges(index: &Index, file: FileId) -> Vec<(u32, u32)> {
-    if index.info(file).lang != Lang::Go {
+    if !index.info(file).lang.spec().modules.imports_by_line {
         return index.outline(file).import_statements();
     }
-    let (source, body) = (index.source(file), index.read_body(file));
+    let source = index.source(file);
+    let body = index.read_body(file);
     let paths = body.spans.iter().filter(|span| span.role == Role::Import);
     paths.map(|path| (source.first_word(source.line_of(path.at)), path.at + path.length)).collect()
 }
@@ -93,23 +87,19 @@ pub fn signature_end(source: &Source, def: &Def) -> u32 {
     def.end.min(source.line_start(line) + source.line(line).len() as u32)
 }
 
-pub fn one_line(code: &str) -> String {
-    let is_comment = |line: &str| ["//", "/*", "* ", "*/", "# "].iter().any(|mark| line.starts_with(mark));
+pub fn signature(source: &Source, def: &Def) -> String {
+    one_line(source.slice(def.head, signature_end(source, def)))
+}
+
+fn one_line(code: &str) -> String {
+    let mut lines = code.lines().map(str::trim);
     // A first line that looks like a comment is a heading.
-    let lines = code
-        .lines()
-        .map(str::trim)
-        .enumerate()
-        .filter(|(nth, line)| *nth == 0 || !is_comment(line))
-        .map(|(_, line)| line);
-    let mut text = Vec::from_iter(lines.flat_map(str::split_whitespace))
-        .join(" ")
-        .replace("( ", "(")
-        .replace(", )", ")")
-        .replace(" )", ")");
-    if text.len() > MAX_SIGNATURE_BYTES {
-        text.truncate(text.floor_char_boundary(MAX_SIGNATURE_BYTES));
-        text.push('…');
-    }
-    text
+    let first = lines.next();
+    let rest = lines.filter(|line| !CODE_COMMENT_STARTS.iter().any(|mark| line.starts_with(mark)));
+    let text = first.into_iter().chain(rest).flat_map(str::split_whitespace).join(" ");
+    shorten(text.replace("( ", "(").replace(", )", ")").replace(" )", ")"), MAX_SIGNATURE_BYTES)
+}
+
+pub fn shorten(text: String, max_bytes: usize) -> String {
+    if text.len() > max_bytes { format!("{}…", &text[..text.floor_char_boundary(max_bytes)]) } else { text }
 }

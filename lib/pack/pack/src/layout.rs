@@ -2,12 +2,12 @@
 
 use cx_record::Purpose;
 
-use super::plan::Entry;
+use crate::plan::PlannedFile;
 
 /// A shorter pack has no middle to get lost in.
 const LONG_TOKENS: usize = 4000;
 
-/// Positions of entries, with what they are for. `None` if all serve one purpose.
+/// What some files are for, and their positions. The only group of a pack has no purpose.
 pub type Group = (Option<Purpose>, Vec<usize>);
 
 pub fn title(purpose: Purpose) -> &'static str {
@@ -22,17 +22,17 @@ pub fn title(purpose: Purpose) -> &'static str {
 }
 
 /// `shown` is in order of rank. Files that were named as operands stay in the order given.
-pub fn arrange(entries: &[Entry<'_>], shown: &[usize]) -> Vec<Group> {
+pub fn arrange(files: &[PlannedFile<'_>], shown: &[usize]) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     for &nth in shown {
-        let purpose = Some(entries[nth].want.purpose.unwrap_or(Purpose::Read));
+        let purpose = Some(files[nth].wanted.purpose.unwrap_or(Purpose::Read));
         match groups.iter_mut().find(|group| group.0 == purpose) {
             Some((_, members)) => members.push(nth),
             None => groups.push((purpose, vec![nth])),
         }
     }
-    let is_ranked = shown.iter().any(|&nth| entries[nth].want.purpose.is_some());
-    let is_long = shown.iter().map(|&nth| entries[nth].sheet.spent).sum::<usize>() > LONG_TOKENS;
+    let is_ranked = shown.iter().any(|&nth| files[nth].wanted.purpose.is_some());
+    let is_long = shown.iter().map(|&nth| files[nth].shown.spent).sum::<usize>() > LONG_TOKENS;
     if let [(purpose, members)] = &mut groups[..] {
         *purpose = None;
         if is_ranked && is_long {
@@ -40,7 +40,9 @@ pub fn arrange(entries: &[Entry<'_>], shown: &[usize]) -> Vec<Group> {
         }
     } else if is_long && groups.len() > 1 {
         groups = to_both_ends(groups);
-        groups.last_mut().into_iter().for_each(|(_, members)| members.reverse());
+        if let Some((_, members)) = groups.last_mut() {
+            members.reverse();
+        }
     }
     groups
 }

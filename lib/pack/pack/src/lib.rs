@@ -1,66 +1,55 @@
 //! Fits the most useful code into a budget of tokens.
 //!
-//! [`request`] says what is wanted, [`plan`] which lines to show, and [`render`] prints them. Costs are known
-//! almost exactly while planning, but the printed pack is counted again, and that count is what must fit.
+//! [`input`] turns paths and records into candidates, [`planner`] chooses their lines, and [`render`] prints those.
+//! Costs are known almost exactly while planning, but the printed pack is counted again, and that count must fit.
+//!
+//! Internal to cx: the API may change in any release.
 
+mod candidate;
 mod copies;
+mod input;
+mod interim;
+mod items;
 mod layout;
+mod left_out;
+mod options;
+mod output;
 mod plan;
+mod planner;
 mod render;
-mod request;
 mod seen;
-mod sheet;
+mod shown;
 mod support;
 pub mod tokens;
 mod views;
 
 use anyhow::{Result, bail};
-use cx_record::count_of;
+use cx_note::{Note, PackNote};
 use cx_store::Index;
 
-pub use render::{Pack, Part};
-pub use request::{Order, Request, Want};
+pub use candidate::Candidate;
+pub use input::{Input, candidates, configured_pins, whole_files};
+pub use interim::*;
+pub use left_out::LeftOut;
+pub use options::{DEFAULT_TOKENS, Options, View};
+pub use output::{Contents, Pack, Part};
 pub use seen::Seen;
-pub use sheet::View;
 pub use tokens::{count as count_tokens, preload};
 
-/// Agents' shells cut what is much longer.
-pub const DEFAULT_TOKENS: usize = 6000;
-
-/// The files that the workspace's settings pin. Only indexed ones count, so that a repository cannot pin a user's keys.
-pub fn standing_pins(index: &Index, notes: &mut cx_note::Notes) -> Vec<String> {
-    let find = |pin: &String| {
-        let file = index.files().find(|&file| index.workspace_path(file) == *pin);
-        file.is_none().then(|| notes.remark(format!("{pin} is pinned in .cx.toml, but is no indexed file")));
-        file.map(|file| index.shown_path(file))
-    };
-    let workspace = index.workspace();
-    let is_allowed = |pin: &&String| !index.denied().covers(&workspace.folder.join(pin));
-    workspace.config.pin.iter().filter(is_allowed).filter_map(find).collect()
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub tokens: usize,
-    /// The one view to use, instead of the fullest that fits.
-    pub view: Option<View>,
-}
-
-pub fn pack(index: &Index, request: &Request, options: Options, seen: &Seen) -> Result<Pack> {
+/// Packs the `candidates`, which are in order of rank, without the lines that were `seen` before.
+pub fn build(index: &Index, candidates: &[Candidate], options: Options, seen: &Seen) -> Result<Pack> {
     let budget = options.tokens;
     let mut room = budget;
     loop {
-        let plan = plan::make(index, request, options, seen, room);
-        let pack = render::render(index, &plan, budget);
+        let plan = planner::plan(index, candidates, options, seen, room);
+        let pack = render::render(index, &plan, options);
         if pack.tokens <= budget {
             return Ok(pack);
         }
         if room == 0 {
-            bail!(
-                "--tokens {budget} is too small even to say what was left out; that takes {}",
-                count_of(pack.tokens, "token")
-            );
+            bail!(Note::from(PackNote::BudgetTooSmall { budget, needed: pack.tokens }));
         }
-        room = plan.spent().min(room).saturating_sub((pack.tokens - budget).max(budget / 200).max(1));
+        let excess = (pack.tokens - budget).max(budget / 200);
+        room = plan.spent().min(room).saturating_sub(excess);
     }
 }

@@ -1,80 +1,123 @@
 //! Prints a plan as Markdown, and as records.
 
-use cx_record::{Purpose, Word, count_of, printable, shell_word};
+use cx_note::CommandLine;
+use cx_record::{Purpose, count_of, first_of, printable, shell_word};
 use cx_store::Index;
-use serde::Serialize;
 
-use super::plan::{Entry, Plan};
-use super::sheet::{Lines, View, numbered};
-use super::{layout, tokens};
+use crate::left_out::{LeftOut, Missing};
+use crate::options::{MAX_CONTENTS, Options, View};
+use crate::output::{Contents, Pack, Part};
+use crate::plan::{Plan, PlannedFile};
+use crate::shown::{Lines, numbered};
+use crate::{layout, tokens};
 
-const MAX_CONTENTS: usize = 16;
 const MAX_NAMED_COPIES: usize = 6;
-/// More gaps in a file than this are fetched as one range.
-const MAX_GAPS: usize = 2;
 
-/// One unbroken range of a file, or a file that is only named.
-#[derive(Clone, Debug, Serialize)]
-pub struct Part {
-    pub path: String,
-    pub start_line: u32,
-    pub end_line: u32,
-    pub view: View,
-    pub tokens: usize,
-    pub text: String,
-    /// The file that this one is nearly the same as.
-    pub copy_of: String,
-    pub purpose: &'static str,
-}
+pub fn render(index: &Index, plan: &Plan<'_>, options: Options) -> Pack {
+    let files = &plan.files;
+    let ranges: Vec<_> = files.iter().map(|file| file.shown.ranges()).collect();
+    let (shown, hidden): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&nth| !ranges[nth].is_empty());
+    let repeated = Vec::from_iter(hidden.into_iter().filter(|&nth| files[nth].shown.has_seen_lines()));
+    let empty = Vec::from_iter((0..files.len()).filter(|&nth| files[nth].shown.source.text().is_empty()));
+    let is_named_as_copy = |nth: usize| files[nth].copy_of.is_some_and(|original| !ranges[original].is_empty());
+    let mut missing: Vec<_> = (0..files.len())
+        .filter(|&nth| !is_named_as_copy(nth))
+        .filter_map(|nth| Missing::of(index, nth, &files[nth], &ranges[nth]))
+        .collect();
+    // What is missing altogether matters more than the rest of what is there.
+    missing.sort_by_key(|it| it.is_partial);
 
-/// For each section of the output: its first and last line, and its title.
-pub type Contents = Vec<(usize, usize, String)>;
-
-pub struct Pack {
-    pub markdown: String,
-    pub tokens: usize,
-    pub parts: Vec<Part>,
-    pub contents: Contents,
-    /// How many files are missing or incomplete.
-    pub cut_files: usize,
-}
-
-impl Pack {
-    pub fn is_masked(&self) -> bool {
-        cx_secrets::shows_mask(self.markdown.as_bytes())
+    let mut page = Page::default();
+    page.add(&format!("# {} of {}\n", shown.len() + empty.len(), count_of(files.len() + plan.unopened, "file")));
+    page.add(&table_of_contents(files, &shown, options.contents_tokens()));
+    for (purpose, members) in layout::arrange(files, &shown) {
+        if let Some(purpose) = purpose {
+            page.add(&format!("\n# {}\n", layout::title(purpose)));
+        }
+        for nth in members {
+            let title = format!("{} ({})", files[nth].shown.path, describe(&files[nth], &ranges[nth]));
+            let code = code_block(index, &files[nth], &ranges[nth]);
+            page.add_section(&format!("\n## {}\n{}{code}", printable(&title), copy_remarks(files, nth)), &title);
+        }
+    }
+    if !repeated.is_empty() {
+        let count = count_of(repeated.len(), "file");
+        let names = names(files, &repeated, options.contents_tokens());
+        page.add_section(&format!("\n## Shown before, and unchanged\n{count}: {names}\n"), "shown before");
+    }
+    if !empty.is_empty() {
+        let names = names(files, &empty, options.ending_tokens());
+        page.add_section(&format!("\n## {}\n{names}\n", count_of(empty.len(), "empty file")), "empty files");
+    }
+    let body = page.markdown.clone();
+    let left_out = LeftOut::of(&missing, plan.unopened, options);
+    let mut named = [repeated, empty].concat();
+    if let Some(left_out) = &left_out {
+        page.add_section(&left_out.section(&CommandLine), "left out");
+        named.extend(missing[..left_out.operands.len()].iter().map(|it| it.file));
     }
 
-    /// The parts as JSON lines.
-    pub fn as_json(&self) -> anyhow::Result<(String, Contents)> {
-        let lines = self.parts.iter().map(|part| Ok(serde_json::to_string(part)? + "\n"));
-        let title = |part: &Part| format!("{}:{}-{}", part.path, part.start_line, part.end_line);
-        let contents = (1..).zip(&self.parts).map(|(line, part)| (line, line, title(part))).collect();
-        Ok((lines.collect::<anyhow::Result<_>>()?, contents))
+    let mut parts = Vec::new();
+    for (nth, ranges) in ranges.iter().enumerate() {
+        parts.extend(ranges.iter().map(|range| part(files, nth, Some(range))));
+        if ranges.is_empty() && (is_named_as_copy(nth) || named.contains(&nth)) {
+            parts.push(part(files, nth, None));
+        }
+    }
+    let cut_files = missing.len() + plan.unopened;
+    Pack {
+        body,
+        left_out,
+        tokens: tokens::count(&page.markdown),
+        parts,
+        contents: page.contents,
+        markdown: String::new(),
+        cut_files,
     }
 }
 
-fn contents_allowance(budget: usize) -> usize {
-    budget / 25
+/// Markdown, with the lines at which its sections stand.
+#[derive(Default)]
+struct Page {
+    markdown: String,
+    lines: usize,
+    contents: Contents,
 }
 
-fn ending_allowance(budget: usize) -> usize {
-    (budget / 25).clamp(50, 700).min(budget / 3)
+impl Page {
+    fn add(&mut self, text: &str) {
+        self.markdown.push_str(text);
+        self.lines += text.lines().count();
+    }
+
+    /// The `text` starts with an empty line and then its heading.
+    fn add_section(&mut self, text: &str, title: &str) {
+        let heading = self.lines + 2;
+        self.add(text);
+        self.contents.push((heading, self.lines, title.to_owned()));
+    }
 }
 
-/// About what the title, the contents and the ending take when not everything fits.
-pub fn frame_allowance(budget: usize) -> usize {
-    contents_allowance(budget).min(MAX_CONTENTS * 20) + ending_allowance(budget) + 20
+fn table_of_contents(files: &[PlannedFile<'_>], shown: &[usize], room: usize) -> String {
+    let line = |&nth: &usize| format!("- {}\n", printable(&files[nth].shown.path));
+    let mut lines: Vec<_> = shown.iter().take(MAX_CONTENTS).map(line).collect();
+    lines.truncate(tokens::how_many_fit(lines.iter().map(|line| tokens::count(line)), room));
+    if (1..shown.len()).contains(&lines.len()) {
+        lines.push(format!("- and {} more\n", shown.len() - lines.len()));
+    }
+    lines.concat()
 }
 
-/// The first of `items` that together take at most `room` tokens.
-fn fitting<T>(items: impl Iterator<Item = T>, mut room: usize, cost: impl Fn(&T) -> usize) -> Vec<T> {
-    items.take_while(|item| room.checked_sub(cost(item)).map(|left| room = left).is_some()).collect()
+/// The paths of the first `listed` files, as many as take `room` tokens.
+fn names(files: &[PlannedFile<'_>], listed: &[usize], room: usize) -> String {
+    let names: Vec<_> = listed.iter().map(|&nth| shell_word(&files[nth].shown.path)).collect();
+    names[..tokens::how_many_fit(names.iter().map(|name| tokens::count(name) + 1), room)].join(" ")
 }
 
-fn describe(entry: &Entry<'_>, ranges: &[Lines]) -> &'static str {
+fn describe(file: &PlannedFile<'_>, ranges: &[Lines]) -> &'static str {
     match ranges.iter().map(|range| range.view).max() {
-        _ if entry.copy_of.is_some() => "differences",
-        _ if entry.sheet.has_seen_lines() => "not shown before",
+        _ if file.copy_of.is_some() => "differences",
+        _ if file.shown.has_seen_lines() => "not shown before",
         Some(View::File) | None => "whole",
         Some(View::Symbol) => "symbols",
         Some(View::Excerpt) => "excerpts",
@@ -82,176 +125,42 @@ fn describe(entry: &Entry<'_>, ranges: &[Lines]) -> &'static str {
     }
 }
 
-fn section(index: &Index, plan: &Plan<'_>, nth: usize, ranges: &[Lines]) -> String {
-    let entry = &plan.entries[nth];
-    let source = entry.sheet.source;
-    let mut text = format!("\n## {} ({})\n", printable(&entry.sheet.path), describe(entry, ranges));
-    if let Some(original) = entry.copy_of {
-        text.push_str(&format!("The lines that {} lacks.\n", printable(&plan.entries[original].sheet.path)));
+/// The line that names a file's original or its copies, if it has either.
+fn copy_remarks(files: &[PlannedFile<'_>], nth: usize) -> String {
+    if let Some(original) = files[nth].copy_of {
+        return format!("The lines that {} lacks.\n", printable(&files[original].shown.path));
     }
-    let copies: Vec<_> = plan
-        .entries
-        .iter()
-        .filter(|other| other.copy_of == Some(nth))
-        .map(|copy| printable(&copy.sheet.path))
-        .collect();
-    if !copies.is_empty() {
-        let more = copies
-            .len()
-            .checked_sub(MAX_NAMED_COPIES + 1)
-            .map(|more| format!(" and {} more", more + 1))
-            .unwrap_or_default();
-        text.push_str(&format!("Near-identical: {}{more}\n", copies[..copies.len().min(MAX_NAMED_COPIES)].join(", ")));
-    }
+    let copies = files.iter().filter(|other| other.copy_of == Some(nth));
+    let copies: Vec<_> = copies.map(|copy| printable(&copy.shown.path)).collect();
+    if copies.is_empty() { String::new() } else { format!("Near-identical: {}\n", first_of(&copies, MAX_NAMED_COPIES)) }
+}
+
+fn code_block(index: &Index, file: &PlannedFile<'_>, ranges: &[Lines]) -> String {
     let mut code = String::new();
-    for (position, range) in ranges.iter().enumerate() {
-        if position > 0 && ranges[position - 1].last + 1 < range.first {
-            let lacks_nothing = (ranges[position - 1].last + 1..range.first).all(|line| entry.sheet.is_padding(line));
+    for (nth, range) in ranges.iter().enumerate() {
+        if nth > 0 && ranges[nth - 1].last + 1 < range.first {
+            let lacks_nothing = (ranges[nth - 1].last + 1..range.first).all(|line| file.shown.is_padding(line));
             code.push_str(if lacks_nothing { "\n" } else { "...\n" });
         }
-        code.extend((range.first..=range.last).map(|line| numbered(source, line)));
+        code.extend((range.first..=range.last).map(|line| numbered(file.shown.source, line)));
     }
     let longest_fence = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest_fence + 1));
-    format!("{text}{fence}{}\n{code}{fence}\n", index.info(entry.sheet.file).lang)
+    format!("{fence}{}\n{code}{fence}\n", index.info(file.wanted.file).lang)
 }
 
-/// The operands that fetch what is missing of an entry, and about how many tokens that is.
-fn missing(index: &Index, entry: &Entry<'_>, ranges: &[Lines]) -> Option<(Vec<String>, usize)> {
-    let Entry { want, sheet, .. } = entry;
-    let whole = (want.whole > 0.0).then_some((1, sheet.source.line_count()));
-    let extents = want.anchors.iter().map(|anchor| anchor.extent(index, want.file));
-    let wanted = whole.into_iter().chain(want.ranges.iter().copied()).chain(extents);
-    let wanted: Vec<_> = wanted.map(|extent| Lines::new(extent, View::Excerpt)).collect();
-    let mut lines = sheet.missing(&wanted);
-    lines.retain(|line| {
-        !ranges.iter().any(|range| range.view == View::File || (range.first..=range.last).contains(line))
-    });
-    let mut gaps: Vec<_> =
-        lines.chunk_by(|a, b| a + 1 == *b).map(|gap| Lines::new((gap[0], gap[gap.len() - 1]), View::Excerpt)).collect();
-    let span = Lines::new((*lines.first()?, *lines.last()?), View::Excerpt);
-    let mut shown_again = 0;
-    if gaps.len() > MAX_GAPS {
-        (gaps, shown_again) = (vec![span], sheet.spent);
+/// The record of a range, or without one that of the file's name.
+fn part(files: &[PlannedFile<'_>], nth: usize, range: Option<&Lines>) -> Part {
+    let PlannedFile { wanted, shown, copy_of } = &files[nth];
+    let name_view = if shown.source.text().is_empty() { View::File } else { View::Path };
+    Part {
+        path: shown.path.clone(),
+        start_line: range.map_or(0, |range| range.first),
+        end_line: range.map_or(0, |range| range.last),
+        view: range.map_or(name_view, |range| range.view),
+        tokens: range.map_or(0, |range| (range.first..=range.last).map(|line| shown.line_cost(line)).sum()),
+        text: range.map_or("", |range| shown.source.lines(range.first, range.last)).to_owned(),
+        copy_of: copy_of.map(|original| files[original].shown.path.clone()).unwrap_or_default(),
+        purpose: wanted.purpose.unwrap_or(Purpose::Read),
     }
-    let word = shell_word(&sheet.path);
-    let operand = |gap: &Lines| {
-        if (gap.first, gap.last) == (1, sheet.source.line_count()) {
-            word.clone()
-        } else {
-            format!("{word}:{}-{}", gap.first, gap.last)
-        }
-    };
-    Some((gaps.iter().map(operand).collect(), sheet.estimate(&gaps) + shown_again))
-}
-
-pub fn render(index: &Index, plan: &Plan<'_>, budget: usize) -> Pack {
-    let ranges: Vec<_> = plan.entries.iter().map(|entry| entry.sheet.ranges()).collect();
-    let is_shown = |nth: usize| !ranges[nth].is_empty();
-    let shown: Vec<_> = (0..ranges.len()).filter(|&nth| is_shown(nth)).collect();
-    let is_named_as_copy = |nth: usize| plan.entries[nth].copy_of.is_some_and(is_shown);
-    let mut cut: Vec<_> = (0..ranges.len())
-        .filter(|&nth| !is_named_as_copy(nth))
-        .filter_map(|nth| Some((nth, missing(index, &plan.entries[nth], &ranges[nth])?)))
-        .collect();
-    // What is missing altogether matters more than the rest of what is there.
-    cut.sort_by_key(|(nth, _)| is_shown(*nth));
-    let empty: Vec<_> = (0..ranges.len()).filter(|&nth| plan.entries[nth].sheet.source.text().is_empty()).collect();
-
-    let total = plan.entries.len() + plan.unopened.len();
-    let mut markdown = format!("# {} of {}\n", shown.len() + empty.len(), count_of(total, "file"));
-    let groups = layout::arrange(&plan.entries, &shown);
-    let listed =
-        shown.iter().take(MAX_CONTENTS).map(|&nth| format!("- {}\n", printable(&plan.entries[nth].sheet.path)));
-    let listed = fitting(listed, contents_allowance(budget), |line| tokens::count(line));
-    markdown.extend(listed.iter().map(String::as_str));
-    if (1..shown.len()).contains(&listed.len()) {
-        markdown.push_str(&format!("- and {} more\n", shown.len() - listed.len()));
-    }
-    let (mut contents, mut line_count) = (Vec::new(), markdown.lines().count());
-    let mut add_section = |text: String, title: String| {
-        let first = line_count + 1 + text.lines().take_while(|line| !line.starts_with("## ")).count();
-        line_count += text.lines().count();
-        contents.push((first, line_count, title));
-        markdown.push_str(&text);
-    };
-    for (purpose, members) in &groups {
-        let mut heading = purpose.map(|purpose| format!("\n# {}\n", layout::title(purpose)));
-        for &nth in members {
-            let entry = &plan.entries[nth];
-            add_section(
-                heading.take().unwrap_or_default() + &section(index, plan, nth, &ranges[nth]),
-                format!("{} ({})", entry.sheet.path, describe(entry, &ranges[nth])),
-            );
-        }
-    }
-    let repeated: Vec<_> =
-        (0..ranges.len()).filter(|&nth| !is_shown(nth) && plan.entries[nth].sheet.has_seen_lines()).collect();
-    if !repeated.is_empty() {
-        let names = repeated.iter().map(|&nth| shell_word(&plan.entries[nth].sheet.path));
-        let names = fitting(names, contents_allowance(budget), |name| tokens::count(name) + 1).join(" ");
-        add_section(
-            format!("\n## Shown before, and unchanged\n{}: {names}\n", count_of(repeated.len(), "file")),
-            "shown before".to_owned(),
-        );
-    }
-    if !empty.is_empty() {
-        let names = fitting(
-            empty.iter().map(|&nth| shell_word(&plan.entries[nth].sheet.path)),
-            ending_allowance(budget),
-            |name| tokens::count(name) + 1,
-        );
-        add_section(
-            format!("\n## {}\n{}\n", count_of(empty.len(), "empty file"), names.join(" ")),
-            "empty files".to_owned(),
-        );
-    }
-    let named = fitting(cut.iter(), ending_allowance(budget).saturating_sub(35), |(_, (operands, _))| {
-        tokens::count(&operands.join(" "))
-    });
-    let cut_files = cut.len() + plan.unopened.len();
-    if cut_files > 0 {
-        let absent = cut.iter().filter(|(nth, _)| !is_shown(*nth)).count() + plan.unopened.len();
-        let what = match (absent, cut_files - absent) {
-            (_, 0) => count_of(absent, "file"),
-            (0, partial) => format!("Parts of {}", count_of(partial, "file")),
-            (_, partial) => format!("{}, and parts of {partial} more", count_of(absent, "file")),
-        };
-        let mut text = format!("\n## Left out\n{what}.");
-        if named.is_empty() {
-            text.push_str(" Raise --tokens.\n");
-        } else {
-            let needed =
-                named.iter().map(|(_, (_, tokens))| tokens + tokens / 3 + 100).sum::<usize>().next_multiple_of(1000);
-            let operands: Vec<_> = named.iter().flat_map(|(_, (operands, _))| operands).map(String::as_str).collect();
-            let which = if named.len() < cut_files { format!("the first {}", named.len()) } else { "them".to_owned() };
-            text.push_str(&format!(" To get {which}:\n\n    cx-pack --tokens {needed} {}\n", operands.join(" ")));
-        }
-        add_section(text, "left out".to_owned());
-    }
-
-    let is_listed = |nth: usize| {
-        is_named_as_copy(nth)
-            || repeated.contains(&nth)
-            || empty.contains(&nth)
-            || named.iter().any(|(named, _)| *named == nth)
-    };
-    let parts = (0..ranges.len()).flat_map(|nth| parts_of(plan, nth, &ranges[nth], is_listed(nth))).collect();
-    Pack { tokens: tokens::count(&markdown), markdown, parts, contents, cut_files }
-}
-
-fn parts_of(plan: &Plan<'_>, nth: usize, ranges: &[Lines], is_listed: bool) -> Vec<Part> {
-    let Entry { sheet, copy_of, want } = &plan.entries[nth];
-    let part = |range: &Lines| Part {
-        path: sheet.path.clone(),
-        start_line: range.first,
-        end_line: range.last,
-        view: range.view,
-        tokens: if range.first == 0 { 0 } else { (range.first..=range.last).map(|line| sheet.line_cost(line)).sum() },
-        text: if range.first == 0 { String::new() } else { sheet.source.lines(range.first, range.last).to_owned() },
-        purpose: want.purpose.unwrap_or(Purpose::Read).as_str(),
-        copy_of: copy_of.map(|original| plan.entries[original].sheet.path.clone()).unwrap_or_default(),
-    };
-    let name_only = Lines::new((0, 0), if sheet.source.text().is_empty() { View::File } else { View::Path });
-    ranges.iter().chain((ranges.is_empty() && is_listed).then_some(&name_only)).map(part).collect()
 }

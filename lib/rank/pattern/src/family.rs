@@ -1,6 +1,6 @@
 //! The siblings of a file or folder, and the parts that most of them have.
 //!
-//! Each file of a sibling is translated into the path that it would have if it were the given one's. Files that
+//! Each file of a sibling is translated into the path that it would have if it were the target's. Files that
 //! translate alike are one part.
 
 use std::collections::BTreeMap;
@@ -8,11 +8,12 @@ use std::collections::BTreeMap;
 use cx_record::Area;
 use cx_record::path::{folder_of, is_within, join, name_of};
 use cx_store::{FileId, Index};
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::members::{self, Given, Member, Reading};
-use super::names::{self, base, flat};
+use crate::members::{self, Grouping, Member, Target};
+use crate::names::{self, base, flat};
 
 /// A name that more files have says nothing about those far away.
 const MAX_MENTIONS: usize = 300;
@@ -22,13 +23,18 @@ const MAX_FOLDER_FILES: usize = 400;
 /// With so many right beside it, those further away add nothing.
 const ENOUGH_SIBLINGS: usize = 8;
 
+/// For each member's flat name, the files whose names hold it.
+type Mentions = FxHashMap<String, Vec<FileId>>;
+
+/// A member with its files.
 pub struct Relative {
     pub member: Member,
-    /// By the flat form of their translated paths.
+    /// They go by the keys of the parts that they would be.
     pub files: BTreeMap<String, FileId>,
 }
 
 pub struct Part {
+    /// The flat form of the path that it has, or would have, for the target.
     pub key: String,
     /// How many siblings have it.
     pub count: usize,
@@ -38,52 +44,43 @@ pub struct Family {
     pub is_folder: bool,
     pub own: Relative,
     pub siblings: Vec<Relative>,
-    /// Source first, and then the most common.
+    /// Source comes first, and then the most common.
     pub parts: Vec<Part>,
 }
 
 impl Family {
-    /// The reading of `given` that explains most.
-    pub fn of(index: &Index, given: &Given) -> Option<Self> {
-        let files = members::written_files(index, given);
-        let readings = members::readings(index, given, &files);
-        let mentions = mentions(index, &files, &readings);
-        let family = |reading| Self::of_reading(index, given, reading, &files, &mentions);
-        let families: Vec<_> = readings.into_par_iter().filter_map(family).collect();
-        families.into_iter().rev().max_by(|one, other| one.strength(given).total_cmp(&other.strength(given)))
+    /// The grouping of `target` that explains most.
+    pub fn of(index: &Index, target: &Target) -> Option<Self> {
+        let files = members::written_files(index, target);
+        let groupings = members::groupings(index, target, &files);
+        let mentions = mentions(index, &files, &groupings);
+        let family = |grouping| Self::of_grouping(index, target, grouping, &files, &mentions);
+        let families: Vec<_> = groupings.into_par_iter().filter_map(family).collect();
+        families.into_iter().rev().max_by(|one, other| one.strength(target).total_cmp(&other.strength(target)))
     }
 
-    fn of_reading(
+    fn of_grouping(
         index: &Index,
-        given: &Given,
-        reading: Reading,
+        target: &Target,
+        grouping: Grouping,
         files: &[FileId],
-        mentions: &FxHashMap<String, Vec<FileId>>,
+        mentions: &Mentions,
     ) -> Option<Self> {
-        let (is_folder, own) = (reading.is_folder, reading.members[0].clone());
-        if is_folder && index.files_below(given.root, &own.path).len() > MAX_FOLDER_FILES {
+        let is_folder = grouping.is_folder;
+        let own = grouping.members[0].clone();
+        if is_folder && index.files_below(target.root, &own.path).len() > MAX_FOLDER_FILES {
             return None;
         }
         let relative = |member: Member| {
-            let below = if is_folder { index.files_below(given.root, &member.path) } else { 0..0 };
-            let inner = &files[files.partition_point(|file| file.0 < below.start)..];
-            let inner = &inner[..inner.partition_point(|file| file.0 < below.end)];
-            // A folder's namesakes cannot tell whose a file elsewhere is.
-            let is_namesake = member.name == own.name && member.path != own.path;
-            let outer = mentions.get(&flat(&member.name)).filter(|_| !is_namesake).map_or(&[][..], Vec::as_slice);
-            let is_near = |file: &&FileId| {
-                outer.len() <= MAX_MENTIONS || folder_of(index.path(**file)) == folder_of(&member.path)
-            };
-            let all = inner.iter().filter(|_| inner.len() <= MAX_FOLDER_FILES).chain(outer.iter().filter(is_near));
-            let files = all.map(|&file| (flat(&translate(index.path(file), &member, &own, is_folder)), file)).collect();
+            let inside = if is_folder { files_inside(index, target.root, &member, files) } else { &[] };
+            let all = inside.iter().copied().chain(files_elsewhere(index, &member, &own, mentions));
+            let files = all.map(|file| (flat(&translate(index.path(file), &member, &own, is_folder)), file)).collect();
             Relative { member, files }
         };
-        let mut siblings: Vec<_> = reading.members.into_iter().map(relative).collect();
+        let mut siblings: Vec<_> = grouping.members.into_iter().map(relative).collect();
         let own = siblings.remove(0);
-        let anchor = flat(&given.path);
-        siblings.retain(
-            |sibling| if given.is_folder { !sibling.files.is_empty() } else { sibling.files.contains_key(&anchor) },
-        );
+        let own_key = flat(&target.path);
+        siblings.retain(|it| if target.is_folder { !it.files.is_empty() } else { it.files.contains_key(&own_key) });
         // The files of a folder matter more than those elsewhere that bear its name.
         let home = if is_folder { format!("{}/", flat(&own.member.path)) } else { String::new() };
         keep_alike(index, &own, &home, &mut siblings);
@@ -91,28 +88,42 @@ impl Family {
         let has_enough = |sibling: &Relative| 3 * parts.iter().filter(|part| sibling.has(part)).count() >= parts.len();
         siblings.retain(has_enough);
         let parts = common_parts(index, &home, &siblings);
-        let family = Self { is_folder, own, siblings, parts };
-        let has_code = family.parts.iter().any(|part| {
-            family.siblings.iter().filter_map(|sibling| sibling.file(part)).any(|file| index.info(file).parsed)
-        });
-        // One sibling shows a pattern only if it has more in common than a place.
-        let shared = family.parts.iter().filter(|part| family.own.has(part) || part.key == anchor).count();
-        let is_evident = family.siblings.len() > 1
-            || shared > 1 && is_folder == given.is_folder
-            || !is_folder && base(name_of(&given.path)) != family.own.member.name;
-        (is_evident && !family.parts.is_empty() && (has_code || !given.is_folder)).then_some(family)
+        Some(Self { is_folder, own, siblings, parts }).filter(|family| family.is_pattern(index, target))
     }
 
-    fn strength(&self, given: &Given) -> f64 {
+    fn is_pattern(&self, index: &Index, target: &Target) -> bool {
+        let has_code =
+            self.siblings.iter().flat_map(|sibling| self.files_of(sibling)).any(|file| index.info(file).parsed);
+        // One sibling shows a pattern only if it has more in common than a place.
+        let shared = self.parts.iter().filter(|part| self.own.has(part) || part.key == flat(&target.path)).count();
+        let is_evident =
+            self.siblings.len() > 1 || shared > 1 && self.is_folder == target.is_folder || self.has_affix(target);
+        is_evident && !self.parts.is_empty() && (has_code || !target.is_folder)
+    }
+
+    /// Whether the files' names share a prefix or suffix. Those are more alike than files that share only a folder.
+    fn has_affix(&self, target: &Target) -> bool {
+        !self.is_folder && base(name_of(&target.path)) != self.own.member.name
+    }
+
+    fn strength(&self, target: &Target) -> f64 {
         let count = self.siblings.len() as f64;
         let support = |part: &Part| part.count as f64 / count * if self.own.has(part) { 1.0 } else { 0.6 };
-        // Files that share an affix are more alike than files that share a folder.
-        let has_affix = !self.is_folder && base(name_of(&given.path)) != self.own.member.name;
-        let confidence = (1.0 + count.min(8.0)).ln() * if has_affix { 1.5 } else { 1.0 };
+        let confidence = (1.0 + count.min(8.0)).ln() * if self.has_affix(target) { 1.5 } else { 1.0 };
         self.parts.iter().map(support).sum::<f64>().min(2.0 * count).powf(0.8) * confidence
     }
 
-    /// The path that a sibling's file would have as the given one's.
+    /// A relative's files for the common parts, in their order.
+    pub fn files_of(&self, relative: &Relative) -> impl Iterator<Item = FileId> {
+        self.parts.iter().filter_map(|part| relative.file(part))
+    }
+
+    /// The best sibling that has `part`, and its file.
+    pub fn model_of(&self, part: &Part) -> Option<(&Relative, FileId)> {
+        self.siblings.iter().find_map(|sibling| Some((sibling, sibling.file(part)?)))
+    }
+
+    /// The path that a sibling's file would have as the target's.
     pub fn own_path(&self, index: &Index, sibling: &Relative, file: FileId) -> String {
         translate(index.path(file), &sibling.member, &self.own.member, self.is_folder)
     }
@@ -128,16 +139,31 @@ impl Relative {
     }
 }
 
-/// For each member's flat name, the files whose names hold it.
-fn mentions(index: &Index, files: &[FileId], readings: &[Reading]) -> FxHashMap<String, Vec<FileId>> {
+/// Those of the sorted `files` that are in a member's folder, unless they are too many.
+fn files_inside<'a>(index: &Index, root: usize, member: &Member, files: &'a [FileId]) -> &'a [FileId] {
+    let ids = index.files_below(root, &member.path);
+    let inside =
+        &files[files.partition_point(|file| file.0 < ids.start)..files.partition_point(|file| file.0 < ids.end)];
+    if inside.len() <= MAX_FOLDER_FILES { inside } else { &[] }
+}
+
+/// The files that bear a member's name. A member that has the target's name has none, since they could be either's.
+fn files_elsewhere(index: &Index, member: &Member, own: &Member, mentions: &Mentions) -> Vec<FileId> {
+    let is_ambiguous = member.name == own.name && member.path != own.path;
+    let Some(all) = mentions.get(&flat(&member.name)).filter(|_| !is_ambiguous) else { return Vec::new() };
+    let is_beside = |file: FileId| folder_of(index.path(file)) == folder_of(&member.path);
+    all.iter().copied().filter(|&file| all.len() <= MAX_MENTIONS || is_beside(file)).collect()
+}
+
+fn mentions(index: &Index, files: &[FileId], groupings: &[Grouping]) -> Mentions {
     let wanted: FxHashSet<_> =
-        readings.iter().flat_map(|reading| &reading.members).map(|member| flat(&member.name)).collect();
+        groupings.iter().flat_map(|grouping| &grouping.members).map(|member| flat(&member.name)).collect();
     let in_file = |&file: &FileId| {
         let name = name_of(index.path(file));
         let found = names::spans(base(name)).into_iter().map(|span| flat(&name[span]));
         found.filter(|name| wanted.contains(name)).map(move |name| (name, file))
     };
-    let mut mentions = FxHashMap::<_, Vec<_>>::default();
+    let mut mentions = Mentions::default();
     for (name, file) in files.par_iter().flat_map_iter(in_file).collect::<Vec<_>>() {
         mentions.entry(name).or_default().push(file);
     }
@@ -146,7 +172,8 @@ fn mentions(index: &Index, files: &[FileId], readings: &[Reading]) -> FxHashMap<
 
 /// `path` with the name and the folders of `from` replaced by those of `to`.
 fn translate(path: &str, from: &Member, to: &Member, is_folder: bool) -> String {
-    let (old, file_name) = (flat(&from.name), name_of(path));
+    let old = flat(&from.name);
+    let file_name = name_of(path);
     let renamed = |name: &str, span: std::ops::Range<usize>| {
         format!("{}{}{}", &name[..span.start], names::styled(&to.name, name, span.clone()), &name[span.end..])
     };
@@ -163,10 +190,10 @@ fn translate(path: &str, from: &Member, to: &Member, is_folder: bool) -> String 
         None if flat(name) == old => renamed(name, 0..name.len()),
         None => name.to_owned(),
     };
-    join(&Vec::from_iter(folder_of(path).split('/').map(folder)).join("/"), &file_name)
+    join(&folder_of(path).split('/').map(folder).join("/"), &file_name)
 }
 
-/// Keeps the siblings that share about as much with the given one as the closest do. Of something new nothing is
+/// Keeps the siblings that share about as much with the target as the closest do. Of something new nothing is
 /// known but its place, so there the nearest are kept.
 fn keep_alike(index: &Index, own: &Relative, home: &str, siblings: &mut Vec<Relative>) {
     let shared = |sibling: &Relative| {
@@ -175,9 +202,8 @@ fn keep_alike(index: &Index, own: &Relative, home: &str, siblings: &mut Vec<Rela
         };
         sibling.files.iter().filter(is_shared).count()
     };
-    let mut counts: Vec<_> = siblings.iter().map(shared).collect();
-    counts.sort_unstable_by(|one, other| other.cmp(one));
-    let close = counts.iter().take(3).next_back().copied().unwrap_or(0);
+    // The third best count is taken, so that one or two near copies do not set the bar.
+    let close = siblings.iter().map(shared).k_largest(3).next_back().unwrap_or(0);
     siblings.retain(|sibling| 2 * shared(sibling) >= close);
     let beside = siblings.iter().filter(|sibling| sibling.member.distance == 0).count();
     if beside >= ENOUGH_SIBLINGS || beside >= 2 && close <= 1 {
@@ -193,7 +219,7 @@ fn common_parts(index: &Index, home: &str, siblings: &[Relative]) -> Vec<Part> {
     }
     let needed =
         |key: &str| if key.starts_with(home) { siblings.len() / 2 + 1 } else { (2 * siblings.len()).div_ceil(3) };
-    let mut common: Vec<_> = counts.into_iter().filter(|(key, (count, _))| *count >= needed(key)).collect();
-    common.sort_by_key(|(key, (count, area))| (*area, std::cmp::Reverse(*count), key.len()));
-    common.into_iter().map(|(key, (count, _))| Part { key: key.clone(), count }).collect()
+    let common = counts.into_iter().filter(|(key, (count, _))| *count >= needed(key));
+    let sorted = common.sorted_by_key(|(key, (count, area))| (*area, std::cmp::Reverse(*count), key.len()));
+    sorted.map(|(key, (count, _))| Part { key: key.clone(), count }).collect()
 }

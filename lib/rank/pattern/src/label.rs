@@ -1,18 +1,17 @@
 //! What a part is called.
 
+use cx_language::conventions::files::C_HEADER_ENDINGS;
 use cx_record::path::{folder_of, is_within, join, name_of};
 use cx_record::{Area, Kind};
 use cx_store::{FileId, Index};
 
-use super::family::{Family, Part};
-use super::names;
+use crate::family::{Family, Part, Relative};
+use crate::names;
 
 /// The part's name template, after its purpose where that is known: `factory *Factory.java`.
 pub fn of(index: &Index, family: &Family, part: &Part) -> String {
-    let Some((sibling, file)) = family.siblings.iter().find_map(|sibling| Some((sibling, sibling.file(part)?))) else {
-        return String::new();
-    };
-    let (path, member) = (index.path(file), &sibling.member);
+    let Some((Relative { member, .. }, file)) = family.model_of(part) else { return String::new() };
+    let path = index.path(file);
     let mut template = name_of(path).to_owned();
     if let Some(span) = names::find(&template, &names::flat(&member.name)) {
         template.replace_range(span, "*");
@@ -30,7 +29,8 @@ fn purpose(index: &Index, file: FileId, template: &str) -> Option<&'static str> 
     let has_word = |text: &str, wanted: &[&str]| {
         names::words(text).into_iter().any(|word| wanted.contains(&text[word].to_lowercase().as_str()))
     };
-    let (path, outline) = (index.path(file), index.outline(file));
+    let path = index.path(file);
+    let outline = index.outline(file);
     let mut types = outline.defs.iter().filter(|def| def.parent.is_none() && def.kind.is_type()).peekable();
     let is_interface = types.peek().is_some() && types.all(|def| matches!(def.kind, Kind::Interface | Kind::Trait));
     let has_functions = outline.defs().any(|(id, def)| def.kind == Kind::Function && outline.owner_name(id).is_empty());
@@ -39,9 +39,8 @@ fn purpose(index: &Index, file: FileId, template: &str) -> Option<&'static str> 
         Area::Test if has_word(template, &["test", "tests", "spec"]) => Some("unit test"),
         Area::Source if has_word(template, &["factory"]) => Some("factory"),
         Area::Source if has_word(template, &["impl", "default"]) => Some("implementation"),
-        Area::Source if is_interface && !has_functions || path.ends_with(".h") || path.ends_with(".hpp") => {
-            Some("interface")
-        }
+        Area::Source if is_interface && !has_functions => Some("interface"),
+        Area::Source if C_HEADER_ENDINGS.iter().any(|ending| path.ends_with(ending)) => Some("interface"),
         _ => None,
     }
 }

@@ -1,6 +1,8 @@
 //! The house pattern: the siblings of a file or folder, the parts that they have, and the best one to copy.
 //!
 //! [`members`] lists who could be a sibling, [`family`] keeps those with parallel parts, and [`example`] ranks them.
+//!
+//! Internal to cx: the API may change in any release.
 
 mod example;
 mod family;
@@ -12,26 +14,24 @@ mod relation;
 mod report;
 
 use anyhow::{Context, Result, bail};
-use cx_note::Notes;
+use cx_note::{Notes, PatternNote};
 use cx_record::Record;
 use cx_record::path::{locate, to_text};
 use cx_store::{FileId, Index, Selection};
 
 use family::Family;
-use members::Given;
-pub use relation::{Relation, narrow};
+use members::Target;
+pub use relation::{PatternRelation, narrow};
 use report::Report;
 
 /// The records for the file or folder at `operand`, which need not exist if its folder does.
 pub fn of(index: &Index, operand: &str, selection: &Selection, notes: &mut Notes) -> Result<Vec<Record>> {
-    let given = given(index, operand)?;
-    let Some(family) = ranked_family(index, &given) else {
-        notes.remark(format!(
-            "{operand} has no siblings with parts in common; try a file or folder in or around it, or `cx-sem --like`"
-        ));
+    let target = locate_target(index, operand)?;
+    let Some(family) = ranked_family(index, &target) else {
+        notes.remark(PatternNote::NoSiblings { path: operand.to_owned() });
         return Ok(Vec::new());
     };
-    let report = Report::new(index, given.root, &family, registration::find(index, &family));
+    let report = Report::new(index, target.root, &family, registration::find(index, &family));
     report.summarise(notes);
     let mut results = report.records();
     selection.apply(index, &mut results, notes);
@@ -40,29 +40,30 @@ pub fn of(index: &Index, operand: &str, selection: &Selection, notes: &mut Notes
 
 /// The files of the best example for `file`, starting with its counterpart. Empty if it has no siblings.
 pub fn example_for(index: &Index, file: FileId) -> Vec<FileId> {
-    let given = Given { root: index.root_of(file), path: index.path(file).to_owned(), is_folder: false };
-    let Some(family) = ranked_family(index, &given) else { return Vec::new() };
-    let mut files: Vec<_> = example::files(&family, &family.siblings[0]).collect();
-    let counterpart = family.siblings[0].files.get(&names::flat(&given.path));
+    let target = Target { root: index.root_of(file), path: index.path(file).to_owned(), is_folder: false };
+    let Some(family) = ranked_family(index, &target) else { return Vec::new() };
+    let mut files: Vec<_> = family.files_of(&family.siblings[0]).collect();
+    let counterpart = family.siblings[0].files.get(&names::flat(&target.path));
     files.sort_by_key(|file| Some(file) != counterpart);
     files
 }
 
-fn ranked_family(index: &Index, given: &Given) -> Option<Family> {
-    let mut family = Family::of(index, given)?;
+fn ranked_family(index: &Index, target: &Target) -> Option<Family> {
+    let mut family = Family::of(index, target)?;
     example::rank(index, &mut family);
     Some(family)
 }
 
-fn given(index: &Index, operand: &str) -> Result<Given> {
+fn locate_target(index: &Index, operand: &str) -> Result<Target> {
     if operand.is_empty() {
         bail!("the path is empty; name a file or folder");
     }
     let workspace = index.workspace();
     let named = locate(&workspace.current, operand);
     index.denied().refuse(&named, operand)?;
-    let new = || Some(named.parent()?.canonicalize().ok().filter(|folder| folder.is_dir())?.join(named.file_name()?));
-    let location = (named.canonicalize().ok().or_else(new))
+    let as_new =
+        || Some(named.parent()?.canonicalize().ok().filter(|folder| folder.is_dir())?.join(named.file_name()?));
+    let location = (named.canonicalize().ok().or_else(as_new))
         .with_context(|| format!("{operand}: neither it nor its folder exists; name a path in an existing folder"))?;
     let is_folder =
         location.is_dir() || !location.exists() && (operand.ends_with('/') || location.extension().is_none());
@@ -72,6 +73,6 @@ fn given(index: &Index, operand: &str) -> Result<Given> {
         Some((_, path)) if path.is_empty() => {
             bail!("{operand} is a whole root, which has no siblings; name a file or folder in it")
         }
-        Some((root, path)) => Ok(Given { root, path, is_folder }),
+        Some((root, path)) => Ok(Target { root, path, is_folder }),
     }
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 /// Longer runs of words are not tried as names.
 const MAX_NAME_WORDS: usize = 6;
 
-/// The same for `FooBar`, `foo_bar` and `foobar`.
+/// The flat form of a name is the same for `FooBar`, `foo_bar` and `foobar`.
 pub fn flat(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-')).flat_map(char::to_lowercase).collect()
 }
@@ -46,22 +48,21 @@ pub fn find(file_name: &str, wanted: &str) -> Option<Range<usize>> {
 
 /// `name` in the style of the name at `span` of `model`.
 pub fn styled(name: &str, model: &str, span: Range<usize>) -> String {
-    let (old, parts) = (&model[span], words(name).into_iter().map(|word| &name[word]));
-    let capital = |word: &str| {
-        let mut chars = word.chars();
-        chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect::<String>()
-    };
+    let old = &model[span];
+    let mut parts = words(name).into_iter().map(|word| &name[word]);
     if old.starts_with(char::is_uppercase) {
-        return parts.map(capital).collect();
+        parts.map(capitalised).collect()
+    } else if old.contains(char::is_uppercase) {
+        parts.next().map(str::to_lowercase).into_iter().chain(parts.map(capitalised)).collect()
+    } else {
+        let separator = [old, name, model].iter().find_map(|text| text.matches(['_', '-']).next());
+        parts.map(str::to_lowercase).join(separator.unwrap_or_default())
     }
-    if old.contains(char::is_uppercase) {
-        return parts
-            .enumerate()
-            .map(|(nth, word)| if nth == 0 { word.to_lowercase() } else { capital(word) })
-            .collect();
-    }
-    let separator = [old, name, model].iter().find_map(|text| text.matches(['_', '-']).next());
-    Vec::from_iter(parts.map(str::to_lowercase)).join(separator.unwrap_or_default())
+}
+
+fn capitalised(word: &str) -> String {
+    let mut chars = word.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
 #[cfg(test)]

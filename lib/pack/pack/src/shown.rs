@@ -1,14 +1,14 @@
 //! One file of a pack: which of its lines are shown, and what they cost.
 
-use std::borrow::Cow;
 use std::cell::Cell;
 
+use cx_language::conventions::files::is_notebook;
 use cx_record::printable;
 use cx_store::{FileId, Index};
 use cx_text::Source;
-use serde::Serialize;
 
-use super::{Seen, tokens};
+use crate::options::View;
+use crate::tokens;
 
 /// The mark between two ranges, with its line break.
 const GAP_TOKENS: usize = 2;
@@ -19,18 +19,6 @@ const BYTES_PER_TOKEN: f32 = 4.2;
 
 /// More empty lines in a row than this stand for the JSON around a notebook's cells.
 const MAX_EMPTY_IN_CELL: usize = 2;
-
-/// Why a line is shown, from the least complete reason up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum View {
-    /// It is not: the file is only named.
-    Path,
-    Signature,
-    Excerpt,
-    Symbol,
-    File,
-}
 
 /// The lines from `first` to `last`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,20 +32,27 @@ impl Lines {
     pub fn new((first, last): (u32, u32), view: View) -> Self {
         Self { first, last, view }
     }
+
+    pub fn excerpt(range: (u32, u32)) -> Self {
+        Self::new(range, View::Excerpt)
+    }
+
+    pub fn single(line: u32) -> Self {
+        Self::excerpt((line, line))
+    }
 }
 
-pub struct Sheet<'a> {
-    pub file: FileId,
+/// Each of its lists is indexed by line number.
+pub struct ShownLines<'a> {
     pub path: String,
     pub source: &'a Source,
-    /// By line number.
     views: Vec<View>,
-    /// By line number; 0 until counted.
+    /// A cost is 0 until it is counted.
     costs: Vec<Cell<u32>>,
     budget: usize,
-    /// By line number: whether an earlier pack showed it.
+    /// Whether an earlier pack showed the line.
     seen: Vec<bool>,
-    /// By line number: whether it is outside a notebook's cells, and so never shown. Empty for any other file.
+    /// Whether the line is outside a notebook's cells, and so never shown. It is empty for any other file.
     padding: Vec<bool>,
     /// The tokens of what is shown.
     pub spent: usize,
@@ -65,9 +60,10 @@ pub struct Sheet<'a> {
 
 /// A line as a pack prints it. The digits start a new token, so the costs of lines add up exactly.
 pub fn numbered(source: &Source, line: u32) -> String {
-    let text = source.line(line);
-    let separator = if text.is_empty() { Cow::Borrowed("") } else { Cow::Owned(format!("\t{}", printable(text))) };
-    format!("{line}{separator}\n")
+    match source.line(line) {
+        "" => format!("{line}\n"),
+        text => format!("{line}\t{}\n", printable(text)),
+    }
 }
 
 fn notebook_padding(source: &Source) -> Vec<bool> {
@@ -81,21 +77,24 @@ fn notebook_padding(source: &Source) -> Vec<bool> {
     padding
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(index: &'a Index, file: FileId, budget: usize, seen: &Seen) -> Self {
+impl<'a> ShownLines<'a> {
+    pub fn new(index: &'a Index, file: FileId, budget: usize, seen: Vec<bool>) -> Self {
         let source = index.source(file);
         let slots = source.line_count() as usize + 2;
         Self {
-            file,
             path: index.shown_path(file),
             source,
             views: vec![View::Path; slots],
             costs: vec![Cell::new(0); slots],
             budget,
-            seen: seen.lines(&index.location(file), source),
-            padding: if index.path(file).ends_with(".ipynb") { notebook_padding(source) } else { Vec::new() },
+            seen,
+            padding: if is_notebook(index.path(file)) { notebook_padding(source) } else { Vec::new() },
             spent: 0,
         }
+    }
+
+    pub fn whole_file(&self) -> Lines {
+        Lines::new((1, self.source.line_count()), View::File)
     }
 
     pub fn line_cost(&self, line: u32) -> usize {
@@ -106,12 +105,13 @@ impl<'a> Sheet<'a> {
         cost.get() as usize
     }
 
-    pub fn shows(&self, line: u32) -> bool {
+    fn shows(&self, line: u32) -> bool {
         self.views.get(line as usize).is_some_and(|view| *view != View::Path)
     }
 
-    pub fn was_seen(&self, line: u32) -> bool {
-        self.seen.get(line as usize).is_some_and(|seen| *seen)
+    /// Whether no earlier pack showed the line, and it is no padding.
+    fn may_show(&self, line: u32) -> bool {
+        self.seen.get(line as usize) != Some(&true) && !self.is_padding(line)
     }
 
     pub fn is_padding(&self, line: u32) -> bool {
@@ -125,8 +125,7 @@ impl<'a> Sheet<'a> {
     /// The lines of `ranges` that are not shown yet, in order.
     pub fn missing(&self, ranges: &[Lines]) -> Vec<u32> {
         let lines = ranges.iter().flat_map(|range| range.first.max(1)..=range.last.min(self.source.line_count()));
-        let mut lines: Vec<_> =
-            lines.filter(|&line| !self.shows(line) && !self.was_seen(line) && !self.is_padding(line)).collect();
+        let mut lines: Vec<_> = lines.filter(|&line| !self.shows(line) && self.may_show(line)).collect();
         lines.sort_unstable();
         lines.dedup();
         lines
@@ -142,9 +141,8 @@ impl<'a> Sheet<'a> {
     pub fn estimate(&self, ranges: &[Lines]) -> usize {
         let missing = self.missing(ranges);
         let bytes: usize = missing.iter().map(|&line| self.source.line(line).trim_start().len()).sum();
-        (bytes as f32 / BYTES_PER_TOKEN) as usize
-            + 2 * missing.len()
-            + if self.spent == 0 { HEADING_TOKENS + self.path.len() / 4 } else { 0 }
+        let heading = if self.spent == 0 { HEADING_TOKENS + self.path.len() / 4 } else { 0 };
+        (bytes as f32 / BYTES_PER_TOKEN) as usize + 2 * missing.len() + heading
     }
 
     /// What showing `ranges` would add; `None` if that is more than `room`.
@@ -154,11 +152,11 @@ impl<'a> Sheet<'a> {
         missing.iter().try_fold(start, |cost, &line| Some(cost + self.line_cost(line)).filter(|cost| *cost <= room))
     }
 
-    pub fn show(&mut self, ranges: &[Lines], cost: usize) {
+    pub fn add(&mut self, ranges: &[Lines], cost: usize) {
         let fullest = if self.has_seen_lines() { View::Excerpt } else { View::File };
         for range in ranges {
             for line in range.first.max(1)..=range.last.min(self.source.line_count()) {
-                if !self.was_seen(line) && !self.is_padding(line) {
+                if self.may_show(line) {
                     self.views[line as usize] = self.views[line as usize].max(range.view.min(fullest));
                 }
             }
@@ -175,7 +173,8 @@ impl<'a> Sheet<'a> {
             let touches = |last: u32| last + 1 == line || last + 2 == line && self.source.line(last + 1).is_empty();
             match ranges.last_mut() {
                 Some(open) if touches(open.last) && (open.view == View::Signature) == (view == View::Signature) => {
-                    (open.last, open.view) = (line, open.view.max(view));
+                    open.last = line;
+                    open.view = open.view.max(view);
                 }
                 _ => ranges.push(Lines { first: line, last: line, view }),
             }
