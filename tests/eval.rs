@@ -38,7 +38,7 @@ fn commits_are_asked_without_the_future_and_leave_no_trace() {
 #[test]
 fn a_file_that_the_clone_lacks_is_left_out() {
     let repo = history();
-    repo.sh("rm -f .git/objects/$(git rev-parse HEAD:new.py | sed 's|..|&/|')").found();
+    repo.sh("rm .git/objects/$(git rev-parse HEAD:new.py | sed 's|..|&/|')").found();
     assert_eq!(repo.sh("cx-eval --tokens 500").column("commits"), ["2"]);
 }
 

@@ -99,7 +99,8 @@ fn broken_and_deeply_nested_code_still_yields_its_symbols() {
         ("a.ts", &format!("const deep = a{};\nexport function After() {{}}\n", ".b()".repeat(20_000))),
     ]);
     assert_eq!(repo.sh("cx-def After").records().len(), 3);
-    assert!(repo.sh("cx-refs deep").records().iter().all(|record| record["text"].as_str().unwrap().len() < 300));
+    let texts = repo.sh("cx-refs deep").column("text");
+    assert!(texts.len() == 3 && texts.iter().all(|text| text.len() < 300), "{texts:?}");
 }
 
 #[test]
@@ -240,7 +241,7 @@ fn a_key_file_is_read_only_as_an_operand() {
     }
     repo.sh("echo .netrc | cx-pack").says(2, "key file");
     assert_eq!(repo.sh("cx-grep hit out").column("path"), ["out/a.txt"]);
-    assert_eq!(repo.sh("cx-grep login .netrc").column("path"), [".netrc"]);
+    assert!(repo.sh("cx-grep login .netrc").found().stdout.contains("login"));
 }
 
 #[test]

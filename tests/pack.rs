@@ -151,7 +151,7 @@ fn a_pack_in_a_file_is_announced_by_its_offsets() {
     let pack = std::fs::read_to_string(shop.path("pack.md")).unwrap();
     assert_eq!(pack, shop.sh("cx-pack cart retry").stdout);
     assert_eq!(contents.lines().count(), 3);
-    for (range, title) in contents.lines().filter_map(|line| line.split_once('\t')) {
+    for (range, title) in contents.lines().skip(1).map(|line| line.split_once('\t').unwrap()) {
         let line = |number: &str| pack.lines().nth(number.parse::<usize>().unwrap() - 1).unwrap();
         let (first, last) = range.split_once('-').unwrap();
         assert_eq!((line(first), line(last)), (format!("## {title}").as_str(), "```"));

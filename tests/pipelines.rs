@@ -11,9 +11,22 @@ fn the_headline_pipeline_builds_one_index_and_packs_callers() {
     assert_eq!(shop.sh("cx-index --status").column("state"), ["fresh"]);
 }
 
+/// Checks that each receiver makes the same of the sender's text as of its JSON, and tells whether it printed anything.
+fn compare_formats<const N: usize>(repo: &Repo, sender: &str, receivers: [&str; N]) -> [bool; N] {
+    let [json, text] = ["", "-p"].map(|format| repo.sh(&format!("{sender} {format}")).found().stdout);
+    assert!(json.starts_with('{') && !text.starts_with('{'), "{sender} printed\n{json}and\n{text}");
+    receivers.map(|receiver| {
+        let [from_json, from_text] = [&json, &text].map(|input| repo.pipe(input.as_str(), receiver));
+        assert!(from_json.code < 2, "{sender} | {receiver}: {}", from_json.stderr);
+        assert_eq!(from_json.stdout, from_text.stdout, "{sender} | {receiver}, given\n{text}");
+        assert_eq!(from_json.code, from_text.code, "{sender} | {receiver}: {}", from_text.stderr);
+        !from_json.stdout.is_empty()
+    })
+}
+
 #[test]
 fn text_pipes_like_json() {
-    let shop = Repo::shop();
+    let shop = &Repo::shop();
     for nth in 0..7 {
         let code = "from tools.stock import (\n    count,\n)\n\ndef check():\n    count()  # see 1-2; for: edit\n";
         shop.write(format!("tools/user{nth}.py"), code);
@@ -42,6 +55,7 @@ fn text_pipes_like_json() {
         "cx-iface tools/user0.py tools/stock.py store",
         "cx-iface . --tokens 200 --limit 2",
         "cx-related store/store.go",
+        "cx-related --pattern tools/user0.py",
         "cx-gather 'fix reserving stock' --tokens 3000",
         "echo main.go:11 | cx-refs",
     ];
@@ -56,15 +70,15 @@ fn text_pipes_like_json() {
         "cx-pack --tokens 700",
         "cx-pack --json --view symbol --kind method,function",
     ];
-    let compare = |sender: &str| {
-        let [json, text] = ["", "-p"].map(|format| shop.sh(&format!("{sender} {format}")).found().stdout);
-        for receiver in receivers {
-            let [from_json, from_text] = [&json, &text].map(|input| shop.pipe(input.as_str(), receiver));
-            assert!(from_json.code < 2, "{sender} | {receiver}: {}", from_json.stderr);
-            assert_eq!(from_json.stdout, from_text.stdout, "{sender} | {receiver}, given\n{text}");
-        }
-    };
-    std::thread::scope(|scope| senders.iter().for_each(|sender| _ = scope.spawn(|| compare(sender))));
+    let comparisons = senders.map(|sender| move || compare_formats(shop, sender, receivers));
+    let answered = std::thread::scope(|scope| comparisons.map(|it| scope.spawn(it)).map(|it| it.join().unwrap()));
+    // Two empty answers are equal too, so each sender must lead to some, and each receiver must answer most.
+    for (sender, answered) in senders.iter().zip(&answered) {
+        assert!(answered.contains(&true), "nothing came of {sender}");
+    }
+    for (nth, receiver) in receivers.iter().enumerate() {
+        assert!(2 * answered.iter().filter(|row| row[nth]).count() > senders.len(), "{receiver} seldom answered");
+    }
 }
 
 #[test]
