@@ -56,6 +56,9 @@ pub const DEPRECATION_MARKS: Words = &["Deprecated:", "DEPRECATED", "@deprecated
 pub const AWAIT: &str = "await";
 pub const RETURN: &str = "return";
 pub const YIELD: &str = "yield ";
+pub const MUTABLE: &str = "mut";
+/// The one type that starts with a word and a space, as a parameter with a name does.
+pub const CHANNEL: &str = "chan";
 pub const EXPORT: &str = "export ";
 /// The names under which a module's default export, and the module as a whole, are stored.
 pub const DEFAULT_EXPORT: &str = "default";

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cx_language::conventions::keywords::CLOSURE_HEADS;
 use cx_text::words::is_identifier_char;
 
 /// A longer list is not read.
@@ -28,6 +29,12 @@ pub fn split(text: &str, open: usize) -> Option<List> {
     split_with(text, open, |_| None)
 }
 
+/// The items of a list that is the whole text, and has no brackets around it.
+pub fn split_bare(text: &str) -> Option<Vec<Range<usize>>> {
+    let list = split(&format!("({text})"), 0)?;
+    Some(list.items.into_iter().map(|item| item.start - 1..item.end - 1).collect())
+}
+
 /// `opaque_at` knows the strings and comments that the parser saw.
 pub fn split_with(text: &str, open: usize, opaque_at: impl Fn(usize) -> Option<Opaque>) -> Option<List> {
     let closer = match text.as_bytes().get(open)? {
@@ -37,13 +44,18 @@ pub fn split_with(text: &str, open: usize, opaque_at: impl Fn(usize) -> Option<O
         b'<' => b'>',
         _ => return None,
     };
-    let (mut items, mut start, mut depth, mut at) = (Vec::new(), None, 0, open + 1);
+    let mut items = Vec::new();
+    let mut start = None;
+    let mut depth = 0;
+    let mut at = open + 1;
     while at < open + MAX_LIST_BYTES {
         let byte = *text.as_bytes().get(at)?;
         let opaque = opaque_at(at);
         let is_closer = byte == closer && !(byte == b'>' && is_arrow(text, at));
         if opaque.is_none() && depth == 0 && (is_closer || byte == b',') {
-            items.extend(start.take().map(|start| start..start + text[start..at].trim_end().len()));
+            if let Some(start) = start.take() {
+                items.push(start..start + text[start..at].trim_end().len());
+            }
             if is_closer {
                 return Some(List { items, end: at + 1 });
             }
@@ -54,14 +66,14 @@ pub fn split_with(text: &str, open: usize, opaque_at: impl Fn(usize) -> Option<O
         if is_first && !byte.is_ascii_whitespace() && !opaque.as_ref().is_some_and(|it| it.is_comment) {
             start = Some(at);
         }
+        let closure_head = if is_first { closure_head_end(text, at) } else { None };
         at = match (opaque, byte) {
             (Some(opaque), _) => opaque.end.max(at + 1),
             (None, b'"' | b'\'' | b'`') => quote_end(text, at).unwrap_or(at + 1),
             (None, b'<') => type_arguments_end(text, at).unwrap_or(at + 1),
-            (None, b'|' | b'm' | b'l') if is_first => closure_head_end(text, at).unwrap_or(at + 1),
             (None, _) => {
                 depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
-                at + 1
+                closure_head.unwrap_or(at + 1)
             }
         };
     }
@@ -72,7 +84,7 @@ fn is_arrow(text: &str, at: usize) -> bool {
     text[..at].ends_with(['-', '='])
 }
 
-/// A Rust lifetime opens no string.
+/// The end of the string that opens at `open`. The quote of a lifetime, as in `&'a str`, opens none.
 fn quote_end(text: &str, open: usize) -> Option<usize> {
     let (quote, rest) = (text.as_bytes()[open], &text[open + 1..]);
     let after_word = rest.trim_start_matches(is_identifier_char);
@@ -119,8 +131,8 @@ pub fn type_arguments_end(text: &str, open: usize) -> Option<usize> {
 
 /// The end of `|a, b|` or `lambda a, b:`.
 fn closure_head_end(text: &str, start: usize) -> Option<usize> {
-    let heads = [("|", '|'), ("move |", '|'), ("lambda ", ':')];
-    let (opening, closing) = heads.into_iter().find(|(opening, _)| text[start..].starts_with(opening))?;
+    let rest = text.get(start..)?;
+    let &(opening, closing) = CLOSURE_HEADS.iter().find(|(opening, _)| rest.starts_with(opening))?;
     let after = start + opening.len();
     Some(after + text[after..].lines().next()?.find(closing)? + 1)
 }

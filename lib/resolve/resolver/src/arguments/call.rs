@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use cx_facts::{Expr, ExprId};
-use cx_language::Lang;
+use cx_language::conventions::keywords;
+use cx_language::{Calls, Lang};
 use cx_record::Role;
 use cx_store::{FileId, Index};
 use cx_text::words::is_identifier_char;
 
 use super::brackets::{self, List, Opaque};
-use super::signature::{Parameter, Passing, Signature};
+use super::parameter::{Parameter, Passing};
+use super::signature::Signature;
 use crate::resolution::Navigator;
 use crate::resolver::{Resolver, Value};
 
@@ -29,7 +31,7 @@ pub struct Call {
     pub is_on_type: bool,
     /// It goes to the last parameter, past any optional ones.
     has_trailing_closure: bool,
-    lang: Lang,
+    syntax: &'static Calls,
 }
 
 /// The list that opens at `open` in a file's text.
@@ -47,37 +49,35 @@ impl Call {
     pub fn at(navigator: &Navigator<'_>, file: FileId, at: u32, name_end: u32) -> Option<Self> {
         let index = navigator.resolver.index;
         let text = index.source(file).text();
-        let lang = match index.info(file).lang {
-            _ if index.path(file).ends_with(".erb") => Lang::Ruby,
-            // Other templates write arguments as Python does.
-            lang if !crate::rules::has_references(lang) => Lang::Python,
-            lang => lang,
-        };
-        let is_called = index.facts(file).refs_at(at).iter().any(|used| used.role == Role::Call);
+        let lang = index.info(file).lang.of_calls_in(index.path(file));
+        let syntax = &lang.spec().calls;
         let open = after_type_arguments(text, name_end as usize, lang)?;
-        let mut list = match text[open..].trim_start_matches(' ') {
-            rest if rest.starts_with('(') && (lang != Lang::Ruby || text[open..].starts_with('(')) => {
-                list_at(index, file, text.len() - rest.len())?
-            }
-            _ if lang == Lang::Ruby => bare_arguments(text, open)?,
-            _ if is_called && takes_trailing_closure(lang) => List { items: Vec::new(), end: open },
-            _ => return None,
+        let needs_brackets = syntax.bare_argument_ends.is_empty();
+        // Where brackets may be left out, one after a space belongs to the first argument.
+        let rest = if needs_brackets { text[open..].trim_start_matches(' ') } else { &text[open..] };
+        let is_called = index.facts(file).refs_at(at).iter().any(|used| used.role == Role::Call);
+        let mut list = if rest.starts_with('(') {
+            list_at(index, file, text.len() - rest.len())?
+        } else if !needs_brackets {
+            bare_arguments(text, open, syntax)?
+        } else if is_called && syntax.take_trailing_closure {
+            List { items: Vec::new(), end: open }
+        } else {
+            return None;
         };
-        let after = text[list.end..].trim_start_matches(' ');
-        let has_trailing_closure =
-            takes_trailing_closure(lang) && after.starts_with('{') && !is_condition(text, at as usize);
-        list.items.retain(|item| lang != Lang::Ruby || !text[item.clone()].starts_with('&'));
+        list.items.retain(|item| !syntax.block_start.is_some_and(|mark| text[item.clone()].starts_with(mark)));
         let argument = |item: &Range<usize>| Argument {
             range: item.start as u32..item.end as u32,
-            name: argument_name(&text[item.clone()], lang).unwrap_or_default().to_owned(),
+            name: argument_name(&text[item.clone()], syntax).unwrap_or_default().to_owned(),
         };
+        let brace_follows = text[list.end..].trim_start_matches(' ').starts_with('{');
         Some(Self {
             arguments: list.items.iter().map(argument).collect(),
             end: list.end as u32,
-            is_spread: list.items.iter().any(|item| is_spread(&text[item.clone()], lang)),
+            is_spread: list.items.iter().any(|item| is_spread(&text[item.clone()], syntax)),
             is_on_type: is_on_type(navigator, file, at),
-            has_trailing_closure,
-            lang,
+            has_trailing_closure: syntax.take_trailing_closure && brace_follows && !is_condition(text, at as usize),
+            syntax,
         })
     }
 
@@ -87,24 +87,24 @@ impl Call {
         let parameters = &all[..all.len().checked_sub(usize::from(self.has_trailing_closure))?];
         let passes_receiver = signature.has_receiver && self.is_on_type;
         let mut by_position = parameters.iter().filter(|one| matches!(one.passing, Passing::Either | Passing::Rest));
-        let (mut bound, mut rest) = (Vec::<(&Argument, &Parameter)>::new(), None);
+        let collects_names =
+            self.syntax.collect_unknown_names && parameters.iter().all(|one| one.passing != Passing::ByName);
+        let mut bound = Vec::new();
+        // The parameter that takes all further arguments, once it is reached.
+        let mut rest = None;
         for argument in self.arguments.get(usize::from(passes_receiver)..)? {
-            let by_name = || {
-                let named = parameters.iter().find(|one| one.name == argument.name && one.passing != Passing::Rest);
-                named.or(parameters.iter().find(|one| one.passing == Passing::NamedRest))
-            };
-            let parameter = match by_name() {
-                _ if argument.name.is_empty() => rest.or_else(|| by_position.next())?,
+            let is_named = !argument.name.is_empty();
+            let parameter = match parameter_named(parameters, &argument.name).filter(|_| is_named) {
                 Some(parameter) => parameter,
-                // Ruby makes one hash of the names that no parameter has.
-                None if self.lang == Lang::Ruby && parameters.iter().all(|one| one.passing != Passing::ByName) => {
-                    *rest.get_or_insert(rest.or_else(|| by_position.next())?)
+                None if is_named && !collects_names => return None,
+                None => {
+                    let next = rest.or_else(|| by_position.next())?;
+                    if is_named || next.passing == Passing::Rest {
+                        rest = Some(next);
+                    }
+                    next
                 }
-                None => return None,
             };
-            if parameter.passing == Passing::Rest {
-                rest = Some(parameter);
-            }
             bound.push((argument, parameter));
         }
         let is_given = |one: &Parameter| bound.iter().any(|(_, given)| std::ptr::eq(*given, one));
@@ -112,42 +112,45 @@ impl Call {
     }
 
     pub fn fits(&self, signature: &Signature) -> bool {
-        // Python's class methods get their receiver either way.
         let without_receiver = || self.bind(&Signature { has_receiver: false, ..signature.clone() }).is_some();
-        self.bind(signature).is_some() || self.lang == Lang::Python && self.is_on_type && without_receiver()
+        self.bind(signature).is_some() || self.syntax.have_class_methods && self.is_on_type && without_receiver()
     }
 }
 
-fn after_type_arguments(text: &str, name_end: usize, lang: Lang) -> Option<usize> {
-    let rest = text.get(name_end..)?;
-    Some(match rest {
-        _ if rest.starts_with("::<") => brackets::type_arguments_end(text, name_end + 2)?,
-        _ if rest.starts_with('<') => brackets::type_arguments_end(text, name_end)?,
-        _ if rest.starts_with('[') && matches!(lang, Lang::Go | Lang::Scala) => brackets::split(text, name_end)?.end,
-        _ if lang == Lang::Ruby && rest.strip_prefix(".new").is_some_and(|it| !it.starts_with(is_identifier_char)) => {
-            name_end + 4
-        }
-        _ if rest.starts_with("?.(") => name_end + 2,
-        _ => name_end,
-    })
+fn parameter_named<'s>(parameters: &'s [Parameter], name: &str) -> Option<&'s Parameter> {
+    let named = parameters.iter().find(|one| one.name == name && one.passing != Passing::Rest);
+    named.or(parameters.iter().find(|one| one.passing == Passing::NamedRest))
 }
 
-fn takes_trailing_closure(lang: Lang) -> bool {
-    matches!(lang, Lang::Kotlin | Lang::Swift)
+/// Where the arguments may open: after the name, and after type arguments or the method that constructs.
+fn after_type_arguments(text: &str, name_end: usize, lang: Lang) -> Option<usize> {
+    let rest = text.get(name_end..)?;
+    let constructed = lang.spec().calls.constructor_method.and_then(|method| rest.strip_prefix(method));
+    if let Some(after) = constructed.filter(|after| !after.starts_with(is_identifier_char)) {
+        Some(text.len() - after.len())
+    } else if rest.starts_with("::<") {
+        brackets::type_arguments_end(text, name_end + 2)
+    } else if rest.starts_with('<') {
+        brackets::type_arguments_end(text, name_end)
+    } else if rest.starts_with(lang.spec().types.bracket) && lang.checks_types() {
+        Some(brackets::split(text, name_end)?.end)
+    } else {
+        Some(if rest.starts_with("?.(") { name_end + 2 } else { name_end })
+    }
 }
 
 /// Whether a brace after the call at `at` opens the body of a statement or class.
 fn is_condition(text: &str, at: usize) -> bool {
     let line = text[..at].rsplit('\n').next().unwrap_or_default().trim_start_matches([' ', '\t', '}']);
-    let is_statement = ["if ", "else if ", "while ", "for ", "switch "].iter().any(|start| line.starts_with(start));
-    is_statement && !line.contains('{') || line.contains("class ") || line.contains("object ")
+    let is_statement = keywords::STATEMENT_STARTS.iter().any(|start| line.starts_with(start));
+    is_statement && !line.contains('{') || keywords::CLASS_KEYWORDS.iter().any(|keyword| line.contains(keyword))
 }
 
-/// Ruby's arguments without brackets, which run to the end of the line.
-fn bare_arguments(text: &str, start: usize) -> Option<List> {
+/// Arguments without brackets, which run to the end of the line at most.
+fn bare_arguments(text: &str, start: usize, syntax: &Calls) -> Option<List> {
     let line = text[start..].lines().next().unwrap_or_default();
-    let ends = [" do", " if ", " unless ", " and ", " or ", " #", ")", "]", "}", ";"];
-    let end = brackets::find_outside(line, |at, _| ends.iter().any(|end| line[at..].starts_with(end)));
+    let end =
+        brackets::find_outside(line, |at, _| syntax.bare_argument_ends.iter().any(|end| line[at..].starts_with(end)));
     let line = &line[..end.unwrap_or(line.len())];
     let starts_argument = |c: char| is_identifier_char(c) || "\"':@[".contains(c);
     let is_ternary = line.trim() == ":" || line.starts_with(" : ");
@@ -155,32 +158,29 @@ fn bare_arguments(text: &str, start: usize) -> Option<List> {
         return Some(List { items: Vec::new(), end: start });
     }
     // A list that goes on in the next line is not read.
-    let list = brackets::split(&format!("({line})"), 0).filter(|_| !line.trim_end().ends_with(','))?;
-    let items = list.items.into_iter().map(|item| start + item.start - 1..start + item.end - 1).collect();
+    let items = brackets::split_bare(line).filter(|_| !line.trim_end().ends_with(','))?;
+    let items = items.into_iter().map(|item| start + item.start..start + item.end).collect();
     Some(List { items, end: start + line.len() })
 }
 
-fn argument_name(argument: &str, lang: Lang) -> Option<&str> {
-    let mark = match lang {
-        Lang::Python | Lang::Kotlin | Lang::Scala => '=',
-        Lang::Ruby | Lang::Swift | Lang::CSharp | Lang::Php => ':',
-        _ => return None,
-    };
+fn argument_name<'t>(argument: &'t str, syntax: &Calls) -> Option<&'t str> {
+    let mark = syntax.name_mark?;
     let rest = argument.trim_start_matches(is_identifier_char);
     let value = rest.trim_start().strip_prefix(mark)?;
     (!value.starts_with([mark, '>'])).then_some(&argument[..argument.len() - rest.len()])
 }
 
-fn is_spread(argument: &str, lang: Lang) -> bool {
-    let has_star = argument.starts_with('*') && matches!(lang, Lang::Python | Lang::Ruby | Lang::Kotlin);
-    has_star || argument.starts_with("...") || argument.ends_with("...") || argument.ends_with("_*")
+fn is_spread(argument: &str, syntax: &Calls) -> bool {
+    argument.starts_with("...")
+        || syntax.spread_start.is_some_and(|mark| argument.starts_with(mark))
+        || keywords::SPREAD_ENDINGS.iter().any(|mark| argument.ends_with(mark))
 }
 
-/// What a name is a member of. Swift's extractor wraps that with the labels of a call, and marks a bare name.
+/// What a name is a member of. Where calls have labels, the facts wrap that with them, and mark a bare name.
 pub fn receiver<'a>(r: &Resolver<'a>, file: FileId, expr: ExprId) -> Option<Value<'a>> {
     let Expr::Member { of, .. } = r.expr(file, expr) else { return None };
     match r.expr(file, *of) {
-        Expr::Tuple(parts) if r.index.info(file).lang == Lang::Swift => {
+        Expr::Tuple(parts) if r.index.info(file).lang.spec().declarations.have_labels => {
             Some(r.value(file, *parts.first()?)).filter(|value| !matches!(value, Value::Builtin("Implicit", _)))
         }
         _ => Some(r.value(file, *of)),
@@ -189,7 +189,7 @@ pub fn receiver<'a>(r: &Resolver<'a>, file: FileId, expr: ExprId) -> Option<Valu
 
 fn is_on_type(navigator: &Navigator<'_>, file: FileId, at: u32) -> bool {
     let (r, index) = (&navigator.resolver, navigator.resolver.index);
-    if index.info(file).lang == Lang::Rust {
+    if index.info(file).lang.spec().calls.dot_is_for_values {
         return !index.source(file).slice(0, at).trim_end().ends_with('.');
     }
     let named = index.facts(file).refs_at(at).iter().map(|used| navigator.callee(file, used.expr).0);
