@@ -1,125 +1,96 @@
 //! The answer of `cx-refs --untouched` and `cx-diff --check`: what a change has yet to reach.
 //!
-//! Only the work tree is indexed, so all that is known of the old code is what the change's records say.
+//! Only the work tree is indexed, so all that is known of the old code is what the change's records say. Two searches
+//! make the answer. `occurrences` goes through every place that spells a name which the change has `removed`, and
+//! `obligations` follows each changed declaration and moved file to the code that depends on it.
 
 mod callers;
 mod edits;
-mod family;
-mod importers;
 mod in_code;
 mod in_text;
-mod leftovers;
-mod literals;
+mod leftover;
+mod names;
 mod obligations;
+mod occurrences;
+mod overrides;
 mod paths;
 mod removed;
-mod unseen;
+mod required_fields;
+mod summary;
+mod unparsed;
 
-use cx_note::Notes;
-use cx_record::{ChangeKind, Kind, Record, Role, count_of};
+use cx_navigate::Target;
+use cx_navigate::references::{place_of, word_record};
+use cx_note::{CheckNote, Notes};
+use cx_record::Kind;
+use cx_resolver::resolution::Navigator;
 use cx_store::{Found, Index, Workspace};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use cx_navigate::Target;
-use cx_navigate::references::{place_of, totals, word_record};
-use cx_resolver::DefRef;
-use cx_resolver::resolution::Navigator;
-use edits::Edits;
+use edits::{Changed, Edits};
 use obligations::Obligations;
 use removed::Removed;
 
-/// For each change in turn, the declarations and uses that still need it. `all` adds prose with a removed name.
+/// The declarations and uses that still need the change, surest first. `all` adds prose with a removed name.
 ///
 /// `checkout` is the user's workspace, of which `index` may hold a copy.
 pub fn untouched(index: &Index, checkout: &Workspace, targets: &[Target], all: bool, notes: &mut Notes) -> Vec<Found> {
     if targets.is_empty() {
-        notes.remark("no change came in, so nothing was checked");
+        notes.remark(CheckNote::NoChange);
         return Vec::new();
     }
-    let edits = Edits::of(index, targets);
-    let removed: Vec<_> = targets.par_iter().flat_map_iter(|target| Removed::all_of(index, &edits, target)).collect();
-    let leftovers: Vec<_> = removed.par_iter().map(|removed| leftovers::of(index, &edits, removed)).collect();
-    let added = Vec::from_iter(
-        targets.iter().filter(|it| is_of_kind(it, ChangeKind::Added)).filter_map(|it| changed_def(index, it)),
-    );
-    let check =
-        |target| Obligations { index, navigator: Navigator::new(index), edits: &edits, added: &added }.of(target);
-    let mut results: Vec<_> = leftovers.iter().flat_map(|found| found.left.iter().cloned()).collect();
-    results.par_extend(targets.par_iter().flat_map_iter(check));
-    results.sort_by_key(|found| (found.record.kind == Some(Kind::File), found.record.confidence));
-    let (mut places, mut lines) = (FxHashSet::default(), FxHashSet::default());
-    // An import of a name that is listed needs no second record for its module.
-    results.retain(|found| {
-        let is_new_line = lines.insert((found.file, found.record.line));
-        places.insert(place_of(found)) && (is_new_line || found.record.kind != Some(Kind::File))
+    let changes = Changed::all_of(index, targets);
+    let edits = Edits::of(index, &changes);
+    let removed_by_change: Vec<_> = changes.par_iter().map(|changed| Removed::all_of(&edits, changed)).collect();
+    let removed: Vec<_> = removed_by_change.iter().flatten().collect();
+    let (left, prose): (Vec<_>, Vec<_>) = removed.par_iter().map(|removed| occurrences::judge(&edits, removed)).unzip();
+    let obliged = changes.par_iter().zip(&removed_by_change).flat_map_iter(|(changed, removed)| {
+        Obligations { index, navigator: Navigator::new(index), edits: &edits }.of(changed, removed.last())
     });
+    let leftovers = left.into_par_iter().flatten_iter().chain(obliged);
+    let mut results: Vec<_> = leftovers.map(|leftover| leftover.into_record(index)).collect();
+    sort_without_repeats(&mut results);
+    summary::write(index, checkout, &changes, &removed, &results, notes);
 
-    let mut prose = Vec::new();
-    for (removed, leftovers) in removed.iter().zip(&leftovers) {
-        let unlisted =
-            leftovers.prose.iter().filter(|&&(file, at)| lines.insert((file, index.source(file).line_of(at))));
-        prose.extend(unlisted.map(|&(file, at)| (file, at, removed.name.as_str())));
+    let mut lines: FxHashSet<_> = results.iter().map(|found| (found.file, found.record.line)).collect();
+    let mut words = Vec::new();
+    for (removed, places) in removed.iter().zip(prose) {
+        for (file, at) in places {
+            if lines.insert((file, index.source(file).line_of(at))) {
+                words.push((file, at, &removed.name));
+            }
+        }
     }
-    summarise(index, checkout, targets, &removed, &results, notes);
     if all {
-        results.extend(prose.iter().map(|&(file, at, name)| word_record(index, file, at, name, None)));
-    } else if !prose.is_empty() {
-        notes.remark(format!("--all would add {} with a removed name as a word", count_of(prose.len(), "line")));
+        results.extend(words.into_iter().map(|(file, at, name)| word_record(index, file, at, name, None)));
+    } else if !words.is_empty() {
+        notes.remark(CheckNote::WordsLeftOut { lines: words.len() });
     }
     results
 }
 
-fn summarise(
-    index: &Index,
-    checkout: &Workspace,
-    targets: &[Target],
-    removed: &[Removed],
-    results: &[Found],
-    notes: &mut Notes,
-) {
-    let signatures = targets.iter().filter(|target| is_of_kind(target, ChangeKind::Signature)).count();
-    let moved = removed.iter().filter(|removed| removed.fate.still_exists()).count();
-    let mut checked = format!(
-        "{} and {}",
-        count_of(signatures, "changed signature"),
-        count_of(removed.len() - moved, "removed name")
-    );
-    if moved > 0 {
-        checked = format!("{}, {checked}", count_of(moved, "moved name"));
-    }
-    let mut gaps = unseen::warnings(checkout);
-    if index.left_out() > 0 {
-        gaps.push(format!("not seen: {} that this query may not or cannot read", count_of(index.left_out(), "file")));
-    }
-    let declarations = results.iter().filter(|found| found.record.role.is_some_and(Role::defines)).count();
-    notes.remark(match results {
-        [] if gaps.is_empty() => format!("nothing is left of {checked}"),
-        [] => format!("the files that were seen have no leftover of {checked}"),
-        _ => format!("left of {checked}: {} and {}", count_of(declarations, "declaration"), totals(index, results)),
-    });
-    gaps.into_iter().for_each(|gap| notes.warn(gap));
-}
-
 /// The uses of the names that piped records say were deleted or renamed.
 pub fn uses_of_removed(index: &Index, targets: &[Target]) -> Vec<Found> {
-    let edits = Edits::of(index, targets);
-    let removed = targets.par_iter().flat_map_iter(|target| Removed::all_of(index, &edits, target));
-    let mut found: Vec<_> = removed.flat_map_iter(|removed| leftovers::of(index, &edits, &removed).left).collect();
-    let mut seen = FxHashSet::default();
-    found.retain(|found| seen.insert(place_of(found)));
-    found
+    let changes = Changed::all_of(index, targets);
+    let edits = Edits::of(index, &changes);
+    let removed = changes.par_iter().flat_map_iter(|changed| Removed::all_of(&edits, changed));
+    let leftovers = removed.flat_map_iter(|removed| occurrences::judge(&edits, &removed).0);
+    let mut results: Vec<_> = leftovers.map(|leftover| leftover.into_record(index)).collect();
+    let mut places = FxHashSet::default();
+    results.retain(|found| places.insert(place_of(found)));
+    results
 }
 
-fn is_of_kind(target: &Target, kind: ChangeKind) -> bool {
-    target.changed().is_some_and(|record| record.change_kind() == Some(kind))
-}
-
-/// The definition of code that a record stands at.
-fn changed_def(index: &Index, target: &Target) -> Option<DefRef> {
-    let Target::Piped(piped) = target else { return None };
-    let Record { line, col, role, .. } = piped.record;
-    let offset = (col != 0 && role != Some(Role::Text)).then(|| index.source(piped.file).offset(line, col))?;
-    let def = DefRef { file: piped.file, id: index.facts(piped.file).def_at(offset)? };
-    (!matches!(def.get(index).kind, Kind::Key | Kind::Section)).then_some(def)
+fn sort_without_repeats(results: &mut Vec<Found>) {
+    let is_path = |found: &Found| found.record.kind == Some(Kind::File);
+    results.sort_by_key(|found| (is_path(found), found.record.confidence));
+    let mut places = FxHashSet::default();
+    let mut lines = FxHashSet::default();
+    results.retain(|found| {
+        let is_new_place = places.insert(place_of(found));
+        let is_new_line = lines.insert((found.file, found.record.line));
+        // An import of a name that is listed needs no second record for its module.
+        is_new_place && (is_new_line || !is_path(found))
+    });
 }

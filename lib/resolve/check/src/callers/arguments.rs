@@ -1,62 +1,53 @@
 //! Whether an unedited argument suits the new type of its parameter.
 
 use cx_facts::{Def, Flags};
-use cx_language::Lang;
+use cx_language::conventions::types::{self, Literal};
 use cx_record::Kind;
-use cx_text::words::is_identifier_char;
-
-use super::literals::{Literal, literal_kind, literal_kind_of};
-use super::{Callers, checks_types};
-use crate::removed::definitions_named;
+use cx_resolver::arguments::Parameter;
 use cx_resolver::arguments::call::Argument;
-use cx_resolver::arguments::signature::Parameter;
 use cx_resolver::resolver::Value;
 use cx_resolver::uses::Use;
+use cx_text::words::is_identifier_char;
 
-/// Types that take whatever was passed before.
-const ANY_TYPE: [&str; 10] = ["any", "unknown", "Any", "Object", "object", "interface", "impl", "auto", "mixed", "dyn"];
+use super::Callers;
+use crate::names::definitions_named;
 
 impl Callers<'_, '_> {
     pub(super) fn needs_other_type(
         &self,
+        found: &Use,
         argument: &Argument,
         before: &Parameter,
         after: &Parameter,
-        found: &Use,
     ) -> bool {
-        let (r, range) = (&self.navigator.resolver, &argument.range);
-        if !self.differ(&before.written_type, &after.written_type) || self.takes_more(before, after) {
+        let (old, new) = (&before.written_type, &after.written_type);
+        if !self.differ(old, new) || self.takes_more(old, new) {
             return false;
         }
-        let text = r.index.source(found.file).slice(range.start, range.end);
+        let (start, end) = (argument.range.start, argument.range.end);
+        let text = self.index.source(found.file).slice(start, end);
         let value = text.get(argument.name.len()..).unwrap_or(text).trim_start_matches([' ', '=', ':']);
-        // A literal that spells the old type is one of that type.
-        if self.lang() == Lang::Go && value.starts_with(&format!("{}{{", before.written_type.concat())) {
+        let spells_old_type =
+            self.lang.spec().types.start_literals && value.starts_with(&format!("{}{{", old.concat()));
+        let is_needless_address = value.starts_with('&') && is_pointer(old) && !is_pointer(new) && old.ends_with(new);
+        if spells_old_type || is_needless_address {
             return true;
         }
-        // An address is taken for a parameter that wants one no more.
-        let starts_with_mark = |written: &[String]| written.first().is_some_and(|mark| mark == "&" || mark == "*");
-        let has_lost_mark = starts_with_mark(&before.written_type) && !starts_with_mark(&after.written_type);
-        if value.starts_with('&') && has_lost_mark && before.written_type.ends_with(&after.written_type) {
-            return true;
-        }
-        match literal_kind(value) {
-            Some(Literal::Other) => false,
-            Some(kind) => match literal_kind_of(&after.written_type) {
-                Some(wanted) => wanted != kind,
-                // A named type may well take a number or a text.
-                None => kind == Literal::Boolean && literal_kind_of(&before.written_type) == Some(kind),
-            },
-            None => {
-                !self.edits.may_retype(r, found.file, range.start, range.end)
-                    && !self.has_type(found, argument, before, after)
+        match (Literal::of_value(value), Literal::of_type(new)) {
+            (Some(Literal::Adaptable), _) => false,
+            (Some(given), Some(wanted)) => given != wanted,
+            // A named type may well take a number or a text.
+            (Some(given), None) => given == Literal::Boolean && Literal::of_type(old) == Some(given),
+            (None, _) => {
+                !self.edits.may_retype(&self.navigator.resolver, found.file, start, end)
+                    && !self.has_new_type(found, argument, old, new)
             }
         }
     }
 
     /// Whether two written types are different ones, of which the old can still be had.
     pub(super) fn differ(&self, old: &[String], new: &[String]) -> bool {
-        checks_types(self.lang())
+        self.lang.checks_types()
             && old != new
             && !old.is_empty()
             && !new.is_empty()
@@ -64,66 +55,49 @@ impl Callers<'_, '_> {
     }
 
     /// Whether the new type takes all that the old one took, as far as their spelling tells.
-    fn takes_more(&self, before: &Parameter, after: &Parameter) -> bool {
-        let (old, new) = (&before.written_type, &after.written_type);
-        let is_new_word = |word: &&String| !old.contains(word);
-        let is_generic = |word: &String| {
-            ANY_TYPE.contains(&word.as_str())
-                || word.len() == 1 && word.starts_with(char::is_uppercase)
-                || self.is_defined_as(word, |def| def.kind == Kind::TypeParameter)
-        };
-        let keeps_all = old.iter().all(|word| new.contains(word));
-        let is_widened = keeps_all && new.iter().filter(is_new_word).any(|mark| matches!(&**mark, "|" | "?" | "."));
-        let (old_text, new_text) = (old.concat(), new.concat());
-        let is_coerced = match self.lang() {
-            // Types are compared by their shape, which only the compiler does well.
-            Lang::TypeScript => literal_kind_of(old).is_none() && literal_kind_of(new).is_none(),
-            Lang::Rust => {
-                old_text.starts_with('&') && new_text.starts_with('&') && !new_text.starts_with("&mut") && {
-                    let is_view = ["&str", "&Path", "&OsStr"].contains(&&*new_text) || new_text.starts_with("&[");
-                    is_view || old_text.contains(&new_text[1..])
-                }
-            }
-            Lang::Java if new_text.contains('?') => old.first() == new.first(),
-            Lang::Cpp => old_text.trim_end_matches('&') == new_text.trim_end_matches('&'),
-            _ => old_text.eq_ignore_ascii_case(&new_text),
-        };
-        let converts_numbers = !matches!(self.lang(), Lang::Go | Lang::Rust | Lang::Swift | Lang::Kotlin);
-        let are_numbers = [old, new].iter().all(|it| literal_kind_of(it) == Some(Literal::Number));
-        let is_alias = |word: &String| {
-            !(old.contains(word) && new.contains(word)) && self.is_defined_as(word, |def| def.flags.has(Flags::ALIAS))
-        };
-        new.iter().filter(is_new_word).any(is_generic)
-            || old.iter().chain(new).any(is_alias)
-            || is_widened
-            || is_coerced
-            || converts_numbers && are_numbers
+    fn takes_more(&self, old: &[String], new: &[String]) -> bool {
+        let types = &self.lang.spec().types;
+        let gained = Vec::from_iter(new.iter().filter(|word| !old.contains(word)));
+        let lost = Vec::from_iter(old.iter().filter(|word| !new.contains(word)));
+        let is_widened = lost.is_empty() && gained.iter().any(|mark| matches!(mark.as_str(), "|" | "?" | "."));
+        let are_numbers = [old, new].iter().all(|written| Literal::of_type(written) == Some(Literal::Number));
+        is_widened
+            || types.convert_numbers && are_numbers
+            || (types.coerces)(old, new)
+            || gained.iter().any(|word| self.takes_anything(word))
+            || lost.iter().chain(&gained).any(|word| self.is_defined_as(word, |def| def.flags.has(Flags::ALIAS)))
+    }
+
+    fn takes_anything(&self, name: &str) -> bool {
+        types::ANY.contains(&name)
+            || name.len() == 1 && name.starts_with(char::is_uppercase)
+            || self.is_defined_as(name, |def| def.kind == Kind::TypeParameter)
     }
 
     /// Whether some definition called `name` passes `test`: one in the changed file, or one that others can name.
     pub(super) fn is_defined_as(&self, name: &str, test: impl Fn(&Def) -> bool) -> bool {
-        let index = self.navigator.resolver.index;
-        let outline = index.outline(self.change.def.file);
-        let own = index.defs_named(self.change.def.file, name).iter().map(|id| outline.def(*id));
-        own.chain(definitions_named(index, name, self.lang()).iter().map(|def| def.get(index))).any(test)
+        let (index, file) = (self.index, self.def.file);
+        let own = index.defs_named(file, name).iter().map(|id| index.outline(file).def(*id));
+        own.chain(definitions_named(index, name, self.lang).iter().map(|def| def.get(index))).any(test)
     }
 
-    /// Whether an argument is known to be of a parameter's new type, or of a subtype.
-    fn has_type(&self, found: &Use, argument: &Argument, before: &Parameter, parameter: &Parameter) -> bool {
-        let (r, index) = (&self.navigator.resolver, self.navigator.resolver.index);
-        let Some(wanted) = parameter.written_type.iter().find(|word| word.starts_with(is_identifier_char)) else {
-            return false;
-        };
-        let is_new_name = !before.written_type.contains(wanted);
-        let facts = index.facts(found.file);
-        let last = facts.refs_at(argument.range.end - 1).iter().map(|used| r.value(found.file, used.expr));
-        let is_wanted = |holder: &Value<'_>| match holder {
-            Value::Object(def, _) => r.name_of(*def) == wanted,
+    /// Whether an argument is known to be of the new type, or of a subtype.
+    fn has_new_type(&self, found: &Use, argument: &Argument, old: &[String], new: &[String]) -> bool {
+        let r = &self.navigator.resolver;
+        let first_name = new.iter().find(|word| word.starts_with(is_identifier_char));
+        let Some(wanted) = first_name.filter(|name| !old.contains(name)) else { return false };
+        let is_wanted = |holder: Value<'_>| match holder {
+            Value::Object(def, _) => r.name_of(def) == wanted,
             Value::Builtin(name, _) => name == wanted || r.rules(found.file).library().distance(name, wanted).is_some(),
             _ => false,
         };
-        // Whether a value has the methods of an interface is not worked out.
-        let is_interface = || self.is_defined_as(wanted, |def| def.kind == Kind::Interface);
-        is_new_name && (last.flat_map(|value| r.lineage(&value)).any(|holder| is_wanted(&holder)) || is_interface())
+        let last_names = self.index.facts(found.file).refs_at(argument.range.end - 1);
+        last_names.iter().flat_map(|used| r.lineage(&r.value(found.file, used.expr))).any(is_wanted)
+            // Whether a value has the methods of an interface is not worked out.
+            || self.is_defined_as(wanted, |def| def.kind == Kind::Interface)
     }
+}
+
+fn is_pointer(written: &[String]) -> bool {
+    written.first().is_some_and(|mark| mark == "&" || mark == "*")
 }

@@ -1,22 +1,18 @@
 //! Calls that are among nobody's uses, since they fit no overload, or stand in a template.
 
 use cx_facts::NameId;
-use cx_language::Lang;
+use cx_language::Checking;
 use cx_record::{Confidence, Role};
-use cx_store::{Field, FileId};
-
-use super::{Callers, checks_types};
-use crate::in_text::{is_in_comment, is_prose, occurrences};
-use crate::removed::definitions_named;
 use cx_resolver::arguments::call;
 use cx_resolver::resolution::Resolution;
 use cx_resolver::resolver::Value;
-use cx_resolver::rules::{are_compatible, has_references};
 use cx_resolver::uses::Use;
+use cx_store::{Field, FileId};
+use cx_text::words;
 
-fn call_at(file: FileId, at: u32) -> Use {
-    Use { file, at, name: NameId::NONE, role: Role::Call, confidence: Confidence::Likely, through: None }
-}
+use super::Callers;
+use crate::names::definitions_named;
+use crate::unparsed::{is_in_comment, is_prose, offsets_of};
 
 impl Callers<'_, '_> {
     pub fn hidden_calls(&self) -> Vec<Use> {
@@ -25,22 +21,23 @@ impl Callers<'_, '_> {
 
     /// Where arguments choose among overloads, a call that fits none leads nowhere.
     fn unfitting_calls(&self) -> Vec<Use> {
-        let (r, index, def) = (&self.navigator.resolver, self.navigator.resolver.index, self.change.def);
-        let (name, owner) = (def.name(index), r.owner(def));
-        if !r.rules(def.file).inherits_overloads() && self.lang() != Lang::Swift {
+        let (r, index, def) = (&self.navigator.resolver, self.index, self.def);
+        if !r.rules(def.file).inherits_overloads() {
             return Vec::new();
         }
+        let (name, owner) = (def.name(index), r.owner(def));
         let is_owner = |holder: &Value<'_>| owner.as_ref().is_some_and(|owner| owner.is_same_type(holder));
+        let mut files = index.files_with(Field::Used, name);
+        files.retain(|&file| index.info(file).lang.mixes_with(self.lang));
         let mut calls = Vec::new();
-        for file in index.files_with(Field::Used, name) {
+        for file in files {
             let facts = index.facts(file);
             for used in facts.body.refs.iter().filter(|used| used.role == Role::Call && facts.name(used.name) == name) {
                 let may_mean_it = match call::receiver(r, file, self.navigator.callee(file, used.expr).0) {
                     Some(receiver) => r.lineage(&receiver).iter().any(is_owner),
                     None => file == def.file || def.get(index).parent.is_none(),
                 };
-                let is_lost = || !matches!(self.navigator.resolve(file, used), Resolution::Defs(..));
-                if are_compatible(index.info(file).lang, self.lang()) && may_mean_it && is_lost() {
+                if may_mean_it && !matches!(self.navigator.resolve(file, used), Resolution::Defs(..)) {
                     calls.push(call_at(file, used.at));
                 }
             }
@@ -48,29 +45,34 @@ impl Callers<'_, '_> {
         calls
     }
 
-    /// Only a name that nothing else has can be told in a template.
+    /// Only a name that nothing else has can be told in a template. Strictly typed code is not called from one.
     fn template_calls(&self) -> Vec<Use> {
-        let (index, def) = (self.navigator.resolver.index, self.change.def);
-        let name = def.name(index);
-        let is_scripted = !checks_types(self.lang()) || matches!(self.lang(), Lang::Php | Lang::TypeScript);
-        let is_telling =
-            cx_text::words::parts(name).len() > 1 && definitions_named(index, name, self.lang()).len() == 1;
-        let mut files = if is_scripted && is_telling { index.files_that_may_hold(name.as_bytes()) } else { Vec::new() };
-        files.retain(|&file| {
-            let lang = index.info(file).lang;
-            let has_markup = matches!(lang, Lang::Vue | Lang::Svelte) || index.path(file).ends_with(".blade.php");
-            (has_markup || !has_references(lang)) && !is_prose(index, file)
-        });
+        let (index, name) = (self.index, self.def.name(self.index));
+        if self.lang.spec().types.checking == Checking::Nominal
+            || words::parts(name).len() <= 1
+            || definitions_named(index, name, self.lang).len() != 1
+        {
+            return Vec::new();
+        }
         let mut calls = Vec::new();
-        for file in files {
+        for file in index.files_that_may_hold(name.as_bytes()) {
+            let lang = index.info(file).lang;
+            if lang.has_references() && !lang.has_markup(index.path(file)) || is_prose(index, file) {
+                continue;
+            }
             let (text, facts) = (index.source(file).text(), index.facts(file));
-            let is_unread =
-                |at: u32| facts.refs_at(at).is_empty() && facts.def_at(at).is_none() && facts.span_at(at).is_none();
-            let is_call = |&at: &u32| {
-                text[at as usize + name.len()..].starts_with('(') && is_unread(at) && !is_in_comment(index, file, at)
-            };
-            calls.extend(occurrences(text, name).filter(is_call).map(|at| call_at(file, at)));
+            for at in offsets_of(text, name).filter(|&at| text[at as usize + name.len()..].starts_with('(')) {
+                let is_unread =
+                    facts.refs_at(at).is_empty() && facts.def_at(at).is_none() && facts.span_at(at).is_none();
+                if is_unread && !is_in_comment(index, file, at) {
+                    calls.push(call_at(file, at));
+                }
+            }
         }
         calls
     }
+}
+
+fn call_at(file: FileId, at: u32) -> Use {
+    Use { file, at, name: NameId::NONE, role: Role::Call, confidence: Confidence::Likely, through: None }
 }

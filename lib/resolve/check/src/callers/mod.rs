@@ -2,208 +2,212 @@
 
 mod arguments;
 mod hidden_calls;
-mod literals;
 mod results;
 
 use cx_facts::Flags;
-use cx_language::Lang;
+use cx_language::conventions::files::PARENT_STEMS;
+use cx_language::conventions::keywords::Modifier;
+use cx_language::{Lang, Visibility};
 use cx_record::path::{folder_of, is_within, stem_of};
 use cx_record::{Confidence, Kind, Role};
-
-use super::edits::Edits;
-use cx_resolver::DefRef;
-use cx_resolver::arguments::brackets;
 use cx_resolver::arguments::call::{Argument, Call};
-use cx_resolver::arguments::signature::{Parameter, Signature};
+use cx_resolver::arguments::{Parameter, Signature, brackets};
 use cx_resolver::resolution::{Navigator, Resolution};
 use cx_resolver::uses::Use;
+use cx_resolver::{DefRef, symbol};
+use cx_store::{FileId, Index};
+use cx_text::words;
 
-pub struct Redeclared<'c> {
+use crate::edits::Edits;
+use crate::paths::without_extension;
+use crate::unparsed::line_at;
+
+/// Judges the uses of `def`, whose signature has gone from `old` to `new`.
+pub struct Callers<'c, 'a> {
+    pub index: &'a Index,
+    pub navigator: &'c Navigator<'a>,
+    pub edits: &'c Edits<'a>,
     pub def: DefRef,
+    pub lang: Lang,
     /// All that have the new signature or must get it, `def` included.
     pub family: &'c [DefRef],
     pub old: &'c Signature,
     pub new: &'c Signature,
 }
 
-/// Why a use is left, and how sure that is.
-pub type Verdict = Option<(Confidence, &'static str)>;
-
-pub struct Callers<'c, 'a> {
-    pub navigator: &'c Navigator<'a>,
-    pub edits: &'c Edits<'a>,
-    pub change: &'c Redeclared<'c>,
-}
-
-/// Whether written types are checked, so that another one can break a caller.
-pub fn checks_types(lang: Lang) -> bool {
-    !matches!(lang, Lang::Python | Lang::JavaScript | Lang::Ruby | Lang::Shell)
-}
-
 impl Callers<'_, '_> {
-    fn lang(&self) -> Lang {
-        self.navigator.resolver.index.info(self.change.def.file).lang
-    }
-
-    pub fn judge(&self, found: &Use) -> Verdict {
-        let index = self.navigator.resolver.index;
-        let name_end = found.at + found.spelling(index).len() as u32;
-        if found.confidence != Confidence::Name && self.is_hidden_from(found) {
+    /// How sure it is that a use is left, and why it is.
+    pub fn judge(&self, found: &Use) -> Option<(Confidence, &'static str)> {
+        let is_guess = found.confidence == Confidence::Name;
+        if !is_guess && self.is_hidden_from(found.file) {
             return Some((found.confidence, "it cannot be seen from here any more"));
         }
-        if found.role == Role::Import {
+        // Every class has special methods such as a constructor, so their names alone say nothing.
+        let name = found.spelling(self.index);
+        if found.role == Role::Import || is_guess && name.starts_with("__") {
             return None;
         }
-        // Every class has a constructor, so the name alone says nothing.
-        if found.confidence == Confidence::Name && found.spelling(index).starts_with("__") {
-            return None;
-        }
-        let call =
-            self.change.new.parameters.as_ref().and_then(|_| Call::at(self.navigator, found.file, found.at, name_end));
-        let verdict = match &call {
+        let name_end = found.at + name.len() as u32;
+        let call = self.new.parameters.as_ref().and_then(|_| Call::at(self.navigator, found.file, found.at, name_end));
+        let (confidence, why) = match &call {
             Some(call) => self.judge_call(found, call),
-            None if found.confidence != Confidence::Exact => None,
-            None => self.judge_other(found, name_end),
-        };
-        verdict.map(|(confidence, why)| (confidence.max(found.confidence), why))
+            None if found.confidence == Confidence::Exact => self.judge_other(found, name_end),
+            None => None,
+        }?;
+        Some((confidence.max(found.confidence), why))
     }
 
-    fn is_hidden_from(&self, found: &Use) -> bool {
-        let (index, Redeclared { def, old, new, .. }) = (self.navigator.resolver.index, self.change);
-        let gained = |word| new.has_modifier(word) && !old.has_modifier(word);
-        let is_elsewhere = found.file != def.file;
-        match self.lang() {
-            Lang::C | Lang::Cpp => is_elsewhere && gained("static") && def.get(index).kind == Kind::Function,
-            Lang::Rust => {
+    fn kind(&self) -> Kind {
+        self.def.get(self.index).kind
+    }
+
+    fn has_gained(&self, modifier: Modifier) -> bool {
+        self.new.has(modifier) && !self.old.has(modifier)
+    }
+
+    fn has_lost(&self, modifier: Modifier) -> bool {
+        self.old.has(modifier) && !self.new.has(modifier)
+    }
+
+    fn is_hidden_from(&self, file: FileId) -> bool {
+        let (index, home) = (self.index, self.def.file);
+        match self.lang.spec().modules.visibility {
+            _ if file == home => false,
+            Visibility::Linkage => self.has_gained(Modifier::Static) && self.kind() == Kind::Function,
+            Visibility::Module => {
                 // A module's children see what is private to it.
-                let (path, user) = (index.path(def.file), index.path(found.file));
-                let is_top = matches!(stem_of(path), "mod" | "lib" | "main");
-                let children = if is_top { folder_of(path) } else { path.trim_end_matches(".rs") };
-                is_elsewhere && old.has_modifier("pub") && !new.has_modifier("pub") && !is_within(user, children)
+                let path = index.path(home);
+                let children =
+                    if PARENT_STEMS.contains(&stem_of(path)) { folder_of(path) } else { without_extension(path) };
+                self.has_lost(Modifier::Public) && !is_within(index.path(file), children)
             }
-            Lang::Java if old.has_modifier("public") && !new.has_modifier("public") && !new.has_modifier("private") => {
-                let is_other_package = index.outline(found.file).name(index.outline(found.file).package)
-                    != index.outline(def.file).name(index.outline(def.file).package);
-                is_other_package && !new.has_modifier("protected") && !def.get(index).flags.has(Flags::PUBLIC)
+            Visibility::Package if self.has_lost(Modifier::Public) && !self.new.has(Modifier::Private) => {
+                let package_of = |file| index.outline(file).name(index.outline(file).package);
+                package_of(file) != package_of(home)
+                    && !self.new.has(Modifier::Protected)
+                    && !self.def.get(index).flags.has(Flags::PUBLIC)
             }
-            _ => is_elsewhere && (gained("private") || gained("fileprivate")),
+            _ => self.has_gained(Modifier::Private) || self.has_gained(Modifier::FilePrivate),
         }
     }
 
-    fn judge_call(&self, found: &Use, call: &Call) -> Verdict {
-        let Redeclared { old, new, .. } = self.change;
+    fn judge_call(&self, found: &Use, call: &Call) -> Option<(Confidence, &'static str)> {
         if call.is_spread {
             return None;
         }
-        let is_edited = self.edits.touches(found.file, found.at, call.end);
-        if !call.fits(new) {
-            // A call that fits neither may have been misread, as Go's `f(g())` is.
-            let is_broken = call.fits(old) && !self.fits_another(found, call);
+        if !call.fits(self.new) {
+            // A call that fits neither may have been misread, as is one that passes on several results.
+            let is_broken = call.fits(self.old) && !self.fits_another(found, call);
             return is_broken.then_some((Confidence::Exact, "the arguments do not fit"));
         }
-        if found.confidence == Confidence::Name || is_edited && !self.is_receiver_wrong(call) {
+        if found.confidence == Confidence::Name {
             return None;
         }
-        if self.is_receiver_wrong(call) {
+        if self.has_wrong_receiver(call) {
             return Some((Confidence::Exact, "it is not called this way any more"));
         }
-        let pairs = call.bind(old).into_iter().flatten().zip(call.bind(new).into_iter().flatten());
+        if self.edits.touches(found.file, found.at, call.end) {
+            return None;
+        }
+        let pairs = call.bind(self.old).into_iter().flatten().zip(call.bind(self.new).into_iter().flatten());
         for ((argument, before), (_, after)) in pairs {
-            if self.has_moved(argument, before, after, found) {
+            if self.has_moved(found, argument, before, after) {
                 return Some((Confidence::Likely, "an argument goes to another parameter"));
-            } else if self.needs_other_type(argument, before, after, found) && !self.fits_another(found, call) {
+            } else if self.needs_other_type(found, argument, before, after) && !self.fits_another(found, call) {
                 return Some((Confidence::Likely, "a parameter has another type"));
             }
         }
-        self.judge_result(found, call.end)
-            .filter(|_| found.confidence == Confidence::Exact || !checks_types(self.lang()))
+        if found.confidence != Confidence::Exact && self.lang.checks_types() {
+            return None;
+        }
+        self.judge_result(found, call.end).map(|why| (Confidence::Likely, why))
     }
 
     /// Whether an overload, or a namesake that the use may mean as well, takes the call.
     fn fits_another(&self, found: &Use, call: &Call) -> bool {
-        let (r, index) = (&self.navigator.resolver, self.navigator.resolver.index);
+        let (r, index) = (&self.navigator.resolver, self.index);
         let name = index.facts(found.file).name(found.name);
         if found.confidence == Confidence::Name && r.rules(found.file).library().has_member(name) {
             return true;
         }
-        let mut candidates = Vec::new();
+        let own = symbol::group(index, self.def);
+        let may_be_meant = |other: &DefRef| {
+            if own.contains(other) {
+                // An overload counts, but a prototype that was left behind excuses nothing.
+                self.lang.spec().declarations.overloads_are_one_symbol
+            } else {
+                found.confidence != Confidence::Exact || self.kind().is_type()
+            }
+        };
+        self.callees(found)
+            .into_iter()
+            .filter(|other| !self.family.contains(other) && may_be_meant(other))
+            .any(|other| Signature::of(index, other).is_some_and(|signature| call.fits(&signature)))
+    }
+
+    /// Every declaration that a use may call.
+    fn callees(&self, found: &Use) -> Vec<DefRef> {
+        let (r, index) = (&self.navigator.resolver, self.index);
+        let mut callees = Vec::new();
         for used in index.facts(found.file).refs_at(found.at) {
             if let Resolution::Defs(defs, _) = self.navigator.resolve(found.file, used) {
                 let classes = defs.iter().filter(|def| def.get(index).kind.is_type());
-                candidates.extend(classes.flat_map(|class| self.navigator.constructors(found.file, used, *class)));
-                candidates.extend(defs.iter().flat_map(|def| cx_resolver::symbol::group(index, *def)));
+                callees.extend(classes.flat_map(|class| self.navigator.constructors(found.file, used, *class)));
+                callees.extend(defs.iter().flat_map(|def| symbol::group(index, *def)));
             }
         }
-        let own = cx_resolver::symbol::group(index, self.change.def);
-        if let Some(class) = r.parent(self.change.def).filter(|_| self.change.def.get(index).kind == Kind::Constructor)
-        {
-            candidates.extend(r.children(class).filter(|def| def.get(index).kind == Kind::Constructor));
+        if let Some(class) = r.parent(self.def).filter(|_| self.kind() == Kind::Constructor) {
+            callees.extend(r.children(class).filter(|def| def.get(index).kind == Kind::Constructor));
         }
-        // TypeScript's and Python's overloads are one symbol, but a C prototype that was left behind excuses nothing.
-        let has_overloads = matches!(self.lang(), Lang::TypeScript | Lang::Python);
-        candidates.retain(|other| !self.change.family.contains(other) && (has_overloads || !own.contains(other)));
-        candidates.retain(|other| {
-            own.contains(other) || found.confidence != Confidence::Exact || self.change.def.get(index).kind.is_type()
-        });
-        candidates.iter().filter_map(|other| Signature::of(index, *other)).any(|signature| call.fits(&signature))
+        callees
     }
 
-    fn is_receiver_wrong(&self, call: &Call) -> bool {
-        let Redeclared { old, new, .. } = self.change;
-        match self.lang() {
-            Lang::Rust => old.has_receiver && !new.has_receiver && !call.is_on_type,
-            Lang::C | Lang::Cpp => false,
-            _ => old.has_modifier("static") && !new.has_modifier("static") && call.is_on_type,
+    fn has_wrong_receiver(&self, call: &Call) -> bool {
+        let spec = self.lang.spec();
+        if spec.calls.dot_is_for_values {
+            return self.old.has_receiver && !self.new.has_receiver && !call.is_on_type;
         }
+        spec.modules.visibility != Visibility::Linkage && self.has_lost(Modifier::Static) && call.is_on_type
     }
 
     /// Whether parameters have changed places under a positional argument. A new name alone moves nothing.
-    fn has_moved(&self, argument: &Argument, before: &Parameter, after: &Parameter, found: &Use) -> bool {
+    fn has_moved(&self, found: &Use, argument: &Argument, before: &Parameter, after: &Parameter) -> bool {
         let lists = |signature: &Signature, one: &Parameter| {
             !matches!(&*one.name, "" | "_") && signature.parameters.iter().flatten().any(|other| other.name == one.name)
         };
-        let text = self.navigator.resolver.index.source(found.file).slice(argument.range.start, argument.range.end);
-        before.name != after.name
-            && (lists(self.change.new, before) || lists(self.change.old, after))
-            && text != after.name
+        let text = self.index.source(found.file).slice(argument.range.start, argument.range.end);
+        before.name != after.name && (lists(self.new, before) || lists(self.old, after)) && text != after.name
     }
 
     /// A use that is no call: a field, a type, or a function as a value.
-    fn judge_other(&self, found: &Use, name_end: u32) -> Verdict {
-        let (index, Redeclared { def, old, new, .. }) = (self.navigator.resolver.index, self.change);
-        if def.get(index).kind.is_container() {
-            return self
-                .lacks_type_arguments(found, name_end)
-                .then_some((Confidence::Exact, "the type arguments do not fit"));
+    fn judge_other(&self, found: &Use, name_end: u32) -> Option<(Confidence, &'static str)> {
+        if self.kind().is_container() {
+            let is_left = self.has_wrong_type_arguments(found, name_end);
+            return is_left.then_some((Confidence::Exact, "the type arguments do not fit"));
         }
         if self.edits.touches(found.file, found.at, name_end) {
             return None;
         }
-        match (old.counts(), new.counts()) {
-            (Some((old_least, _)), Some((least, most))) => {
-                let is_needed = checks_types(self.lang())
-                    && (least > old_least || most < old_least && self.lang() != Lang::TypeScript);
-                let is_left =
-                    is_needed && !self.edits.touches_around(found.file, found.at) && !self.is_given_to_changed(found);
-                is_left.then_some((Confidence::Likely, "it is used as a function of the old signature"))
-            }
-            _ => self.judge_result(found, name_end),
-        }
+        let (Some((old_least, _)), Some((least, most))) = (self.old.counts(), self.new.counts()) else {
+            return self.judge_result(found, name_end).map(|why| (Confidence::Likely, why));
+        };
+        let has_other_count = least > old_least || most < old_least && !self.lang.spec().calls.ignore_extra_arguments;
+        let is_left = self.lang.checks_types() && has_other_count && !self.may_be_adapted(found);
+        is_left.then_some((Confidence::Likely, "it is used as a function of the old signature"))
     }
 
-    /// Whether the line names something else that has changed, such as the type of the callback.
-    fn is_given_to_changed(&self, found: &Use) -> bool {
-        let source = self.navigator.resolver.index.source(found.file);
-        let own = source.word_at(found.at);
-        cx_text::words::identifiers(source.line(source.line_of(found.at)))
-            .any(|word| word != own && self.edits.redeclares(word))
+    /// Whether the code around a use has changed, or its line names something that has, such as a callback's type.
+    fn may_be_adapted(&self, found: &Use) -> bool {
+        let own = self.index.source(found.file).word_at(found.at);
+        let mut words = words::identifiers(line_at(self.index, found.file, found.at));
+        self.edits.touches_around(found.file, found.at) || words.any(|word| word != own && self.edits.redeclares(word))
     }
 
-    fn lacks_type_arguments(&self, found: &Use, name_end: u32) -> bool {
-        let text = self.navigator.resolver.index.source(found.file).text();
+    fn has_wrong_type_arguments(&self, found: &Use, name_end: u32) -> bool {
+        let types = &self.lang.spec().types;
+        let text = self.index.source(found.file).text();
         let rest = &text[name_end as usize..];
-        let opener = if matches!(self.lang(), Lang::Go | Lang::Scala) { '[' } else { '<' };
-        let count = match brackets::split(text, name_end as usize).filter(|_| rest.starts_with(opener)) {
+        let count = match brackets::split(text, name_end as usize).filter(|_| rest.starts_with(types.bracket)) {
             Some(list) => list.items.into_iter().filter(|item| !text[item.clone()].starts_with('\'')).count(),
             None if found.role == Role::Type && !rest.trim_start().starts_with(['(', '{', ':', '.']) => 0,
             None => return false,
@@ -212,7 +216,7 @@ impl Callers<'_, '_> {
             let all = &signature.type_parameters;
             (all.iter().filter(|one| !one.is_optional).count()..=all.len()).contains(&count)
         };
-        let may_leave_out = count == 0 && matches!(self.lang(), Lang::Java | Lang::Cpp | Lang::Swift);
-        checks_types(self.lang()) && !may_leave_out && takes(self.change.old) && !takes(self.change.new)
+        let are_omitted = count == 0 && types.may_omit_arguments;
+        self.lang.checks_types() && !are_omitted && takes(self.old) && !takes(self.new)
     }
 }

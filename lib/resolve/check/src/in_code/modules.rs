@@ -1,92 +1,95 @@
 //! A removed name that is asked of a module, or of an import that leads nowhere.
 
-use super::{InCode, MAX_HOPS};
-use crate::removed::Fate;
 use cx_facts::{Expr, ExprId};
-use cx_language::Lang;
+use cx_language::conventions::{files, keywords};
 use cx_record::Confidence;
 use cx_record::path::folder_of;
 use cx_resolver::resolver::{Meaning, Module, Value};
-use cx_resolver::rules::are_compatible;
+use cx_store::FileId;
 use cx_text::words;
+
+use super::InCode;
+use crate::removed::Fate;
 
 impl<'a> InCode<'_, 'a> {
     pub(super) fn member_of_module(&self, module: &Module) -> Option<Confidence> {
-        let (r, removed) = (self.resolver(), self.removed);
+        let (index, removed) = (self.index, self.removed);
         let is_home = match module {
-            Module::Inline(def) => r.name_of(*def) == removed.owner,
-            Module::File(file) => removed.home.file == Some(*file),
+            Module::Inline(def) => def.name(index) == removed.owner,
+            Module::File(file) => removed.was_in(*file),
             Module::Folder(root, folder) => *root == removed.home.root && **folder == *folder_of(&removed.home.path),
-            Module::Named(name) => removed.was_in_package(self.index(), name),
+            Module::Named(name) => removed.was_in_package(index, name),
         };
-        if removed.is_member(self.index()) {
-            let is_held = matches!(module, Module::Inline(_)) || removed.is_key(self.index());
+        if removed.is_member(index) {
+            let is_held = matches!(module, Module::Inline(_)) || removed.is_key(index);
             return (is_home && is_held).then_some(Confidence::Exact);
         }
-        // Another module may bind the name itself, and its import is then judged where it stands.
-        let passes_on_other = match module {
-            Module::File(file) if !are_compatible(self.index().info(*file).lang, removed.lang) => true,
-            Module::File(file) if !r.defs_in(*file, None, "__getattr__").is_empty() => true,
-            Module::File(file) => r.outline(*file).imports.iter().any(|import| {
-                let is_bound = r.outline(*file).name(import.alias) == removed.name;
-                is_bound && InCode { file: *file, ..*self }.import_is_sound(import.value)
-            }),
-            Module::Named(_) => !is_home,
-            _ => false,
-        };
-        let is_unrelated = removed.fate == Fate::Unimported && !is_home;
-        (!passes_on_other && !is_unrelated).then_some(if is_home { Confidence::Exact } else { Confidence::Likely })
+        match module {
+            Module::File(file) if self.may_offer_another(*file) => None,
+            _ if is_home => Some(Confidence::Exact),
+            Module::Named(_) => None,
+            _ => (removed.fate != Fate::Unimported).then_some(Confidence::Likely),
+        }
     }
 
-    /// Whether an import comes from a library.
-    pub(super) fn import_is_sound(&self, value: ExprId) -> bool {
-        let r = self.resolver();
-        let is_from_outside = matches!(r.meaning(self.file, value), Meaning::Value(Value::Outside(..)));
-        is_from_outside && self.through_import(value).is_none()
+    /// Whether a module may have something else of the name. An import of its own is judged where that stands.
+    fn may_offer_another(&self, module: FileId) -> bool {
+        let outline = self.index.outline(module);
+        let mut imports = outline.imports.iter().filter(|import| outline.name(import.alias) == self.removed.name);
+        !self.index.info(module).lang.mixes_with(self.removed.lang)
+            || !self.resolver().defs_in(module, None, keywords::MODULE_FALLBACK).is_empty()
+            || imports.any(|import| InCode { file: module, ..*self }.is_from_library(import.value))
+    }
+
+    fn is_from_library(&self, import: ExprId) -> bool {
+        let is_from_outside = matches!(self.resolver().meaning(self.file, import), Meaning::Value(Value::Outside(..)));
+        is_from_outside && self.through_import(import).is_none()
     }
 
     /// Whether the import that `expr` starts from, which leads nowhere in the workspace, spells the old home.
     pub(super) fn through_import(&self, expr: ExprId) -> Option<Confidence> {
+        let removed = self.removed;
         let spelled = self.import_path(expr)?;
         let mut parts = Vec::from_iter(words::identifiers(&spelled));
-        parts.pop_if(|last| *last == self.removed.name && !spelled.ends_with(&format!("/{last}")));
-        parts.pop_if(|last| matches!(*last, "js" | "ts" | "mjs" | "vue" | "index"));
-        let home = Vec::from_iter(words::identifiers(&self.removed.home.path));
-        let is_alias =
-            spelled.starts_with(['.', '~', '#', '$']) || spelled.starts_with("@/") || spelled.starts_with("crate.");
-        let module = Vec::from_iter(words::identifiers(self.removed.module_name()));
-        let names_module = !module.is_empty() && parts.ends_with(&module);
-        // One word alone may as well be a library of the same name, unless the file could be imported by it.
-        let has_company = parts.iter().rev().skip(module.len()).take(1).any(|part| home.contains(part));
-        let is_importable =
-            parts.len() == module.len() && self.removed.home.is_importable_from(self.index(), self.file);
-        if names_module && (is_alias || has_company || is_importable) {
-            return Some(Confidence::Likely);
+        parts.pop_if(|last| *last == removed.name && !spelled.ends_with(&format!("/{last}")));
+        parts.pop_if(|last| files::IMPORT_ENDINGS.contains(last));
+        let home = Vec::from_iter(words::identifiers(&removed.home.path));
+        let module = Vec::from_iter(words::identifiers(removed.module_name()));
+        let is_own = keywords::OWN_IMPORT_STARTS.iter().any(|start| spelled.starts_with(start));
+        if let Some(qualifiers) = parts.strip_suffix(&module[..]).filter(|_| !module.is_empty()) {
+            // One word alone may as well be a library of the same name, unless the file could be imported by it.
+            let is_home = match qualifiers.last() {
+                Some(qualifier) => home.contains(qualifier),
+                None => removed.home.is_importable_from(self.index, self.file),
+            };
+            if is_own || is_home {
+                return Some(Confidence::Likely);
+            }
         }
         // An alias or a folder further up may pass the name on.
-        let names_folder = parts.last().is_some_and(|last| home.contains(last)) && (parts.len() > 1 || is_alias);
-        let is_alone = !self.removed.fate.still_exists() && self.removed.namesakes.is_empty();
-        (is_alone && (is_alias || names_folder)).then_some(Confidence::Name)
+        let names_folder = parts.len() > 1 && parts.last().is_some_and(|last| home.contains(last));
+        let is_gone = !removed.fate.still_exists() && removed.namesakes.is_empty();
+        (is_gone && (is_own || names_folder)).then_some(Confidence::Name)
     }
 
     /// The module and members that `expr` spells, if it starts from an import.
-    pub(super) fn import_path(&self, mut expr: ExprId) -> Option<String> {
-        let (r, facts) = (self.resolver(), self.index().facts(self.file));
-        let mut parts = Vec::new();
-        for _ in 0..MAX_HOPS * 4 {
-            match r.expr(self.file, expr) {
+    fn import_path(&self, mut expr: ExprId) -> Option<String> {
+        let facts = self.index.facts(self.file);
+        let mut members = Vec::new();
+        for _ in 0..Self::MAX_HOPS * 4 {
+            match self.resolver().expr(self.file, expr) {
                 Expr::Member { of, name, .. } => {
-                    parts.insert(0, facts.name(*name));
+                    members.insert(0, facts.name(*name));
                     expr = *of;
                 }
                 Expr::Local(_, of) | Expr::Unwrap(of) => expr = *of,
                 Expr::Name { name, .. } => {
                     match facts.outline.imports.iter().find(|it| it.alias == *name && it.value != expr) {
                         Some(import) => expr = import.value,
-                        None => return Some([vec![facts.name(*name)], parts].concat().join(".")),
+                        None => return Some([vec![facts.name(*name)], members].concat().join(".")),
                     }
                 }
-                Expr::Module(spelling) => return Some([vec![facts.name(*spelling)], parts].concat().join(".")),
+                Expr::Module(spelling) => return Some([vec![facts.name(*spelling)], members].concat().join(".")),
                 _ => break,
             }
         }
@@ -96,11 +99,10 @@ impl<'a> InCode<'_, 'a> {
     /// A function of a module, asked of a value that may be that module.
     pub(super) fn on_unknown_module(&self, receiver: &Value<'a>, expr: ExprId) -> Option<Confidence> {
         let removed = self.removed;
-        let is_called_so = self.navigator.receiver_words(self.file, expr) == words::parts(removed.module_name());
-        let is_alone = removed.namesakes.is_empty() && removed.is_distinctive() && !self.is_common();
-        let has_module_values =
-            matches!(removed.lang, Lang::Python | Lang::JavaScript | Lang::TypeScript | Lang::Ruby | Lang::Kotlin);
-        (has_module_values && *receiver == Value::Unknown && !removed.fate.still_exists() && (is_called_so || is_alone))
-            .then_some(Confidence::Name)
+        if !removed.lang.spec().modules.are_values || *receiver != Value::Unknown || removed.fate.still_exists() {
+            return None;
+        }
+        let is_named_so = self.navigator.receiver_words(self.file, expr) == words::parts(removed.module_name());
+        (is_named_so || removed.is_unique() && !self.is_common()).then_some(Confidence::Name)
     }
 }

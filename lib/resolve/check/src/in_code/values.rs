@@ -1,19 +1,20 @@
 //! A removed member that is asked of a value.
 
-use super::{InCode, is_known_whole};
-use crate::callers::checks_types;
 use cx_facts::{ExprId, Space};
-use cx_language::Lang;
+use cx_language::Checking;
 use cx_record::{Confidence, Kind, Role};
-use cx_resolver::DefRef;
 use cx_resolver::guess::is_called_after;
-use cx_resolver::resolver::{Value, Values};
+use cx_resolver::hierarchy::object;
+use cx_resolver::resolver::Value;
 use cx_text::words;
+
+use super::InCode;
+use crate::names::{is_fully_known, owner_name};
 
 impl<'a> InCode<'_, 'a> {
     /// `expr` asks `receiver` for the name, and does not find it.
     pub(super) fn member_of(&self, receiver: &Value<'a>, expr: ExprId) -> Option<Confidence> {
-        let (r, index, removed) = (self.resolver(), self.index(), self.removed);
+        let (r, index, removed) = (self.resolver(), self.index, self.removed);
         match receiver {
             Value::Module(module) => self.member_of_module(module),
             _ if removed.overrode => None,
@@ -32,58 +33,52 @@ impl<'a> InCode<'_, 'a> {
             Value::Type(inner) => self.member_of(inner, expr),
             Value::Builtin(name, _) if !r.rules(self.file).library().is_closed(name) => self.on_unknown(expr),
             // An attribute of what a library gives may be anything, as `request.user` is.
-            Value::Outside(..) if !checks_types(removed.lang) && !removed.went_with_owner() => {
-                let is_alone = removed.namesakes.is_empty() && removed.is_distinctive() && !self.is_common();
-                (is_alone || self.is_called_after_owner(expr)).then_some(Confidence::Likely)
+            Value::Outside(..) if !removed.lang.checks_types() && !removed.went_with_owner => {
+                let is_unique = removed.is_unique() && !self.is_common();
+                (is_unique || self.is_named_after(expr, &removed.owner)).then_some(Confidence::Likely)
             }
-            Value::Object(def, _) if removed.is_key(index) && removed.home.file == Some(def.file) => {
-                r.name_of(*def).is_empty().then_some(Confidence::Likely)
+            Value::Object(def, _) if removed.is_key(index) && removed.was_in(def.file) => {
+                def.name(index).is_empty().then_some(Confidence::Likely)
             }
-            Value::Object(..) | Value::Param(_) => {
-                let is_known_whole = is_known_whole(r, receiver);
-                let is_universal = r.rules(self.file).library().universal(receiver, &removed.name).is_some();
-                // A Rust type gets many methods from macros and blanket impls that cx does not see.
-                let may_be_implied =
-                    is_universal || self.is_common() && (!is_known_whole || removed.lang == Lang::Rust);
-                let is_alone = removed.namesakes.is_empty() && !may_be_implied;
-                let is_evident = match removed.went_with_owner() || removed.is_key(index) {
-                    true => is_known_whole && removed.is_distinctive(),
-                    false => is_known_whole || removed.is_distinctive(),
-                };
-                (is_alone && is_evident).then_some(Confidence::Likely)
-            }
+            Value::Object(..) | Value::Param(_) => self.is_meant_on_other_type(receiver).then_some(Confidence::Likely),
             _ => None,
         }
     }
 
+    /// Whether the removed member is all that could be meant, on a type of the workspace that is not its owner.
+    fn is_meant_on_other_type(&self, receiver: &Value<'a>) -> bool {
+        let (r, removed) = (self.resolver(), self.removed);
+        let is_known = is_fully_known(r, receiver);
+        // Traits bring many methods through macros and blanket implementations that cx does not see.
+        let may_have_unseen = !is_known || removed.lang.spec().members.come_from_traits;
+        let may_be_implied = r.rules(self.file).library().universal(receiver, &removed.name).is_some()
+            || may_have_unseen && self.is_common();
+        let is_evident = if removed.went_with_owner || removed.is_key(self.index) {
+            is_known && removed.is_distinctive()
+        } else {
+            is_known || removed.is_distinctive()
+        };
+        removed.namesakes.is_empty() && !may_be_implied && is_evident
+    }
+
     /// Whether it could be called on a library's type, as a trait's method or an extension method can.
     fn was_extension(&self) -> bool {
-        let (index, removed) = (self.index(), self.removed);
-        match removed.lang {
-            Lang::Rust => removed.is_distinctive() && removed.owners.iter().any(|it| it.get(index).kind == Kind::Trait),
-            Lang::CSharp => removed.signature.as_ref().is_some_and(|signature| signature.has_receiver),
-            _ => false,
-        }
+        let (removed, members) = (self.removed, &self.removed.lang.spec().members);
+        let was_in_trait = removed.owners.iter().any(|owner| owner.get(self.index).kind == Kind::Trait);
+        members.come_from_traits && was_in_trait && removed.is_distinctive()
+            || members.may_be_extensions && removed.signature.as_ref().is_some_and(|signature| signature.has_receiver)
     }
 
     /// A member of a value whose type is not known.
-    pub(super) fn on_unknown(&self, expr: ExprId) -> Option<Confidence> {
-        let (index, removed) = (self.index(), self.removed);
-        if removed.went_with_owner() || self.is_used_otherwise() {
+    fn on_unknown(&self, expr: ExprId) -> Option<Confidence> {
+        let (index, removed) = (self.index, self.removed);
+        if removed.went_with_owner || self.is_used_otherwise() {
             return None;
         }
-        if self.is_called_after_owner(expr) {
+        if self.is_named_after(expr, &removed.owner) {
             return Some(Confidence::Likely);
         }
-        let receiver = self.navigator.receiver_words(self.file, expr);
-        let owner_of = |def: &DefRef| index.outline(def.file).owner_name(def.id);
-        // The owner may have the name yet, as an overload or from a supertype.
-        let is_namesakes = |def: &DefRef| {
-            receiver.last().is_some_and(|word| words::parts(owner_of(def)).last() == Some(word))
-                || is_called_after(&receiver, &words::parts(owner_of(def)))
-                || owner_of(def) == removed.owner && !removed.is_key(index)
-        };
-        if removed.namesakes.iter().any(is_namesakes) || self.is_inherited() {
+        if self.may_mean_namesake(expr) || self.is_inherited() {
             return None;
         }
         let is_alone = removed.namesakes.is_empty() && !self.is_common();
@@ -91,44 +86,51 @@ impl<'a> InCode<'_, 'a> {
             return Some(Confidence::Likely);
         }
         if removed.is_key(index) {
-            let is_called_so = is_called_after(&receiver, &words::parts(removed.module_name()));
-            return (is_called_so || is_alone && self.used.role == Role::Call).then_some(Confidence::Name);
+            let is_named_so = self.is_named_after(expr, removed.module_name());
+            return (is_named_so || is_alone && self.used.role == Role::Call).then_some(Confidence::Name);
         }
         // Where types are written out, a value of unknown type comes from a library, unless the file has the owner.
-        let is_untyped = !checks_types(removed.lang) || removed.lang == Lang::Php;
+        let is_untyped = matches!(removed.lang.spec().types.checking, Checking::Unchecked | Checking::Optional);
         let may_be_owner = !self.is_common() && (is_untyped || self.mentions_owner());
         may_be_owner.then_some(if is_alone { Confidence::Likely } else { Confidence::Name })
     }
 
+    /// Whether the receiver is named after another type that has the name, or the owner still has an overload.
+    fn may_mean_namesake(&self, expr: ExprId) -> bool {
+        let receiver = self.navigator.receiver_words(self.file, expr);
+        self.removed.namesakes.iter().map(|def| owner_name(self.index, *def)).any(|owner| {
+            let parts = words::parts(owner);
+            !receiver.is_empty() && receiver.last() == parts.last()
+                || is_called_after(&receiver, &parts)
+                || owner == self.removed.owner && !self.removed.is_key(self.index)
+        })
+    }
+
     /// Whether the use has a form that the removed definition did not allow.
-    pub(super) fn is_used_otherwise(&self) -> bool {
-        let call = self.call();
-        let tells_fields_from_methods = matches!(self.removed.lang, Lang::Rust | Lang::Java);
-        match (&self.removed.signature, call) {
+    fn is_used_otherwise(&self) -> bool {
+        let (removed, spec) = (self.removed, self.removed.lang.spec());
+        match (&removed.signature, self.call()) {
             (Some(old), Some(call)) if old.parameters.is_some() => {
-                self.removed.lang != Lang::JavaScript && !call.fits(old)
+                !spec.calls.ignore_missing_arguments && !call.fits(old)
             }
-            (_, Some(_)) => tells_fields_from_methods && self.removed.kind == Some(Kind::Field),
+            _ if !spec.members.fields_differ_from_methods => false,
+            (_, Some(_)) => removed.was(Kind::Field),
             (_, None) => {
-                let follows_dot = self.index().source(self.file).slice(0, self.used.at).ends_with('.');
-                tells_fields_from_methods
-                    && follows_dot
-                    && self.removed.kind == Some(Kind::Method)
-                    && self.used.role != Role::Call
+                let follows_dot = self.index.source(self.file).slice(0, self.used.at).ends_with('.');
+                follows_dot && removed.was(Kind::Method) && self.used.role != Role::Call
             }
         }
     }
 
-    pub(super) fn is_inherited(&self) -> bool {
+    fn is_inherited(&self) -> bool {
         let r = self.resolver();
         let Some(name) = self.removed.namesakes.first().map(|def| r.name_of(*def)) else { return false };
-        self.removed.owners.iter().any(|owner| {
-            let instance = Value::Object(*owner, Values::default());
-            !r.member(r.rules(owner.file), &instance, name, Space::Any).hits().is_empty()
-        })
+        let mut owners = self.removed.owners.iter();
+        owners.any(|owner| !r.member(r.rules(owner.file), &object(*owner), name, Space::Any).hits().is_empty())
     }
 
-    pub(super) fn is_called_after_owner(&self, expr: ExprId) -> bool {
-        is_called_after(&self.navigator.receiver_words(self.file, expr), &words::parts(&self.removed.owner))
+    /// Whether the receiver in `expr` has a name like `holder`.
+    fn is_named_after(&self, expr: ExprId, holder: &str) -> bool {
+        is_called_after(&self.navigator.receiver_words(self.file, expr), &words::parts(holder))
     }
 }
