@@ -24,7 +24,8 @@ use cx_navigate::references::{place_of, word_record};
 use cx_note::{CheckNote, Notes};
 use cx_record::Kind;
 use cx_resolver::resolution::Navigator;
-use cx_store::{Found, Index, Workspace};
+use cx_store::{Found, Index};
+use cx_workspace::Workspace;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 

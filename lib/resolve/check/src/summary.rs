@@ -1,10 +1,12 @@
 //! Says what was checked, what is left, and which parts of the repository could not be seen.
 
+use cx_git::Git;
 use cx_navigate::references::totals;
 use cx_note::{CheckNote, Checked, Notes};
 use cx_record::path::from_bytes;
 use cx_record::{ChangeKind, Role};
-use cx_store::{Found, Index, Root, Workspace};
+use cx_store::{Found, Index};
+use cx_workspace::{Root, Workspace};
 
 use crate::edits::Changed;
 use crate::removed::Removed;
@@ -52,16 +54,15 @@ fn gaps(index: &Index, checkout: &Workspace) -> Vec<CheckNote> {
 /// How many files a sparse checkout leaves out, and how many submodules have no checkout.
 fn absent_parts(root: &Root) -> (usize, usize) {
     const SUBMODULE_MODE: &[u8] = b"160000";
-    let listing = cx_store::git::command(&root.folder).args(["ls-files", "-z", "-t", "--stage"]).output();
-    let listing = listing.map(|output| output.stdout).unwrap_or_default();
+    let listing = Git::at(&root.folder).run(&["ls-files", "-z", "-t", "--stage"]).unwrap_or_default();
     let (mut files, mut submodules) = (0, 0);
     // Each entry is `TAG MODE OBJECT STAGE`, a tab, and the path.
-    for entry in listing.split(|&byte| byte == 0) {
+    for entry in cx_git::fields(&listing) {
         let Some(tab) = entry.iter().position(|&byte| byte == b'\t') else { continue };
         let location = || root.folder.join(from_bytes(entry[tab + 1..].to_vec()));
         if entry.starts_with(b"S") && location().symlink_metadata().is_err() {
             files += 1;
-        } else if entry[2..].starts_with(SUBMODULE_MODE) && !cx_store::git::is_repository(&location()) {
+        } else if entry[2..].starts_with(SUBMODULE_MODE) && !cx_git::is_repository(&location()) {
             submodules += 1;
         }
     }
