@@ -3,13 +3,14 @@
 use cx_record::count_of;
 use serde::{Deserialize, Serialize};
 
+use crate::navigation::UseTotals;
 use crate::terms::{Flag, Terms};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CheckNote {
     NoChange,
     NothingLeft { checked: Checked, saw_all: bool },
-    Left { checked: Checked, declarations: usize, uses: String },
+    Left { checked: Checked, declarations: usize, uses: UseTotals },
     WordsLeftOut { lines: usize },
     OutsideSparseCheckout { files: usize },
     WithoutCheckout { submodules: usize },

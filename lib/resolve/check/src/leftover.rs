@@ -1,8 +1,6 @@
 //! A place that a change has left behind, and its record.
 
-use cx_navigate::definition_record;
-use cx_navigate::records::score_of;
-use cx_navigate::references::word_record;
+use cx_navigate::{definition_record, score_of, word_record};
 use cx_record::{Confidence, Kind};
 use cx_resolver::{DefRef, symbol};
 use cx_store::{FileId, Found, Index};
@@ -40,7 +38,7 @@ impl Leftover {
                 (Found { file: def.file, record: definition_record(index, def) }, confidence, why)
             }
             Self::Use { spot, name, cause } => {
-                let mut found = word_record(index, spot.file, spot.at, &name, None);
+                let mut found = word_record(index, spot.file, spot.at, &name);
                 found.record.kind = cause.kind;
                 found.record.symbol = cause.symbol;
                 (found, spot.confidence, cause.why)

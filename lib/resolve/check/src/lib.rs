@@ -19,8 +19,7 @@ mod required_fields;
 mod summary;
 mod unparsed;
 
-use cx_navigate::Target;
-use cx_navigate::references::{place_of, word_record};
+use cx_navigate::{Target, place_of, word_record};
 use cx_note::{CheckNote, Notes};
 use cx_record::Kind;
 use cx_resolver::resolution::Navigator;
@@ -64,7 +63,7 @@ pub fn untouched(index: &Index, checkout: &Workspace, targets: &[Target], all: b
         }
     }
     if all {
-        results.extend(words.into_iter().map(|(file, at, name)| word_record(index, file, at, name, None)));
+        results.extend(words.into_iter().map(|(file, at, name)| word_record(index, file, at, name)));
     } else if !words.is_empty() {
         notes.remark(CheckNote::WordsLeftOut { lines: words.len() });
     }

@@ -2,7 +2,7 @@
 
 use cx_facts::Flags;
 use cx_language::conventions::keywords::DEFAULT_EXPORT;
-use cx_navigate::references::find_uses;
+use cx_navigate::find_uses;
 use cx_record::path::name_of;
 use cx_record::{ChangeKind, Confidence, Kind, Role};
 use cx_resolver::arguments::signature::{self, Signature};

@@ -1,7 +1,7 @@
 //! Says what was checked, what is left, and which parts of the repository could not be seen.
 
 use cx_git::Git;
-use cx_navigate::references::totals;
+use cx_navigate::totals;
 use cx_note::{CheckNote, Checked, Notes};
 use cx_record::path::from_bytes;
 use cx_record::{ChangeKind, Role};
