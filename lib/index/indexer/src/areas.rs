@@ -47,7 +47,7 @@ pub fn depends_on_users(path: &str, lang: Lang, area: Area, outline: &Outline) -
     let names: Vec<_> = top_names(outline).map(|def| outline.name(def.name)).collect();
     let for_tests = names.iter().filter(|name| words::parts(name).iter().any(|part| is_test_word(part))).count();
     // Nothing outside its package can use such a file, so tests that use it alone are the whole story.
-    let is_private = lang == Lang::Go && top_names(outline).all(|def| !def.flags.has(Flags::PUBLIC));
+    let is_private = lang.package_is_folder() && top_names(outline).all(|def| !def.flags.has(Flags::PUBLIC));
     let is_helper = is_private && (stem_of(path).contains("helper") || stem_of(path).contains("util"));
     !names.is_empty() && (is_doubtful(path, area) || area == Area::Source && (2 * for_tests > names.len() || is_helper))
 }

@@ -1,7 +1,7 @@
 //! Values that are laid out by indentation, as in YAML.
 
-use super::literals::literal;
-use super::slices::{BLANKS, clip, first_line, indentation, last_line, range_of, run_of};
+use crate::literals::literal;
+use crate::slices::{BLANKS, clip, first_line, indentation, last_line, range_of, run_of};
 use cx_text::words::is_identifier_char;
 
 /// A block below a name is read this far.

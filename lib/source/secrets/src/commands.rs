@@ -1,8 +1,8 @@
 //! Passwords that programs take under a flag of one letter, or on their input.
 
-use super::literals::argument;
-use super::slices::{QUOTES, clip, last_line, range_of};
-use super::values::{Look, secret_in};
+use crate::literals::argument;
+use crate::slices::{QUOTES, clip, last_line, range_of};
+use crate::values::{Look, secret_in};
 
 #[derive(Clone, Copy)]
 enum Takes {

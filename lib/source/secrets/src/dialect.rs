@@ -1,9 +1,9 @@
 //! How a file writes values, which decides how much a name alone says about one.
 
-use cx_language::Lang;
+use cx_language::Content;
 use cx_record::path::{folder_of, name_of, stem_of};
 
-use super::word_list::{WordList, is_among};
+use crate::word_list::{WordList, is_among};
 use cx_text::classify;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,33 +36,45 @@ static LABEL_FOLDERS: WordList = WordList::new(
     "locale locales _locales lang langs language languages i18n l10n intl translation \
     translations messages",
 );
-static LANGUAGES: WordList = WordList::new(
+static LOCALES: WordList = WordList::new(
     "ar bg ca cs da de el en es et fa fi fr he hi hr hu id it ja ko lt lv nb nl no pl pt ro ru sk sl \
     sr sv th tr uk vi zh",
 );
 
 impl Dialect {
     pub fn of(path: &str, text: &str) -> Self {
-        let (name, extension) = (name_of(path).to_ascii_lowercase(), classify::extension_of(path));
+        let name = name_of(path).to_ascii_lowercase();
+        let extension = classify::extension_of(path);
         if is_among(&extension, "lock lockfile sum") || name.contains("-lock.") || name == "npm-shrinkwrap.json" {
             return Self::Lock;
         }
         if has_labels(path, &extension) {
             return Self::Labels;
         }
-        match classify::lang_of(path, text) {
-            Lang::Yaml | Lang::Toml | Lang::Json | Lang::Xml => Self::Settings,
-            Lang::Markdown | Lang::Html => Self::Prose,
-            Lang::Shell => Self::Shell,
-            Lang::Text if name.contains("makefile") || name == "justfile" || extension == "mk" => Self::Make,
-            Lang::Text if name.contains("dockerfile") || name.contains("containerfile") => Self::Shell,
-            Lang::Text if is_among(&extension, "bat cmd fish ksh envrc bashrc zshrc profile") => Self::Shell,
-            Lang::Text if OTHER_CODE.has(&extension) => Self::Code,
-            Lang::Text if is_among(&name, "jenkinsfile vagrantfile gemfile rakefile fastfile build") => Self::Code,
-            Lang::Text if PROSE.has(&extension) => Self::Prose,
-            Lang::Text if is_among(&name, "readme changelog changes news install todo") => Self::Prose,
-            Lang::Text => Self::Settings,
+        let spec = classify::lang_of(path, text).spec();
+        match spec.content {
+            Content::Settings => Self::Settings,
+            Content::Prose | Content::Markup => Self::Prose,
+            Content::Unknown => Self::of_unknown_language(&name, &extension),
+            _ if spec.files.are_scripts => Self::Shell,
             _ => Self::Code,
+        }
+    }
+
+    /// A secret must be found even in a file whose language has no row in the table.
+    fn of_unknown_language(name: &str, extension: &str) -> Self {
+        let is_container_file = name.contains("dockerfile") || name.contains("containerfile");
+        if name.contains("makefile") || name == "justfile" || extension == "mk" {
+            Self::Make
+        } else if is_container_file || is_among(extension, "bat cmd fish ksh envrc bashrc zshrc profile") {
+            Self::Shell
+        } else if OTHER_CODE.has(extension) || is_among(name, "jenkinsfile vagrantfile gemfile rakefile fastfile build")
+        {
+            Self::Code
+        } else if PROSE.has(extension) || is_among(name, "readme changelog changes news install todo") {
+            Self::Prose
+        } else {
+            Self::Settings
         }
     }
 }
@@ -72,7 +84,7 @@ fn has_labels(path: &str, extension: &str) -> bool {
     let first_word = stem.split(['-', '_', '.']).next().unwrap_or_default();
     let is_data = is_among(extension, "json yml yaml properties toml ini xml php js ts");
     let is_named_so = is_among(first_word, "messages strings translations labels")
-        || LANGUAGES.has(first_word) && stem.len() <= "zh-Hans".len();
+        || LOCALES.has(first_word) && stem.len() <= "zh-Hans".len();
     LABEL_FILES.has(extension)
         || is_among(name_of(path), "package.json composer.json")
         || is_data && (is_named_so || folder_of(path).split('/').any(|folder| LABEL_FOLDERS.has(folder)))

@@ -1,10 +1,11 @@
 //! Finds the secrets among the literals of an expression, such as `Secret::new("…")` or `env.KEY || "…"`.
 
-use super::literals::literal;
-use super::names::{self, Rank};
-use super::slices::{QUOTES, clip, last_line, last_run_of};
-use super::values::{Look, secret_in};
-use super::word_list::is_among;
+use crate::literals::literal;
+use crate::names::{self, Rank};
+use crate::slices::{QUOTES, clip, last_line, last_run_of};
+use crate::values::{Look, secret_in};
+use crate::word_list::is_among;
+use crate::words::words_of;
 use cx_text::words::is_identifier_char;
 
 const MAX_EXPRESSION_BYTES: usize = 1500;
@@ -14,7 +15,9 @@ const MIN_ARGUMENT_BYTES: usize = 7;
 /// `text` starts with the expression, which is given to a name of this `rank`.
 pub fn find<'a>(text: &'a str, rank: Rank, found: &mut Vec<&'a str>) {
     let end = clip(text, MAX_EXPRESSION_BYTES).len();
-    let (mut at, mut depth, mut braces) = (0, 0, 0);
+    let mut at = 0;
+    let mut depth = 0;
+    let mut braces = 0;
     while at < end {
         let byte = text.as_bytes()[at];
         if QUOTES.contains(&char::from(byte)) || text.as_bytes()[at..].starts_with(b"<<") {
@@ -44,7 +47,8 @@ fn opens_body(before: &str) -> bool {
 }
 
 fn goes_on(before: &str, after: &str) -> bool {
-    let (line, next) = (before.trim_end_matches([' ', '\r']), clip(after, 100).trim_start());
+    let line = before.trim_end_matches([' ', '\r']);
+    let next = clip(after, 100).trim_start();
     // A single bar rather borders a row of a table.
     line.ends_with(['+', '\\', '?'])
         || line.ends_with("||")
@@ -62,9 +66,8 @@ fn least_look(before: &str, after: &str, rank: Rank, is_nested: bool) -> Option<
         return None;
     }
     let callee = before.strip_suffix('(').map(|it| last_run_of(last_line(it), is_identifier_char));
-    let is_looked_up = callee.is_some_and(|callee| {
-        names::words_of(callee).any(|word| is_among(word, "get getenv env var fetch read find input"))
-    });
+    let is_looked_up = callee
+        .is_some_and(|callee| words_of(callee).any(|word| is_among(word, "get getenv env var fetch read find input")));
     let is_other_field = own_key.is_some_and(|key| !key.is_empty() && !key.eq_ignore_ascii_case("default"));
     let is_last_argument = before.ends_with(',') && after.trim_start().starts_with([')', ']']);
     let may_be_made_up = match rank {

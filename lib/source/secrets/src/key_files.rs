@@ -2,13 +2,14 @@
 
 use cx_record::path::name_of;
 
-use super::blocks::scalar;
-use super::literals::argument;
-use super::names::{is_about_secrets, is_property, words_of};
-use super::shapes::KEY_MARK;
-use super::slices::range_of;
-use super::values::{Look, secret_in};
-use super::word_list::is_among;
+use crate::blocks::scalar;
+use crate::literals::argument;
+use crate::names::is_property;
+use crate::shapes::KEY_MARK;
+use crate::slices::range_of;
+use crate::values::{Look, secret_in};
+use crate::word_list::is_among;
+use crate::words::{is_about_secrets, words_of};
 use cx_text::classify;
 
 const PUTTY_MARK: &str = "PuTTY-User-Key";
@@ -24,7 +25,8 @@ pub fn is_key_file(path: &str, text: &str) -> bool {
 }
 
 pub fn find<'a>(path: &str, text: &'a str, found: &mut Vec<&'a str>) {
-    let (name, extension) = (name_of(path).trim_start_matches(['.', '_']), classify::extension_of(path));
+    let name = name_of(path).trim_start_matches(['.', '_']);
+    let extension = classify::extension_of(path);
     let entries = text.lines().filter(|line| !line.starts_with('#'));
     if name == "netrc" {
         let words = || text.split_whitespace();

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::blocks;
-use super::references::has_template;
-use super::slices::{clip, first_line, indentation, last_line, range_of};
-use super::values::{Look, look_of};
+use crate::blocks;
+use crate::references::has_template;
+use crate::slices::{clip, first_line, indentation, last_line, range_of};
+use crate::values::{Look, look_of};
 
 pub const MARKS: [&str; 7] = [
     "kind: Secret",

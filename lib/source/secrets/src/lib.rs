@@ -23,20 +23,21 @@ mod tables;
 mod urls;
 mod values;
 mod word_list;
+mod words;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
-use cx_language::Lang;
+use cx_language::{Content, Lang};
 
 use dialect::Dialect;
 pub use interim::*; // INTERIM
 pub use key_files::is_key_file;
 use slices::range_of;
 
-/// The index files every file that has a mask under this key.
+/// The index lists every file that has a mask under this key.
 pub const MASKED_KEY: &str = "secrets:masked";
 
 /// Whether `output` has what looks like a mask.
@@ -47,7 +48,7 @@ pub fn has_stars(output: &[u8]) -> bool {
 /// A text with its secrets masked.
 pub struct Masked {
     pub text: String,
-    /// In order, and apart from each other.
+    /// They are in order, and apart from each other.
     pub secrets: Vec<Range<usize>>,
 }
 
@@ -59,7 +60,7 @@ impl Masked {
 
     /// The text for a grammar. Stars are no valid value where data has none of its quotes, so a number stands there.
     pub fn to_parse(&self, lang: Lang) -> Cow<'_, str> {
-        if self.secrets.is_empty() || !matches!(lang, Lang::Yaml | Lang::Json | Lang::Toml) {
+        if self.secrets.is_empty() || lang.spec().content != Content::Settings {
             return Cow::Borrowed(&self.text);
         }
         let is_bare = |secret: &&Range<usize>| self.text[..secret.start].ends_with([' ', '\t', ':', '=', '[', ',']);
@@ -106,12 +107,12 @@ fn find(path: &str, text: &str) -> Vec<Range<usize>> {
 
 /// A random value is the same secret wherever else the file has it.
 fn repetitions<'a>(text: &'a str, secrets: &[&'a str]) -> Vec<&'a str> {
-    let is_telling = |secret: &&str| secret.len() <= 200 && randomness::is_random(secret);
+    let is_distinctive = |secret: &&str| secret.len() <= 200 && randomness::is_random(secret);
     // The searcher takes quadratic time to build from many copies of one pattern.
-    let telling: BTreeSet<_> = secrets.iter().copied().filter(is_telling).collect();
-    if telling.is_empty() {
+    let distinctive: BTreeSet<_> = secrets.iter().copied().filter(is_distinctive).collect();
+    if distinctive.is_empty() {
         return Vec::new();
     }
-    let searcher = AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(telling);
+    let searcher = AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostLongest).build(distinctive);
     searcher.iter().flat_map(|searcher| searcher.find_iter(text)).map(|found| &text[found.range()]).collect()
 }

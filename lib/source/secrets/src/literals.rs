@@ -1,7 +1,7 @@
 //! Reads a string literal of any language.
 
-use super::slices::{MAX_LINE_BYTES, QUOTES, clip, first_line, run_of};
-use super::word_list::is_among;
+use crate::slices::{MAX_LINE_BYTES, QUOTES, clip, first_line, run_of};
+use crate::word_list::is_among;
 use cx_text::words::is_identifier_char;
 
 pub struct Literal<'a> {

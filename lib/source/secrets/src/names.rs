@@ -1,7 +1,7 @@
 //! How surely a name says that its value is a secret.
 
-use super::word_list::{WordList, is_among};
-use cx_text::words::ascii_parts;
+use crate::word_list::{WordList, is_among};
+use crate::words::words_of;
 
 /// Each is surer than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,19 +69,6 @@ pub fn hints() -> impl Iterator<Item = &'static str> {
     HINTS.split(' ').chain(SERVICES.split(' ')).chain(LOGIN_CALLS.split(' '))
 }
 
-/// The words of a name in any case style.
-pub fn words_of(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_ascii_alphanumeric()).flat_map(ascii_parts)
-}
-
-pub fn is_about_secrets(word: &str) -> bool {
-    static WORDS: WordList = WordList::new(
-        "password passwords passwd pass pwd pw passphrase secret secrets token tokens key keys apikey \
-        auth authorization credential credentials api passwort kennwort wachtwoord senha passe parola",
-    );
-    WORDS.has(word)
-}
-
 /// Whether a name ends in a word such as `id` or `file`.
 pub fn is_property(name: &str) -> bool {
     words_of(name).last().is_some_and(|word| PROPERTIES.has(word))
@@ -105,7 +92,8 @@ pub fn is_plural(name: &str) -> bool {
 
 /// The rank that a name has only where it is called.
 pub fn rank_of_call(name: &str) -> Option<Rank> {
-    let (whole, own_name) = (name.trim_start_matches('_'), name.rsplit('.').next().unwrap_or(name));
+    let whole = name.trim_start_matches('_');
+    let own_name = name.rsplit('.').next().unwrap_or(name);
     if is_among(own_name, HASHING_CALLS) {
         return Some(Rank::Password);
     }

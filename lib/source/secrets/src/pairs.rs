@@ -1,7 +1,7 @@
 //! Settings that give the name and the value each a key of their own, as Kubernetes, .NET and Terraform do.
 
-use super::slices::{QUOTES, clip, indentation, last_line, last_run_of, range_of, run_of};
-use super::word_list::{WordList, is_among};
+use crate::slices::{QUOTES, clip, indentation, last_line, last_run_of, range_of, run_of};
+use crate::word_list::{WordList, is_among};
 use cx_text::words::is_identifier_char;
 
 static NAME_KEYS: WordList = WordList::new("name key id variable output parameterkey optionname parameter");

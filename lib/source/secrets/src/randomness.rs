@@ -82,7 +82,7 @@ pub fn is_noise(value: &str) -> bool {
 }
 
 pub fn is_random(value: &str) -> bool {
-    let value = super::slices::clip(value, JUDGED_BYTES);
+    let value = crate::slices::clip(value, JUDGED_BYTES);
     let is_counting = || ["abcdef", "ABCDEF", "1234567"].iter().any(|sequence| value.contains(sequence));
     if value.len() < 8 || !value.is_ascii() || is_counting() {
         return false;
@@ -90,7 +90,8 @@ pub fn is_random(value: &str) -> bool {
     if is_noise(value) {
         return true;
     }
-    let (mut total, mut longest) = (Pairs::default(), 0);
+    let mut total = Pairs::default();
+    let mut longest = 0;
     for run in value.split(|c: char| !c.is_ascii_alphanumeric() && !SYMBOLS.contains(&c)) {
         let pairs = Pairs::of(run);
         if run.len() >= 16 && pairs.are_mostly_odd(10) {

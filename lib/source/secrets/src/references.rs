@@ -1,9 +1,8 @@
 //! Values that stand for a secret which is kept elsewhere: variables, templates, paths and pieces of code.
 
-use super::names;
-use super::randomness::SYMBOLS;
-use super::slices::{QUOTES, run_of};
-use super::values::{is_numbered, is_plain_words, speaks_of_secret};
+use crate::randomness::SYMBOLS;
+use crate::slices::{QUOTES, run_of};
+use crate::words::{is_numbered, is_plain_words, speaks_of_secret, words_of};
 use cx_text::words::is_identifier_char;
 
 const TEMPLATE_MARKS: [&str; 14] =
@@ -37,7 +36,7 @@ pub fn is_reference(value: &str) -> bool {
 /// As `config.password` is, also with the `!` by which TypeScript and Swift say that it has a value.
 fn is_member(value: &str) -> bool {
     let Some((_, last)) = value.rsplit_once('.') else { return false };
-    let is_setting = !last.contains(char::is_lowercase) || names::words_of(last).any(speaks_of_secret);
+    let is_setting = !last.contains(char::is_lowercase) || words_of(last).any(speaks_of_secret);
     let last = if is_setting && value.starts_with(char::is_lowercase) { last.trim_end_matches('!') } else { last };
     last.len() >= 2 && last.starts_with(char::is_alphabetic) && !last.contains(SYMBOLS)
 }
@@ -61,6 +60,6 @@ fn is_chosen(value: &str) -> bool {
         value.contains(char::is_lowercase) && (value.contains(char::is_uppercase) || value.starts_with('$'));
     value.len() >= 8
         && has_cases
-        && names::words_of(value).any(is_numbered)
-        && !names::words_of(value).any(|word| speaks_of_secret(word.strip_suffix(char::is_numeric).unwrap_or(word)))
+        && words_of(value).any(is_numbered)
+        && !words_of(value).any(|word| speaks_of_secret(word.strip_suffix(char::is_numeric).unwrap_or(word)))
 }

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
-use super::randomness::is_random;
-use super::slices::{clip, last_line, run_of};
-use super::values::{Look, secret_in};
-use super::{commands, kubernetes, tables, urls};
+use crate::randomness::is_random;
+use crate::slices::{clip, last_line, run_of};
+use crate::values::{Look, secret_in};
+use crate::{commands, kubernetes, tables, urls};
 use cx_text::words::is_identifier_char;
 
 /// How tokens start, with spaces between the starts, and how many characters follow at least.
@@ -63,7 +63,8 @@ pub fn find<'a>(text: &'a str, found: &mut Vec<&'a str>) {
             .build(spellings)
             .ok()
     });
-    let (mut token_end, mut secret_end) = (0, 0);
+    let mut token_end = 0;
+    let mut secret_end = 0;
     for hit in SEARCHER.iter().flat_map(|searcher| searcher.find_iter(text)) {
         let (spelling, mark) = MARKS[hit.pattern().as_usize()];
         let (before, after) = (&text[..hit.start()], &text[hit.end()..]);

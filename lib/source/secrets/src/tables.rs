@@ -1,9 +1,9 @@
 //! The cells below a column whose heading names a secret: in CSV, in Markdown and in SQL's `INSERT`.
 
-use super::literals::literal;
-use super::names::{Rank, rank_of};
-use super::slices::{QUOTES, clip};
-use super::values::{Look, secret_in};
+use crate::literals::literal;
+use crate::names::{Rank, rank_of};
+use crate::slices::{QUOTES, clip};
+use crate::values::{Look, secret_in};
 use cx_text::classify;
 
 /// For each column, what a cell must look like to be a secret.
@@ -72,7 +72,8 @@ pub fn find_in_insert<'a>(text: &'a str, found: &mut Vec<&'a str>) {
 
 /// The text up to the bracket that ends a row, and the text after it.
 fn split_row(text: &str) -> Option<(&str, &str)> {
-    let (mut depth, mut is_quoted) = (0, false);
+    let mut depth = 0;
+    let mut is_quoted = false;
     for (at, c) in clip(text, 4000).char_indices() {
         match c {
             '\'' => is_quoted = !is_quoted,

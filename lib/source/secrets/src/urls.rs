@@ -1,7 +1,7 @@
 //! The credentials in URLs and in the addresses of databases.
 
-use super::slices::{QUOTES, clip, last_line, last_run_of, run_of};
-use super::values::{Look, is_made_up, look_of, secret_in};
+use crate::slices::{QUOTES, clip, last_line, last_run_of, run_of};
+use crate::values::{Look, is_made_up, look_of, secret_in};
 
 fn is_address_char(c: char) -> bool {
     !c.is_whitespace() && !QUOTES.contains(&c)

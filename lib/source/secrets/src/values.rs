@@ -1,10 +1,10 @@
 //! How much a value looks like a secret, whatever it is called.
 
-use super::names;
-use super::randomness::{JUDGED_BYTES, SYMBOLS, is_noise, is_random};
-use super::references::{has_template, is_reference};
-use super::slices::clip;
-use super::word_list::{WordList, is_among};
+use crate::randomness::{JUDGED_BYTES, SYMBOLS, is_noise, is_random};
+use crate::references::{has_template, is_reference};
+use crate::slices::clip;
+use crate::word_list::{WordList, is_among};
+use crate::words::{is_about_secrets, is_numbered, is_plain_words, is_technical, speaks_of_secret, words_of};
 
 /// Each is more likely a secret than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,13 +35,6 @@ static PLACEHOLDER_WORDS: WordList = WordList::new(
 static SENTENCE_WORDS: WordList = WordList::new(
     "the a an to is are was be of for in on or and not no with must if this that your you it \
     as by from use set de la le el der die und",
-);
-/// Their digits are no sign of a password.
-static TECHNICAL_WORDS: WordList = WordList::new(
-    "v1 v2 v3 v4 s3 ec2 k8s i18n utf8 utf16 latin1 base32 base64 b64 md5 sha1 sha2 sha224 \
-    sha256 sha384 sha512 aes128 aes256 hs256 hs384 hs512 rs256 es256 oauth1 oauth2 auth0 x509 pkcs1 pkcs8 pkcs11 pkcs12 \
-    pbkdf2 argon2 argon2i argon2id ed25519 ipv4 ipv6 http2 int32 int64 uint8 uint32 uint64 float32 float64 krb5 2fa \
-    v1alpha1 v1beta1 8 16 32 64 128 256 512",
 );
 const PUBLIC_STARTS: [&str; 19] = [
     "sha1-",
@@ -90,7 +83,7 @@ pub fn look_of(value: &str) -> Look {
 }
 
 fn look_of_word(value: &str) -> Look {
-    let words: Vec<_> = names::words_of(value).collect();
+    let words: Vec<_> = words_of(value).collect();
     // The number in `cluster-1` only counts things.
     let has_digit = words.iter().any(|word| (word.len() > 1 || value.starts_with(SYMBOLS)) && is_numbered(word));
     let is_method = value.bytes().all(|byte| byte.is_ascii_lowercase() || b"_#".contains(&byte))
@@ -103,7 +96,7 @@ fn look_of_word(value: &str) -> Look {
         Look::Harmless
     } else if value.contains(char::is_alphabetic) && (has_digit || has_symbol || is_jumbled) {
         if value.len() >= 6 { Look::Mixed } else { Look::Words }
-    } else if !is_plain_words(value) || words.iter().all(|word| names::is_about_secrets(word) || is_technical(word)) {
+    } else if !is_plain_words(value) || words.iter().all(|word| is_about_secrets(word) || is_technical(word)) {
         Look::Harmless
     } else if words.iter().any(|word| speaks_of_secret(word)) || !has_lower_case && value.contains(char::is_uppercase) {
         Look::Label
@@ -112,15 +105,9 @@ fn look_of_word(value: &str) -> Look {
     }
 }
 
-/// Also as the end of `mypassword`.
-pub fn speaks_of_secret(word: &str) -> bool {
-    let endings = ["password", "passwd", "pwd", "secret", "token"];
-    names::is_about_secrets(word) || endings.iter().any(|ending| word.ends_with(ending))
-}
-
 /// As `PBKDF2WithHmacSHA256` does. Drawn characters hardly ever spell two such long words.
 fn names_algorithm(value: &str) -> bool {
-    names::words_of(value).filter(|word| word.len() >= 5 && is_technical(word)).count() >= 2
+    words_of(value).filter(|word| word.len() >= 5 && is_technical(word)).count() >= 2
 }
 
 /// As the name of a header or a field does: `web4uCsrfToken`.
@@ -128,24 +115,13 @@ fn names_token(value: &str) -> bool {
     value.len() <= 24 && value.ends_with("Token")
 }
 
-fn is_technical(word: &str) -> bool {
-    TECHNICAL_WORDS.has(word) || word.starts_with("base64")
-}
-
-pub fn is_numbered(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit()) && !is_technical(word)
-}
-
-pub fn is_plain_words(value: &str) -> bool {
-    value.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
-}
-
 fn look_of_phrase(phrase: &str) -> Look {
-    let is_telling =
-        |word: &str| SENTENCE_WORDS.has(word) || SWITCHES_AND_TYPES.has(word) || names::is_about_secrets(word);
+    let is_sentence_word =
+        |word: &str| SENTENCE_WORDS.has(word) || SWITCHES_AND_TYPES.has(word) || is_about_secrets(word);
     let words: Vec<_> = phrase.split_whitespace().collect();
-    if has_template(phrase) || words.iter().any(|word| is_telling(word.trim_matches(|c: char| !c.is_alphanumeric()))) {
+    if has_template(phrase)
+        || words.iter().any(|word| is_sentence_word(word.trim_matches(|c: char| !c.is_alphanumeric())))
+    {
         return Look::Harmless;
     }
     let is_plain = |word: &&str| word.chars().all(|c| c.is_alphanumeric() || SYMBOLS.contains(&c));

@@ -1,7 +1,7 @@
 //! Values without quotes, whose end depends on where they stand.
 
-use super::Site;
-use super::link::Link;
+use super::Occurrence;
+use super::separator::Separator;
 use crate::blocks;
 use crate::dialect::Dialect;
 use crate::names::Rank;
@@ -17,16 +17,16 @@ fn is_key(word: &str) -> bool {
     word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '.' || c == '_')
 }
 
-impl<'a> Site<'a, '_> {
+impl<'a> Occurrence<'a, '_> {
     /// A value without quotes. Tells whether it was a secret.
-    pub(super) fn read_bare(&mut self, start: &'a str, link: Link, least: Look, quoting: Quoting) -> bool {
+    pub(super) fn read_bare(&mut self, start: &'a str, separator: Separator, least: Look, quoting: Quoting) -> bool {
         let is_attached = self.text[..range_of(start, self.text).start].ends_with('=');
         let is_own_line = self.starts_line() && quoting.is_code();
-        if is_own_line && self.dialect == Dialect::Settings && link != Link::Space {
+        if is_own_line && self.dialect == Dialect::Settings && separator != Separator::Space {
             let value = blocks::without_comment(first_line(start)).trim_end_matches([',', ';']);
             // Further settings may share the line, as in a connection string.
             let has_more = value.contains([' ', ';']) && value.contains('=');
-            if !has_more && self.keep(value, least) {
+            if !has_more && self.mask_if_secret(value, least) {
                 return true;
             }
         }
@@ -37,20 +37,21 @@ impl<'a> Site<'a, '_> {
         let is_flag = self.name.starts_with('-');
         let is_script = matches!(self.dialect, Dialect::Shell | Dialect::Make | Dialect::Settings);
         let is_last = first_line(&self.text[range_of(word, self.text).end..]).trim().len() <= 1;
-        let least = match link {
-            Link::Equals if is_script && (is_attached || is_own_line && is_last) => least.max(Look::Words),
-            Link::Equals if is_attached && !self.name.contains(char::is_lowercase) => least.max(Look::Words),
-            Link::Space if self.is_directive(start) => least,
-            Link::Space if !(is_flag || is_script && is_last) => Look::Random,
-            Link::Loose if self.rank < Rank::Credential => Look::Random,
+        let least = match separator {
+            Separator::Equals if is_script && (is_attached || is_own_line && is_last) => least.max(Look::Words),
+            Separator::Equals if is_attached && !self.name.contains(char::is_lowercase) => least.max(Look::Words),
+            Separator::Space if self.is_directive(start) => least,
+            Separator::Space if !(is_flag || is_script && is_last) => Look::Random,
+            Separator::Loose if self.rank < Rank::Credential => Look::Random,
             _ => least.max(Look::Mixed),
         };
         // In minified code, what seems to be a string may be none.
         if self.dialect == Dialect::Code && word.contains(['(', '[']) && !is_attached {
             return false;
         }
-        let is_mention = matches!(link, Link::Space | Link::Loose) && !is_flag && !(is_script && is_last);
-        !(is_mention && self.rank <= Rank::Login) && self.keep(word, least)
+        let is_mention =
+            matches!(separator, Separator::Space | Separator::Loose) && !is_flag && !(is_script && is_last);
+        !(is_mention && self.rank <= Rank::Login) && self.mask_if_secret(word, least)
     }
 
     /// The start of `text`, up to what ends a value within a line.

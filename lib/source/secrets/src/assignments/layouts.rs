@@ -1,38 +1,39 @@
 //! Reads a value in each of the ways that it may be laid out after its name.
 
-use super::Site;
-use super::link::Link;
+use super::Occurrence;
+use super::separator::Separator;
 use crate::dialect::Dialect;
 use crate::literals::{Literal, argument, literal};
 use crate::names::{self, Rank};
 use crate::slices::{BLANKS, QUOTES, clip, first_line, range_of, run_of};
 use crate::values::Look;
 use crate::word_list::is_among;
+use crate::words::words_of;
 use crate::{blocks, expressions, pairs, randomness};
 
 const MAX_LIST_BYTES: usize = 400;
 const MAX_PIECES: usize = 100;
 
-impl<'a> Site<'a, '_> {
-    pub(super) fn read_value(&mut self, rest: &'a str, link: Link, least: Look) {
-        let start = self.after_decorations(rest, link);
+impl<'a> Occurrence<'a, '_> {
+    pub(super) fn read_value(&mut self, rest: &'a str, separator: Separator, least: Look) {
+        let start = self.after_decorations(rest, separator);
         let is_line_over = matches!(blocks::without_comment(first_line(clip(rest, 200))).trim(), "" | "\\");
         if is_line_over {
-            if matches!(link, Link::Equals | Link::Colon) || start.starts_with('\\') {
-                self.read_next_line(start, link, least);
+            if matches!(separator, Separator::Equals | Separator::Colon) || start.starts_with('\\') {
+                self.read_next_line(start, separator, least);
             }
             return;
         }
         let quoting = self.quoting.moved_to(self.text, range_of(start, self.text).start);
-        if blocks::opens_scalar(start) && link == Link::Colon {
-            self.keep(blocks::block_below(start, blocks::key_column(self.before)), least);
+        if blocks::opens_scalar(start) && separator == Separator::Colon {
+            self.mask_if_secret(blocks::block_below(start, blocks::key_column(self.before)), least);
         } else if let Some(quoted) = literal(start) {
             // After `"Password: ` a quote ends the string.
             let is_end = quoting.quote.is_some_and(|quote| start.starts_with(quote));
             self.read_literal(quoted, if is_end { Look::Random } else { least });
         } else if self.dialect == Dialect::Code && quoting.is_code() {
-            self.read_code(start, link);
-        } else if !self.read_bare(start, link, least, quoting) && link != Link::Space {
+            self.read_code(start, separator);
+        } else if !self.read_bare(start, separator, least, quoting) && separator != Separator::Space {
             // Docs and settings may have code too.
             let head = run_of(clip(start, 100), |c| !c.is_whitespace() && !QUOTES.contains(&c));
             if start.starts_with("{{") || start.starts_with("${") {
@@ -44,21 +45,21 @@ impl<'a> Site<'a, '_> {
     }
 
     /// Skips YAML's anchors and tags, Markdown's emphasis, and the `-` of `${NAME:-default}`.
-    fn after_decorations(&self, rest: &'a str, link: Link) -> &'a str {
-        if link == Link::Colon && self.before.ends_with("${") {
+    fn after_decorations(&self, rest: &'a str, separator: Separator) -> &'a str {
+        if separator == Separator::Colon && self.before.ends_with("${") {
             return rest.strip_prefix('-').unwrap_or(rest);
         }
         let start = rest.strip_prefix("** ").unwrap_or(rest).trim_start_matches(BLANKS);
         let word = run_of(clip(start, 60), |c| !c.is_whitespace());
         let is_decoration = word.starts_with(['&']) && word.len() > 1 || word.starts_with("!!");
         match start[word.len()..].strip_prefix(' ') {
-            Some(value) if is_decoration && link == Link::Colon && !value.starts_with('#') => value,
+            Some(value) if is_decoration && separator == Separator::Colon && !value.starts_with('#') => value,
             _ => start,
         }
     }
 
     fn read_literal(&mut self, mut quoted: Literal<'a>, least: Look) {
-        if !self.keep(quoted.content, least) {
+        if !self.mask_if_secret(quoted.content, least) {
             if let Some(template) = quoted.content.strip_prefix("{{") {
                 self.read_expression(template, self.rank);
             }
@@ -71,45 +72,47 @@ impl<'a> Site<'a, '_> {
         let is_joint = |c: char| c.is_whitespace() || matches!(c, '+' | '.' | '\\');
         for _ in 0..MAX_PIECES {
             let Some(next) = literal(quoted.rest.trim_start_matches(is_joint)) else { return };
-            if next.rest.trim_start().starts_with([':', '=']) || !self.keep(next.content, Look::Mixed) {
+            if next.rest.trim_start().starts_with([':', '=']) || !self.mask_if_secret(next.content, Look::Mixed) {
                 return;
             }
             quoted = next;
         }
     }
 
-    fn read_code(&mut self, start: &'a str, link: Link) {
-        if link == Link::Space {
+    fn read_code(&mut self, start: &'a str, separator: Separator) {
+        if separator == Separator::Space {
             // Oracle takes a password without quotes.
             if self.name.eq_ignore_ascii_case("identified") {
-                self.keep(argument(start), Look::Mixed);
+                self.mask_if_secret(argument(start), Look::Mixed);
             }
             return;
         }
         if let Some(list) = start.strip_prefix("%w[").or_else(|| start.strip_prefix("%w(")) {
             for word in run_of(first_line(clip(list, MAX_LIST_BYTES)), |c| c != ']' && c != ')').split(' ') {
-                self.keep(word, Look::Random);
+                self.mask_if_secret(word, Look::Random);
             }
         }
         // The line may be settings inside a string of several lines.
         let line = first_line(start).trim_end();
         let is_setting = self.starts_line() || !self.name.contains(char::is_lowercase);
         let is_word = |c: char| c.is_ascii_alphanumeric() || "+/=_-".contains(c);
-        if line.len() >= 12 && line.chars().all(is_word) && is_setting && link != Link::Loose {
-            self.keep(line, Look::Random);
+        if line.len() >= 12 && line.chars().all(is_word) && is_setting && separator != Separator::Loose {
+            self.mask_if_secret(line, Look::Random);
         }
-        self.read_expression(start, if link == Link::Loose { Rank::Hint } else { self.rank });
+        self.read_expression(start, if separator == Separator::Loose { Rank::Hint } else { self.rank });
     }
 
-    fn read_next_line(&mut self, line_end: &'a str, link: Link, least: Look) {
+    fn read_next_line(&mut self, line_end: &'a str, separator: Separator, least: Look) {
         let Some(newline) = clip(line_end, 200).find('\n') else { return };
         let next = line_end[newline..].trim_start();
         if self.dialect == Dialect::Code || line_end.starts_with('\\') {
             match literal(next) {
-                Some(quoted) if link == Link::Equals => self.read_literal(quoted, least),
+                Some(quoted) if separator == Separator::Equals => self.read_literal(quoted, least),
                 Some(quoted) => self.read_literal(quoted, least.max(Look::Mixed)),
-                None if self.dialect != Dialect::Code => _ = self.keep(blocks::scalar(next), least),
-                None if link == Link::Equals => self.read_expression(next, self.rank),
+                None if self.dialect != Dialect::Code => {
+                    self.mask_if_secret(blocks::scalar(next), least);
+                }
+                None if separator == Separator::Equals => self.read_expression(next, self.rank),
                 None => {}
             }
             return;
@@ -118,13 +121,16 @@ impl<'a> Site<'a, '_> {
         let block = blocks::block_below(line_end, column);
         if block.is_empty() && self.dialect == Dialect::Prose {
             let unfenced = if next.starts_with("```") { next[first_line(next).len()..].trim_start() } else { next };
-            self.keep(first_line(unfenced).trim_matches('`'), Look::Random);
+            self.mask_if_secret(first_line(unfenced).trim_matches('`'), Look::Random);
         } else if block.starts_with(['-', '#', '{', '[']) || blocks::entry(first_line(block)).is_some() {
             self.read_nested(block, least);
         } else if let Some(quoted) = literal(block) {
-            self.keep(quoted.content, least);
+            self.mask_if_secret(quoted.content, least);
         } else {
-            self.keep(if block.contains('\n') { block } else { blocks::scalar(block) }, least.max(Look::Words));
+            self.mask_if_secret(
+                if block.contains('\n') { block } else { blocks::scalar(block) },
+                least.max(Look::Words),
+            );
         }
     }
 
@@ -136,11 +142,11 @@ impl<'a> Site<'a, '_> {
         for line in block.lines() {
             match blocks::entry(line) {
                 Some((key, value)) if is_among(key, "value default") => {
-                    self.keep(blocks::scalar(value), least.max(Look::Mixed))
+                    self.mask_if_secret(blocks::scalar(value), least.max(Look::Mixed))
                 }
                 Some((key, _)) if names::is_public_entry(key) => continue,
-                Some((_, value)) => self.keep(blocks::scalar(value), Look::Random),
-                None => self.keep(blocks::scalar(line.trim_start().trim_start_matches("- ")), Look::Random),
+                Some((_, value)) => self.mask_if_secret(blocks::scalar(value), Look::Random),
+                None => self.mask_if_secret(blocks::scalar(line.trim_start().trim_start_matches("- ")), Look::Random),
             };
         }
     }
@@ -151,7 +157,7 @@ impl<'a> Site<'a, '_> {
         else {
             return;
         };
-        let least = self.least_look(Link::Equals, rest).max(Look::Words);
+        let least = self.least_look(Separator::Equals, rest).max(Look::Words);
         self.read_entry_value(rest, least);
     }
 
@@ -168,28 +174,28 @@ impl<'a> Site<'a, '_> {
             None if blocks::opens_scalar(start) || first_line(start).is_empty() => below(),
             None => blocks::scalar(start).trim_end_matches([' ', '}']),
         };
-        self.keep(value, least);
+        self.mask_if_secret(value, least);
     }
 
     pub(super) fn read_element(&mut self, content: &'a str, least: Look) {
         let content = content.trim_start();
         if content.starts_with("<![CDATA[") {
             if let Some(data) = literal(content) {
-                self.keep(data.content, least);
+                self.mask_if_secret(data.content, least);
             }
         } else if let Some(inner) = content.strip_prefix("<value>") {
-            self.keep(run_of(first_line(inner), |c| c != '<'), least);
+            self.mask_if_secret(run_of(first_line(inner), |c| c != '<'), least);
         } else if let Some(end) = clip(content, 4000).find('<').filter(|&end| content[end..].starts_with("</")) {
-            self.keep(&content[..end], least);
+            self.mask_if_secret(&content[..end], least);
         }
     }
 
     pub(super) fn read_call(&mut self, arguments: &'a str) {
         let own_name = self.name.rsplit('.').next().unwrap_or_default();
-        let is_setter = names::words_of(own_name).next().is_some_and(|verb| is_among(verb, "set with"));
+        let is_setter = words_of(own_name).next().is_some_and(|verb| is_among(verb, "set with"));
         let is_value = |first: &Literal| is_setter && first.rest.starts_with(')') || first.rest.starts_with('}');
         if let Some(only) = literal(&arguments[1..]).filter(is_value) {
-            self.keep(only.content, self.least_look(Link::Equals, arguments));
+            self.mask_if_secret(only.content, self.least_look(Separator::Equals, arguments));
         } else {
             let rank = if self.rank == Rank::Likely { Rank::Login } else { self.rank };
             self.read_expression(arguments, rank);

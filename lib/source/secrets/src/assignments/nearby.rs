@@ -1,19 +1,21 @@
 //! Values that are tied to their name by no syntax that the other rules know, but stand on its line.
 
-use super::Site;
+use super::Occurrence;
 use crate::dialect::Dialect;
 use crate::names::{self, Rank};
 use crate::slices::{QUOTES, clip, first_line, last_line, last_run_of, range_of};
 use crate::values::{self, Look, look_of};
+use crate::words::words_of;
 use cx_text::words::is_identifier_char;
 
 /// On a longer line, two things need not have anything to do with each other.
 const MAX_LINE_BYTES: usize = 200;
 const MIN_RANDOM_BYTES: usize = 14;
 
-impl<'a> Site<'a, '_> {
+impl<'a> Occurrence<'a, '_> {
     pub(super) fn read_nearby(&mut self, after: &'a str) {
-        let (opening, rest) = (last_line(self.before), first_line(clip(after, MAX_LINE_BYTES)));
+        let opening = last_line(self.before);
+        let rest = first_line(clip(after, MAX_LINE_BYTES));
         if self.rank < Rank::Login || self.dialect == Dialect::Labels || opening.len() + rest.len() >= MAX_LINE_BYTES {
             return;
         }
@@ -46,7 +48,7 @@ impl<'a> Site<'a, '_> {
         let may_be_token = word.split(['-', '_']).any(|run| run.len() >= MIN_RANDOM_BYTES)
             && word.contains(char::is_lowercase)
             && !word.contains(['.', ':', '\\'])
-            && (!is_name || word.len() >= 24 || names::words_of(word).count() * 3 > word.len());
+            && (!is_name || word.len() >= 24 || words_of(word).count() * 3 > word.len());
         let follows_user = !is_name && values::password_part(word).is_some() || before.ends_with(" / ");
         let is_later_argument = before.trim_end_matches(QUOTES).ends_with(", ");
         let may_be_password = is_quoted && (self.rank == Rank::Password || is_later_argument) || follows_user;

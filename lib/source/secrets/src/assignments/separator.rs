@@ -1,6 +1,6 @@
 //! What joins a name to its value.
 
-use super::Site;
+use super::Occurrence;
 use crate::dialect::Dialect;
 use crate::literals::literal;
 use crate::names::Rank;
@@ -11,7 +11,7 @@ use cx_text::words::is_identifier_char;
 
 /// How a name and what follows it are joined.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Link {
+pub enum Separator {
     Equals,
     Colon,
     /// A comparison, a fallback, or the next argument.
@@ -23,52 +23,52 @@ pub enum Link {
 }
 
 /// The longer of two that start alike comes first.
-const OPERATORS: [(&str, Link); 25] = [
-    ("===", Link::Loose),
-    ("!==", Link::Loose),
-    ("==", Link::Loose),
-    ("!=", Link::Loose),
-    ("||=", Link::Equals),
-    ("??=", Link::Equals),
-    ("::=", Link::Equals),
-    (":=", Link::Equals),
-    ("?=", Link::Equals),
-    ("+=", Link::Equals),
-    ("=>", Link::Equals),
-    ("<-", Link::Equals),
-    ("=", Link::Equals),
-    ("||", Link::Loose),
-    ("??", Link::Loose),
-    ("?:", Link::Loose),
-    ("-> ", Link::Loose),
-    ("or ", Link::Loose),
-    ("to ", Link::Loose),
-    ("is: ", Link::Loose),
-    ("is ", Link::Loose),
-    ("| ", Link::Loose),
-    (":", Link::Colon),
-    ("：", Link::Colon),
-    ("(", Link::Call),
+const OPERATORS: [(&str, Separator); 25] = [
+    ("===", Separator::Loose),
+    ("!==", Separator::Loose),
+    ("==", Separator::Loose),
+    ("!=", Separator::Loose),
+    ("||=", Separator::Equals),
+    ("??=", Separator::Equals),
+    ("::=", Separator::Equals),
+    (":=", Separator::Equals),
+    ("?=", Separator::Equals),
+    ("+=", Separator::Equals),
+    ("=>", Separator::Equals),
+    ("<-", Separator::Equals),
+    ("=", Separator::Equals),
+    ("||", Separator::Loose),
+    ("??", Separator::Loose),
+    ("?:", Separator::Loose),
+    ("-> ", Separator::Loose),
+    ("or ", Separator::Loose),
+    ("to ", Separator::Loose),
+    ("is: ", Separator::Loose),
+    ("is ", Separator::Loose),
+    ("| ", Separator::Loose),
+    (":", Separator::Colon),
+    ("：", Separator::Colon),
+    ("(", Separator::Call),
 ];
 
-impl<'a> Site<'a, '_> {
-    pub(super) fn link(&mut self, after: &'a str) -> Option<(Link, &'a str)> {
+impl<'a> Occurrence<'a, '_> {
+    pub(super) fn separator(&mut self, after: &'a str) -> Option<(Separator, &'a str)> {
         if self.before.ends_with('<') || last_run_of(last_line(self.before), |c| c != ' ' && c != '>').starts_with('<')
         {
             let end = clip(after, 100).find(['>', '\n']).filter(|_| after.starts_with(['>', ' ']));
             if let Some(content) = end.and_then(|end| after[end..].strip_prefix('>')) {
-                return Some((Link::Tag, content));
+                return Some((Separator::Tag, content));
             }
         }
         if self.name.eq_ignore_ascii_case("identified") {
             let by = clip(after, 60).to_ascii_lowercase().find(" by ")?;
-            return Some((Link::Space, &after[by + " by ".len()..]));
+            return Some((Separator::Space, &after[by + " by ".len()..]));
         }
         if self.name.starts_with("--")
             && self.before.ends_with("- ")
             && let Some(item) = after.strip_prefix(['\r', '\n']).and_then(|below| below.trim_start().strip_prefix("- "))
         {
-            return (!item.starts_with('-')).then_some((Link::Loose, item));
+            return (!item.starts_with('-')).then_some((Separator::Loose, item));
         }
         let unquoted = after.strip_prefix('\\').unwrap_or(after).strip_prefix(QUOTES);
         let is_key = unquoted.is_some() || self.before.ends_with(':');
@@ -85,24 +85,24 @@ impl<'a> Site<'a, '_> {
                 if !pairs::is_named(self.before) {
                     self.rank = self.rank.min(Rank::Likely);
                 }
-                return Some((Link::Tag, content));
+                return Some((Separator::Tag, content));
             }
         }
         if let Some(argument) = rest.trim_start_matches(BLANKS).strip_prefix(',') {
-            return self.is_followed_by_value(is_key, argument).then_some((Link::Loose, argument.trim_start()));
+            return self.is_followed_by_value(is_key, argument).then_some((Separator::Loose, argument.trim_start()));
         }
         rest = if is_key { rest.trim_start_matches([']', ')']) } else { rest.trim_start_matches("**") };
         let is_spaced = rest.starts_with(BLANKS);
         rest = self.after_type(rest).unwrap_or(rest).trim_start_matches(BLANKS);
         if rest.starts_with("{\"") && !is_spaced {
-            return Some((Link::Call, rest));
+            return Some((Separator::Call, rest));
         }
         match OPERATORS.iter().find(|(operator, _)| rest.starts_with(operator)) {
-            Some((_, Link::Call)) => Some((Link::Call, rest)),
-            Some((_, Link::Colon)) if rest.starts_with("::") && self.dialect == Dialect::Code => None,
-            Some((_, Link::Colon)) if self.dialect == Dialect::Make && last_line(self.before).is_empty() => None,
-            Some((operator, link)) => Some((*link, &rest[operator.len()..])),
-            None => is_spaced.then_some((Link::Space, rest)),
+            Some((_, Separator::Call)) => Some((Separator::Call, rest)),
+            Some((_, Separator::Colon)) if rest.starts_with("::") && self.dialect == Dialect::Code => None,
+            Some((_, Separator::Colon)) if self.dialect == Dialect::Make && last_line(self.before).is_empty() => None,
+            Some((operator, separator)) => Some((*separator, &rest[operator.len()..])),
+            None => is_spaced.then_some((Separator::Space, rest)),
         }
     }
 
