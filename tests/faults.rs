@@ -18,37 +18,54 @@ fn small_project() -> Repo {
     repo
 }
 
-/// Goes wrong at each step of an update in turn, until one is past them all.
+/// Makes each step of an update go wrong in turn, until one is past them all. `check` gets the run that failed.
 #[cfg(debug_assertions)]
-fn at_every_step(harm: &str, check: impl Fn(&Repo, &str)) {
+fn at_every_step(harm: &str, check: impl Fn(&Repo, Run)) {
     let repo = small_project();
     repo.sh("cx-index && mv .cx/v1 ../before && echo 'func Automobile() { Shared() }' >> b.go").found();
     let right = repo.sh(QUERIES).found().stdout;
     for step in 0.. {
-        let fault = format!("CX_FAULT={harm}:{step}");
-        if repo.sh(&format!("rm -r .cx/v1 && cp -R ../before .cx/v1 && {fault} cx-index; exit $?")).code == 0 {
-            return assert!(step > 10, "only {step} steps");
+        repo.sh("rm -r .cx/v1 && cp -R ../before .cx/v1").found();
+        let update = repo.sh(&format!("CX_FAULT={harm}:{step} cx-index; exit $?"));
+        let is_past_all = update.code == 0;
+        if is_past_all {
+            assert!(step > 10, "only {step} steps");
+            assert_eq!(repo.sh("cx-index --status").column("state"), ["fresh"]);
+        } else {
+            check(&repo, update);
         }
-        check(&repo, &fault);
         let after = repo.sh(QUERIES).found();
-        assert!(after.stdout == right && !after.stderr.contains("damaged"), "{fault}: {}", after.transcript());
+        assert!(after.stdout == right && !after.stderr.contains("damaged"), "step {step}: {}", after.transcript());
+        if is_past_all {
+            return;
+        }
     }
 }
 
 #[test]
 #[cfg(debug_assertions)]
 fn a_writer_that_is_killed_at_any_step_leaves_a_whole_index_and_no_lock() {
-    at_every_step("kill", |repo, fault| {
-        assert_ne!(repo.sh("cx-index --status").column("state"), ["damaged"], "{fault}")
+    const KILLED: i32 = 128 + 9;
+    at_every_step("kill", |repo, update| {
+        update.says(KILLED, "");
+        let state = repo.sh("cx-index --status").found().column("state");
+        assert!(state == ["stale"] || state == ["fresh"], "{state:?}");
     });
 }
 
 #[test]
 #[cfg(debug_assertions)]
 fn a_full_disk_gives_an_error_and_never_the_old_answer() {
-    at_every_step("full", |repo, _| {
-        let run = repo.sh("CX_FAULT=full:0 cx-def Automobile");
-        assert!(run.code == 0 || run.code == 2 && run.stderr.contains("free some space"), "{}", run.transcript());
+    at_every_step("full", |repo, update| {
+        update.says(2, "No space left");
+        // The update may have failed only after its commit.
+        let is_fresh = repo.sh("cx-index --status").found().column("state") == ["fresh"];
+        let query = repo.sh("CX_FAULT=full:0 cx-def Automobile");
+        if is_fresh {
+            assert_eq!(query.found().column("name"), ["Automobile"]);
+        } else {
+            query.says(2, "free some space");
+        }
     });
 }
 
@@ -105,7 +122,9 @@ fn readers_writers_and_an_editor_work_together() {
             };
             scope.spawn(move || repeat(&|_| read(query)));
         }
-        (0..2).for_each(|_| _ = scope.spawn(|| repeat(&|_| _ = repo.sh("cx-index").found())));
+        for _ in 0..2 {
+            scope.spawn(|| repeat(&|_| drop(repo.sh("cx-index").found())));
+        }
         scope.spawn(|| {
             repeat(&|nth| {
                 repo.write(format!("d{}/f{}.go", nth % 3, nth % 7), format!("package d\nfunc Edit{nth}() {{}}\n"));
@@ -116,8 +135,8 @@ fn readers_writers_and_an_editor_work_together() {
         std::thread::sleep(Duration::from_secs(seconds));
         is_over.store(true, Ordering::Relaxed);
     });
-    let fresh = repo.sh(&format!("export CX_INDEX_DIR=../fresh; {QUERIES}")).stdout;
-    assert_eq!(repo.sh(QUERIES).stdout, fresh);
+    let fresh = repo.sh(&format!("export CX_INDEX_DIR=../fresh; {QUERIES}")).found();
+    assert_eq!(repo.sh(QUERIES).found().stdout, fresh.stdout);
 }
 
 /// Asks again and again while `change` runs, and checks that each answer is of one version of `b.py`.
@@ -180,9 +199,19 @@ fn a_file_that_cannot_be_had_in_one_version_is_left_out_and_named() {
 
 #[test]
 fn after_edits_and_branch_switches_every_tool_answers_as_from_a_fresh_index() {
-    const EVERY_TOOL: &str = "cx-grep --limit 0 '\\w'; cx-sem 'fix the shared step'; cx-sem --like Shared; cx-def Shared; \
-        cx-refs Shared --all; cx-iface .; cx-iface . --tokens 600; cx-related a.go; cx-diff; cx-index --skipped; \
-        cx-gather 'rename Shared' | cx-pack --tokens 900";
+    const EVERY_TOOL: [&str; 11] = [
+        "cx-grep --limit 0 '\\w'",
+        "cx-sem 'fix the shared step'",
+        "cx-sem --like Shared",
+        "cx-def Shared",
+        "cx-refs Shared --all",
+        "cx-iface .",
+        "cx-iface . --tokens 600",
+        "cx-related a.go",
+        "cx-diff",
+        "cx-index --skipped",
+        "cx-gather 'rename Shared' | cx-pack --tokens 900",
+    ];
     let (repo, mut random) = (small_project(), fastrand::Rng::with_seed(5));
     let commit = "git add -A; git -c user.name=test -c user.email=test@example.com commit -qm 'fix a step'";
     repo.sh("git branch one; git branch two").found();
@@ -204,8 +233,13 @@ fn after_edits_and_branch_switches_every_tool_answers_as_from_a_fresh_index() {
         };
         repo.sh(&format!("{edit}; cx-def Shared")).found();
         if round % 9 == 8 {
-            let fresh = repo.sh(&format!("export CX_INDEX_DIR=../fresh{round}; {EVERY_TOOL}"));
-            assert_eq!(repo.sh(EVERY_TOOL).stdout, fresh.stdout, "round {round}");
+            for query in EVERY_TOOL {
+                let fresh = repo.sh(&format!("export CX_INDEX_DIR=../fresh{round}; {query}"));
+                let updated = repo.sh(query);
+                let has_answer = fresh.code == 0 || query == "cx-diff" && fresh.code == 1;
+                assert!(has_answer, "round {round}, {query}: {}", fresh.transcript());
+                assert_eq!((updated.code, updated.stdout), (fresh.code, fresh.stdout), "round {round}, {query}");
+            }
         }
     }
 }

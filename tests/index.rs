@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use cx_note::{IndexNote, Note, Notes};
+use cx_store::{Access, Cancel, Index, Session, Workspace};
+
 use crate::repo::Repo;
 
 const QUERIES: &str =
@@ -169,4 +172,71 @@ fn every_place_of_the_index_is_private_and_is_closed_if_it_was_not() {
         let run = repo.sh(&format!("umask 022; {setting}; {modes}; chmod -R go+rX {folder}; {modes}"));
         assert!(run.stdout.len() > 20 && run.stdout.lines().all(|mode| mode == "drwx------"), "{}", run.transcript());
     }
+}
+
+fn in_session<T>(session: &Session, repo: &Repo, access: Access, query: impl Fn(&Index) -> T) -> T {
+    let mut workspace = Workspace::find_from(&repo.outside("repo")).unwrap();
+    workspace.access = access;
+    session.run(&workspace, &Cancel::default(), &mut Notes::default(), |index| Ok(query(index))).unwrap()
+}
+
+fn all_text(index: &Index) -> String {
+    index.files().map(|file| index.read_text(file)).collect()
+}
+
+#[test]
+fn a_session_keeps_the_index_open_until_the_next_commit() {
+    let repo = Repo::new(&[("a.txt", "one\n")]);
+    repo.sh("cx-index").found();
+    let session = Session::default();
+    let manifest_address =
+        || in_session(&session, &repo, Access::default(), |index| std::ptr::from_ref(index.manifest()));
+    assert_eq!(manifest_address(), manifest_address());
+    repo.sh("echo two > b.txt && cx-index").found();
+    assert_eq!(in_session(&session, &repo, Access::default(), all_text), "one\ntwo\n");
+}
+
+#[test]
+fn queries_side_by_side_each_keep_to_their_own_access() {
+    let repo = Repo::new(&[
+        ("a.yaml", "password: Zebra-4711-x\n"),
+        ("private/b.txt", "wages\n"),
+        (".claude/settings.json", r#"{"permissions": {"deny": ["Read(./private/**)"]}}"#),
+    ]);
+    repo.sh("cx-index").found();
+    let session = Session::default();
+    let check = |access: Access| {
+        in_session(&session, &repo, access, |index| {
+            assert!(!index.has_masked());
+            let text = all_text(index);
+            assert_eq!(text.contains("wages"), !access.is_confined);
+            assert_eq!(index.denied_note().is_some(), access.is_confined);
+            assert_eq!(text.contains("Zebra"), access.shows_secrets);
+            assert_eq!(index.has_masked(), !access.shows_secrets);
+        })
+    };
+    std::thread::scope(|scope| {
+        for (is_confined, shows_secrets) in [(false, false), (true, false), (false, true)] {
+            scope.spawn(move || (0..10).for_each(|_| check(Access { is_confined, shows_secrets })));
+        }
+    });
+}
+
+#[test]
+fn a_cancelled_query_stops_and_leaves_the_session_usable() {
+    let repo = Repo::new(&[("a.txt", "one\n")]);
+    repo.sh("cx-index").found();
+    let workspace = Workspace::find_from(&repo.outside("repo")).unwrap();
+    let session = Session::default();
+    let cancel = Cancel::default();
+    let mut went_on = false;
+    let answer = session.run(&workspace, &cancel, &mut Notes::default(), |index| {
+        cancel.cancel();
+        all_text(index);
+        went_on = true;
+        Ok(())
+    });
+    assert!(!went_on);
+    assert_eq!(answer.unwrap_err().downcast::<Note>().unwrap(), IndexNote::Cancelled.into());
+    assert_eq!(in_session(&session, &repo, Access::default(), all_text), "one\n");
 }

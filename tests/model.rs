@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-use cx_embed::{DEFAULT_MODEL, Table, similarity};
+use cx_embed::{DEFAULT_MODEL, Graph, Table, similarity};
+use cx_store::{Index, Workspace, with_current_index};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use sha2::{Digest, Sha256};
@@ -197,14 +198,68 @@ fn the_real_model_finds_code_by_meaning() {
 }
 
 #[test]
-fn the_graph_is_built_measured_and_dropped() {
+fn the_graph_is_built_and_dropped() {
     let repo = Repo::new(&FILES);
     repo.sh("cx-index --ann").says(2, "--ann needs vectors");
     install_table(&repo, false);
-    repo.sh("cx-index --ann").says(0, "graph of 2 vectors: recall@50 1.000");
+    repo.sh("cx-index --ann").says(0, "graph of 2 vectors");
     repo.write("c.py", "def drive(automobile): pass\n");
     let paths = repo.sh("CX_ANN=1 cx-sem car").column("path");
     assert!(paths.len() == 2 && paths == repo.sh("cx-sem car").column("path"), "{paths:?}");
     repo.sh("cx-index --no-ann && cx-index --no-ann").found();
     assert!(!repo.path(".cx/v1/graph").exists());
+}
+
+/// A repository of `count` small files, each with a few of the words of a table that is drawn at random.
+fn scattered_files(count: usize) -> Repo {
+    let mut random = fastrand::Rng::with_seed(3);
+    let words: Vec<String> = (0..200).map(|_| (0..8).map(|_| random.lowercase()).collect()).collect();
+    let rows: Vec<f32> = (0..words.len() * 16).map(|_| random.f32() - 0.5).collect();
+    let repo = Repo::new(&[]);
+    let folder = repo.home().join(".cache/cx/models");
+    std::fs::create_dir_all(&folder).unwrap();
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    cx_embed::distil(&words, &rows, &folder.join(DEFAULT_MODEL.table_name())).unwrap();
+    for nth in 0..count {
+        let [name, text @ ..] = [(); 4].map(|()| random.choice(&words).copied().unwrap());
+        repo.write(format!("{nth}/{name}.txt"), text.join(" "));
+    }
+    repo
+}
+
+/// The share of the ten closest vectors that the graph finds, with the vectors of some files as the queries.
+fn recall(index: &Index, graph: &Graph) -> f32 {
+    let (mut found, mut wanted) = (0, 0);
+    for query in index.files().step_by(25).map(|file| index.vectors(file).unwrap()) {
+        let cosine = |file| similarity(query, index.vectors(file).unwrap());
+        let mut exact = Vec::from_iter(index.files().map(|file| (cosine(file), file)));
+        exact.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let closest = graph.closest(query).unwrap();
+        assert_eq!(closest.len(), graph.beam);
+        found +=
+            exact[..10].iter().filter(|(_, file)| closest.contains_key(&graph.nodes(index, *file).unwrap()[0])).count();
+        wanted += 10;
+    }
+    found as f32 / wanted as f32
+}
+
+#[test]
+fn the_graph_finds_the_closest_vectors_and_serves_only_where_it_pays() {
+    let repo = scattered_files(1000);
+    let report = repo.sh("cx-index --ann").says(0, "graph of 1000 vectors").stderr;
+    let folder = repo.path(".cx/v1");
+    let mut graph = Graph::open(&folder).unwrap();
+    // A search keeps only a twenty-fifth of the nodes, so it must follow good links to find the right ones.
+    graph.beam = 40;
+    with_current_index(&Workspace::find_from(&repo.outside("repo")).unwrap(), |index| {
+        let recall = recall(index, &graph);
+        assert!(recall >= 0.95, "{recall}");
+        assert_eq!(Graph::for_query(index).is_none(), report.contains("does not pay"), "{report}");
+        for pays in [true, false] {
+            graph.save(&folder, pays)?;
+            assert_eq!(Graph::for_query(index).is_some(), pays);
+        }
+        Ok(())
+    })
+    .unwrap();
 }
