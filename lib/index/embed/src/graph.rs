@@ -99,7 +99,8 @@ fn connect(nodes: usize, mut edges: Vec<(u32, u32)>, entries: &mut Vec<u32>) -> 
     edges.dedup();
     let starts = Vec::from_iter((0..=nodes as u32).map(|node| edges.partition_point(|edge| edge.0 < node) as u32));
     let links = Vec::from_iter(edges.into_iter().map(|(_, to)| to));
-    let (mut is_reached, mut open) = (vec![false; nodes], entries.clone());
+    let mut is_reached = vec![false; nodes];
+    let mut open = entries.clone();
     for next in 0..nodes {
         while let Some(node) = open.pop().map(|node| node as usize) {
             if !std::mem::replace(&mut is_reached[node], true) {
@@ -140,7 +141,8 @@ impl Graph {
         let (starts, links) = connect(vectors.len(), edges, &mut entries);
         let catalog: Catalog = (index.manifest().model.as_ref().map_or(0, |model| model.id), entries, files);
         let [starts, links] = [starts, links].map(|list| Vec::from_iter(list.into_iter().flat_map(u32::to_le_bytes)));
-        let (catalog, vectors) = (cx_store::encode(&catalog)?, vectors.concat());
+        let catalog = cx_store::encode(&catalog)?;
+        let vectors = vectors.concat();
         let sections = [("catalog", &catalog[..]), ("vectors", &vectors), ("starts", &starts), ("links", &links)];
         Container::write(&Self::path(data_folder), &sections)
     }

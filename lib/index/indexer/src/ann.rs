@@ -91,7 +91,9 @@ fn scan(index: &Index, files: &[FileId], query: Vec<u8>) -> Sample {
 }
 
 fn measure(index: &Index, graph: &Graph, samples: &[&Sample]) -> Trial {
-    let (mut found, mut wanted, mut search_time) = (0, 0, Duration::ZERO);
+    let mut found = 0;
+    let mut wanted = 0;
+    let mut search_time = Duration::ZERO;
     for sample in samples {
         let started = Instant::now();
         let closest = graph.closest(&sample.query).unwrap_or_default();

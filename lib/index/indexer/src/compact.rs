@@ -32,7 +32,8 @@ pub fn run(folder: &Path, entries: Vec<SegmentEntry>) -> Result<Vec<SegmentEntry
     candidates.sort_by_key(|candidate| (candidate.live_bytes, candidate.entry.data.id));
     let small = mergeable(&Vec::from_iter(candidates.iter().map(|candidate| candidate.live_bytes)));
 
-    let (mut kept, mut builder) = (Vec::new(), SegmentBuilder::default());
+    let mut kept = Vec::new();
+    let mut builder = SegmentBuilder::default();
     for (nth, Candidate { entry, segment, is_mostly_live, .. }) in candidates.into_iter().enumerate() {
         // Damage is left for the query that meets it, which then has the segment rebuilt from its files.
         if nth >= small && is_mostly_live || segment.verify().is_err() {
@@ -55,7 +56,8 @@ pub fn run(folder: &Path, entries: Vec<SegmentEntry>) -> Result<Vec<SegmentEntry
 /// copied only a logarithmic number of times.
 fn mergeable(ascending_sizes: &[u64]) -> usize {
     let is_worthwhile = |&count: &usize| {
-        let (largest, rest) = (ascending_sizes[count - 1], ascending_sizes[..count - 1].iter().sum::<u64>());
+        let largest = ascending_sizes[count - 1];
+        let rest = ascending_sizes[..count - 1].iter().sum::<u64>();
         largest <= rest.max(TINY_BYTES) && largest <= SEGMENT_BYTES / 4
     };
     (MERGE_WIDTH..=ascending_sizes.len()).rev().find(is_worthwhile).unwrap_or(0)

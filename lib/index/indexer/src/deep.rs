@@ -93,9 +93,9 @@ fn complete(workspace: &Workspace, lock: DeepLock, model: Model<'_>, onnx: &Onnx
     let started = Instant::now();
     // If files change meanwhile, this runs again and finds only them left to do.
     let total = with_current_index(workspace, |index| run.catch_up(index))?;
-    let (embedded, seconds) = (run.embedded, started.elapsed().as_secs_f32());
+    let seconds = started.elapsed().as_secs_f32();
     let outcome = if is_wanted() { count_of(total, "text") } else { "stopped by another cx-index".to_owned() };
-    tell("cx-index", &format!("deep vectors, {outcome}: {embedded} embedded, in {seconds:.1} s"));
+    tell("cx-index", &format!("deep vectors, {outcome}: {} embedded, in {seconds:.1} s", run.embedded));
     Ok(())
 }
 
@@ -154,7 +154,8 @@ impl Run<'_> {
     }
 
     fn embed(&mut self, index: &Index, jobs: &[Job]) -> Result<()> {
-        let (runtime, onnx) = (Runtime::load(self.workspace)?, self.onnx);
+        let runtime = Runtime::load(self.workspace)?;
+        let onnx = self.onnx;
         let count: usize = jobs.iter().map(|job| job.keys.len()).sum();
         let cores = rayon::current_num_threads();
         let workers = (MODEL_MEMORY / onnx.bytes().max(1)).min(count / TEXTS_PER_WORKER).clamp(1, cores);
@@ -193,7 +194,8 @@ impl Run<'_> {
         progress: Progress,
     ) -> Result<()> {
         let started = Instant::now();
-        let (mut next_save, mut next_log) = (Duration::ZERO, FIRST_LOG_TIME);
+        let mut next_save = Duration::ZERO;
+        let mut next_log = FIRST_LOG_TIME;
         for result in results {
             let (key, vector) = result?;
             self.writer.add(key, &vector.0)?;

@@ -47,7 +47,8 @@ impl Progress {
     /// One plain line in place of the bar, for a log.
     pub fn log(&self) {
         if !std::io::stderr().is_terminal() {
-            let (bar, count) = (&self.0, self.0.length().unwrap_or(0));
+            let bar = &self.0;
+            let count = bar.length().unwrap_or(0);
             let line = format!("{}: {} of {count}, {} left", bar.message(), bar.position(), HumanDuration(bar.eta()));
             cx_record::tell("cx-index", &line);
         }

@@ -112,10 +112,10 @@ impl Row for Status {
             State::Damaged => "damaged; `cx-index` repairs it",
             State::Fresh => "fresh",
         };
-        let (name, done, total) = (&self.deep_model, self.deep_done, self.deep_total);
+        let Self { deep_model: name, deep_done: done, deep_total: total, .. } = self;
         let deep = match name.as_str() {
             "" => "none; `cx-index --deep` adds transformer vectors".to_owned(),
-            _ if done == total => format!("{name}, all {}", count_of(total, "text")),
+            _ if done == total => format!("{name}, all {}", count_of(*total, "text")),
             _ => format!("{name}, {done} of {total} texts ({}%); `cx-index` does the rest", done * 100 / total),
         };
         let size = format!("{}, {}", count_of(self.lines as usize, "line"), megabytes(self.source_bytes));
@@ -227,7 +227,8 @@ impl Row for RootRow {
 pub fn roots(index: &Index) -> Vec<RootRow> {
     let workspace = index.workspace();
     let row = |(nth, root): (usize, &cx_workspace::Root)| {
-        let (files, path) = (index.files_below(nth, ""), to_text(&path::relative(&workspace.current, &root.folder)));
+        let files = index.files_below(nth, "");
+        let path = to_text(&path::relative(&workspace.current, &root.folder));
         RootRow {
             path: if path.is_empty() { ".".to_owned() } else { path },
             root: root.name.clone(),

@@ -103,7 +103,8 @@ impl<'a> Analyser<'a> {
             let mut trigram = bytes.by_ref().take(2).fold(0, |start, byte| start << 8 | byte);
             for byte in bytes {
                 trigram = (trigram << 8 | byte) & 0xff_ffff;
-                let (word, bit) = (&mut self.seen_trigrams[trigram as usize / 64], 1 << (trigram % 64));
+                let word = &mut self.seen_trigrams[trigram as usize / 64];
+                let bit = 1 << (trigram % 64);
                 if *word & bit == 0 {
                     *word |= bit;
                     distinct.push(trigram);

@@ -44,7 +44,9 @@ pub fn distil(vocabulary: &[&str], embeddings: &[f32], path: &Path) -> Result<()
     });
     let mut entries: Vec<_> = kept.iter().map(|&row| vocabulary[row]).zip(ranks).enumerate().collect();
     entries.sort_by_key(|(_, (piece, _))| *piece);
-    let (mut pieces, mut weights, mut rows) = (Strings::default(), Vec::new(), Vec::new());
+    let mut pieces = Strings::default();
+    let mut weights = Vec::new();
+    let mut rows = Vec::new();
     for (nth, (piece, rank)) in entries {
         let (bytes, step) = quantise(reduced.column(nth).as_slice());
         let position_weight = if piece.starts_with("##") { CONTINUATION_WEIGHT } else { 1.0 };

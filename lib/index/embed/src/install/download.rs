@@ -179,7 +179,8 @@ impl<'a> Hub<'a> {
             response => response,
         };
         let body = response.with_context(|| self.cannot_get(file))?.into_body();
-        let (mut body, mut bytes) = (body.into_reader().take(expected.bytes + 1), Vec::new());
+        let mut body = body.into_reader().take(expected.bytes + 1);
+        let mut bytes = Vec::new();
         (self.progress)(Transfer::Starts { bytes: expected.bytes });
         loop {
             match (&mut body).take(1 << 20).read_to_end(&mut bytes).with_context(|| format!("{file} broke off"))? {

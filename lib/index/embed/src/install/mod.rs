@@ -126,10 +126,13 @@ fn is_word(piece: &str) -> bool {
 /// A Model2Vec table is already reduced and weighted, so only its form changes.
 fn import(vocabulary: &[&str], matrix: &Matrix, tensors: &SafeTensors<'_>, path: &Path) -> Result<()> {
     let optional = |name| tensors.tensor(name).ok().map(|tensor| tensors::numbers(&tensor)).transpose();
-    let (token_weights, mapping) = (optional("weights")?, optional("mapping")?);
+    let token_weights = optional("weights")?;
+    let mapping = optional("mapping")?;
     let mut ids: Vec<_> = (0..vocabulary.len()).filter(|&id| is_word(vocabulary[id])).collect();
     ids.sort_by_key(|&id| vocabulary[id]);
-    let (mut pieces, mut weights, mut rows) = (Strings::default(), Vec::new(), Vec::new());
+    let mut pieces = Strings::default();
+    let mut weights = Vec::new();
+    let mut rows = Vec::new();
     for id in ids {
         let entry =
             |list: &Option<Vec<f32>>| list.as_ref().map(|list| list.get(id).copied().context(MISFIT)).transpose();

@@ -46,7 +46,8 @@ impl Events {
 
     /// Watches exactly the stamped folders, and tells whether any was not watched before.
     pub fn cover(&mut self, workspace: &Workspace, stamps: &Stamps) -> Result<bool, String> {
-        let (old, mut is_wider) = (std::mem::take(&mut self.folders), false);
+        let old = std::mem::take(&mut self.folders);
+        let mut is_wider = false;
         for (nth, (root, stamps)) in workspace.roots.iter().zip(&stamps.0).enumerate() {
             for folder in &stamps.folders {
                 let Some(watch) = self.add(&locate(&root.folder, &folder.path))? else { continue };

@@ -38,8 +38,8 @@ pub fn until_unable(home: &Home, find_workspace: &dyn Fn() -> Result<Workspace>)
         Ok(events) => events,
         Err(reason) => return Ok(reason),
     };
-    let (workspace, news) = (find_workspace()?, News::default());
-    let mut watcher = Watcher { home, find_workspace, workspace, events, news, known: None };
+    let workspace = find_workspace()?;
+    let mut watcher = Watcher { home, find_workspace, workspace, events, news: News::default(), known: None };
     let mut is_first = true;
     loop {
         // Whoever is accepted after the queue is drained could have written in between.

@@ -285,7 +285,8 @@ mod tests {
     #[test]
     fn merging_keeps_every_vector_in_use() {
         let scratch = tempfile::tempdir().unwrap();
-        let (folder, full) = (scratch.path(), FULL_PACK as TextKey);
+        let folder = scratch.path();
+        let full = FULL_PACK as TextKey;
         add_and_finish(folder, 0..full, 0..full);
         (full..full + 20).for_each(|key| add_and_finish(folder, key..key + 1, 0..key + 1));
         assert!(pack_paths(folder).len() <= MAX_SMALL_PACKS + 1);

@@ -43,7 +43,8 @@ impl Rules {
                 _ => relative.push(path.strip_prefix("./").unwrap_or(path)),
             }
         }
-        let (top, home) = ([PathBuf::from("/")], Vec::from_iter(settings::home()));
+        let top = [PathBuf::from("/")];
+        let home = Vec::from_iter(settings::home());
         let groups = [(absolute, &top[..]), (in_home, &home), (at_source, anchors.source), (relative, anchors.session)];
         let mut all = Vec::new();
         for (paths, folders) in groups.into_iter().filter(|(paths, _)| !paths.is_empty()) {
@@ -88,7 +89,8 @@ fn compile(source: &Path, paths: &[&str]) -> Result<Arc<Gitignore>> {
 
 /// Puts a backslash before each of the `special` characters that has none.
 fn escape(pattern: &str, special: &str) -> String {
-    let (mut escaped, mut is_escaped) = (String::new(), false);
+    let mut escaped = String::new();
+    let mut is_escaped = false;
     for c in pattern.chars() {
         if special.contains(c) && !is_escaped {
             escaped.push('\\');
