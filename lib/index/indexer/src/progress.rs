@@ -1,6 +1,6 @@
 //! Progress bars, which appear only on a terminal and only for work that takes a while.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ const FILES_PER_LOG_LINE: u64 = 500;
 
 static IS_LOGGED: AtomicBool = AtomicBool::new(false);
 
-/// From now on, progress is also told off a terminal.
+/// From now on, progress is also written to stdout as plain lines, for the server that started this process.
 pub fn log_progress() {
     IS_LOGGED.store(true, Ordering::Relaxed);
 }
@@ -40,18 +40,26 @@ impl Progress {
         }
         self.0.inc(by);
         if IS_LOGGED.load(Ordering::Relaxed) && self.0.position() % FILES_PER_LOG_LINE < by {
-            self.log();
+            writeln!(std::io::stdout(), "{}", self.line()).ok();
         }
     }
 
-    /// One plain line in place of the bar, for a log.
+    /// Writes one plain line in place of the bar, for a log.
     pub fn log(&self) {
         if !std::io::stderr().is_terminal() {
-            let bar = &self.0;
-            let count = bar.length().unwrap_or(0);
-            let line = format!("{}: {} of {count}, {} left", bar.message(), bar.position(), HumanDuration(bar.eta()));
-            cx_record::tell("cx-index", &line);
+            cx_record::tell("cx-index", &self.line());
         }
+    }
+
+    fn line(&self) -> String {
+        let bar = &self.0;
+        format!(
+            "{}: {} of {}, {} left",
+            bar.message(),
+            bar.position(),
+            bar.length().unwrap_or(0),
+            HumanDuration(bar.eta())
+        )
     }
 
     /// A passing remark, for people only.
