@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| drop(cx_store::Config::parse(text)));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(cx_workspace::Config::parse(text)));

@@ -1,8 +1,10 @@
+//! The parser is private to its crate, so its files are compiled here once more.
 #![no_main]
+#![allow(dead_code)]
 
-// On its own, since its crate would bring in the tokenizer and the transformer.
-#[allow(dead_code)]
-#[path = "../../lib/context/src/diff/patch.rs"]
+#[path = "../../lib/resolve/diff/src/files/content.rs"]
+mod content;
+#[path = "../../lib/resolve/diff/src/files/patch.rs"]
 mod patch;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(patch::parse(bytes)));

@@ -3,7 +3,8 @@
 
 use cx_navigate::{Target, definitions};
 use cx_note::Notes;
-use cx_store::{Index, Manifest, Selection, Workspace};
+use cx_store::{Index, Manifest, Selection};
+use cx_workspace::Workspace;
 
 libfuzzer_sys::fuzz_target!(|operand: &str| {
     let folder = std::fs::canonicalize(std::env::var_os("CX_FUZZ_IN").unwrap()).unwrap();
