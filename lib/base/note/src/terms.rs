@@ -18,7 +18,8 @@ words! {
         IgnoreCase = "-i", Implementations = "--implementations", Kind = "--kind", Lang = "--lang", Limit = "--limit",
         Pattern = "--pattern", Relation = "--relation", Role = "--role", Scope = "--scope", Staged = "--staged", Task = "--task",
         Tokens = "--tokens", Type = "--type", WordRegexp = "-w",
-        Ask = "--ask", AskRounds = "--ask-rounds", AskTimeout = "--ask-timeout", Like = "--like", Seen = "--seen",
+        Ask = "--ask", AskRounds = "--ask-rounds", AskTimeout = "--ask-timeout", Like = "--like", Mode = "--mode",
+        Seen = "--seen",
     }
 }
 

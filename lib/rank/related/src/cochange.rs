@@ -1,45 +1,47 @@
 //! Files that changed in the same commits.
 
-use cx_record::count_of;
+use cx_rank::Decay;
+use cx_rank::related::{Feature, RELATED};
+use cx_record::{Relation, count_of};
 use cx_store::{Commit, FileId, History};
 use rustc_hash::FxHashMap;
 
-use super::weights::{
-    ACTIVITY_HALF_LIFE, FOCUSED_COMMIT_FILES, HALF_WEIGHT_AGE, MAX_COMMIT_FILES, PRIOR_COMMITS, Signal,
-};
-use super::{Evidence, Findings, Relation};
+use crate::candidates::Candidates;
+use crate::evidence::Evidence;
 
-/// Each with a weight for how few files it changed.
-fn focused_commits(history: &History, file: FileId) -> impl Iterator<Item = (&Commit, f32)> {
-    let commits = history.of(file).filter(|commit| commit.size <= MAX_COMMIT_FILES);
-    commits.map(|commit| (commit, (FOCUSED_COMMIT_FILES / commit.size as f32).min(1.0)))
-}
+/// A commit of more files than this says nothing about any two of them.
+const MAX_COMMIT_FILES: u32 = 100;
 
-/// Each with a weight for that and for its age.
-fn telling_commits(history: &History, file: FileId) -> impl Iterator<Item = (&Commit, f32)> {
-    focused_commits(history, file).map(|(commit, focus)| (commit, focus / (1.0 + commit.age as f32 / HALF_WEIGHT_AGE)))
+/// The commits that changed `file`, each with a weight for its size and its age.
+fn weighted_commits(history: &History, file: FileId, decay: Decay) -> impl Iterator<Item = (&Commit, f32)> {
+    history.of(file).filter(|commit| commit.size <= MAX_COMMIT_FILES).map(move |commit| {
+        let by_size = (RELATED.commits.usual_files / commit.size as f32).min(1.0);
+        (commit, decay.apply(by_size, commit.age))
+    })
 }
 
 /// How much `file` has changed lately.
 pub fn activity(history: &History, file: FileId) -> f32 {
-    focused_commits(history, file).map(|(commit, focus)| focus / (commit.age as f32 / ACTIVITY_HALF_LIFE).exp2()).sum()
+    weighted_commits(history, file, RELATED.activity_decay).map(|(_, weight)| weight).sum()
 }
 
-pub fn add(findings: &mut Findings<'_>, history: &History) {
+pub fn add(candidates: &mut Candidates<'_>, history: &History) {
     let mut together = FxHashMap::<FileId, (u32, f32)>::default();
-    for (commit, weight) in telling_commits(history, findings.seed) {
+    for (commit, weight) in weighted_commits(history, candidates.seed, RELATED.cochange_decay) {
         for &file in &commit.files {
             let (count, sum) = together.entry(file).or_default();
-            (*count, *sum) = (*count + 1, *sum + weight);
+            *count += 1;
+            *sum += weight;
         }
     }
-    let Some((total, own)) = together.remove(&findings.seed) else { return };
-    let commits = count_of(total as usize, "commit");
+    let Some((seed_count, seed_weight)) = together.remove(&candidates.seed) else { return };
+    let commits = count_of(seed_count as usize, "commit");
     for (file, (count, weight)) in together {
+        let share_of = |whole: f32| (weight / (whole + RELATED.commits.prior)).sqrt();
         let why = format!("changed together in {count} of {commits}");
         let evidence = Evidence { count, ..Evidence::of_file(Relation::Cochange, why) };
-        findings.add(file, Signal::Together, (weight / (own + PRIOR_COMMITS)).sqrt(), evidence);
-        let theirs: f32 = telling_commits(history, file).map(|(_, weight)| weight).sum();
-        findings.measure(file, Signal::Loyalty, (weight / (theirs + PRIOR_COMMITS)).sqrt());
+        candidates.add(file, Feature::Cochange, share_of(seed_weight), evidence);
+        let own_weight = weighted_commits(history, file, RELATED.cochange_decay).map(|(_, weight)| weight).sum();
+        candidates.measure(file, Feature::ReverseCochange, share_of(own_weight));
     }
 }

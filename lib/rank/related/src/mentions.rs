@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cx_language::Lang;
-use cx_record::{Area, Kind, Role};
+use cx_language::conventions::links::{BEFORE_TABLE_NAME, SCHEMA_PATH_MARKS};
+use cx_rank::related::Feature;
+use cx_record::{Area, Kind, Relation, Role, first_of};
 use cx_store::{Field, FileId, Index};
 use cx_text::words::{self, is_identifier_char};
 use rayon::prelude::*;
 
-use super::weights::Signal;
-use super::{Evidence, Findings, Reach, Relation, listed};
+use crate::candidates::{Candidates, Reach};
+use crate::evidence::Evidence;
 
 const MAX_CLUES: usize = 100;
 /// A string in more files than this is not rare.
 const MAX_HOLDERS: usize = 12;
 /// The index only tells which files may hold a string; with more than this, it is taken to be common.
-const MAX_CANDIDATES: usize = 30;
+const MAX_POSSIBLE_HOLDERS: usize = 30;
 const MAX_FILE_BYTES: u32 = 400 << 10;
 const CLUE_BYTES: std::ops::RangeInclusive<usize> = 6..=80;
 
@@ -32,9 +33,10 @@ enum Clue {
     Text,
 }
 
+/// A string or name of the seed that a few other files have too.
 pub struct Mention {
     text: String,
-    /// With the place in each.
+    /// Those files, with the place in each.
     holders: Vec<(FileId, u32)>,
 }
 
@@ -44,10 +46,10 @@ pub fn find(index: &Index, seed: FileId, reach: Reach) -> Vec<Mention> {
     clues.sort_by_key(|(text, clue)| (*clue, !text.contains(['/', '.', ':', '_', '-'])));
     clues.truncate(reach.at_most(MAX_CLUES));
     let mention = |(text, clue): (String, Clue)| {
-        let mut files = candidates(index, &text, clue);
+        let mut files = possible_holders(index, &text, clue);
         files.retain(|&file| file != seed && index.info(file).bytes <= MAX_FILE_BYTES);
         files.retain(|&file| index.info(file).area != Area::Vendored || index.info(seed).area == Area::Vendored);
-        if files.len() > MAX_CANDIDATES {
+        if files.len() > MAX_POSSIBLE_HOLDERS {
             return None;
         }
         let holders: Vec<_> =
@@ -59,9 +61,9 @@ pub fn find(index: &Index, seed: FileId, reach: Reach) -> Vec<Mention> {
     mentions
 }
 
-pub fn add(findings: &mut Findings<'_>, mentions: Vec<Mention>) {
+pub fn add(candidates: &mut Candidates<'_>, mentions: &[Mention]) {
     let mut by_file = BTreeMap::<_, (u32, f32, Vec<&str>)>::new();
-    for mention in &mentions {
+    for mention in mentions {
         for &(file, offset) in &mention.holders {
             let (_, weight, texts) = by_file.entry(file).or_insert((offset, 0.0, Vec::new()));
             *weight += (mention.holders.len() as f32).recip();
@@ -69,49 +71,58 @@ pub fn add(findings: &mut Findings<'_>, mentions: Vec<Mention>) {
         }
     }
     for (file, (offset, weight, texts)) in by_file {
-        let why = format!("also has {}", listed(texts.iter().copied()));
-        findings.add(file, Signal::Mentions, weight.ln_1p(), Evidence::at(Relation::Mention, offset, texts.len(), why));
+        let why = format!("also has {}", first_of(&texts, 2));
+        candidates.add(
+            file,
+            Feature::Mentions,
+            weight.ln_1p(),
+            Evidence::at(Relation::Mention, offset, texts.len(), why),
+        );
     }
 }
 
 fn is_code(index: &Index, file: FileId) -> bool {
-    index.info(file).parsed && index.info(file).lang <= Lang::Svelte
+    index.info(file).parsed && index.info(file).lang.has_references()
 }
 
 fn is_schema(index: &Index, file: FileId) -> bool {
     let path = index.path(file);
-    index.info(file).lang == Lang::Sql || ["migrat", "Migrat", "/schema."].iter().any(|mark| path.contains(mark))
+    index.info(file).lang.spec().files.are_database_schemas || SCHEMA_PATH_MARKS.iter().any(|mark| path.contains(mark))
 }
 
+/// The string literals of a file of code, but for its imports. Any other file is one string.
+fn strings(index: &Index, file: FileId) -> Vec<&str> {
+    let source = index.source(file);
+    if !is_code(index, file) {
+        return vec![source.text()];
+    }
+    let imports = index.outline(file).import_statements();
+    let spans = index.body(file).spans.iter().filter(|span| span.role == Role::String);
+    let spans = spans.filter(|span| !imports.iter().any(|(start, end)| (*start..*end).contains(&span.at)));
+    spans.map(|span| source.slice(span.at, span.at + span.length)).collect()
+}
+
+/// The strings and names of the seed that are worth looking for elsewhere.
 fn clues(index: &Index, seed: FileId) -> BTreeMap<String, Clue> {
-    let (source, facts) = (index.source(seed), index.facts(seed));
+    let strings = strings(index, seed);
     let mut clues = BTreeMap::new();
-    let texts: Vec<_> = if is_code(index, seed) {
-        let imports = facts.outline.import_statements();
-        let strings = facts.body.spans.iter().filter(|span| span.role == Role::String);
-        let strings = strings.filter(|span| !imports.iter().any(|(start, end)| (*start..*end).contains(&span.at)));
-        strings.map(|span| source.slice(span.at, span.at + span.length)).collect()
-    } else {
-        vec![source.text()]
-    };
-    for token in texts.iter().flat_map(|text| tokens(text)) {
+    for token in strings.iter().flat_map(|text| tokens(text)) {
         // `cache.max_entries` is nested in a config file, and `app.jobs.SendMail` defined by its last name.
         let last = token.rsplit(['.', ':']).next().filter(|last| is_distinctive(last));
         clues.extend([token].into_iter().chain(last).map(|text| (text.to_owned(), Clue::Text)));
     }
-    let whole = [source.text()];
-    for table in if is_schema(index, seed) { &whole[..] } else { &texts }.iter().flat_map(|text| tables(text)) {
-        clues.insert(
-            table.to_owned(),
-            if is_schema(index, seed) && is_distinctive(table) { Clue::Text } else { Clue::Table },
-        );
-        if is_schema(index, seed) {
+    if is_schema(index, seed) {
+        for table in tables(index.source(seed).text()) {
+            clues.insert(table.to_owned(), if is_distinctive(table) { Clue::Text } else { Clue::Table });
             clues.insert(model_name(table), Clue::Model);
         }
+    } else {
+        clues.extend(strings.iter().flat_map(|text| tables(text)).map(|table| (table.to_owned(), Clue::Table)));
     }
-    let top = facts.outline.defs.iter().filter(|def| def.parent.is_none() || def.kind == Kind::Class);
+    let outline = index.outline(seed);
+    let top = outline.defs.iter().filter(|def| def.parent.is_none() || def.kind == Kind::Class);
     for def in top.filter(|def| def.is_symbol() && (is_code(index, seed) || def.kind.is_type())) {
-        let name = facts.name(def.name);
+        let name = outline.name(def.name);
         if def.kind.is_type() {
             clues.insert(table_name(name), Clue::Table);
         }
@@ -138,23 +149,9 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 
 /// The tables that SQL, a migration's calls or a model's settings name.
 fn tables(text: &str) -> impl Iterator<Item = &str> {
-    const LEADS: [&str; 12] = [
-        "FROM",
-        "INTO",
-        "UPDATE",
-        "JOIN",
-        "TABLE",
-        "EXISTS",
-        "table",
-        "create_table",
-        "add_column",
-        "change_table",
-        "createTable",
-        "create",
-    ];
     let pairs = words::identifiers(text).zip(words::identifiers(text).skip(1));
     let is_name = |name: &str| name.len() > 3 && name.starts_with(char::is_lowercase) && name != "table";
-    pairs.filter(move |(lead, name)| LEADS.contains(lead) && is_name(name)).map(|(_, name)| name)
+    pairs.filter(move |(before, name)| BEFORE_TABLE_NAME.contains(before) && is_name(name)).map(|(_, name)| name)
 }
 
 /// `order_items` for `OrderItem`.
@@ -183,7 +180,7 @@ pub fn files_with_term(index: &Index, term: &str) -> Vec<FileId> {
     files
 }
 
-fn candidates(index: &Index, text: &str, clue: Clue) -> Vec<FileId> {
+fn possible_holders(index: &Index, text: &str, clue: Clue) -> Vec<FileId> {
     if clue == Clue::Model {
         return index.files_with(Field::Defined, text);
     }

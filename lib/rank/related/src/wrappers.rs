@@ -2,41 +2,23 @@
 
 use std::ops::Range;
 
-use cx_language::Lang;
+use cx_language::conventions::links::{MIDDLEWARE_METHODS, ROUTE_GROUP_ENDING, ROUTE_METHOD_START, ROUTE_METHODS};
+use cx_rank::related::Feature;
 use cx_record::path::name_of;
-use cx_record::{Area, Kind, Role};
+use cx_record::{Area, Kind, Relation, Role};
 use cx_resolver::links::{Links, used_within};
 use cx_store::{FileId, Index};
 use cx_text::{Source, words};
 
-use super::weights::Signal;
-use super::{Evidence, Findings, Relation};
+use crate::candidates::Candidates;
+use crate::evidence::Evidence;
 
 const MAX_CALL_BYTES: usize = 600;
 const MAX_GROUP_DEPTH: usize = 4;
-/// The methods by which a router is given a handler, in lower case. `Map` may come before them.
-const ROUTE_METHODS: [&str; 15] = [
-    "get",
-    "post",
-    "put",
-    "patch",
-    "delete",
-    "head",
-    "options",
-    "all",
-    "any",
-    "route",
-    "handle",
-    "handlefunc",
-    "mount",
-    "use",
-    "path",
-];
-const MIDDLEWARE_METHODS: [&str; 6] = ["use", "middleware", "add_middleware", "usemiddleware", "layer", "wrap"];
 
-pub fn add(findings: &mut Findings<'_>, importers: &Links) {
-    let (index, seed) = (findings.index, findings.seed);
-    add_named_in(findings, seed, &decorations(index, seed), "decorates it");
+pub fn add(candidates: &mut Candidates<'_>, importers: &Links) {
+    let Candidates { index, seed, .. } = *candidates;
+    add_named_in(candidates, seed, &decorations(index, seed), "decorates it");
     let routers = importers.keys().filter(|file| index.info(**file).area == Area::Source);
     for &file in routers.chain([&seed]) {
         for route in routes(index, file) {
@@ -48,7 +30,7 @@ pub fn add(findings: &mut Findings<'_>, importers: &Links) {
             ranges.push(route.call.start..handler.map_or(route.arguments_end, |(at, _)| at));
             ranges.push(route.arguments_end..route.call.end);
             let why = format!("wraps the route {} in {}", route.path, name_of(index.path(file)));
-            add_named_in(findings, file, &ranges, &why);
+            add_named_in(candidates, file, &ranges, &why);
         }
     }
 }
@@ -61,31 +43,26 @@ fn handler_of(index: &Index, file: FileId, route: &Route<'_>) -> Option<(u32, Fi
     (!route.has_inline_handler).then_some((used.at, def.file))
 }
 
-fn add_named_in(findings: &mut Findings<'_>, file: FileId, ranges: &[Range<u32>], why: &str) {
-    let index = findings.index;
+/// Adds the files that define what is named in some `ranges` of `file`.
+fn add_named_in(candidates: &mut Candidates<'_>, file: FileId, ranges: &[Range<u32>], why: &str) {
+    let index = candidates.index;
     for (_, def) in used_within(index, file, ranges) {
         let found = def.get(index);
         let is_data = matches!(found.kind, Kind::Field | Kind::Variant | Kind::Enum | Kind::Module);
-        let is_router =
-            ROUTE_METHODS.iter().chain(&MIDDLEWARE_METHODS).any(|name| def.name(index).eq_ignore_ascii_case(name));
+        let is_router = ROUTE_METHODS
+            .iter()
+            .chain(MIDDLEWARE_METHODS.iter())
+            .any(|name| def.name(index).eq_ignore_ascii_case(name));
         if !is_data && !is_router {
             let evidence = Evidence::at(Relation::Wrapper, found.at, 0, format!("{} {why}", def.name(index)));
-            findings.add(def.file, Signal::Wraps, 1.0, evidence);
+            candidates.add(def.file, Feature::Wrapper, 1.0, evidence);
         }
     }
 }
 
 /// Each decorator, annotation or attribute that starts a line, with its arguments.
 fn decorations(index: &Index, file: FileId) -> Vec<Range<u32>> {
-    let marks: &[&str] = match index.info(file).lang {
-        Lang::Python | Lang::Java | Lang::Kotlin | Lang::Scala | Lang::Swift | Lang::TypeScript | Lang::JavaScript => {
-            &["@"]
-        }
-        Lang::Rust | Lang::Php => &["#["],
-        Lang::CSharp => &["["],
-        Lang::Ruby => &["before_action ", "around_action ", "after_action "],
-        _ => return Vec::new(),
-    };
+    let marks = index.info(file).lang.spec().declarations.decorator_starts;
     let source = index.source(file);
     let decoration = |line: u32| {
         let text = source.line(line);
@@ -112,7 +89,9 @@ struct Route<'a> {
 /// Where the arguments that start at `start` end, or else where a function written among them starts, and whether so.
 fn arguments_end(source: &Source, start: u32) -> (u32, bool) {
     let bytes = source.text().as_bytes().get(start as usize..).unwrap_or_default();
-    let (mut depth, mut quote, mut last_comma) = (0, None, 0);
+    let mut depth = 0;
+    let mut quote = None;
+    let mut last_comma = 0;
     for (at, &byte) in bytes.iter().enumerate().take(MAX_CALL_BYTES) {
         match byte {
             _ if quote.is_some() => quote = quote.filter(|quote| *quote != byte),
@@ -146,7 +125,7 @@ fn routes(index: &Index, file: FileId) -> Vec<Route<'_>> {
         let path = source.slice(span.at, span.at + span.length).trim_matches(['"', '\'', '`']);
         let before = source.slice(0, span.at).trim_end_matches(['"', '\'', '`']).trim_end().strip_suffix('(')?;
         let (router, method) = callee(before);
-        if !path.contains('/') || !ROUTE_METHODS.contains(&method.trim_start_matches("map")) {
+        if !path.contains('/') || !ROUTE_METHODS.contains(method.trim_start_matches(ROUTE_METHOD_START)) {
             return None;
         }
         let start = before.len() as u32 + 1;
@@ -160,22 +139,24 @@ fn routes(index: &Index, file: FileId) -> Vec<Route<'_>> {
 
 /// The arguments of the earlier `router.use(...)`, and of the groups that the router was made from.
 fn middleware_before(index: &Index, file: FileId, route: &Route<'_>) -> Vec<Range<u32>> {
-    let (source, outline) = (index.source(file), index.outline(file));
+    let source = index.source(file);
+    let outline = index.outline(file);
     let function = outline.enclosing(route.call.start).map(|id| outline.def(id)).filter(|def| def.kind.is_callable());
     let first = function.map_or(1, |def| source.line_of(def.start));
-    let (mut routers, mut ranges) = (vec![route.router], Vec::new());
+    let mut routers = vec![route.router];
+    let mut ranges = Vec::new();
     for line in (first..source.line_of(route.call.start)).rev() {
         let text = source.line(line);
         let Some((head, arguments)) = text.split_once('(') else { continue };
         let (receiver, method) = callee(head);
         let assigned = head.split_once('=').and_then(|(left, _)| words::identifiers(left).last());
-        let is_group = method.ends_with("group") && assigned.is_some_and(|name| routers.contains(&name));
+        let is_group = method.ends_with(ROUTE_GROUP_ENDING) && assigned.is_some_and(|name| routers.contains(&name));
         let only_for = arguments.strip_prefix(['"', '\'']).and_then(|rest| rest.split(['"', '\'']).next());
         let applies = only_for.is_none_or(|prefix| !prefix.starts_with('/') || route.path.starts_with(prefix));
         if is_group && routers.len() <= MAX_GROUP_DEPTH {
             routers.push(receiver);
         }
-        if is_group || MIDDLEWARE_METHODS.contains(&method.as_str()) && routers.contains(&receiver) && applies {
+        if is_group || MIDDLEWARE_METHODS.contains(&method) && routers.contains(&receiver) && applies {
             let start = source.line_start(line) + head.len() as u32 + 1;
             ranges.push(start..arguments_end(source, start).0);
         }

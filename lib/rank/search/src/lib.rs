@@ -3,6 +3,5 @@
 //! Internal to cx: the API may change in any release.
 
 pub mod grep;
-pub mod models;
 pub mod sem;
-mod standing;
+mod side_code;

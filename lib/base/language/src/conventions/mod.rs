@@ -6,5 +6,7 @@ pub mod files;
 pub mod flow;
 pub mod frameworks;
 pub mod keywords;
+pub mod links;
 pub mod markup;
+pub mod messages;
 pub mod types;

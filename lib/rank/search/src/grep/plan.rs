@@ -10,14 +10,14 @@ const MAX_STRINGS: usize = 24;
 const MAX_CLASS: usize = 10;
 const TRIGRAM: usize = 3;
 
-/// With ASCII in lower case, as in the index.
+/// A set of spellings, with ASCII in lower case as in the index.
 type Strings = BTreeSet<Vec<u8>>;
 
 /// What a file must hold.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Plan {
     Literal(Vec<u8>),
-    /// With no parts, every file.
+    /// With no parts, this admits every file.
     All(Vec<Plan>),
     Any(Vec<Plan>),
 }
@@ -33,24 +33,30 @@ impl Plan {
             HirKind::Capture(group) => Self::of(&group.sub),
             HirKind::Repetition(repeat) if repeat.min > 0 => Self::of(&repeat.sub),
             HirKind::Alternation(branches) => Self::any(branches.iter().map(Self::of).collect()),
-            HirKind::Concat(parts) => {
-                let (mut needs, mut run) = (Vec::new(), only_empty());
-                for part in parts {
-                    let strings = exact(part);
-                    match strings.as_ref().and_then(|strings| product(&run, strings)) {
-                        Some(longer) => run = longer,
-                        None => {
-                            needs.extend(strings.is_none().then(|| Self::of(part)));
-                            needs.push(Self::one_of(std::mem::replace(&mut run, strings.unwrap_or_else(only_empty))));
-                        }
-                    }
-                }
-                needs.push(Self::one_of(run));
-                needs.retain(|need| *need != Self::EVERY_FILE);
-                Self::All(needs)
-            }
+            HirKind::Concat(parts) => Self::of_sequence(parts),
             _ => Self::EVERY_FILE,
         }
+    }
+
+    /// Joins neighbouring parts into literals for as long as their spellings stay few.
+    fn of_sequence(parts: &[Hir]) -> Self {
+        let mut required = Vec::new();
+        let mut run = only_empty();
+        for part in parts {
+            let strings = exact(part);
+            if let Some(longer) = strings.as_ref().and_then(|strings| product(&run, strings)) {
+                run = longer;
+                continue;
+            }
+            if strings.is_none() {
+                required.push(Self::of(part));
+            }
+            required.push(Self::one_of(run));
+            run = strings.unwrap_or_else(only_empty);
+        }
+        required.push(Self::one_of(run));
+        required.retain(|plan| *plan != Self::EVERY_FILE);
+        Self::All(required)
     }
 
     pub fn any(plans: Vec<Self>) -> Self {
@@ -62,12 +68,12 @@ impl Plan {
         Self::any(strings.into_iter().map(plan).collect())
     }
 
-    /// In order.
+    /// The files that may match, in order.
     pub fn files(&self, index: &Index) -> Vec<FileId> {
         match self {
             Self::Literal(literal) => index.files_that_may_hold(literal),
-            Self::All(needs) => {
-                let shared = needs.iter().map(|need| need.files(index)).reduce(|mut files, others| {
+            Self::All(plans) => {
+                let shared = plans.iter().map(|plan| plan.files(index)).reduce(|mut files, others| {
                     files.retain(|file| others.binary_search(file).is_ok());
                     files
                 });
@@ -121,7 +127,7 @@ mod tests {
         let join = |plans: &[Plan], between| plans.iter().map(describe).collect::<Vec<_>>().join(between);
         match plan {
             Plan::Literal(literal) => String::from_utf8_lossy(literal).into_owned(),
-            Plan::All(needs) => format!("({})", join(needs, " ")),
+            Plan::All(plans) => format!("({})", join(plans, " ")),
             Plan::Any(choices) => join(choices, "|"),
         }
     }

@@ -1,9 +1,11 @@
 //! Tells whether two places are near-identical: one function in several API versions, or a vendored copy.
 
-use cx_record::path::name_of;
-use cx_store::{Field, FileId, Index, hash};
+use cx_disk::hash;
+use cx_record::{path::name_of, printable};
+use cx_store::{Field, FileId, Index};
 use cx_text::words;
 
+use super::matcher::head;
 use super::places::Place;
 
 /// The share of their word pairs that copies have in common.
@@ -17,8 +19,8 @@ pub struct Shingles(Vec<u64>);
 
 impl Shingles {
     pub fn of(text: &str) -> Self {
-        let text = &text[..text.floor_char_boundary(MAX_COMPARED_BYTES)];
-        let hashes: Vec<_> = words::identifiers(text).map(|word| hash(word.as_bytes())).collect();
+        let hashes: Vec<_> =
+            words::identifiers(head(text, MAX_COMPARED_BYTES)).map(|word| hash(word.as_bytes())).collect();
         let mut pairs: Vec<_> = hashes.windows(2).map(|pair| pair[0].rotate_left(1) ^ pair[1]).collect();
         pairs.sort_unstable();
         pairs.dedup();
@@ -33,7 +35,7 @@ impl Shingles {
 }
 
 /// Tells cheaply which files might hold a copy of `place`: those that define its name, or else have its file's.
-pub fn suspects(index: &Index, place: Place) -> impl Fn(FileId) -> bool {
+pub fn prefilter(index: &Index, place: Place) -> impl Fn(FileId) -> bool {
     let definers = place.def_ref().map(|def| index.files_with(Field::Defined, def.name(index)));
     move |file| {
         let is_namesake = name_of(index.path(file)) == name_of(index.path(place.file));
@@ -48,13 +50,22 @@ pub fn are_copies(index: &Index, one: Place, other: Place) -> bool {
         return false;
     }
     let [own, others] = [one, other].map(|place| Shingles::of(place.text(index)));
-    let code = |place: Place| {
-        let source = index.source(place.file);
-        Shingles::of(source.slice(index.outline(place.file).preamble_end, source.text().len() as u32))
+    own.overlap(&others) >= MIN_SHARED && (own.0.len() >= MIN_PAIRS || are_files_alike(index, one.file, other.file))
+}
+
+fn are_files_alike(index: &Index, one: FileId, other: FileId) -> bool {
+    let [own, others] = [one, other].map(|file| {
+        let source = index.source(file);
+        Shingles::of(source.slice(index.outline(file).preamble_end, source.text().len() as u32))
+    });
+    own.0.len() >= MIN_PAIRS / 4 && own.overlap(&others) >= MIN_SHARED
+}
+
+/// The `PATH:LINE` of each copy, one a line.
+pub fn listed(index: &Index, copies: &[Place]) -> String {
+    let listed = |place: &Place| {
+        let at = place.def_ref().map_or(place.start, |def| def.get(index).at);
+        format!("{}:{}", printable(&index.shown_path(place.file)), index.source(place.file).line_of(at))
     };
-    let are_files_alike = || {
-        let [own, others] = [one, other].map(code);
-        own.0.len() >= MIN_PAIRS / 4 && own.overlap(&others) >= MIN_SHARED
-    };
-    own.overlap(&others) >= MIN_SHARED && (own.0.len() >= MIN_PAIRS || are_files_alike())
+    Vec::from_iter(copies.iter().map(listed)).join("\n")
 }

@@ -1,5 +1,7 @@
 //! What a query cites of the code: paths, and the frames of a stack trace.
 
+use cx_language::conventions::messages::{BEFORE_LINE_NUMBER, INNERMOST_FRAME_LAST};
+use cx_rank::search::SEARCH;
 use cx_record::path::{name_of, stem_of};
 use cx_store::{Field, FileId, Index};
 use cx_text::words;
@@ -20,28 +22,18 @@ pub struct Mention {
 /// The files that `text` names, strongest first. A path from another machine is matched by its end.
 pub fn paths(index: &Index, text: &str) -> Vec<Mention> {
     let mut cited = cited_paths(text);
-    // Python lists the innermost frame last.
-    if text.contains("most recent call last") {
+    if text.contains(INNERMOST_FRAME_LAST) {
         cited.reverse();
     }
-    let (mut mentions, mut found) = (Vec::<Mention>::new(), 0.0);
+    let mut mentions = Vec::<Mention>::new();
+    let mut earlier_paths = 0.0;
     for (path, line) in cited.into_iter().take(MAX_PATHS) {
-        let Some(term) = words::stems(stem_of(&path)).pop().or_else(|| words::stems(&path).pop()) else { continue };
-        let mut files = index.files_with(Field::Path, term);
-        files.retain(|&file| name_of(index.path(file)) == name_of(&path));
-        let shared_end = |file: FileId| {
-            let own = index.workspace_path(file);
-            own.rsplit('/').zip(path.rsplit('/')).take_while(|(own, cited)| own == cited).count()
-        };
-        let longest = files.iter().map(|&file| shared_end(file)).max().unwrap_or(0);
-        // `/usr/lib/go/src/runtime/proc.go` is not this workspace's `proc.go`.
-        let is_whole = |file: FileId| longest > 1 || !path.contains('/') || !index.path(file).contains('/');
-        files.retain(|&file| shared_end(file) == longest && is_whole(file));
+        let files = files_ending_like(index, &path);
         if files.is_empty() || files.len() > MAX_NAMESAKES {
             continue;
         }
-        let strength = 1.0 / (1.0 + 0.25 * found) / (files.len() as f32).sqrt();
-        found += 1.0;
+        let strength = 1.0 / (1.0 + SEARCH.citation.later_path * earlier_paths) / (files.len() as f32).sqrt();
+        earlier_paths += 1.0;
         for file in files {
             let line = if line <= index.info(file).lines { line } else { 0 };
             if !mentions.iter().any(|known| (known.file, known.line) == (file, line)) {
@@ -53,6 +45,22 @@ pub fn paths(index: &Index, text: &str) -> Vec<Mention> {
     mentions
 }
 
+/// The files whose paths have the longest end in common with `path`.
+fn files_ending_like(index: &Index, path: &str) -> Vec<FileId> {
+    let Some(term) = words::stems(stem_of(path)).pop().or_else(|| words::stems(path).pop()) else { return Vec::new() };
+    let mut files = index.files_with(Field::Path, term);
+    files.retain(|&file| name_of(index.path(file)) == name_of(path));
+    let shared_end = |file: FileId| {
+        let own = index.workspace_path(file);
+        own.rsplit('/').zip(path.rsplit('/')).take_while(|(own, cited)| own == cited).count()
+    };
+    let longest = files.iter().map(|&file| shared_end(file)).max().unwrap_or(0);
+    // `/usr/lib/go/src/runtime/proc.go` is not this workspace's `proc.go`.
+    let is_whole = |file: FileId| longest > 1 || !path.contains('/') || !index.path(file).contains('/');
+    files.retain(|&file| shared_end(file) == longest && is_whole(file));
+    files
+}
+
 /// Each word with a file's extension, and the line number that follows it.
 fn cited_paths(text: &str) -> Vec<(String, u32)> {
     let is_path_char = |c: char| words::is_identifier_char(c) || "/\\.-@+".contains(c);
@@ -60,7 +68,7 @@ fn cited_paths(text: &str) -> Vec<(String, u32)> {
         let path = word.trim_end_matches('.');
         let extension = name_of(path).rsplit_once('.')?.1;
         let after = &text[path.as_ptr().addr() - text.as_ptr().addr() + path.len()..];
-        let number = [":line ", ":", "\", line ", "(", " on line ", "#L"].iter().find_map(|it| after.strip_prefix(it));
+        let number = BEFORE_LINE_NUMBER.iter().find_map(|it| after.strip_prefix(it));
         let line = number.and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
         let is_extension = extension.starts_with(|c: char| c.is_ascii_lowercase()) && extension.len() <= 10;
         is_extension.then(|| (path.replace('\\', "/"), line.unwrap_or(0)))

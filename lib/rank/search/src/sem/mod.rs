@@ -1,115 +1,59 @@
 //! The code that a plain-language query is about.
 //!
-//! The [`ranker`] scores files by the signals of [`weights`], and [`places`] chooses the definitions in each.
+//! The text is read as a [`query`], and gets [`synonyms`]. The [`ranker`] scores every chunk by its words
+//! ([`lexical`]) and its vector ([`semantic`]). From those scores [`files`] computes the features of each file and
+//! ranks the files, [`places`] chooses the definitions in each, and [`results`] makes the list.
 
-mod answers;
 mod copies;
+mod embedders;
+mod files;
 mod functions;
+mod history;
 mod lexical;
 mod like;
-mod meaning;
+mod matcher;
 mod mentions;
-mod names;
+mod options;
 mod passages;
 mod places;
-mod precedents;
+mod prior;
 mod query;
 mod quotes;
 mod ranker;
-mod standing;
+mod results;
+mod semantic;
 mod synonyms;
-mod weights;
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use anyhow::{Result, bail};
-use cx_embed::Table;
-use cx_note::{Culprit, Notes, Removed};
-use cx_record::{Record, printable};
+use anyhow::Result;
+use cx_note::{GeneralNote, Notes, Removed, SearchNote};
+use cx_rank::search::FileFeature;
+use cx_rank::{explanation, name_of};
+use cx_record::Record;
 use cx_resolver::DefRef;
 use cx_store::{FileId, Found, History, Index, Selection};
 use rayon::prelude::*;
 
-pub use answers::WEAK_NOTICE;
-use answers::{Answer, answers, strength};
-pub use copies::are_copies;
+use embedders::Embedders;
+pub use files::{Candidate, companions_of};
+use files::{Ranking, SHORTLIST};
 pub use like::like;
+use matcher::Matcher;
 pub use mentions::Mention;
+pub use options::{Mode, Options};
 pub use places::Place;
 pub use query::{Form, Query, form_of};
-use ranker::{Candidate, Ranker, SHORTLIST};
-use weights::Signal;
+use ranker::Ranker;
+use results::FileResult;
 
-use crate::models::Deep;
+// INTERIM
+pub const WEAK_NOTICE: &str = "the matches are weak";
 
 /// A score this far below the best is shown as 1/e of it.
 const SCORE_SCALE: f32 = 8.0;
 /// How many passages a record lists for a task. A question is better served by whole definitions.
 const PASSAGES: usize = 10;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    Keyword,
-    Semantic,
-    #[default]
-    Hybrid,
-}
-
-impl Mode {
-    fn uses(self, signal: Signal) -> bool {
-        use Signal::*;
-        match signal {
-            Meaning | Gist | Deep | Card => self != Self::Keyword,
-            Words | Extent | Opening | Name | Folder | Symbol | Named | Mention | Quote | Precedent => {
-                self != Self::Semantic
-            }
-            _ => true,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub mode: Mode,
-    /// The most records; 0 for all.
-    pub limit: usize,
-    /// The most records of one file, from 1.
-    pub per_file: usize,
-    pub explain: bool,
-}
-
-struct Models {
-    table: Option<Table>,
-    deep: Option<Deep>,
-}
-
-impl Models {
-    fn open(index: &Index, mode: Mode, notes: &mut Notes) -> Result<Self> {
-        if mode == Mode::Keyword {
-            return Ok(Self { table: None, deep: None });
-        }
-        let (table, deep) = rayon::join(|| Table::of(index), || Deep::open(index, notes));
-        match (&table, &deep, mode) {
-            (None, None, Mode::Semantic) => bail!("--mode semantic needs the model; `cx-index` downloads it"),
-            (None, None, _) => {
-                notes.remark("no model, so ranking by words and structure only; `cx-index` downloads it")
-            }
-            _ => {}
-        }
-        Ok(Self { table, deep })
-    }
-}
-
-/// The files that match a query, ranked.
-pub struct Search<'a> {
-    ranker: Ranker<'a>,
-    selection: &'a Selection,
-    candidates: Vec<Candidate>,
-    /// How many files matched before the filters, and which of those removed any.
-    matched: usize,
-    culprits: BTreeSet<Culprit>,
-}
 
 /// The best places of the best files.
 pub fn search(
@@ -119,8 +63,15 @@ pub fn search(
     selection: &Selection,
     notes: &mut Notes,
 ) -> Result<Vec<Found>> {
-    let history = OnceLock::new();
-    Ok(Search::run(index, Query::read(text, None), options.mode, &history, selection, notes)?.records(options, notes))
+    let search = Search::run(index, Query::read(text, None), options.mode, &OnceLock::new(), selection, notes)?;
+    Ok(search.records(options, notes))
+}
+
+/// The files that match a query, ranked.
+pub struct Search<'a> {
+    ranker: Ranker<'a>,
+    selection: &'a Selection,
+    ranking: Ranking,
 }
 
 impl<'a> Search<'a> {
@@ -133,85 +84,79 @@ impl<'a> Search<'a> {
         selection: &'a Selection,
         notes: &mut Notes,
     ) -> Result<Self> {
-        let with_precedents = query.form == Form::Task && mode.uses(Signal::Precedent);
-        let (models, history) = rayon::join(
-            || Models::open(index, mode, notes),
-            || with_precedents.then(|| history.get_or_init(|| History::open(index))),
+        let uses_history = query.form == Form::Task && mode.uses(FileFeature::Precedent);
+        let (embedders, history) = rayon::join(
+            || Embedders::open(index, mode, notes),
+            || uses_history.then(|| history.get_or_init(|| History::open(index))),
         );
-        let (Models { table, deep }, text) = (models?, query.text.clone());
-        let embed = || deep.map(|deep| anyhow::Ok(deep.scores(index, &deep.of_text(&text)?)));
-        let ((), deep) = rayon::join(|| synonyms::add(index, &mut query, table.as_ref()), embed);
-        let deep = deep.and_then(|it| it.map_err(|error| notes.remark(format!("ranking less well: {error:#}"))).ok());
-        let mut ranker = Ranker::new(index, query, mode, table, deep);
-        ranker.precedents =
-            history.map(|it| precedents::score(it, &ranker.query, index.file_count())).unwrap_or_default();
-        let (candidates, matched, culprits) = ranker.rank(selection);
-        Ok(Self { ranker, selection, candidates, matched, culprits })
+        let Embedders { table, deep } = embedders?;
+        let text = query.text.clone();
+        let ((), deep_scores) = rayon::join(
+            || synonyms::add(index, &mut query, table.as_ref()),
+            || deep?.scores_of_text(index, &text, notes),
+        );
+        let mut ranker = Ranker::new(index, query, mode, table, deep_scores);
+        if let Some(history) = history {
+            ranker.history_scores = history::score(history, &ranker.query, index.file_count());
+        }
+        let ranking = ranker.rank_files(selection);
+        Ok(Self { ranker, selection, ranking })
     }
 
     pub fn records(&self, options: Options, notes: &mut Notes) -> Vec<Found> {
-        let (Self { ranker, candidates, .. }, mut culprits) = (self, self.culprits.clone());
-        let (answers, unread) = answers(ranker, candidates, options, self.selection, &mut |it| _ = culprits.insert(it));
-        let Some(best) = answers.first().map(|answer| answer.candidate) else {
-            notes.remark(match self.matched {
-                0 => "no file has any word of the query; try other words, or cx-grep for a pattern".to_owned(),
-                matched => cx_note::GeneralNote::AllRemoved { removed: Removed::MatchingFiles(matched), culprits }
-                    .say(&cx_note::CommandLine),
-            });
+        let mut list = results::list(&self.ranker, &self.ranking.candidates, options, self.selection);
+        let Some(best) = list.files.first().map(|result| result.candidate) else {
+            list.culprits.extend(&self.ranking.culprits);
+            match self.ranking.matched {
+                0 => notes.remark(SearchNote::NoWordMatches),
+                matched => notes.blame(list.culprits, Removed::MatchingFiles(matched)),
+            }
             return Vec::new();
         };
-        let strength = strength(ranker, best, notes);
-        let record = |matcher: &mut _, (answer, nth): (&Answer<'_>, usize)| {
-            let (Answer { candidate, places, copies }, place) = (answer, answer.places[nth]);
-            let parts = || ranker.parts(&candidate.evidence).map(|(signal, part)| (signal.name(), part));
-            let record = Record {
-                score: strength * ((candidate.score - best.score) / SCORE_SCALE).exp() * places[nth].fit,
-                copies: Some(listed_copies(ranker.index, if nth == 0 { copies } else { &[] })),
-                passages: Some(if nth == 0 && ranker.query.form == Form::Task {
-                    ranker.passages(place.file, PASSAGES, &[])
-                } else {
-                    Vec::new()
-                }),
-                explain: options.explain.then(|| explanation(parts())),
-                ..ranker.record(place, matcher)
-            };
-            Found { file: place.file, record }
-        };
-        let mut rows: Vec<_> = answers.iter().flat_map(|it| (0..it.places.len()).map(move |nth| (it, nth))).collect();
-        if options.limit != 0 && rows.len() + unread > options.limit {
-            notes.warn(cx_note::GeneralNote::Limited {
-                shown: rows.len().min(options.limit),
-                total: rows.len() + unread,
-            });
+        let strength = results::strength(&self.ranker, best, notes);
+        let mut rows: Vec<_> =
+            list.files.iter().flat_map(|it| (0..it.places.len()).map(move |nth| (it, nth))).collect();
+        let total = rows.len() + list.unopened;
+        if options.limit != 0 && total > options.limit {
             rows.truncate(options.limit);
+            notes.warn(GeneralNote::Limited { shown: rows.len(), total });
         }
-        rows.into_par_iter().with_min_len(8).map_init(|| ranker.matcher(), record).collect()
+        let found = |matcher: &mut _, (result, nth): (&FileResult<'_>, usize)| {
+            let score = strength * ((result.candidate.score - best.score) / SCORE_SCALE).exp() * result.places[nth].fit;
+            let record = Record { score, ..self.result_record(result, nth, options.explain, matcher) };
+            Found { file: result.candidate.file, record }
+        };
+        rows.into_par_iter().with_min_len(8).map_init(|| self.ranker.matcher(), found).collect()
+    }
+
+    /// The record of a file's `nth` place. Only the first lists the copies and passages.
+    fn result_record(&self, result: &FileResult<'_>, nth: usize, explain: bool, matcher: &mut Matcher<'_>) -> Record {
+        let ranker = &self.ranker;
+        let has_passages = nth == 0 && ranker.query.form == Form::Task;
+        let terms = ranker.model.terms(&result.candidate.features).map(|(feature, term)| (name_of(feature), term));
+        Record {
+            copies: Some(copies::listed(ranker.index, if nth == 0 { &result.copies } else { &[] })),
+            passages: Some(if has_passages { self.passages(result.candidate.file, PASSAGES, &[]) } else { Vec::new() }),
+            explain: explain.then(|| explanation(terms)),
+            ..ranker.record(result.places[nth], matcher)
+        }
     }
 
     /// The best files, in order.
-    pub fn leads(&self) -> impl Iterator<Item = Lead> {
-        let lead = |it: &Candidate| Lead {
-            file: it.file,
-            score: it.score,
-            named: it.evidence[Signal::Named],
-            cited: it.evidence[Signal::Mention].max(it.evidence[Signal::Quote]),
-        };
-        self.candidates.iter().take(SHORTLIST).map(lead)
+    pub fn shortlist(&self) -> &[Candidate] {
+        &self.ranking.candidates[..SHORTLIST.min(self.ranking.candidates.len())]
     }
 
-    /// How well the best file fits, from 0 to 1. If it hardly does, `notes` is told.
-    pub fn strength(&self, notes: &mut Notes) -> f32 {
-        self.candidates.first().map_or(0.0, |best| strength(&self.ranker, best, notes))
+    /// Tells `notes` if even the best file hardly fits.
+    pub fn warn_if_weak(&self, notes: &mut Notes) {
+        if let Some(best) = self.shortlist().first() {
+            results::strength(&self.ranker, best, notes);
+        }
     }
 
-    /// Up to `count` functions that do what the query is about. A `score` is the odds relative to the first.
-    pub fn functions(&self, count: usize) -> Vec<Found> {
-        let mut matcher = self.ranker.matcher();
-        let found = |(def, score): (DefRef, f32)| {
-            let record = self.ranker.record(Place::of(self.ranker.index, def), &mut matcher);
-            Found { file: def.file, record: Record { score, ..record } }
-        };
-        self.ranker.functions(&self.candidates, self.selection).into_iter().take(count).map(found).collect()
+    /// The functions that do what the query is about, best first, each with its odds against the best.
+    pub fn functions(&self) -> Vec<(DefRef, f32)> {
+        self.ranker.functions(&self.ranking.candidates, self.selection)
     }
 
     pub fn mentions(&self) -> &[Mention] {
@@ -220,47 +165,22 @@ impl<'a> Search<'a> {
 
     /// How well the words of each of the file's chunks match, relative to the best chunk anywhere.
     pub fn chunk_words(&self, file: FileId) -> &[f32] {
-        &self.ranker.lexical.by_chunk[self.ranker.chunks.of_file(file)]
+        self.ranker.chunk_words(file)
     }
 
     /// The place to point at in any file, unless the filters remove it.
-    pub fn best_place(&self, file: FileId) -> Option<(Place, Record)> {
-        let known = self.candidates.iter().take(SHORTLIST).find(|candidate| candidate.file == file).cloned();
-        let candidate = known.unwrap_or(Candidate { file, score: 0.0, evidence: Default::default(), cited: None });
-        let mut matcher = self.ranker.matcher();
-        let place = self.ranker.places(&candidate, 1, self.selection, &mut matcher).ok()?[0];
-        Some((place, self.ranker.record(place, &mut matcher)))
+    pub fn best_place(&self, file: FileId) -> Option<Place> {
+        let cited = self.shortlist().iter().find(|candidate| candidate.file == file).and_then(|it| it.cited);
+        Some(self.ranker.places(file, cited, 1, self.selection, &mut self.ranker.matcher()).ok()?[0])
     }
 
-    pub fn passages(&self, file: FileId, count: usize, names: &[(&str, f32)]) -> Vec<(u32, u32)> {
-        self.ranker.passages(file, count, names)
+    /// The record of a place, whose `why` lists the words that it shares with the query.
+    pub fn record(&self, place: Place) -> Found {
+        Found { file: place.file, record: self.ranker.record(place, &mut self.ranker.matcher()) }
     }
-}
 
-/// A file that matches.
-#[derive(Clone, Copy, Debug)]
-pub struct Lead {
-    pub file: FileId,
-    /// The natural logarithm of its odds, but for a constant.
-    pub score: f32,
-    /// How surely the query names one of its definitions, from 0 to 1.
-    pub named: f32,
-    /// The same for its path, or one of its messages.
-    pub cited: f32,
-}
-
-/// `PATH:LINE` of each, one a line.
-pub fn listed_copies(index: &Index, copies: &[Place]) -> String {
-    let listed = |place: &Place| {
-        let at = place.def_ref().map_or(place.start, |def| def.get(index).at);
-        format!("{}:{}", printable(&index.shown_path(place.file)), index.source(place.file).line_of(at))
-    };
-    Vec::from_iter(copies.iter().map(listed)).join("\n")
-}
-
-/// `words=3.10 name=1.25 test=-2.00`, the largest first.
-fn explanation(parts: impl Iterator<Item = (&'static str, f32)>) -> String {
-    let mut parts: Vec<_> = parts.filter(|(_, part)| part.abs() >= 0.005).collect();
-    parts.sort_by(|a, b| b.1.total_cmp(&a.1));
-    Vec::from_iter(parts.iter().map(|(name, part)| format!("{name}={part:.2}"))).join(" ")
+    /// The line ranges of a file's best `count` chunks. `linked` are weighted names that other matches define.
+    pub fn passages(&self, file: FileId, count: usize, linked: &[(&str, f32)]) -> Vec<(u32, u32)> {
+        self.ranker.passages(file, count, linked)
+    }
 }

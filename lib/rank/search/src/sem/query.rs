@@ -1,23 +1,14 @@
 //! Reads a query as weighted search terms. Nothing in it is syntax.
 
+use cx_rank::{WORDS, search::SEARCH};
 use cx_record::Area;
 use cx_text::words;
-
-use super::weights;
 
 /// A longer query, such as a stack trace, is cut here.
 const MAX_TERMS: usize = 200;
 const MAX_NAMES: usize = 24;
 /// A query of this many words describes a task.
 const TASK_WORDS: usize = 20;
-const STOP_WORDS: &str = "a about after all also an and any are as at be been before being but by can could did do \
-    does each for from had has have how if in into is it its not of on or our should so such than that the their them \
-    then there these they this those to us was we were what when where whether which while who why will with would you";
-/// Words that open a request for a change.
-const ORDERS: &str = "add added adds allow avoid correct deprecate enhance fix fixed fixes implement improve migrate \
-    refactor rename simplify support";
-/// In lower case these rather say what the code does: "remove unused images".
-const SENTENCE_ORDERS: &str = "Change Do Enable Extend Handle Make Move Pass Put Remove Replace Update Use";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -30,7 +21,7 @@ pub enum Form {
     Task,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Term {
     /// As the index has it.
     pub text: String,
@@ -42,7 +33,7 @@ pub struct Term {
     /// For an acronym, the terms of the words that it stands for.
     pub spelled_out: Vec<String>,
     /// Other terms that may stand in for it, each with the share that it then counts.
-    pub stand_ins: Vec<(String, f32)>,
+    pub synonyms: Vec<(String, f32)>,
 }
 
 #[derive(Debug, Default)]
@@ -58,14 +49,10 @@ pub struct Query {
     pub seeks_tests: bool,
 }
 
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
 impl Term {
     /// Whether it may only say what to do, so that no code need have it.
-    pub fn is_order(&self) -> bool {
-        self.word.as_deref().is_some_and(|word| is_among(word, ORDERS))
+    pub fn is_command(&self) -> bool {
+        self.word.as_deref().is_some_and(|word| WORDS.query.commands.has_ignoring_case(word))
     }
 }
 
@@ -74,22 +61,7 @@ impl Query {
     pub fn read(text: &str, form: Option<Form>) -> Self {
         let identifiers: Vec<_> = words::identifiers(text).take(10 * MAX_TERMS).collect();
         let mut query = Self { text: text.to_owned(), form: form.unwrap_or_else(|| form_of(text)), ..Self::default() };
-        let has_content = identifiers.iter().any(|word| !is_among(word, STOP_WORDS));
-        let (mut previous, mut position) = (None, 0.0);
-        for identifier in &identifiers {
-            if has_content && is_among(identifier, STOP_WORDS) {
-                previous = None;
-                continue;
-            }
-            let weight = 1.0 / (1.0 + position / weights::HALF_WEIGHT_POSITION);
-            let parts = query.add_identifier(identifier, weight);
-            let single = parts.first().filter(|_| parts.len() == 1).cloned();
-            let pair = std::mem::replace(&mut previous, single.clone()).zip(single);
-            if let Some(joined) = pair.and_then(|(first, second)| words::compound(&[first, second])) {
-                query.add(joined, weights::JOINED_WORDS * weight, None);
-            }
-            position += 1.0;
-        }
+        query.add_prose(&identifiers);
         query.names = match query.form {
             Form::Name => identifiers.last().map(|name| (*name).to_owned()).into_iter().collect(),
             _ => names_in(text, &identifiers),
@@ -99,17 +71,43 @@ impl Query {
         query
     }
 
+    /// Adds the words, each with less weight than the one before, and each two simple neighbours run together.
+    fn add_prose(&mut self, identifiers: &[&str]) {
+        let has_content = identifiers.iter().any(|word| !is_stop_word(word));
+        let mut previous = None;
+        let mut position = 0.0;
+        for identifier in identifiers {
+            if has_content && is_stop_word(identifier) {
+                previous = None;
+                continue;
+            }
+            let weight = 1.0 / (1.0 + position / SEARCH.terms.half_weight_position);
+            let parts = self.add_identifier(identifier, weight);
+            let simple = parts.first().filter(|_| parts.len() == 1).cloned();
+            if let Some(joined) = previous.zip(simple.clone()).and_then(|(a, b)| words::compound(&[a, b])) {
+                self.add(joined, SEARCH.terms.joined_words * weight, None);
+            }
+            previous = simple;
+            position += 1.0;
+        }
+    }
+
     /// A query for code that resembles `code`, in which no word leads.
     pub fn of_code(code: &str) -> Self {
         let mut query = Self { text: code.to_owned(), ..Self::default() };
-        let identifiers = words::identifiers(code).filter(|word| !is_among(word, STOP_WORDS));
-        identifiers.take(10 * MAX_TERMS).for_each(|identifier| _ = query.add_identifier(identifier, 1.0));
+        for identifier in words::identifiers(code).filter(|word| !is_stop_word(word)).take(10 * MAX_TERMS) {
+            query.add_identifier(identifier, 1.0);
+        }
         query
     }
 
     /// Whether it is too short to mean one place, and so asks where a subject is treated at length.
     pub fn is_topic(&self) -> bool {
         self.form != Form::Task && self.names.is_empty() && self.terms.iter().filter(|term| term.is_typed).count() <= 2
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
     }
 
     /// The terms that are single words, with their positions.
@@ -120,9 +118,13 @@ impl Query {
     fn add_identifier(&mut self, identifier: &str, weight: f32) -> Vec<String> {
         let parts = words::parts(identifier);
         for part in parts.iter().filter(|part| words::is_meaningful(part)) {
-            self.add_word(part, weight).into_iter().for_each(|nth| self.terms[nth].is_typed = true);
+            if let Some(nth) = self.add_word(part, weight) {
+                self.terms[nth].is_typed = true;
+            }
         }
-        words::compound(&parts).map(|whole| self.add(whole, weight, None));
+        if let Some(whole) = words::compound(&parts) {
+            self.add(whole, weight, None);
+        }
         parts
     }
 
@@ -130,33 +132,39 @@ impl Query {
         self.add(words::stem(word), weight, Some(word))
     }
 
+    /// Gives the position of the term, unless the query is full.
     fn add(&mut self, text: String, weight: f32, word: Option<&str>) -> Option<usize> {
         let word = word.map(str::to_owned);
         if let Some(nth) = self.terms.iter().position(|term| term.text == text) {
             let term = &mut self.terms[nth];
             // A repeat adds less and less.
-            term.weight = term.weight.hypot(0.7 * weight).max(weight);
+            term.weight = term.weight.hypot(SEARCH.terms.repeat * weight).max(weight);
             term.word = term.word.take().or(word);
             return Some(nth);
         }
-        (self.terms.len() < MAX_TERMS).then(|| {
-            let (spelled_out, stand_ins) = Default::default();
-            self.terms.push(Term { text, weight, word, is_typed: false, spelled_out, stand_ins });
-            self.terms.len() - 1
-        })
+        if self.terms.len() == MAX_TERMS {
+            return None;
+        }
+        self.terms.push(Term { text, weight, word, ..Term::default() });
+        Some(self.terms.len() - 1)
     }
 }
 
-pub fn form_of(text: &str) -> Form {
-    let (text, first) = (text.trim(), words::identifiers(text).next().unwrap_or_default());
-    let Some((opening, _)) = text.split_once(char::is_whitespace) else { return Form::Name };
-    let is_order = is_among(first, ORDERS) || SENTENCE_ORDERS.split(' ').any(|order| order == first);
-    let is_long = text.contains('\n') || text.split_whitespace().nth(TASK_WORDS - 1).is_some();
-    // Commit subjects and error messages open with their origin: "tsdb: ...", "panic: ...".
-    if is_order || is_long || opening.ends_with(':') { Form::Task } else { Form::Question }
+fn is_stop_word(word: &str) -> bool {
+    WORDS.query.stop_words.has_ignoring_case(word)
 }
 
-/// `identifiers` must be slices of `text`.
+pub fn form_of(text: &str) -> Form {
+    let text = text.trim();
+    let Some((opening, _)) = text.split_once(char::is_whitespace) else { return Form::Name };
+    let first = words::identifiers(text).next().unwrap_or_default();
+    let is_command = WORDS.query.commands.has_ignoring_case(first) || WORDS.query.capital_commands.has(first);
+    let is_long = text.contains('\n') || text.split_whitespace().nth(TASK_WORDS - 1).is_some();
+    // Commit subjects and error messages open with their origin: "tsdb: ...", "panic: ...".
+    if is_command || is_long || opening.ends_with(':') { Form::Task } else { Form::Question }
+}
+
+/// The identifiers that are written as code. They must be slices of `text`.
 fn names_in(text: &str, identifiers: &[&str]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for identifier in identifiers {
@@ -172,24 +180,25 @@ fn names_in(text: &str, identifiers: &[&str]) -> Vec<String> {
     names
 }
 
-/// "Unit tests for the parser", "parser tests", "where the parser is tested".
+/// Whether it reads like "unit tests for the parser", "parser tests" or "where the parser is tested".
 fn seeks_tests(identifiers: &[&str]) -> bool {
+    let lists = &WORDS.query;
     let is_subject =
-        |pair: &[&str]| is_among(pair[0], "test tests mock mocks") && is_among(pair[1], "for of that covering");
+        |pair: &[&str]| lists.test_nouns.has_ignoring_case(pair[0]) && lists.test_links.has_ignoring_case(pair[1]);
     identifiers.windows(2).take(3).any(is_subject)
-        || identifiers.last().is_some_and(|last| is_among(last, "test tests tested"))
+        || identifiers.last().is_some_and(|last| lists.test_endings.has_ignoring_case(last))
 }
 
 fn areas_asked_for(identifiers: &[&str]) -> Vec<Area> {
-    let area = |word: &&str| match word.to_ascii_lowercase().as_str() {
-        "test" | "tests" | "mock" | "mocks" | "fixture" | "fixtures" | "benchmark" | "e2e" => Some(Area::Test),
-        "docs" | "documentation" | "readme" | "changelog" => Some(Area::Doc),
-        "generated" => Some(Area::Generated),
-        "vendor" | "vendored" => Some(Area::Vendored),
-        "yaml" | "toml" | "makefile" | "dockerfile" => Some(Area::Config),
-        _ => None,
-    };
-    identifiers.iter().filter_map(area).collect()
+    let lists = [
+        (Area::Test, &WORDS.areas.test),
+        (Area::Doc, &WORDS.areas.doc),
+        (Area::Generated, &WORDS.areas.generated),
+        (Area::Vendored, &WORDS.areas.vendored),
+        (Area::Config, &WORDS.areas.config),
+    ];
+    let asked_for = lists.into_iter().filter(|(_, list)| identifiers.iter().any(|word| list.has_ignoring_case(word)));
+    asked_for.map(|(area, _)| area).collect()
 }
 
 #[cfg(test)]

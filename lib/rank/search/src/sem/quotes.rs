@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use cx_language::conventions::messages::PLACEHOLDER;
+use cx_rank::search::SEARCH;
 use cx_record::Role;
 use cx_store::{FileId, Index};
 use cx_text::words;
@@ -15,13 +17,7 @@ const MIN_FIXED: usize = 10;
 const SURE_FIXED: usize = 18;
 const MAX_LITERAL_BYTES: u32 = 200;
 
-/// An escape, or a place for a value, in the common styles of formatting.
-static HOLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(
-        r#"^[a-zA-Z@$]{0,2}["'`]|[$#]?\{[^}]*\}?|\\\([^)]*\)|\\+.|%(\(\w+\))?[-+#0-9.*\[\]]*[lhz]*[a-zA-Z@]|\$\w+"#,
-    )
-    .ok()
-});
+static PLACEHOLDERS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(PLACEHOLDER).ok());
 
 pub struct Quotes<'a> {
     /// Every few words in a row.
@@ -50,36 +46,41 @@ impl<'a> Quotes<'a> {
     }
 
     fn by_runs(&self, index: &Index, file: FileId) -> Option<(f32, u32)> {
-        let (patterns, text) = (self.runs.as_ref()?, index.source(file).text());
-        let mut found: Vec<_> = patterns.find_overlapping_iter(text).take(MAX_RUNS).collect();
+        let patterns = self.runs.as_ref()?;
+        let mut found: Vec<_> = patterns.find_overlapping_iter(index.source(file).text()).take(MAX_RUNS).collect();
         found.retain(|run| index.facts(file).span_at(run.start() as u32).is_some_and(|span| span.role == Role::String));
         let one_message = found.chunk_by(|a, b| b.start() < a.end() + 80).rev().max_by_key(|runs| runs.len())?;
         // One run of a longer query may be chance.
-        let (runs, share) = (one_message.len() as i32, one_message.len() as f32 / patterns.patterns_len() as f32);
-        Some(((1.0 - 0.5f32.powi(runs - 1)).max(share * share).min(1.0), one_message[0].start() as u32))
+        let by_count = 1.0 - 0.5f32.powi(one_message.len() as i32 - 1);
+        let share = one_message.len() as f32 / patterns.patterns_len() as f32;
+        Some((by_count.max(share * share).min(1.0), one_message[0].start() as u32))
     }
 
     fn by_literal(&self, index: &Index, file: FileId) -> Option<(f32, u32)> {
-        let (message, source) = (self.message?, index.source(file));
+        let message = self.message?;
+        let source = index.source(file);
         let literals = index.body(file).spans.iter().filter(|span| span.role == Role::String);
         let quoted = literals.filter(|span| (MIN_FIXED as u32..MAX_LITERAL_BYTES).contains(&span.length));
         let quoted = quoted.map(|span| (fixed_letters(source.slice(span.at, span.at + span.length), message), span.at));
         let (letters, at) = quoted.rev().max_by_key(|(letters, _)| *letters).filter(|(it, _)| *it >= MIN_FIXED)?;
         let sure = message.chars().filter(|c| c.is_alphabetic()).count().min(SURE_FIXED);
-        Some((0.9 * (letters as f32 / sure as f32).min(1.0), at))
+        Some((SEARCH.citation.whole_literal * (letters as f32 / sure as f32).min(1.0), at))
     }
 }
 
-/// How many letters the literal has outside its holes, if `message` has all that text in order. One word is no message.
+/// How many letters the literal has outside its placeholders, if `message` has all that text in order. One word is no message.
 fn fixed_letters(literal: &str, message: &str) -> usize {
-    let (Some(holes), true) = (HOLE.as_ref(), literal.contains(' ')) else { return 0 };
-    let (mut rest, mut letters, mut count) = (message, 0, 0);
-    for piece in holes.split(literal).map(|piece| piece.trim_matches(|c: char| !c.is_alphanumeric())) {
+    let Some(placeholders) = PLACEHOLDERS.as_ref().filter(|_| literal.contains(' ')) else { return 0 };
+    let mut rest = message;
+    let mut letters = 0;
+    let mut word_count = 0;
+    for piece in placeholders.split(literal).map(|piece| piece.trim_matches(|c: char| !c.is_alphanumeric())) {
         let Some((_, after)) = rest.split_once(piece) else { return 0 };
+        rest = after;
         letters += piece.chars().filter(|c| c.is_alphabetic()).count();
-        (rest, count) = (after, count + words::identifiers(piece).count());
+        word_count += words::identifiers(piece).count();
     }
-    if count > 1 { letters } else { 0 }
+    if word_count > 1 { letters } else { 0 }
 }
 
 #[cfg(test)]

@@ -2,12 +2,13 @@
 
 use cx_embed::Table;
 use cx_facts::keys;
+use cx_rank::search::SEARCH;
 use cx_store::{Field, FileId, Index};
 use cx_text::words;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::query::Query;
-use super::weights;
+use super::query::{Query, Term};
 
 /// Only the leading words of a long query are looked up.
 const MAX_WORDS: usize = 16;
@@ -16,29 +17,32 @@ const MIN_RELATEDNESS: f32 = 0.4;
 const ABBREVIATION_BYTES: std::ops::RangeInclusive<usize> = 3..=6;
 /// A longer term that an abbreviation fits is rather several words run together.
 const MAX_STEM_BYTES: usize = 9;
-/// Two spellings of a word meet in this share of the chunks that have the rarer one.
-const MIN_MEETING: f32 = 0.2;
+/// Two spellings of a word occur together in this share of the chunks that have the rarer one.
+const MIN_COOCCURRENCE: f32 = 0.2;
 
 pub fn add(index: &Index, query: &mut Query, table: Option<&Table>) {
     let text = query.text.clone();
     let mut acronyms: Vec<_> = words::identifiers(&text).filter(|word| is_acronym(word)).take(MAX_WORDS).collect();
     acronyms.sort_unstable();
     acronyms.dedup();
-    acronyms.into_iter().for_each(|acronym| spell_out(index, query, acronym));
-
+    for acronym in acronyms {
+        spell_out(index, query, acronym);
+    }
     let leading: Vec<_> = query.terms.iter_mut().filter(|term| term.is_typed).take(MAX_WORDS).collect();
-    leading.into_par_iter().for_each(|term| {
-        let word = term.word.as_deref().unwrap_or_default();
-        term.stand_ins.extend(other_spelling(index, word, table).map(|other| (other, weights::ABBREVIATION)));
-        let related = table.filter(|_| term.spelled_out.is_empty()).map(|table| table.related(word, MIN_RELATEDNESS));
-        for (other, relatedness) in related.unwrap_or_default() {
-            let other = words::stem(other);
-            let is_new = other != term.text && term.stand_ins.iter().all(|(known, _)| *known != other);
-            if is_new && term.stand_ins.len() < RELATED_WORDS && index.has_chunk_with(Field::Words, &other) {
-                term.stand_ins.push((other, relatedness));
-            }
+    leading.into_par_iter().for_each(|term| add_to_term(index, term, table));
+}
+
+fn add_to_term(index: &Index, term: &mut Term, table: Option<&Table>) {
+    let word = term.word.as_deref().unwrap_or_default();
+    term.synonyms.extend(other_spelling(index, word, table).map(|other| (other, SEARCH.terms.abbreviation)));
+    let Some(table) = table.filter(|_| term.spelled_out.is_empty()) else { return };
+    for (other, relatedness) in table.related(word, MIN_RELATEDNESS) {
+        let other = words::stem(other);
+        let is_new = other != term.text && term.synonyms.iter().all(|(known, _)| *known != other);
+        if is_new && term.synonyms.len() < RELATED_WORDS && index.has_chunk_with(Field::Words, &other) {
+            term.synonyms.push((other, relatedness));
         }
-    });
+    }
 }
 
 fn is_acronym(word: &str) -> bool {
@@ -50,8 +54,9 @@ fn spell_out(index: &Index, query: &mut Query, acronym: &str) {
     let position = query.terms.iter().position(|term| term.text == words::stem(&letters));
     let Some((nth, phrase)) = position.zip(expansion(index, &letters)) else { return };
     let parts: Vec<_> = phrase.split(' ').map(str::to_owned).collect();
-    let (term, stems) = (&mut query.terms[nth], Vec::from_iter(parts.iter().map(|word| words::stem(word))));
-    term.stand_ins.extend(words::compound(&parts).map(|whole| (whole, 1.0)));
+    let stems: Vec<_> = parts.iter().map(|word| words::stem(word)).collect();
+    let term = &mut query.terms[nth];
+    term.synonyms.extend(words::compound(&parts).map(|whole| (whole, 1.0)));
     term.spelled_out.clone_from(&stems);
     let weight = term.weight / parts.len() as f32;
     for (word, stem) in parts.iter().zip(stems) {
@@ -94,6 +99,29 @@ fn other_spelling(index: &Index, word: &str, table: Option<&Table>) -> Option<St
         return None;
     }
     let stem = words::stem(word);
+    let chunks_with = |term: &str| {
+        let mut chunks = Vec::new();
+        index.for_each_chunk_with(Field::Words, term, |file, nth, _| chunks.push((file, nth)));
+        chunks
+    };
+    let candidates = similar_spellings(index, word, table).into_iter().filter(|other| *other != stem);
+    let others: Vec<_> = candidates.map(|other| (chunks_with(&other), other)).collect();
+    if others.iter().all(|(chunks, _)| chunks.is_empty()) {
+        return None;
+    }
+    let own = FxHashSet::from_iter(chunks_with(&stem));
+    let supported = |(chunks, other): (Vec<(FileId, u32)>, String)| {
+        let shared = chunks.iter().filter(|chunk| own.contains(chunk)).count();
+        // A spelling that the code never uses shares no chunk, and the commonest other one is the best guess.
+        let support = if own.is_empty() { chunks.len() } else { shared };
+        let is_enough = support > 0 && shared as f32 >= MIN_COOCCURRENCE * chunks.len().min(own.len()) as f32;
+        is_enough.then_some((support, other))
+    };
+    others.into_iter().filter_map(supported).max().map(|(_, other)| other)
+}
+
+/// The terms that could be short for `word`, and those that it could be short for.
+fn similar_spellings(index: &Index, word: &str, table: Option<&Table>) -> Vec<String> {
     // `form` is no abbreviation of `format`. Without a dictionary, words of four letters or more are suspect.
     let is_english = |word: &str| table.map_or(word.len() > 4, |table| word.len() > 3 && table.pieces(word).len() == 1);
     let fits = |long: &str| long.len() >= word.len() + 2 && long.len() <= MAX_STEM_BYTES;
@@ -105,25 +133,7 @@ fn other_spelling(index: &Index, word: &str, table: Option<&Table>) -> Option<St
         let starts_word = |long: &str| table.is_some_and(|table| table.has_word_starting(long));
         candidates.extend(index.terms(Field::Words, word, |long| fits(long) && starts_word(long)));
     }
-
-    let chunks_with = |term: &str| {
-        let mut chunks = Vec::new();
-        index.for_each_chunk_with(Field::Words, term, |file, nth, _| chunks.push((file, nth)));
-        chunks
-    };
-    let others: Vec<_> =
-        candidates.into_iter().filter(|other| *other != stem).map(|it| (chunks_with(&it), it)).collect();
-    if others.iter().all(|(chunks, _)| chunks.is_empty()) {
-        return None;
-    }
-    let own = rustc_hash::FxHashSet::from_iter(chunks_with(&stem));
-    let meetings = |(chunks, other): (Vec<(FileId, u32)>, String)| {
-        let met = chunks.iter().filter(|chunk| own.contains(chunk)).count();
-        // A spelling that the code never uses cannot meet any, and the commonest other one is the best guess.
-        let support = if own.is_empty() { chunks.len() } else { met };
-        (support > 0 && met as f32 >= MIN_MEETING * chunks.len().min(own.len()) as f32).then_some((support, other))
-    };
-    others.into_iter().filter_map(meetings).max().map(|(_, other)| other)
+    candidates
 }
 
 fn is_vowel(letter: char) -> bool {

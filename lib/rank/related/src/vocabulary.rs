@@ -2,29 +2,32 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cx_rank::related::Feature;
+use cx_record::{Relation, first_of};
 use cx_store::{FileId, Index};
 use cx_text::words;
 use rayon::prelude::*;
 
-use super::mentions::files_with_term;
-use super::weights::Signal;
-use super::{Evidence, Findings, Relation, listed};
+use crate::candidates::Candidates;
+use crate::evidence::Evidence;
+use crate::mentions::files_with_term;
 
 const MAX_IDENTIFIERS: usize = 600;
 const MAX_HOLDERS: usize = 100;
-/// Only this many are related by their identifiers alone. For other files the likeness just adds to the score.
+/// Only this many are related by their identifiers alone. For other files the overlap only adds to the score.
 const MAX_SIMILAR: usize = 15;
 const MIN_SHARED: usize = 3;
 
-pub struct Likeness<'a> {
+/// The identifiers that a file shares with the seed.
+pub struct Overlap<'a> {
     file: FileId,
     weight: f32,
     /// Rarest first.
     shared: Vec<&'a str>,
 }
 
-/// The most alike first.
-pub fn find(index: &Index, seed: FileId) -> Vec<Likeness<'_>> {
+/// The largest overlap comes first.
+pub fn find(index: &Index, seed: FileId) -> Vec<Overlap<'_>> {
     let mut names = Vec::from_iter(BTreeSet::from_iter(words::identifiers(index.source(seed).text())));
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
     names.truncate(MAX_IDENTIFIERS);
@@ -34,36 +37,37 @@ pub fn find(index: &Index, seed: FileId) -> Vec<Likeness<'_>> {
     holders.retain(|(_, files)| (2..=MAX_HOLDERS).contains(&files.len()));
     holders.sort_by_key(|(_, files)| files.len());
 
-    let (mut by_file, mut total) = (BTreeMap::new(), 1.0);
+    let mut by_file = BTreeMap::new();
+    let mut total = 1.0;
     for (name, files) in holders {
         let rarity = (files.len() as f32).sqrt().recip();
         total += rarity;
         for file in files.into_iter().filter(|&file| file != seed) {
-            let likeness = by_file.entry(file).or_insert(Likeness { file, weight: 0.0, shared: Vec::new() });
-            likeness.weight += rarity;
-            likeness.shared.push(name);
+            let overlap = by_file.entry(file).or_insert(Overlap { file, weight: 0.0, shared: Vec::new() });
+            overlap.weight += rarity;
+            overlap.shared.push(name);
         }
     }
-    let mut alike: Vec<_> = by_file.into_values().collect();
-    for likeness in &mut alike {
+    let mut overlaps: Vec<_> = by_file.into_values().collect();
+    for overlap in &mut overlaps {
         // A long file has many identifiers by chance.
-        let length = (index.info(likeness.file).lines.max(50) as f32 / 400.0).sqrt();
-        likeness.weight = (likeness.weight / total / length).sqrt();
+        let length = (index.info(overlap.file).lines.max(50) as f32 / 400.0).sqrt();
+        overlap.weight = (overlap.weight / total / length).sqrt();
     }
-    alike.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    alike
+    overlaps.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    overlaps
 }
 
-pub fn add(findings: &mut Findings<'_>, alike: &[Likeness<'_>]) {
-    let known = findings.files();
-    for (rank, Likeness { file, weight, shared }) in alike.iter().enumerate() {
+pub fn add(candidates: &mut Candidates<'_>, overlaps: &[Overlap<'_>]) {
+    let known = candidates.files();
+    for (rank, Overlap { file, weight, shared }) in overlaps.iter().enumerate() {
         if rank < MAX_SIMILAR && shared.len() >= MIN_SHARED {
-            let why = format!("speaks of {}", listed(shared.iter().copied()));
-            let offset = findings.index.source(*file).text().find(shared[0]).map(|at| at as u32);
+            let why = format!("speaks of {}", first_of(shared, 2));
+            let offset = candidates.index.source(*file).text().find(shared[0]).map(|at| at as u32);
             let evidence = Evidence { relation: Relation::Similar, offset, count: shared.len() as u32, why };
-            findings.add(*file, Signal::Vocabulary, *weight, evidence);
+            candidates.add(*file, Feature::Vocabulary, *weight, evidence);
         } else if known.binary_search(file).is_ok() {
-            findings.measure(*file, Signal::Vocabulary, *weight);
+            candidates.measure(*file, Feature::Vocabulary, *weight);
         }
     }
 }

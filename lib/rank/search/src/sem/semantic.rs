@@ -1,12 +1,12 @@
 //! How close every chunk's vector is to the query's.
 
-use cx_embed::{Table, similarity};
+use cx_embed::{Graph, Table, similarity};
 use cx_store::{FileId, Index};
 use rayon::prelude::*;
 
-use super::lexical::{Chunks, Lexical, best_of, rarity, scale_to_best};
-use super::query::Query;
-use crate::models::DeepScores;
+use super::embedders::DeepScores;
+use super::lexical::{Chunks, Lexical, best_of, idf, scale_to_best};
+use super::query::{Query, Term};
 
 /// The mean of a workspace's vectors is taken from about this many files.
 const SAMPLE_FILES: usize = 512;
@@ -17,7 +17,7 @@ const FAIR_COSINE: f32 = 0.35;
 
 /// Each list is scaled so that its best is 1, and is empty without its model.
 #[derive(Default)]
-pub struct Meaning {
+pub struct Semantic {
     pub by_chunk: Vec<f32>,
     /// From the transformer. What it has not embedded yet has its static score.
     pub deep_by_chunk: Vec<f32>,
@@ -28,14 +28,14 @@ pub struct Meaning {
 
 /// Rare words weigh more, and so do words that the code never uses: that is where vectors help most.
 pub fn word_weights(chunks: &Chunks, query: &Query, lexical: &Lexical) -> Vec<f32> {
-    let unseen = rarity(chunks.count(), chunks.count() / 200);
-    let weight = |(term, &importance): (&super::query::Term, _)| {
+    let unseen = idf(chunks.count(), chunks.count() / 200);
+    let weight = |(term, &importance): (&Term, _)| {
         if importance > 0.0 { importance } else { term.weight * unseen }
     };
     query.terms.iter().zip(&lexical.importance).map(weight).collect()
 }
 
-impl Meaning {
+impl Semantic {
     pub fn score(
         index: &Index,
         chunks: &Chunks,
@@ -47,27 +47,9 @@ impl Meaning {
         let weighted =
             |(nth, word): (usize, &str)| table.pieces(word).into_iter().map(move |it| (it, weights[nth].sqrt()));
         let vector = table.vector(query.words().flat_map(weighted));
-        let graph = crate::models::graph(index).and_then(|graph| Some((graph.closest(&vector)?, graph)));
-        let mut by_chunk = vec![0.0; chunks.count()];
-        let mut rest = &mut by_chunk[..];
-        let slices = index.files().filter_map(|file| Some((file, rest.split_off_mut(..chunks.of_file(file).len())?)));
-        Vec::from_iter(slices).into_par_iter().for_each(|(file, scores)| {
-            let graph = graph.as_ref().filter(|_| lexical.by_file[file.index()] < SCANNED_WORDS);
-            if let Some((closest, nodes)) =
-                graph.and_then(|(closest, graph)| Some((closest, graph.nodes(index, file)?)))
-            {
-                scores
-                    .iter_mut()
-                    .zip(nodes)
-                    .for_each(|(score, node)| *score = closest.get(node).map_or(0.0, |it| it.max(0.0)));
-            } else {
-                let stored = index.vectors(file).unwrap_or_default().chunks_exact(vector.len());
-                scores.iter_mut().zip(stored).for_each(|(score, stored)| *score = similarity(&vector, stored).max(0.0));
-            }
-        });
-        scale_to_best(&mut by_chunk);
-
-        let (mut mean, mut count) = (vec![0.0; vector.len()], 0);
+        let by_chunk = chunk_cosines(index, chunks, &vector, lexical);
+        let mut mean = vec![0.0; vector.len()];
+        let mut count = 0;
         for file in index.files().step_by(index.file_count().div_ceil(SAMPLE_FILES).max(1)) {
             count += add_vectors(&mut mean, index, file);
         }
@@ -75,17 +57,11 @@ impl Meaning {
         Self { by_chunk, query: vector, mean, ..Self::default() }
     }
 
-    pub fn add_deep(&mut self, index: &Index, chunks: &Chunks, DeepScores { by_chunk, by_file }: DeepScores) {
-        let shallow = |range: std::ops::Range<usize>| best_of(self.by_chunk.get(range).unwrap_or_default());
-        let fill = |cosines: &[f32], fallback: &dyn Fn(usize) -> f32| {
-            let best = best_of(cosines).max(FAIR_COSINE);
-            let scaled =
-                |(nth, cosine): (usize, &f32)| if cosine.is_nan() { fallback(nth) } else { cosine.max(0.0) / best };
-            cosines.iter().enumerate().map(scaled).collect()
-        };
+    pub fn add_deep(&mut self, index: &Index, chunks: &Chunks, deep: DeepScores) {
+        let static_score = |chunks: std::ops::Range<usize>| best_of(self.by_chunk.get(chunks).unwrap_or_default());
         let files = Vec::from_iter(index.files());
-        (self.deep_by_chunk, self.deep_by_file) =
-            (fill(&by_chunk, &|nth| shallow(nth..nth + 1)), fill(&by_file, &|nth| shallow(chunks.of_file(files[nth]))));
+        self.deep_by_chunk = scale_deep(&deep.by_chunk, |chunk| static_score(chunk..chunk + 1));
+        self.deep_by_file = scale_deep(&deep.by_file, |nth| static_score(chunks.of_file(files[nth])));
     }
 
     /// The best vector score that there is for a chunk.
@@ -103,13 +79,43 @@ impl Meaning {
     }
 }
 
+/// The cosine of `query` with each chunk's static vector, relative to the best.
+fn chunk_cosines(index: &Index, chunks: &Chunks, query: &[u8], lexical: &Lexical) -> Vec<f32> {
+    let graph = Graph::for_query(index).and_then(|graph| Some((graph.closest(query)?, graph)));
+    let mut cosines = vec![0.0; chunks.count()];
+    let mut rest = &mut cosines[..];
+    let slices = index.files().filter_map(|file| Some((file, rest.split_off_mut(..chunks.of_file(file).len())?)));
+    Vec::from_iter(slices).into_par_iter().for_each(|(file, cosines)| {
+        if let Some((closest, graph)) = &graph
+            && lexical.by_file[file.index()] < SCANNED_WORDS
+            && let Some(nodes) = graph.nodes(index, file)
+        {
+            for (cosine, node) in cosines.iter_mut().zip(nodes) {
+                *cosine = closest.get(node).map_or(0.0, |it| it.max(0.0));
+            }
+        } else {
+            let stored = index.vectors(file).unwrap_or_default().chunks_exact(query.len());
+            for (cosine, stored) in cosines.iter_mut().zip(stored) {
+                *cosine = similarity(query, stored).max(0.0);
+            }
+        }
+    });
+    scale_to_best(&mut cosines);
+    cosines
+}
+
+/// Scales the transformer's cosines to the best one. Where one is missing, `fallback` gives the score for its position.
+fn scale_deep(cosines: &[f32], fallback: impl Fn(usize) -> f32) -> Vec<f32> {
+    let best = best_of(cosines).max(FAIR_COSINE);
+    let scaled = |(nth, cosine): (usize, &f32)| if cosine.is_nan() { fallback(nth) } else { cosine.max(0.0) / best };
+    cosines.iter().enumerate().map(scaled).collect()
+}
+
 /// Adds the file's vectors to `sum`, and tells how many there were.
 fn add_vectors(sum: &mut [f32], index: &Index, file: FileId) -> usize {
     let vectors = index.vectors(file).filter(|_| !sum.is_empty()).unwrap_or_default().chunks_exact(sum.len().max(1));
-    vectors.map(|vector| sum.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f32::from(value as i8))).count()
-}
-
-/// Grows with each good score, most with the first.
-pub fn accumulated(scores: &[f32]) -> f32 {
-    scores.iter().map(|score| score.powi(6)).sum::<f32>().ln_1p()
+    for vector in vectors.clone() {
+        sum.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f32::from(value as i8));
+    }
+    vectors.len()
 }

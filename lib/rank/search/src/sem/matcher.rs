@@ -1,15 +1,16 @@
 //! How well a name or a path says what the query says.
 
 use cx_embed::{Table, similarity};
+use cx_rank::search::SEARCH;
 use cx_text::words;
 use rustc_hash::FxHashMap;
 
-use super::query::Query;
-use super::weights;
+use super::query::{Query, Term};
 
 /// The term of the query that a word is, with the share that it counts.
 type Match = Option<(usize, f32)>;
 
+/// Compares texts with the query, and remembers what it has found out about each word.
 pub struct Matcher<'a> {
     query: &'a Query,
     /// By term.
@@ -21,7 +22,7 @@ pub struct Matcher<'a> {
     query_sum: f32,
     /// The weight of a name's word that is not in the query.
     other_word: f32,
-    /// By [`opening`]: whether a term or a stand-in starts so.
+    /// By [`opening`]: whether a term or a synonym starts so.
     openings: Vec<bool>,
     matches: FxHashMap<String, Match>,
     closeness: FxHashMap<String, Vec<f32>>,
@@ -29,11 +30,12 @@ pub struct Matcher<'a> {
 
 const OPENINGS: usize = 1024;
 
+/// A number below [`OPENINGS`] for the first two letters of a word.
 fn opening(word: &str) -> usize {
     word.bytes().take(2).fold(0, |number, byte| number * 32 + usize::from(byte % 32))
 }
 
-pub fn vector_of(table: &Table, word: &str) -> Vec<u8> {
+pub fn word_vector(table: &Table, word: &str) -> Vec<u8> {
     table.vector(table.pieces(word).into_iter().map(|piece| (piece, 1.0)))
 }
 
@@ -41,25 +43,25 @@ pub fn words_of(name: &str) -> impl Iterator<Item = String> {
     words::identifiers(name).flat_map(words::parts).filter(|word| words::is_meaningful(word))
 }
 
+/// The start of a text, of at most `bytes`.
+pub fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
 impl<'a> Matcher<'a> {
     pub fn new(query: &'a Query, weights: &'a [f32], table: Option<&'a Table>, vectors: &'a [Vec<u8>]) -> Self {
         let of_words = || query.words().map(|(nth, _)| weights[nth]);
         let query_length = of_words().map(|weight| weight * weight).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-        let (query_sum, other_word) =
-            (of_words().sum::<f32>().max(f32::MIN_POSITIVE), query_length / (of_words().count().max(1) as f32).sqrt());
+        let query_sum = of_words().sum::<f32>().max(f32::MIN_POSITIVE);
+        let other_word = query_length / (of_words().count().max(1) as f32).sqrt();
         let mut openings = vec![false; OPENINGS];
-        let spellings = query
-            .terms
-            .iter()
-            .flat_map(|it| it.stand_ins.iter().map(|other| &other.0).chain([&it.text]).chain(&it.word));
-        spellings.for_each(|text| openings[opening(text)] = true);
+        for term in &query.terms {
+            for text in term.synonyms.iter().map(|(text, _)| text).chain([&term.text]).chain(&term.word) {
+                openings[opening(text)] = true;
+            }
+        }
         let (matches, closeness) = Default::default();
         Self { query, weights, table, vectors, query_length, query_sum, other_word, openings, matches, closeness }
-    }
-
-    /// Stemming leaves the first two letters, so they rule out most words at once.
-    fn may_match(&self, word: &str) -> bool {
-        self.openings[opening(word)]
     }
 
     /// Calls `visit` with each word of `text` that is a term of the query, and tells how many others there are.
@@ -84,30 +86,33 @@ impl<'a> Matcher<'a> {
     }
 
     fn term_of(&mut self, word: &str) -> Match {
-        if !self.may_match(word) {
+        // Stemming leaves the first two letters, so they rule out most words at once.
+        if !self.openings[opening(word)] {
             return None;
         }
         if let Some(&known) = self.matches.get(word) {
             return known;
         }
-        let (stem, terms) = (words::stem(word), || self.query.terms.iter().enumerate());
-        let stands_in =
-            || terms().find_map(|(nth, term)| Some((nth, term.stand_ins.iter().find(|(other, _)| *other == stem)?.1)));
-        let found = terms().find(|(_, term)| term.text == stem).map(|(nth, _)| (nth, 1.0)).or_else(stands_in);
+        let stem = words::stem(word);
+        let terms = || self.query.terms.iter().enumerate();
+        let as_synonym = |(nth, term): (usize, &Term)| Some((nth, term.synonyms.iter().find(|it| it.0 == stem)?.1));
+        let exact = terms().find(|(_, term)| term.text == stem).map(|(nth, _)| (nth, 1.0));
+        let found = exact.or_else(|| terms().find_map(as_synonym));
         self.matches.insert(word.to_owned(), found);
         found
     }
 
     /// Like [`Self::term_of`], but a word also counts for its start and the reverse: `router` for `routing`.
     fn loose_term_of(&mut self, word: &str) -> Match {
+        let abbreviation = SEARCH.terms.abbreviation;
         let strict = self.term_of(word);
         let starts_alike = |(nth, own): (usize, &str)| {
             let stem = &self.query.terms[nth].text;
             let is_longer = stem.len() >= 4 && word.starts_with(stem.as_str()) && word.len() <= stem.len() + 4;
-            (is_longer || word.len() >= 3 && own.starts_with(word)).then_some((nth, weights::ABBREVIATION))
+            (is_longer || word.len() >= 3 && own.starts_with(word)).then_some((nth, abbreviation))
         };
         strict
-            .filter(|(_, share)| *share >= weights::ABBREVIATION)
+            .filter(|(_, share)| *share >= abbreviation)
             .or_else(|| self.query.words().find_map(starts_alike))
             .or(strict)
     }
@@ -169,7 +174,7 @@ impl<'a> Matcher<'a> {
         let mut shares = vec![0f32; self.weights.len()];
         for word in self.words(text) {
             if !self.closeness.contains_key(&word) {
-                let own = self.table.map(|table| vector_of(table, &word)).unwrap_or_default();
+                let own = self.table.map(|table| word_vector(table, &word)).unwrap_or_default();
                 let mut cosines: Vec<_> = self.vectors.iter().map(|other| similarity(&own, other)).collect();
                 if let Some((term, share)) = self.term_of(&word) {
                     cosines[term] = cosines[term].max(share);
