@@ -57,7 +57,7 @@ pub enum Space {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub enum Expr {
     Unknown,
-    /// `null` and its like, or what never gives a value, as `throw`: no alternative of an [`Expr::Either`].
+    /// A null value, or something that never gives a value. It is no alternative of an [`Expr::Either`].
     Nothing,
     /// A name that no local scope binds, seen from inside the container `scope`.
     Name {
@@ -117,9 +117,9 @@ pub enum Expr {
     Key(ExprId),
     /// One part of a tuple, of several results, or of a positional pattern.
     Nth(ExprId, u32),
-    /// What `await` or Rust's `?` takes out of a wrapper.
+    /// What an operator such as `await` takes out of a wrapper.
     Unwrap(ExprId),
-    /// What `with x as y` binds.
+    /// What a block gets that enters the value as its context.
     Entered(ExprId),
     /// The payload `index` of the value `subject`, matched against the enum variant `variant`.
     Payload {
@@ -127,8 +127,9 @@ pub enum Expr {
         variant: ExprId,
         index: u32,
     },
-    /// `this` or `self` inside a container.
+    /// The receiver of the methods in a container.
     This(DefId),
+    /// That receiver, seen as an instance of the supertypes.
     Super(DefId),
     /// The type that a call expects of the argument after `before`, out of `count` in all.
     Argument {

@@ -2,7 +2,9 @@
 
 use cx_record::Kind;
 
-use crate::{NameId, Outline};
+use crate::expr::NameId;
+use crate::import::ImportKind;
+use crate::outline::Outline;
 use cx_text::words;
 
 /// Files whose area depends on who uses them.
@@ -10,6 +12,9 @@ pub const DOUBTFUL_AREA: &str = "area:doubtful";
 
 /// Files with bytes that do not fit their encoding.
 pub const MISREAD: &str = "text:misread";
+
+/// Files with an import that holds in their whole project.
+pub const PROJECT_WIDE_IMPORTS: &str = "imports:project";
 
 /// Files that define `name` directly in `owner`, which is empty for the top level.
 pub fn member(owner: &str, name: &str) -> String {
@@ -45,5 +50,7 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
         Kind::Impl => Some(implements_for(outline.name(def.name))),
         _ => def.is_symbol().then(|| member(outline.owner_name(id), outline.name(def.name))),
     });
-    defs.chain((outline.package != NameId::NONE).then(|| package(outline.name(outline.package))))
+    let package = (outline.package != NameId::NONE).then(|| package(outline.name(outline.package)));
+    let imports_widely = outline.imports.iter().any(|import| import.kind == ImportKind::ProjectWide);
+    defs.chain(package).chain(imports_widely.then(|| PROJECT_WIDE_IMPORTS.to_owned()))
 }

@@ -5,7 +5,7 @@ use bincode::enc::Encoder;
 use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 
-use crate::lookup::{Derived, Order, having, order_by};
+use crate::derived::{Derived, Order, having, order_by};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Strings {
@@ -29,7 +29,7 @@ impl Strings {
         self.ends.is_empty()
     }
 
-    /// Empty past the end.
+    /// Past the end, this gives the empty string.
     pub fn get(&self, index: usize) -> &str {
         let start = index.checked_sub(1).and_then(|previous| self.ends.get(previous)).map_or(0, |&end| end as usize);
         self.ends.get(index).and_then(|&end| self.text.get(start..end as usize)).unwrap_or_default()
@@ -46,7 +46,8 @@ impl Strings {
         }
         let mut start = 0;
         self.ends.iter().position(|&end| {
-            let range = std::mem::replace(&mut start, end as usize)..end as usize;
+            let range = start..end as usize;
+            start = range.end;
             range.len() == string.len() && self.text.as_bytes().get(range) == Some(string.as_bytes())
         })
     }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use cx_facts::{Def, DefId, Expr, ExprId, Flags, Import, List, Local, LocalId, NameId, Ref, Space, Span};
+use cx_facts::{
+    Build, Def, DefId, Expr, ExprId, Flags, Import, ImportKind, Label, List, Local, LocalId, NameId, Ref, Space, Span,
+};
 use cx_record::{Kind, Role};
 use rustc_hash::FxHashMap;
 
@@ -81,7 +83,8 @@ pub struct Builder<'s> {
     pub flow: Flow,
     pub conditions: Conditions,
     pub package: NameId,
-    pub settings: Vec<(NameId, NameId, NameId)>,
+    pub build: Option<Box<Build>>,
+    pub labels: Vec<Label>,
     /// The definition that new ones go into.
     pub parent: Option<DefId>,
     /// The container from which names that are not local are looked up.
@@ -503,20 +506,12 @@ impl<'s> Builder<'s> {
             return id;
         }
         let id = DefId(self.defs.len() as u32);
+        let name_id = name.map_or(NameId::NONE, |name| self.name(name));
         let def = Def {
-            name: name.map_or(NameId::NONE, |name| self.name(name)),
-            kind,
             flags: Flags::LOCAL.when(self.in_function()),
             parent: self.parent,
-            owner: NameId::NONE,
-            start: whole.start(),
-            head: whole.start(),
-            at: name.unwrap_or(whole).start(),
             body: body.map_or(whole.end(), Node::start),
-            end: whole.end(),
-            value: ExprId::UNKNOWN,
-            supers: List::default(),
-            optional_params: 0,
+            ..Def::new(name_id, kind, whole.start()..whole.end(), name.unwrap_or(whole).start())
         };
         self.def_ids.entry((self.parent, def.name)).or_insert(id);
         self.defs.push(def);
@@ -579,13 +574,22 @@ impl<'s> Builder<'s> {
         std::iter::successors(self.parent, |id| self.defs[id.index()].parent).find(|id| wanted(&self.defs[id.index()]))
     }
 
-    /// Binds `alias` (none for a wildcard) by the import `statement`.
-    pub fn import(&mut self, statement: Node<'_>, alias: NameId, value: ExprId, mut flags: Flags) {
-        if self.in_function() && alias != NameId::NONE && !flags.has(Flags::STATIC) {
+    /// Binds `alias`, or without one every member of `value`, by the import `statement`.
+    pub fn import(&mut self, statement: Node<'_>, alias: NameId, value: ExprId) -> &mut Import {
+        let is_local = self.in_function() && alias != NameId::NONE;
+        if is_local {
             self.bind_declared(alias, value, statement.start());
-            flags |= Flags::LOCAL;
         }
-        let (start, end) = (statement.start(), statement.end());
-        self.imports.push(Import { alias, value, scope: self.scope, flags, start, end });
+        let import = self.add_import(ImportKind::Binding, statement.start()..statement.end(), alias, value);
+        import.flags |= Flags::LOCAL.when(is_local);
+        import
+    }
+
+    /// Records an import, and leaves it to the resolver to find what it binds.
+    pub fn add_import(&mut self, kind: ImportKind, statement: Range<u32>, alias: NameId, value: ExprId) -> &mut Import {
+        let Range { start, end } = statement;
+        let mut import = Import { kind, alias, value, scope: self.scope, flags: Flags::NONE, start, end };
+        import.flags |= Flags::STATIC.when(!import.binds_name()); // INTERIM
+        self.imports.push_mut(import)
     }
 }

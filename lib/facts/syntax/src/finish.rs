@@ -71,7 +71,8 @@ impl Builder<'_> {
             mut locals,
             mut spans,
             mut package,
-            mut settings,
+            mut labels,
+            build,
             ..
         } = self;
         let mut ids = Renumbering {
@@ -92,14 +93,14 @@ impl Builder<'_> {
             .chain(def_names)
             .chain(aliases)
             .for_each(|name| ids.keep_name(name));
-        settings
-            .iter_mut()
-            .flat_map(|(setting, key, value)| [setting, key, value])
-            .for_each(|name| ids.keep_name(name));
-        let def_exprs = defs.iter_mut().flat_map(|def| def.supers.iter_mut().chain([&mut def.value]));
+        labels.sort_by_key(|label| label.function);
+        labels.iter_mut().for_each(|label| ids.keep_name(&mut label.name));
+        let def_exprs =
+            defs.iter_mut().flat_map(|def| def.supers.iter_mut().chain([&mut def.value, &mut def.owner_expr]));
         let exprs = ids.keep_exprs(def_exprs.chain(imports.iter_mut().map(|import| &mut import.value)).collect());
         let names = std::mem::take(&mut ids.kept_names);
-        let outline = Outline { names, exprs, defs, imports, package, settings, preamble_end, ..Outline::default() };
+        let outline =
+            Outline { names, exprs, defs, labels, imports, package, build, preamble_end, ..Outline::default() };
 
         refs.sort_by_key(|item| item.at);
         refs.iter_mut().for_each(|item| ids.keep_name(&mut item.name));

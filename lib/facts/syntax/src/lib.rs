@@ -2,7 +2,7 @@
 //!
 //! Internal to cx: the API may change in any release.
 
-mod build_files;
+mod build_file;
 mod builder;
 mod c;
 mod conditions;
@@ -77,7 +77,13 @@ pub fn extract(path: &str, lang: Lang, text: &str) -> Option<(Outline, Body)> {
         return None;
     }
     let Some((grammar, extractor)) = support(lang, path) else {
-        return build_files::extract(path, text).or_else(|| outlines::extract(lang, path, text));
+        let mut facts = outlines::extract(lang, path, text);
+        let readers =
+            [go::manifest::read_build_file, rust::manifest::read_build_file, typescript::manifest::read_build_file];
+        if let Some(file) = readers.iter().find_map(|read| read(cx_record::path::name_of(path), text)) {
+            file.add_to(&mut facts.get_or_insert_default().0);
+        }
+        return facts;
     };
     let code = match lang {
         Lang::Vue | Lang::Svelte => scripts::only(text),

@@ -183,6 +183,10 @@ impl<'t> Node<'t> {
         self.raw().end
     }
 
+    pub fn range(self) -> Range<u32> {
+        self.start()..self.end()
+    }
+
     /// The name of the field that this node fills in its parent; empty if none.
     pub fn role(self) -> &'t str {
         &self.tree.grammar.fields[usize::from(self.raw().field)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cx_facts::{Expr, Flags, LocalId, NameId, Ref, Space};
+use cx_facts::{Expr, Flags, ImportKind, LocalId, NameId, Ref, Space};
 use cx_language::Lang;
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{Confidence, Kind, Role};
@@ -254,14 +254,14 @@ impl<'a> Search<'a> {
         let mut modules = BTreeSet::new();
         for target in self.targets.iter().filter(|target| target.get(index).parent.is_none()) {
             let (outline, path) = (index.outline(target.file), index.path(target.file));
-            if outline.imports_as("default").chain(outline.imports_as("export=")).next().is_some() {
+            if outline.imports.iter().any(|import| import.kind == ImportKind::DefaultExport) {
                 modules.extend([stem_of(path), name_of(folder_of(path)), "default"]);
             }
         }
         let navigator = Navigator::new(index);
         let mut names = Vec::new();
         for file in BTreeSet::from_iter(modules.iter().flat_map(|module| index.files_with(Field::Used, module))) {
-            for import in index.outline(file).imports.iter().filter(|import| !import.flags.has(Flags::STATIC)) {
+            for import in index.outline(file).imports.iter().filter(|import| import.binds_name()) {
                 let meaning = navigator.guessing().meaning_or_whole(file, import.value);
                 if meaning.hits().iter().any(|hit| self.positions.contains_key(&hit.def)) {
                     names.push(index.outline(file).name(import.alias));

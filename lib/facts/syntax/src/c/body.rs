@@ -161,10 +161,11 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
 /// The object that `this` points to.
 pub fn this(b: &mut Builder<'_>) -> ExprId {
     let Some(id) = b.around(|def| def.kind.is_type() || def.owner != NameId::NONE) else { return ExprId::UNKNOWN };
-    match (b.def(id).kind.is_type(), b.def(id).supers.first().copied()) {
-        (false, Some(class)) => b.instance(class, &[]),
-        _ => b.add(Expr::This(id)),
+    if b.def(id).kind.is_type() {
+        return b.add(Expr::This(id));
     }
+    let class = b.def(id).owner_expr;
+    b.instance(class, &[])
 }
 
 fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {

@@ -151,7 +151,6 @@ impl Item<'_> {
         }
     }
 
-    /// One that stands apart from its class or namespace has that as its only entry in `supers`.
     fn definition(self, b: &mut Builder<'_>, qualified: Node<'_>) {
         let Self { node, declared: Declared { function, .. }, .. } = self;
         let (qualifiers, last) = split_path(qualified);
@@ -181,7 +180,7 @@ impl Item<'_> {
             let written = self.written.unwrap_or_else(|| written_type(b, node));
             if let (Some(owner), Some(scope)) = (owner, qualifier(b, None, &qualifiers)) {
                 b.def(id).owner = b.name(owner);
-                b.def(id).supers = [scope].into();
+                b.def(id).owner_expr = scope;
                 b.scope = Some(id);
             }
             let value = apply(b, Some(self.declarator), written, function);

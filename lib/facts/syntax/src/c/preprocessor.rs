@@ -1,6 +1,6 @@
 //! Reads what the grammar does not see: directives, the bodies of macros, and hidden code.
 
-use cx_facts::{Def, Expr, ExprId, Flags, Import, List, Local, LocalId, NameId, Ref, Space, Span};
+use cx_facts::{Def, Expr, ExprId, Flags, ImportKind, Local, LocalId, NameId, Ref, Space, Span};
 use cx_record::{Kind, Role};
 
 use super::tokens::{Place, Token, is_name, is_primitive, is_tag};
@@ -28,14 +28,14 @@ pub fn read<'s>(b: &mut Builder<'s>, run: &[Token<'s>]) {
 fn include<'s>(b: &mut Builder<'s>, start: u32, path: &[Token<'s>]) {
     let (Some(first), Some(last)) = (path.first(), path.last()) else { return };
     let spelling = b.slice(first.at, last.end());
-    let import = |value| Import { alias: NameId::NONE, value, scope: None, flags: Flags::NONE, start, end: last.end() };
+
     let Some(inner) = spelling.strip_prefix(['"', '<']).and_then(|rest| rest.strip_suffix(['"', '>'])) else {
         b.scoped(|b| uses(b, path, Space::Macro));
         // A macro of this file may spell the path.
         let name = b.intern(spelling);
         if let Some(def) = b.defs.iter().rfind(|def| def.name == name && def.kind == Kind::Macro) {
             let value = b.module(b.slice(def.at + spelling.len() as u32, def.end).trim());
-            b.imports.push(import(value));
+            b.add_import(ImportKind::Binding, start..last.end(), NameId::NONE, value);
         }
         return;
     };
@@ -43,7 +43,7 @@ fn include<'s>(b: &mut Builder<'s>, start: u32, path: &[Token<'s>]) {
     let (value, name) = (b.module(spelling), b.intern(file_name));
     b.refs.push(Ref { at: last.end() - 1 - file_name.len() as u32, name, role: Role::Import, expr: value });
     b.spans.push(Span { at: first.at, length: last.end() - first.at, role: Role::Import });
-    b.imports.push(import(value));
+    b.add_import(ImportKind::Binding, start..last.end(), NameId::NONE, value);
 }
 
 fn define<'s>(b: &mut Builder<'s>, start: u32, tokens: &[Token<'s>]) {
@@ -59,22 +59,9 @@ fn define<'s>(b: &mut Builder<'s>, start: u32, tokens: &[Token<'s>]) {
         if takes_arguments { b.add(Expr::Function { params, result }) } else { result }
     });
     let is_multiline = b.slice(start, last.end()).contains('\n');
-    let def = Def {
-        name: b.intern(name.text),
-        kind: Kind::Macro,
-        flags: Flags::PUBLIC,
-        parent: None,
-        owner: NameId::NONE,
-        start,
-        head: start,
-        at: name.at,
-        body: if is_multiline { params.last().unwrap_or(name).end() } else { last.end() },
-        end: last.end(),
-        value,
-        supers: List::default(),
-        optional_params: 0,
-    };
-    b.defs.push(def);
+    let body = if is_multiline { params.last().unwrap_or(name).end() } else { last.end() };
+    let def = Def::new(b.intern(name.text), Kind::Macro, start..last.end(), name.at);
+    b.defs.push(Def { flags: Flags::PUBLIC, body, value, ..def });
 }
 
 /// The type of a macro whose body is `((Type *) ...)`.

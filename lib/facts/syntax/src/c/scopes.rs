@@ -103,7 +103,7 @@ pub fn define_type(b: &mut Builder<'_>, node: Node<'_>, header: Header<'_>) -> D
     let (qualifiers, name) = node.field("name").map(split_path).unzip();
     let (qualifiers, body) = (qualifiers.unwrap_or_default(), node.field("body"));
     let is_unscoped = kind == Kind::Enum && !node.has("class") && !node.has("struct");
-    let flags = Flags::DECLARATION.when(body.is_none()) | Flags::EMBEDDED.when(is_unscoped);
+    let flags = Flags::DECLARATION.when(body.is_none()) | Flags::UNSCOPED.when(is_unscoped);
     let id = define(b, header.whole, name.map(bare_name), body, kind, flags);
     b.bind_if_local(id);
     let outer_scope = b.scope;
@@ -112,7 +112,7 @@ pub fn define_type(b: &mut Builder<'_>, node: Node<'_>, header: Header<'_>) -> D
         b.scope = outer_scope;
         header.bind_parameters(b);
         b.def(id).owner = qualifiers.last().map_or(NameId::NONE, |owner| b.name(bare_name(*owner)));
-        b.def(id).value = qualifier(b, None, &qualifiers).unwrap_or_default();
+        b.def(id).owner_expr = qualifier(b, None, &qualifiers).unwrap_or_default();
         for written in name.into_iter().flat_map(|name| name.items("arguments")).chain(node.field("base")) {
             type_of(b, written);
         }
@@ -164,7 +164,7 @@ pub fn namespace(b: &mut Builder<'_>, node: Node<'_>) {
 }
 
 fn nested_namespaces(b: &mut Builder<'_>, node: Node<'_>, names: &[Node<'_>]) {
-    let (body, flags) = (node.field("body"), Flags::EMBEDDED.when(node.has("inline")));
+    let (body, flags) = (node.field("body"), Flags::UNSCOPED.when(node.has("inline")));
     let id = define(b, node, names.first().copied(), body, Kind::Module, flags);
     b.inside(id, |b| match names {
         [_, inner @ ..] if !inner.is_empty() => nested_namespaces(b, node, inner),
@@ -177,7 +177,7 @@ pub fn namespace_alias(b: &mut Builder<'_>, node: Node<'_>) {
     let parts = namespace_names(target).into_iter();
     let value = parts.fold(None, |of, part| Some(step(b, of, part, Space::Type, Role::Import)));
     let alias = b.name(name);
-    b.import(node, alias, value.unwrap_or_default(), Flags::NONE);
+    b.import(node, alias, value.unwrap_or_default());
 }
 
 pub fn using(b: &mut Builder<'_>, node: Node<'_>) {
@@ -187,7 +187,7 @@ pub fn using(b: &mut Builder<'_>, node: Node<'_>) {
     // `using Base::member` names what is inherited anyway.
     if b.in_function() || b.scope.is_none_or(|scope| b.def(scope).kind == Kind::Module) {
         let alias = if is_wildcard { NameId::NONE } else { b.name(split_path(target).1) };
-        b.import(node, alias, value, Flags::NONE);
+        b.import(node, alias, value);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Declarations of types, and what all declarations share: attributes, modifiers and type parameters.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, Space};
+use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, Space};
 use cx_record::{Kind, Role};
 
 use super::body::keyed;
@@ -10,8 +10,6 @@ use super::visit;
 use crate::builder::{Builder, Usage};
 use crate::tree::Node;
 
-/// One of several parts of a type or method. C# has no other use for the flag.
-const PARTIAL: Flags = Flags::EMBEDDED;
 const TEST_ATTRIBUTES: [&str; 7] = ["Test", "TestCase", "TestFixture", "TestMethod", "TestClass", "Fact", "Theory"];
 
 pub fn has_modifier(b: &Builder<'_>, node: Node<'_>, word: &str) -> bool {
@@ -24,7 +22,7 @@ pub fn modifiers(b: &mut Builder<'_>, node: Node<'_>) -> Flags {
     let has = |word| has_modifier(b, node, word);
     let mut flags = Flags::PUBLIC.when(has("public") || has("protected") || in_interface && !has("private"))
         | Flags::STATIC.when(has("static") || has("const"))
-        | PARTIAL.when(has("partial"));
+        | Flags::PARTIAL.when(has("partial"));
     for list in node.children().filter(|part| part.is("attribute_list")) {
         b.visit_children(list, visit);
         for name in list.children().filter_map(|attribute| attribute.field("name")) {
@@ -88,7 +86,7 @@ fn alias_attribute(b: &mut Builder<'_>, id: DefId, name: Node<'_>) {
     let Some(short) = b.text(name).strip_suffix("Attribute").filter(|short| !short.is_empty()) else { return };
     let (alias, class) = (b.intern(short), b.add(Expr::Def(id)));
     b.refer(name, Role::Import, class);
-    b.import(name, alias, class, Flags::LOCAL | Flags::STATIC);
+    b.add_import(ImportKind::ShortName, name.range(), alias, class);
 }
 
 fn primary_constructor(b: &mut Builder<'_>, class: DefId, list: Node<'_>, is_record: bool) {

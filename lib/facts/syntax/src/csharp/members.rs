@@ -54,8 +54,7 @@ pub fn parameters(b: &mut Builder<'_>, list: Option<Node<'_>>, are_properties: b
 }
 
 pub fn method(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
-    // Like a static constructor, a finaliser has its type's name and is never called.
-    let flags = modifiers(b, node) | Flags::STATIC.when(node.is("destructor_declaration"));
+    let flags = modifiers(b, node) | Flags::FINALISER.when(node.is("destructor_declaration"));
     let body = node.field("body");
     let name = node.field("name").or_else(|| node.field("operator")).or_else(|| node.child("operator"));
     let id = b.define(node, name, body, kind);
@@ -64,10 +63,9 @@ pub fn method(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
         type_parameters(b, node);
         explicit_interface(b, node, id);
         let result = type_of(b, node.field("returns").or_else(|| node.field("type")));
-        let declared = parameters(b, node.field("parameters"), false);
-        declared.describe(b, id, result);
+        parameters(b, node.field("parameters"), false).describe(b, id, result);
         if node.items("parameters").next().is_some_and(|first| has_modifier(b, first, "this")) {
-            make_extension(b, id, &declared, result);
+            b.def(id).flags |= Flags::EXTENSION;
         }
         node.child("constructor_initializer").into_iter().for_each(|call| constructor_call(b, call));
         let expected = if has_modifier(b, node, "async") { b.derive(result, Expr::Unwrap) } else { result };
@@ -75,19 +73,11 @@ pub fn method(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
     });
 }
 
-/// An extension method has two signatures. Its value is the one without the receiver, after a slot into which the
-/// rules put the full one, kept in `supers`, where it is called as a static method.
-fn make_extension(b: &mut Builder<'_>, id: DefId, declared: &Parameters, result: ExprId) {
-    let reduced = b.add(Expr::Function { params: declared.types.iter().skip(1).copied().collect(), result });
-    let slot = b.add(Expr::This(id));
-    b.def(id).supers = [b.def(id).value].into();
-    b.def(id).value = b.union(vec![slot, reduced]);
-}
-
-/// The interface of `IFoo.Bar` goes into `supers`, which hides the member from look-ups.
+/// Reads the `IFoo` of a member that is declared as `IFoo.Bar`.
 fn explicit_interface(b: &mut Builder<'_>, node: Node<'_>, id: DefId) {
     if let Some(interface) = node.child("explicit_interface_specifier").and_then(Node::first) {
-        b.def(id).supers = [type_as(b, interface, Role::Type)].into();
+        type_as(b, interface, Role::Type);
+        b.def(id).flags |= Flags::EXPLICIT_IMPLEMENTATION;
     }
 }
 

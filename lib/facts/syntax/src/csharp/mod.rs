@@ -11,7 +11,7 @@ mod types;
 
 use std::sync::LazyLock;
 
-use cx_facts::{ExprId, Flags, NameId};
+use cx_facts::{ExprId, Flags, ImportKind, NameId};
 use cx_record::{Kind, Role};
 
 use crate::builder::{Builder, Usage};
@@ -20,9 +20,6 @@ use body::visit;
 pub use directives::prepare;
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE));
-
-/// The rules find the files with global usings as the importers of this module.
-const GLOBAL_USINGS: &str = "global using";
 
 pub fn extract(b: &mut Builder<'_>, root: Node<'_>) {
     let statements = root.children().filter(|part| part.is("global_statement")).filter_map(Node::first);
@@ -69,9 +66,9 @@ fn using(b: &mut Builder<'_>, node: Node<'_>) {
         }
         _ => types::type_of(b, Some(target)),
     };
-    b.import(node, alias, value, Flags::PUBLIC.when(node.has("global")));
+    let import = b.import(node, alias, value);
     if node.has("global") {
-        let mark = b.module(GLOBAL_USINGS);
-        b.import(node, NameId::NONE, mark, Flags::LOCAL | Flags::STATIC);
+        import.kind = ImportKind::ProjectWide;
+        import.flags |= Flags::PUBLIC;
     }
 }

@@ -1,10 +1,11 @@
 //! Go: declarations and types. Statements and expressions are in `body`.
 
 mod body;
+pub mod manifest;
 
 use std::sync::LazyLock;
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
+use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Space};
 use cx_record::{Kind, Role};
 
 use crate::builder::{Builder, Usage};
@@ -17,8 +18,7 @@ pub fn extract(b: &mut Builder<'_>, root: Node<'_>) {
     let header = b.slice(0, root.first().map_or(0, Node::start));
     let line = |mark: &str| header.lines().find(|line| line.starts_with(mark));
     if let Some(constraint) = line("//go:build").or_else(|| line("// +build")) {
-        let setting = (b.intern("build"), NameId::NONE, b.intern(constraint));
-        b.settings.push(setting);
+        b.build.get_or_insert_default().constraint = Some(constraint.to_owned());
     }
     b.visit_children(root, visit);
     for index in 0..b.defs.len() {
@@ -41,12 +41,12 @@ fn imports(b: &mut Builder<'_>, declaration: Node<'_>) {
         let path = b.text(path).trim_matches(['"', '`']);
         let module = b.module(path);
         // Without an alias the name is that of the package, which only its own files know.
-        let (alias, flags) = match spec.field("name") {
-            Some(dot) if dot.is("dot") => (NameId::NONE, Flags::NONE),
-            Some(alias) => (b.name(alias), Flags::NONE),
-            None => (b.intern(path.rsplit('/').next().unwrap_or(path)), Flags::IMPLIED),
+        let (alias, kind) = match spec.field("name") {
+            Some(dot) if dot.is("dot") => (NameId::NONE, ImportKind::Binding),
+            Some(alias) => (b.name(alias), ImportKind::Binding),
+            None => (b.intern(path.rsplit('/').next().unwrap_or(path)), ImportKind::Unnamed),
         };
-        b.import(declaration, alias, module, flags);
+        b.import(declaration, alias, module).kind = kind;
     }
 }
 

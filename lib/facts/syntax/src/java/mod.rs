@@ -22,7 +22,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
     let space = if node.has("static") && !node.has("asterisk") { Space::Any } else { Space::Type };
     let value = imported_path(b, path, space);
     let alias = if node.has("asterisk") { NameId::NONE } else { b.name(path.field("name").unwrap_or(path)) };
-    b.import(node, alias, value, Flags::NONE);
+    b.import(node, alias, value);
 }
 
 /// A dotted name that starts at the outermost package.
@@ -75,7 +75,7 @@ fn class(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
         for component in node.items("parameters") {
             let value = declared_type(b, component, component);
             if let Some(name) = component.field("name") {
-                b.define_value(component, name, Kind::Field, Flags::PUBLIC | Flags::PROPERTY, value);
+                b.define_value(component, name, Kind::Field, Flags::PUBLIC | Flags::ACCESSOR, value);
             }
         }
         node.field("body").map(|body| b.visit_children(body, visit));

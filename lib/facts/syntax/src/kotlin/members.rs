@@ -1,4 +1,4 @@
-//! Kotlin's functions and properties. An extension has its receiver's name as `owner`, and its type in `supers`.
+//! Kotlin's functions and properties. The owner of an extension is its receiver.
 
 use cx_facts::{DefId, Expr, ExprId, Flags};
 use cx_record::Kind;
@@ -16,7 +16,7 @@ fn receiver(b: &mut Builder<'_>, node: Node<'_>, id: DefId) -> Option<ExprId> {
     let written = types::receiver_of(node)?;
     let value = types::type_of(b, written);
     b.def(id).owner = b.intern(types::simple_name(written).map_or("Function", |name| b.text(name)));
-    b.def(id).supers = [value].into();
+    b.def(id).owner_expr = value;
     Some(value)
 }
 

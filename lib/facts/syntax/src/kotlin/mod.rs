@@ -41,7 +41,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
     }
     let alias = node.child("identifier").or(parts.last().copied()).filter(|_| !is_wildcard);
     let alias = alias.map_or(NameId::NONE, |alias| b.name(alias));
-    b.import(node, alias, value, Flags::NONE);
+    b.import(node, alias, value);
 }
 
 fn has_modifier(b: &Builder<'_>, node: Node<'_>, word: &str) -> bool {
@@ -54,11 +54,11 @@ fn modifiers(b: &mut Builder<'_>, node: Node<'_>) -> Flags {
     Flags::PUBLIC.when(!has_modifier(b, node, "private") && !b.in_function())
 }
 
-/// A class, an interface or an object. An object is `STATIC`, and a companion also `PROPERTY`. Gives an instance of it.
+/// Reads a class, an interface or an object, and gives an instance of it.
 fn class(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let is_companion = node.is("companion_object");
-    let mut flags = modifiers(b, node) | Flags::STATIC.when(is_companion || node.is("object_declaration"));
-    flags |= Flags::PROPERTY.when(is_companion) | Flags::DECLARATION.when(has_modifier(b, node, "expect"));
+    let mut flags = modifiers(b, node) | Flags::SINGLETON.when(is_companion || node.is("object_declaration"));
+    flags |= Flags::COMPANION.when(is_companion) | Flags::DECLARATION.when(has_modifier(b, node, "expect"));
     let kind = match node.has("interface") {
         true => Kind::Interface,
         false if has_modifier(b, node, "enum") => Kind::Enum,

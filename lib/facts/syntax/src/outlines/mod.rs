@@ -10,7 +10,7 @@ mod yaml;
 
 use std::ops::Range;
 
-use cx_facts::{Body, Def, DefId, ExprId, Flags, List, NameId, Outline};
+use cx_facts::{Body, Def, DefId, Flags, Outline};
 use cx_language::Lang;
 use cx_record::Kind;
 
@@ -32,22 +32,9 @@ pub fn extract(lang: Lang, path: &str, text: &str) -> Option<(Outline, Body)> {
 
 /// Defines the text at `name` by offsets alone. It has no body until the caller gives it one.
 fn define(b: &mut Builder<'_>, kind: Kind, parent: Option<DefId>, whole: Range<u32>, name: Range<u32>) -> DefId {
-    let def = Def {
-        name: b.intern(b.slice(name.start, name.end)),
-        kind,
-        // Keys and headings declare nothing, and must not rank in searches as if they did.
-        flags: if matches!(kind, Kind::Key | Kind::Section) { Flags::IMPLIED } else { Flags::PUBLIC },
-        parent,
-        owner: NameId::NONE,
-        start: whole.start,
-        head: whole.start,
-        at: name.start,
-        body: whole.end,
-        end: whole.end,
-        value: ExprId::UNKNOWN,
-        supers: List::default(),
-        optional_params: 0,
-    };
-    b.defs.push(def);
+    let name_id = b.intern(b.slice(name.start, name.end));
+    // Keys and headings declare nothing, and must not rank in searches as if they did.
+    let flags = if matches!(kind, Kind::Key | Kind::Section) { Flags::IMPLIED } else { Flags::PUBLIC };
+    b.defs.push(Def { flags, parent, ..Def::new(name_id, kind, whole, name.start) });
     DefId(b.defs.len() as u32 - 1)
 }

@@ -21,7 +21,9 @@ fn declarations(b: &mut Builder<'_>, holder: Node<'_>) {
     for node in holder.children() {
         match node.kind() {
             "package" => b.package = node.first().map(|name| b.name(name)).unwrap_or_default(),
-            "import" => b.import(node, NameId::NONE, ExprId::UNKNOWN, Flags::NONE),
+            "import" => {
+                b.import(node, NameId::NONE, ExprId::UNKNOWN);
+            }
             "message" | "group" => block(b, node, "message_name", Kind::Struct),
             "enum" => block(b, node, "enum_name", Kind::Enum),
             "service" => block(b, node, "service_name", Kind::Interface),

@@ -127,7 +127,7 @@ fn defined_constant(b: &mut Builder<'_>, call: Node<'_>) {
     let Some(name) = name else { return };
     let parent = b.parent.take();
     let id = b.define(call, Some(name), None, Kind::Constant);
-    b.def(id).flags = Flags::PUBLIC | Flags::IMPLIED;
+    b.def(id).flags = Flags::PUBLIC | Flags::IMPLIED | Flags::GLOBAL;
     b.parent = parent;
 }
 

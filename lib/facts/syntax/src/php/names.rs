@@ -1,6 +1,6 @@
 //! PHP's qualified names and `use`. A part of a path that stands for a namespace is in [`Space::Any`].
 
-use cx_facts::{Expr, ExprId, Flags, Space};
+use cx_facts::{Expr, ExprId, Space};
 use cx_record::Role;
 
 use crate::builder::Builder;
@@ -77,6 +77,6 @@ pub fn import(b: &mut Builder<'_>, node: Node<'_>) {
         let alias = clause.field("alias");
         alias.map(|alias| b.refer(alias, Role::Import, value));
         let name = b.name(alias.unwrap_or(last_name(target)));
-        b.import(node, name, value, Flags::NONE);
+        b.import(node, name, value);
     }
 }

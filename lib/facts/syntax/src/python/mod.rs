@@ -29,7 +29,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
         b.module(b.text(module))
     });
     if let (Some(from), true) = (from, node.has("wildcard_import")) {
-        b.import(node, NameId::NONE, from, Flags::NONE);
+        b.import(node, NameId::NONE, from);
     }
     for item in node.fields("name") {
         let path = item.field("name").unwrap_or(item);
@@ -44,7 +44,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
         };
         let name = b.name(alias.unwrap_or(first));
         alias.map(|alias| b.refer(alias, Role::Import, value));
-        b.import(node, name, value, Flags::NONE);
+        b.import(node, name, value);
         variables::rebound(b, name);
     }
 }

@@ -1,6 +1,6 @@
 //! Ruby calls that act as declarations: `require`, `include`, `attr_reader`, `private` and the like.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Ref, Space, Span};
+use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Ref, Space, Span};
 use cx_record::Role;
 
 use super::{IMPLEMENTATION, define_method, scope, variables, visit};
@@ -63,13 +63,14 @@ fn require(b: &mut Builder<'_>, call: Node<'_>, method: &str) -> Option<()> {
     let at = if method == "require" { path.start() } else { call.start() };
     b.spans.push(Span { at, length: path.end() - at, role: Role::Import });
     let module = b.module(b.slice(at, path.end()));
-    b.import(call, NameId::NONE, module, Flags::LOCAL.when(b.in_function()));
+    let flags = Flags::LOCAL.when(b.in_function());
+    b.import(call, NameId::NONE, module).flags |= flags;
     Some(())
 }
 
-/// A module that extends the class itself is no supertype of its instances, so it is kept as a wildcard import.
+/// A module that extends the class itself is no supertype of its instances.
 fn extend(b: &mut Builder<'_>, call: Node<'_>, module: ExprId) {
-    b.import(call, NameId::NONE, module, Flags::LOCAL | Flags::STATIC);
+    b.add_import(ImportKind::ClassMixin, call.range(), NameId::NONE, module);
 }
 
 fn mix_in(b: &mut Builder<'_>, class: DefId, call: Node<'_>, extends: bool) {

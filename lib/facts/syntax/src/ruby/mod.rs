@@ -25,7 +25,7 @@ pub fn extract(b: &mut Builder<'_>, root: Node<'_>) {
     b.visit_children(root, visit);
 }
 
-/// Defines the constant `path`, such as `A::B::C`. Its owner is then `B`, and its value `A::B`.
+/// Defines the constant `path`, such as `A::B::C`. Its owner is then `B`, whose expression is `A::B`.
 fn define_constant(b: &mut Builder<'_>, whole: Node<'_>, path: Node<'_>, kind: Kind) -> DefId {
     let holder = path.field("scope");
     let value = b.visit(holder, Usage::READ, visit);
@@ -35,7 +35,7 @@ fn define_constant(b: &mut Builder<'_>, whole: Node<'_>, path: Node<'_>, kind: K
     b.parent = parent;
     if let Some(holder) = holder.filter(|holder| holder.is("constant") || holder.is("scope_resolution")) {
         b.def(id).owner = b.name(holder.field("name").unwrap_or(holder));
-        b.def(id).value = value;
+        b.def(id).owner_expr = value;
     }
     b.def(id).flags |= Flags::PUBLIC;
     id

@@ -1,6 +1,6 @@
 //! Rust statements, expressions and patterns.
 
-use cx_facts::{Expr, ExprId, Flags, Space};
+use cx_facts::{Expr, ExprId, Space};
 use cx_record::{Kind, Role};
 
 use super::{
@@ -103,7 +103,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "extern_crate_declaration" => {
             if let (Some(name), Some(alias)) = (node.field("name"), node.field("alias")) {
                 let (value, alias) = (path(b, name, Space::Type, Role::Import), b.name(alias));
-                b.import(node, alias, value, Flags::NONE);
+                b.import(node, alias, value);
             }
         }
         "let_declaration" | "let_condition" => {

@@ -2,6 +2,7 @@
 
 mod body;
 mod macros;
+pub mod manifest;
 
 use std::sync::LazyLock;
 
@@ -214,7 +215,7 @@ fn use_tree(b: &mut Builder<'_>, statement: Node<'_>, node: Node<'_>, prefix: Op
         }
         "use_wildcard" => {
             let value = node.first().map(|path| use_path(b, path, prefix, Space::Type)).or(prefix);
-            b.import(statement, NameId::NONE, value.unwrap_or_default(), flags);
+            b.import(statement, NameId::NONE, value.unwrap_or_default()).flags |= flags;
         }
         _ => {
             let path = if node.is("use_as_clause") { node.first().unwrap_or(node) } else { node };
@@ -227,7 +228,7 @@ fn use_tree(b: &mut Builder<'_>, statement: Node<'_>, node: Node<'_>, prefix: Op
                 (None, Expr::Member { name, .. } | Expr::Name { name, .. }) => name,
                 _ => b.name(path),
             };
-            b.import(statement, alias, value, flags);
+            b.import(statement, alias, value).flags |= flags;
         }
     }
 }

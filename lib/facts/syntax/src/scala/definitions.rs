@@ -16,9 +16,9 @@ fn instance_of(b: &mut Builder<'_>, id: DefId) -> ExprId {
     b.instance(class, &[])
 }
 
-/// Anything with a template. An object is a `STATIC` class, and a package object a module.
+/// Anything with a template. An object is a singleton class, and a package object a module.
 pub fn class(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
-    let flags = modifiers(b, node) | Flags::STATIC.when(node.is("object_definition"));
+    let flags = modifiers(b, node) | Flags::SINGLETON.when(node.is("object_definition"));
     let body = node.child("template_body").or(node.child("enum_body"));
     let id = b.define(node, node.field("name"), body, kind);
     b.def(id).flags |= flags;

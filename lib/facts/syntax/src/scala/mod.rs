@@ -7,7 +7,7 @@ mod types;
 
 use std::sync::LazyLock;
 
-use cx_facts::{Expr, ExprId, Flags, NameId, Space};
+use cx_facts::{Expr, ExprId, Flags, ImportKind, NameId, Space};
 use cx_record::Role;
 
 use crate::builder::{Builder, Usage};
@@ -41,7 +41,7 @@ fn package(b: &mut Builder<'_>, clause: Node<'_>) {
     }
     let outer = b.names[b.package.index()];
     let module = b.module(outer);
-    b.import(clause, NameId::NONE, module, Flags::LOCAL | Flags::IMPLIED);
+    b.add_import(ImportKind::OuterPackage, clause.range(), NameId::NONE, module);
     // The builder borrows its names, and this one stands nowhere in the source.
     b.package = b.intern(format!("{outer}.{}", b.text(name)).leak());
 }
@@ -61,29 +61,24 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
         let selectors: Vec<_> = if last.is("namespace_selectors") { last.children().collect() } else { vec![*last] };
         for selector in selectors {
             if let Some(of) = of.filter(|_| selector.is("namespace_wildcard") && b.text(selector) != "given") {
-                b.import(node, NameId::NONE, of, Flags::NONE);
+                b.import(node, NameId::NONE, of);
             } else if let Some(name) = selector.field("name").or(Some(selector).filter(is_name)) {
                 let value = imported(b, of, name, Space::Any);
                 match selector.field("alias").unwrap_or(name) {
                     // `name => _` keeps a name out of the wildcard.
                     hidden if hidden.is("wildcard") => {
                         let name = b.name(name);
-                        b.import(node, name, ExprId::UNKNOWN, Flags::STATIC);
+                        b.add_import(ImportKind::Exclusion, node.range(), name, ExprId::UNKNOWN);
                     }
+                    // It may bring a class and its companion, so even in a function the rules choose between them.
                     alias => {
                         let alias = b.name(alias);
-                        bind_import(b, node, alias, value);
+                        b.add_import(ImportKind::Binding, node.range(), alias, value);
                     }
                 }
             }
         }
     }
-}
-
-/// An import may bring both a class and its companion, so even in a function the rules choose between them.
-fn bind_import(b: &mut Builder<'_>, statement: Node<'_>, alias: NameId, value: ExprId) {
-    let (start, end) = (statement.start(), statement.end());
-    b.imports.push(cx_facts::Import { alias, value, scope: b.scope, flags: Flags::NONE, start, end });
 }
 
 /// One name of an import's path. The first is looked up as a `Key`, which most wildcards cannot bring.

@@ -164,7 +164,7 @@ fn command(b: &mut Builder<'_>, node: Node<'_>) {
             b.spans.truncate(spans);
             b.span(path, Role::Import);
             let module = b.module(b.text(path));
-            b.import(node, NameId::NONE, module, Flags::NONE);
+            b.import(node, NameId::NONE, module);
         }
         ("trap", Some(handler)) if handler.is("word") => use_function(b, handler, Role::Reference),
         ("read", _) => read_into(b, node, "dinNptu"),

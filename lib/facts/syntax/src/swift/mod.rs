@@ -1,9 +1,4 @@
 //! Swift: declarations. The other files read types, statements, patterns, expressions and calls.
-//!
-//! The facts have no place for three things that Swift's rules need, which are therefore stored so:
-//! - A function's `supers` are its argument labels, as built-in types. One with a default has an argument.
-//! - A `private` definition is the value of a local import, which nothing outside the file sees.
-//! - A call names its callee by a key of a tuple that holds the labels, as `calls` describes.
 
 mod calls;
 mod expressions;
@@ -13,7 +8,7 @@ mod types;
 
 use std::sync::LazyLock;
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId};
+use cx_facts::{DefId, Expr, ExprId, Flags, Label, NameId};
 use cx_record::{Kind, Role};
 
 use crate::builder::{Builder, Usage};
@@ -36,7 +31,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(name) = node.child("identifier").and_then(Node::first) else { return };
     b.span(name, Role::Import);
     let module = b.module(b.text(name));
-    b.import(node, NameId::NONE, module, Flags::NONE);
+    b.import(node, NameId::NONE, module);
 }
 
 fn container(b: &mut Builder<'_>) -> Option<DefId> {
@@ -59,11 +54,8 @@ fn declare(b: &mut Builder<'_>, node: Node<'_>, name: Node<'_>, body: Option<Nod
     let id = b.define(node, Some(name), body, kind);
     b.def(id).flags |= Flags::PUBLIC.when(is_public || shares_access && takes_access)
         | Flags::STATIC.when(is_static)
-        | Flags::DEPRECATED.when(is_deprecated);
-    if is_private {
-        let hidden = b.add(Expr::Def(id));
-        b.import(name, NameId::NONE, hidden, Flags::LOCAL | Flags::STATIC);
-    }
+        | Flags::DEPRECATED.when(is_deprecated)
+        | Flags::FILE_PRIVATE.when(is_private);
     b.bind_if_local(id);
     id
 }
@@ -177,7 +169,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
 
 /// Binds a function's parameters, stores their labels, and gives the type of one argument for each.
 fn parameters(b: &mut Builder<'_>, node: Node<'_>, function: DefId) -> Vec<ExprId> {
-    let (mut types, mut labels) = (Vec::new(), Vec::new());
+    let mut types = Vec::new();
     let mut parts = node.tokens().peekable();
     while let Some(parameter) = parts.find(|part| part.is("parameter")) {
         let names = parameter.children().filter(|part| part.is("simple_identifier"));
@@ -187,14 +179,13 @@ fn parameters(b: &mut Builder<'_>, node: Node<'_>, function: DefId) -> Vec<ExprI
         b.visit(default, Usage::expecting(value), visit);
         let bound = if is_variadic { b.builtin("Array", &[value]) } else { value };
         b.local(name, Kind::Parameter, bound);
-        let is_optional = default.is_some() || is_variadic;
-        labels.push(b.builtin(b.text(label).trim_matches('`'), is_optional.then_some(value).as_slice()));
+        let label = b.intern(b.text(label).trim_matches('`'));
+        b.labels.push(Label { function, name: label, is_optional: default.is_some() || is_variadic });
         types.push(value);
         let def = b.def(function);
         def.flags |= Flags::VARIADIC.when(is_variadic);
         def.optional_params = def.optional_params.saturating_add(u8::from(default.is_some()));
     }
-    b.def(function).supers = labels.into();
     types
 }
 

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod body;
+pub mod manifest;
 mod modules;
 mod narrowing;
 mod types;
@@ -177,7 +178,8 @@ fn method(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> DefId {
     let is_constructor = node.is("construct_signature") || name.is_some_and(|name| b.text(name) == "constructor");
     let id = b.define(node, name, node.field("body"), if is_constructor { Kind::Constructor } else { Kind::Method });
     let is_computed = name.is_none() && node.field("name").is_some();
-    b.def(id).flags |= Flags::PROPERTY.when(node.has("get") || node.has("set") || is_computed);
+    b.def(id).flags |=
+        Flags::PROPERTY.when(node.has("get") || node.has("set")) | Flags::COMPUTED_NAME.when(is_computed);
     b.inside(id, |b| function(b, node, Some(id), expected));
     id
 }

@@ -1,6 +1,6 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
+use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Space};
 use cx_record::{Kind, Role};
 
 use super::body::{bind_pattern, visit};
@@ -18,7 +18,9 @@ pub fn module_named(b: &mut Builder<'_>, source: Node<'_>) -> ExprId {
 }
 
 fn export(b: &mut Builder<'_>, statement: Node<'_>, alias: NameId, value: ExprId) {
-    b.import(statement, alias, value, Flags::PUBLIC | Flags::STATIC);
+    let is_default = matches!(b.names[alias.index()], DEFAULT | WHOLE_MODULE);
+    let kind = if is_default { ImportKind::DefaultExport } else { ImportKind::Export };
+    b.add_import(kind, statement.range(), alias, value).flags |= Flags::PUBLIC;
 }
 
 pub fn import(b: &mut Builder<'_>, node: Node<'_>) {
@@ -26,11 +28,11 @@ pub fn import(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(source) = node.field("source").or(clause.and_then(|clause| clause.field("source"))) else { return };
     let module = module_named(b, source);
     if clause.is_none() {
-        b.import(node, NameId::NONE, module, Flags::STATIC);
+        b.add_import(ImportKind::SideEffect, node.range(), NameId::NONE, module);
     }
     let bind = |b: &mut Builder<'_>, alias: Node<'_>, value: ExprId| {
         let alias = b.name(alias);
-        b.import(node, alias, value, Flags::NONE);
+        b.import(node, alias, value);
     };
     for part in clause.into_iter().flat_map(Node::children) {
         match part.kind() {
@@ -126,7 +128,7 @@ pub fn require(b: &mut Builder<'_>, statement: Node<'_>, declarator: Node<'_>) -
             b.refer(name, Role::Import, value);
         }
         let alias = b.name(name);
-        b.import(statement, alias, value, Flags::NONE);
+        b.import(statement, alias, value);
     });
     b.refs[first_use..].iter_mut().for_each(|item| item.role = Role::Import);
     true

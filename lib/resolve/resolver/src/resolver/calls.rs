@@ -33,7 +33,12 @@ impl<'a> Resolver<'a> {
         let is_variadic = self.def(hit.def).flags.has(Flags::VARIADIC);
         let prototype = self.prototype(hit.def);
         match self.value(prototype.file, self.def(prototype).value).substitute(&hit.bindings) {
-            Value::Function(params, result) => Some(Signature { params, result: (*result).clone(), is_variadic }),
+            Value::Function(mut params, result) => {
+                if self.has_receiver_argument(hit) {
+                    params = params.iter().skip(1).cloned().collect();
+                }
+                Some(Signature { params, result: (*result).clone(), is_variadic })
+            }
             // A function whose variable has a named function type.
             named @ (Value::Object(..) | Value::Union(_))
                 if !self.name_of(hit.def).is_empty() && self.def(hit.def).kind.is_callable() =>
@@ -42,6 +47,11 @@ impl<'a> Resolver<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether an extension method was found as a member of its first argument, which then binds the method itself.
+    fn has_receiver_argument(&self, hit: &Hit<'a>) -> bool {
+        self.def(hit.def).flags.has(Flags::EXTENSION) && hit.bindings.iter().any(|(it, _)| *it == Param::Def(hit.def))
     }
 
     /// The signature of anything that can be called, or that a closure can stand for.

@@ -15,7 +15,7 @@ mod value;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use cx_facts::{Def, DefId, Expr, ExprId, Flags, Import, NameId, Outline, Space, keys};
+use cx_facts::{Build, Def, DefId, Expr, ExprId, Flags, Import, NameId, Outline, Space, keys};
 use cx_record::Kind;
 use cx_store::{Field, FileId, Index};
 use rustc_hash::FxHashMap;
@@ -83,6 +83,11 @@ impl<'a> Resolver<'a> {
 
     pub fn outline(&self, file: FileId) -> &'a Outline {
         self.index.outline(file)
+    }
+
+    /// What a build file says. Most other files say nothing.
+    pub fn build(&self, file: FileId) -> Option<&'a Build> {
+        self.outline(file).build.as_deref()
     }
 
     pub fn def(&self, def: DefRef) -> &'a Def {
@@ -162,7 +167,7 @@ impl<'a> Resolver<'a> {
         alias: &'a str,
     ) -> impl Iterator<Item = &'a Import> + use<'a> {
         let imports = self.outline(file).imports_as(alias);
-        imports.filter(move |import| import.scope == scope && !import.flags.has(Flags::LOCAL))
+        imports.filter(move |import| import.scope == scope && import.is_outer_statement())
     }
 
     /// Drops the definitions that cannot be meant in `space`.

@@ -59,7 +59,7 @@ pub fn scope_path(index: &Index, def: DefRef) -> Vec<&str> {
     for (nth, outer) in outline.lineage(def.id).map(|id| outline.def(id)).enumerate() {
         if nth == 0 {
             path.push(outline.name(outer.owner));
-        } else if !outer.flags.has(Flags::EMBEDDED) {
+        } else if !outer.flags.has(Flags::UNSCOPED) {
             let is_nameless = outer.name == NameId::NONE && outer.owner == NameId::NONE && outer.kind.is_type();
             path.extend([if is_nameless { "{}" } else { outline.name(outer.name) }, outline.name(outer.owner)]);
         }

@@ -96,7 +96,7 @@ fn choose<'a>(r: &Resolver<'a>, from: Option<FileId>, mut found: Vec<DefRef>, sp
 fn path_inside<'a>(r: &Resolver<'a>, file: FileId, scope: Option<DefId>) -> Vec<&'a str> {
     let Some(def) = scope.map(|id| DefRef { file, id }) else { return Vec::new() };
     let mut path = linkage::scope_path(r.index, def);
-    let is_namespace = r.def(def).kind == Kind::Module && !r.def(def).flags.has(Flags::EMBEDDED);
+    let is_namespace = r.def(def).kind == Kind::Module && !r.def(def).flags.has(Flags::UNSCOPED);
     path.extend(Some(r.name_of(def)).filter(|name| is_namespace && !name.is_empty()));
     path
 }
@@ -141,9 +141,8 @@ fn in_classes<'a>(
             }
         }
         // What is defined apart from its class or namespace sees that from the inside.
-        let owner = if found.kind.is_type() { Some(found.value) } else { found.supers.first().copied() };
-        let owner = owner.filter(|_| found.owner != NameId::NONE).map(|owner| r.meaning(def.file, owner));
-        scope = owner.and_then(|owner| Some(owner.hits().first()?.def)).or_else(|| r.parent(def));
+        let owner = r.meaning(def.file, found.owner_expr);
+        scope = owner.hits().first().map(|hit| hit.def).or_else(|| r.parent(def));
     }
     (None, Vec::new())
 }

@@ -33,7 +33,7 @@ fn is_number(name: &str) -> bool {
 fn defined_members<'a>(r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &'a str) -> Vec<Hit<'a>> {
     let mut declared = r.own_members(def, args, name);
     if declared.is_empty() {
-        let enums = r.children(def).filter(|child| r.def(*child).flags.has(Flags::EMBEDDED));
+        let enums = r.children(def).filter(|child| r.def(*child).flags.has(Flags::UNSCOPED));
         declared.extend(enums.flat_map(|unscoped| r.own_members(unscoped, &[], name)));
     }
     let (mut hits, mut seen) = (Vec::new(), FxHashSet::default());
@@ -80,7 +80,7 @@ impl Rules for Dialect {
 
     fn module_of(&self, r: &Resolver<'_>, def: DefRef) -> Option<Module> {
         let mut path = linkage::scope_path(r.index, def);
-        path.extend((!r.def(def).flags.has(Flags::EMBEDDED)).then(|| r.name_of(def)));
+        path.extend((!r.def(def).flags.has(Flags::UNSCOPED)).then(|| r.name_of(def)));
         Some(Module::Named(path.join("::").into()))
     }
 

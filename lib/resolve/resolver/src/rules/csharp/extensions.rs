@@ -1,6 +1,6 @@
 //! Members that a value has without its type declaring them: extension methods, and what the language adds.
 
-use cx_facts::{Def, Flags, Space};
+use cx_facts::{Flags, Space};
 use cx_language::Lang;
 use cx_record::Kind;
 use cx_store::{Field, FileId};
@@ -14,15 +14,6 @@ use crate::DefRef;
 use crate::resolver::{Hit, Meaning, Param, Resolver, Value, is_same_list};
 
 const TO_TYPE_PARAMETER: u32 = 30;
-
-pub fn is_extension(def: &Def) -> bool {
-    def.kind == Kind::Method && def.flags.has(Flags::STATIC) && !def.supers.is_empty()
-}
-
-/// The signature with the receiver as its first parameter.
-pub fn full_signature<'a>(r: &Resolver<'a>, method: DefRef) -> Value<'a> {
-    r.def(method).supers.first().map(|signature| r.value(method.file, *signature)).unwrap_or_default()
-}
 
 pub fn find<'a>(r: &Resolver<'a>, file: FileId, of: &Value<'a>, text: &'a str, space: Space) -> Option<Meaning<'a>> {
     let spelling = Spelling::of(text);
@@ -93,7 +84,7 @@ fn visible(r: &Resolver<'_>, file: FileId, spelling: Spelling<'_>) -> Vec<DefRef
     let files = r.index.files_with(Field::Defined, spelling.name).into_iter();
     let files = files.filter(|&file| r.index.info(file).lang == Lang::CSharp);
     let is_candidate = |def: &DefRef| {
-        is_extension(r.def(*def))
+        r.def(*def).flags.has(Flags::EXTENSION)
             && if spelling.arity == 0 { is_inferable(r, *def) } else { spelling.arity == arity(r.index, *def) }
     };
     let mut methods: Vec<_> =
@@ -119,7 +110,7 @@ fn visible(r: &Resolver<'_>, file: FileId, spelling: Spelling<'_>) -> Vec<DefRef
 }
 
 fn receiver_of<'a>(r: &Resolver<'a>, method: DefRef) -> Value<'a> {
-    let Value::Function(params, _) = full_signature(r, method) else { return Value::Unknown };
+    let Value::Function(params, _) = r.declared(&method.into()) else { return Value::Unknown };
     params.first().cloned().unwrap_or_default()
 }
 
@@ -140,7 +131,7 @@ fn applied_to<'a>(r: &Resolver<'a>, method: DefRef, of: &Value<'a>) -> Option<(u
         },
         _ => cost_as(&wanted)?,
     };
-    // Leaving the slot for the full signature empty leaves the one without the receiver.
+    // Binding the method itself takes the receiver out of its signature.
     let mut bindings = vec![(Param::Def(method), Value::Unknown)];
     r.unify(&CSharp, &wanted, of, &mut bindings, 0);
     Some((cost, Hit { def: method, bindings }))

@@ -13,8 +13,7 @@ use cx_store::{FileId, Index};
 
 use super::Rules;
 use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, Module, Operator, Param, Resolver, Value, Values};
-use extensions::{full_signature, is_extension};
+use crate::resolver::{Hit, Library, Meaning, Module, Operator, Resolver, Value, Values};
 use partial::{arity, parts};
 use spelling::Spelling;
 
@@ -39,8 +38,7 @@ fn is_inferable(r: &Resolver<'_>, method: DefRef) -> bool {
     if type_params.is_empty() {
         return true;
     }
-    let signature = if is_extension(r.def(method)) { full_signature(r, method) } else { r.declared(&method.into()) };
-    let Value::Function(params, _) = signature else { return true };
+    let Value::Function(params, _) = r.declared(&method.into()) else { return true };
     let is_mentioned = |param| params.iter().any(|one| one.substitute(&[(param, Value::Unknown)]) != *one);
     type_params.into_iter().all(is_mentioned)
 }
@@ -130,10 +128,9 @@ impl Rules for CSharp {
     }
 
     fn fits(&self, def: &Def, space: Space) -> bool {
-        let is_explicit_implementation = def.kind == Kind::Method && !def.supers.is_empty() && !is_extension(def);
         match space {
             Space::Any => true,
-            _ if def.kind == Kind::Constructor || is_explicit_implementation => false,
+            _ if def.kind == Kind::Constructor || def.flags.has(Flags::EXPLICIT_IMPLEMENTATION) => false,
             Space::Type | Space::Macro => def.kind.is_type(),
             Space::Callable => def.kind.is_callable() || def.kind == Kind::Field,
             Space::Key => !is_method(def) && !def.kind.is_type(),
@@ -147,15 +144,12 @@ impl Rules for CSharp {
         }
         let spelling = Spelling::of(text);
         let mut hits = Vec::new();
-        for mut hit in parts(r, def).into_iter().flat_map(|part| r.own_members(part, args, spelling.name)) {
+        for hit in parts(r, def).into_iter().flat_map(|part| r.own_members(part, args, spelling.name)) {
             let found = r.def(hit.def);
             let is_meant = match spelling.arity {
                 0 if is_method(found) => is_inferable(r, hit.def),
                 written => written == arity(r.index, hit.def),
             };
-            if is_extension(found) {
-                hit.bindings.push((Param::Def(hit.def), full_signature(r, hit.def)));
-            }
             let is_meant = is_meant && (!spelling.is_bare_call || takes_no_arguments(r, &hit));
             if is_meant && (!found.kind.is_type() || parts(r, hit.def)[0] == hit.def) {
                 hits.push(hit);
@@ -192,8 +186,9 @@ impl Rules for CSharp {
         };
         match operator {
             Operator::Construct => {
-                let is_constructor =
-                    |one: &DefRef| r.def(*one).kind == Kind::Constructor && !r.def(*one).flags.has(Flags::STATIC);
+                let is_constructor = |one: &DefRef| {
+                    r.def(*one).kind == Kind::Constructor && !r.def(*one).flags.has(Flags::STATIC | Flags::FINALISER)
+                };
                 let of_part = |part| {
                     r.children(part).filter(is_constructor).map(move |def| Hit { def, bindings: r.bind(part, args) })
                 };

@@ -1,6 +1,6 @@
 //! Looks names up through namespaces and using directives.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, Import, Outline, Space, keys};
+use cx_facts::{DefId, Expr, ExprId, Import, ImportKind, Outline, Space, keys};
 use cx_language::Lang;
 use cx_record::Kind;
 use cx_store::{Field, FileId};
@@ -66,7 +66,7 @@ fn usings<'a>(r: &Resolver<'a>, file: FileId, level: &Level, alias: &'a str) -> 
     let mut all: Vec<_> = r.imports(file, scope, alias).map(|using| (file, using)).collect();
     if scope.is_none() {
         for other in files_with_global_usings(r, file) {
-            let global = r.imports(other, None, alias).filter(|using| using.flags.has(Flags::PUBLIC));
+            let global = r.imports(other, None, alias).filter(|using| using.kind == ImportKind::ProjectWide);
             all.extend(global.map(|using| (other, using)));
         }
     }

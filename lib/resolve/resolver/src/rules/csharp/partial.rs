@@ -1,7 +1,6 @@
 //! Types and methods that are written in several parts.
 
 use cx_facts::{Flags, keys};
-use cx_language::Lang;
 use cx_record::Kind;
 use cx_record::path::stem_of;
 use cx_store::{Field, Index};
@@ -11,9 +10,6 @@ use super::projects::project_of;
 use crate::DefRef;
 use crate::resolver::{Meaning, Resolver, Value, Values};
 
-/// How the extractor marks `partial`.
-const PARTIAL: Flags = Flags::EMBEDDED;
-
 /// The number of type parameters.
 pub fn arity(index: &Index, def: DefRef) -> usize {
     let next = index.outline(def.file).defs.iter().skip(def.id.index() + 1);
@@ -22,7 +18,7 @@ pub fn arity(index: &Index, def: DefRef) -> usize {
 
 /// All parts, starting with the one in the file that is named after them. `None` unless `def` is partial.
 pub fn find_parts(index: &Index, def: DefRef) -> Option<Vec<DefRef>> {
-    let is_partial = |def: DefRef| def.get(index).flags.has(PARTIAL) && index.info(def.file).lang == Lang::CSharp;
+    let is_partial = |def: DefRef| def.get(index).flags.has(Flags::PARTIAL);
     if !is_partial(def) {
         return None;
     }
@@ -49,7 +45,7 @@ pub fn find_parts(index: &Index, def: DefRef) -> Option<Vec<DefRef>> {
 
 /// As [`find_parts`], but remembered, and never empty.
 pub fn parts(r: &Resolver<'_>, def: DefRef) -> Vec<DefRef> {
-    if !r.def(def).flags.has(PARTIAL) {
+    if !r.def(def).flags.has(Flags::PARTIAL) {
         return vec![def];
     }
     let groups = r.remember_about(def.file, "partial", || {

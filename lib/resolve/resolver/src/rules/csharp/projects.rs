@@ -1,12 +1,10 @@
 //! Projects, which bound what global usings and partial types reach.
 
+use cx_facts::keys;
 use cx_record::path::{ancestors, folder_of};
 use cx_store::{Field, FileId, Index};
 
 use crate::resolver::{Meaning, Module, Resolver, Value};
-
-/// The extractor has each file with a global using import this module.
-const GLOBAL_USINGS: &str = "global using";
 
 /// The nearest folder with a project file, or else the root.
 pub fn project_of(index: &Index, file: FileId) -> Module {
@@ -26,7 +24,7 @@ pub fn share_project(r: &Resolver<'_>, one: FileId, other: FileId) -> bool {
 /// The other files whose global usings hold in `file`.
 pub fn files_with_global_usings(r: &Resolver<'_>, file: FileId) -> Vec<FileId> {
     let files = r.remember_about(file, "global usings", || {
-        let files = r.index.files_with(Field::Used, GLOBAL_USINGS).into_iter();
+        let files = r.index.files_with(Field::Key, keys::PROJECT_WIDE_IMPORTS).into_iter();
         let files = files.filter(|&other| other != file && share_project(r, file, other));
         Meaning::Value(Value::Tuple(files.map(|file| Value::Module(Module::File(file))).collect()))
     });

@@ -13,7 +13,7 @@ fn conditions(index: &Index, file: FileId) -> (Option<&str>, Option<&str>) {
     let endings = stem_of(index.path(file)).trim_end_matches("_test").split('_').skip(1);
     let mut endings = Vec::from_iter(endings).into_iter().rev().skip_while(|ending| *ending == "amd64").take(1);
     let platform = endings.find(|ending| OTHER_PLATFORMS.split(' ').any(|other| other == *ending));
-    (platform, index.outline(file).setting("build").next().map(|(_, constraint)| constraint))
+    (platform, index.outline(file).build.as_ref().and_then(|build| build.constraint.as_deref()))
 }
 
 pub fn is_usual(index: &Index, file: FileId) -> bool {

@@ -1,15 +1,17 @@
 //! Go: a package is a folder, found through `go.mod` files and `vendor/`.
 
 mod builds;
+mod packages;
 
-use cx_facts::{DefId, Expr, Flags, Space, keys};
+use cx_facts::{DefId, Expr, Flags, ImportKind, Space, keys};
 use cx_record::Kind;
-use cx_record::path::{ancestors, folder_of, is_within, join};
+use cx_record::path::folder_of;
 use cx_store::{FileId, Index};
 
-use super::{Rules, files_above, package_file};
+use super::Rules;
 use crate::DefRef;
 use crate::resolver::{Hit, Library, Meaning, Module, Resolver, Value, Values};
+use packages::{package_name, sources};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 
@@ -17,10 +19,6 @@ pub struct Go;
 
 fn is_test(index: &Index, file: FileId) -> bool {
     index.path(file).ends_with("_test.go")
-}
-
-fn package_name<'a>(r: &Resolver<'a>, file: FileId) -> &'a str {
-    r.outline(file).name(r.outline(file).package)
 }
 
 /// The files of a folder that have `key`. Those built with `from`, or else as usual, come first.
@@ -39,21 +37,9 @@ fn files_in(r: &Resolver<'_>, root: usize, folder: &str, key: String, from: Opti
     files
 }
 
-fn sources<'a>(index: &'a Index, root: usize, folder: &'a str) -> impl Iterator<Item = FileId> {
-    let files = index.files_below(root, folder).map(FileId);
-    files.filter(move |&file| index.path(file).ends_with(".go") && folder_of(index.path(file)) == folder)
-}
-
-fn package_at<'a>(index: &Index, root: usize, folder: &str) -> Option<Meaning<'a>> {
-    // A `replace` may lead into another root.
-    let (root, folder) = index.follow(root, folder)?;
-    sources(index, root, &folder).next()?;
-    Some(Meaning::module(Module::Folder(root, folder.into())))
-}
-
 /// An import without an alias whose package is not named after its folder.
 fn imported_as<'a>(r: &Resolver<'a>, file: FileId, name: &str) -> Option<Meaning<'a>> {
-    r.outline(file).imports.iter().filter(|import| import.flags.has(Flags::IMPLIED)).find_map(|import| {
+    r.outline(file).imports.iter().filter(|import| import.kind == ImportKind::Unnamed).find_map(|import| {
         let meaning = r.meaning(file, import.value);
         let is_it = match (&meaning, r.expr(file, import.value)) {
             (Meaning::Value(Value::Module(Module::Folder(root, folder))), _) => sources(r.index, *root, folder)
@@ -78,8 +64,8 @@ impl Rules for Go {
 
     fn name<'a>(&self, r: &Resolver<'a>, file: FileId, _: Option<DefId>, name: &'a str, space: Space) -> Meaning<'a> {
         let is_predeclared = || LIBRARY.function(name).is_some();
-        let imported = r.imports(file, None, name).min_by_key(|import| import.flags.has(Flags::IMPLIED));
-        if let Some(import) = imported.filter(|import| !import.flags.has(Flags::IMPLIED)) {
+        let imported = r.imports(file, None, name).min_by_key(|import| import.kind == ImportKind::Unnamed);
+        if let Some(import) = imported.filter(|import| import.kind != ImportKind::Unnamed) {
             return r.meaning(file, import.value);
         }
         let mut files =
@@ -102,50 +88,7 @@ impl Rules for Go {
     }
 
     fn module<'a>(&self, r: &Resolver<'a>, file: FileId, path: &'a str) -> Meaning<'a> {
-        let (index, root) = (r.index, r.index.root_of(file));
-        let folder = folder_of(index.path(file));
-        let within = |manifest: FileId, module: &str, place: &str| {
-            let base = join(folder_of(index.path(manifest)), place);
-            is_within(path, module)
-                .then(|| package_at(index, index.root_of(manifest), &join(&base, &path[module.len()..])))?
-        };
-        let manifests: Vec<_> =
-            files_above(index, file, "go.mod").take(1).chain(files_above(index, file, "go.work")).collect();
-        let own = || {
-            manifests.first().and_then(|&manifest| {
-                within(manifest, Some(package_name(r, manifest)).filter(|name| !name.is_empty())?, "")
-            })
-        };
-        let replaced = || {
-            manifests.iter().find_map(|&manifest| {
-                r.outline(manifest).setting("replace").find_map(|(module, place)| within(manifest, module, place))
-            })
-        };
-        let modules_here = |own_root: bool| {
-            ancestors(path).find_map(|module| {
-                let manifest = package_file(r, file, "go.mod", module)?;
-                ((index.root_of(manifest) == root) == own_root).then(|| within(manifest, module, ""))?
-            })
-        };
-        let vendored =
-            || ancestors(folder).find_map(|above| package_at(index, root, &join(above, &format!("vendor/{path}"))));
-        let is_library = || {
-            let is_required = |manifest: &FileId| {
-                let text = index.source(*manifest).text();
-                ancestors(path).any(|module| module != package_name(r, *manifest) && super::is_listed(text, module))
-            };
-            !path.contains('.') || manifests.iter().any(is_required)
-        };
-        // Without a `go.mod` the checkout is some folder of GOPATH, so the end of the path decides.
-        let by_ending = || {
-            let endings = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
-            let mut endings = endings.filter(|_| (manifests.is_empty() || r.guesses_modules) && !is_library());
-            endings.find_map(|ending| package_at(index, root, ending))
-        };
-        let found =
-            own().or_else(replaced).or_else(vendored).or_else(|| modules_here(true)).or_else(|| modules_here(false));
-        let name = cx_record::path::name_of(path);
-        found.or_else(by_ending).unwrap_or_else(|| if is_library() { Meaning::outside(name) } else { r.unfound(name) })
+        packages::find(r, file, path)
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, _: Space) -> Meaning<'a> {

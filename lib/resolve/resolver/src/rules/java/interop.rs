@@ -9,14 +9,14 @@ use crate::resolver::{Hit, Meaning, Resolver, Value, Values};
 
 /// Whether a definition is an `object` of Kotlin or Scala.
 pub fn is_object(r: &Resolver<'_>, def: DefRef) -> bool {
-    r.index.info(def.file).lang != Lang::Java && r.def(def).kind == Kind::Class && r.def(def).flags.has(Flags::STATIC)
+    r.def(def).flags.has(Flags::SINGLETON)
 }
 
 /// The object that a type's name stands for as a value: itself, or its companion.
 pub fn object_of<'a>(r: &Resolver<'a>, class: DefRef) -> Option<Value<'a>> {
     let object = match r.index.info(class.file).lang {
         _ if is_object(r, class) => Some(class),
-        Lang::Kotlin => r.children(class).find(|child| r.def(*child).flags.has(Flags::PROPERTY)),
+        Lang::Kotlin => r.children(class).find(|child| r.def(*child).flags.has(Flags::COMPANION)),
         Lang::Scala => {
             r.defs_in(class.file, r.def(class).parent, r.name_of(class)).into_iter().find(|def| is_object(r, *def))
         }

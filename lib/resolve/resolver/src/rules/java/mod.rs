@@ -104,7 +104,7 @@ impl Rules for Java {
     fn fits(&self, def: &Def, space: Space) -> bool {
         match space {
             _ if def.kind == Kind::Constructor => false,
-            Space::Callable => def.kind == Kind::Method || def.flags.has(Flags::PROPERTY),
+            Space::Callable => def.kind == Kind::Method || def.flags.has(Flags::ACCESSOR),
             Space::Type => def.kind.is_type(),
             Space::Value | Space::Key => def.kind != Kind::Method,
             Space::Any | Space::Macro => true,

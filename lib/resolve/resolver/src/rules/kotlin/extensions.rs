@@ -38,7 +38,7 @@ pub fn overloads<'a>(r: &Resolver<'a>, class: DefRef, args: &Values<'a>, name: &
 }
 
 fn receiver<'a>(r: &Resolver<'a>, extension: DefRef) -> Value<'a> {
-    r.def(extension).supers.first().map(|id| r.value(extension.file, *id)).unwrap_or_default()
+    r.value(extension.file, r.def(extension).owner_expr)
 }
 
 /// An extension with the type parameters that its receiver `of` fills in.

@@ -36,7 +36,7 @@ pub fn member<'a>(r: &Resolver<'a>, file: FileId, of: &Value<'a>, name: &'a str,
         Meaning::Defs(hits) if space == Space::Callable && !r.def(hits[0].def).kind.is_callable() => {
             let (def, value) = (r.def(hits[0].def), r.value_of(own.clone()));
             let is_function = !value.is_known() || r.as_function(&Kotlin, &value).is_some();
-            is_function && !(def.kind.is_type() && def.flags.has(Flags::PROPERTY))
+            is_function && !def.flags.has(Flags::COMPANION)
         }
         _ => matches!(own, Meaning::Defs(_)),
     };

@@ -22,7 +22,7 @@ fn namespace_at<'a>(r: &Resolver<'a>, file: FileId, scope: Option<DefId>) -> (&'
 
 /// `define` makes a global constant wherever it is called.
 fn namespace_of<'a>(r: &Resolver<'a>, def: DefRef) -> &'a str {
-    if r.def(def).flags.has(Flags::IMPLIED) { "" } else { namespace_at(r, def.file, Some(def.id)).0 }
+    if r.def(def).flags.has(Flags::GLOBAL) { "" } else { namespace_at(r, def.file, Some(def.id)).0 }
 }
 
 impl Rules for Php {

@@ -40,7 +40,7 @@ fn written_prefix(outline: &Outline, id: DefId) -> Vec<&str> {
     if !def.kind.is_container() {
         return vec![outline.name(def.owner)];
     }
-    let exprs = std::iter::successors(outline.exprs.get(def.value.index()), |expr| match expr {
+    let exprs = std::iter::successors(outline.exprs.get(def.owner_expr.index()), |expr| match expr {
         Expr::Member { of, .. } => outline.exprs.get(of.index()),
         _ => None,
     });

@@ -7,7 +7,7 @@ mod load_path;
 
 use std::collections::BTreeSet;
 
-use cx_facts::{Def, DefId, Flags, Space};
+use cx_facts::{Def, DefId, Flags, ImportKind, Space};
 use cx_record::Kind;
 use cx_store::{FileId, Index};
 
@@ -89,7 +89,8 @@ fn reopenings(r: &Resolver<'_>, class: DefRef) -> Vec<DefRef> {
 fn extenders<'a>(r: &Resolver<'a>, class: DefRef) -> impl Iterator<Item = Value<'a>> {
     std::iter::once(class).chain(reopenings(r, class)).flat_map(move |DefRef { file, id }| {
         let imports = r.outline(file).imports.iter().rev();
-        let extensions = imports.filter(move |import| import.scope == Some(id) && import.flags.has(Flags::STATIC));
+        let extensions =
+            imports.filter(move |import| import.scope == Some(id) && import.kind == ImportKind::ClassMixin);
         extensions.map(move |import| r.value(file, import.value))
     })
 }

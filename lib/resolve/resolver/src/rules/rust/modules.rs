@@ -1,6 +1,6 @@
 //! Rust's tree of modules and crates, worked out from `mod` declarations and Cargo manifests.
 
-use cx_facts::{Expr, ExprId, Flags};
+use cx_facts::{Expr, ExprId, Flags, Origin};
 use cx_record::Kind;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use cx_store::FileId;
@@ -58,9 +58,9 @@ fn is_target(r: &Resolver<'_>, file: FileId) -> bool {
             | ["examples" | "tests" | "benches", _]
             | ["examples" | "tests" | "benches", _, "main.rs"]
     );
-    let outline = r.outline(manifest);
-    let mut listed = outline.setting("lib").chain(outline.setting("target"));
-    is_found_by_layout || listed.any(|(_, target)| join("", target) == inside)
+    let Some(build) = r.build(manifest) else { return is_found_by_layout };
+    let mut listed = build.library.iter().map(|library| &library.root_file).chain(&build.programs);
+    is_found_by_layout || listed.any(|target| join("", target) == inside)
 }
 
 /// The modules that declare a file. One that a macro declares is taken to be where convention puts it.
@@ -125,10 +125,8 @@ pub fn crate_roots(r: &Resolver<'_>, file: FileId) -> Vec<FileId> {
 /// A crate that was not found. Without a manifest that asks for it, it may be in a folder of its name.
 pub fn missing_crate<'a>(r: &Resolver<'a>, file: FileId, name: &'a str) -> Meaning<'a> {
     let index = r.index;
-    let asks_for_it = |manifest| {
-        let outline = r.outline(manifest);
-        outline.setting("dependency").chain(outline.setting("renamed")).any(|(dependency, _)| dependency == name)
-    };
+    let is_published = |origin: &Origin| !matches!(origin, Origin::Folder(_));
+    let asks_for_it = |manifest| r.build(manifest).is_some_and(|build| build.origins_of(name).any(is_published));
     let is_standard =
         "std core alloc proc_macro test bool char str f32 f64 isize usize i8 i16 i32 i64 i128 u8 u16 u32 u64 u128";
     if !name.starts_with(char::is_lowercase)
@@ -151,18 +149,22 @@ pub fn external_crate(r: &Resolver<'_>, file: FileId, name: &str) -> Option<File
     if !name.starts_with(char::is_lowercase) || matches!(name, "std" | "core" | "alloc") {
         return None;
     }
-    let library = |manifest: FileId| r.index.find_beside(manifest, r.outline(manifest).setting("lib").next()?.1);
+    let library = |manifest: FileId| r.index.find_beside(manifest, &r.build(manifest)?.library.as_ref()?.root_file);
     let mut package = name;
     for manifest in files_above(r.index, file, "Cargo.toml") {
-        let outline = r.outline(manifest);
-        if let Some((_, path)) = outline.setting("path").find(|(dependency, _)| *dependency == name) {
-            return library(r.index.find_beside(manifest, &join(path, "Cargo.toml"))?);
+        let Some(build) = r.build(manifest) else { continue };
+        // Where a package is listed under several other names, the first counts.
+        for origin in build.origins_of(name).rev() {
+            if let Origin::Renamed(published) = origin {
+                package = published;
+            }
         }
-        if outline.setting("lib").any(|(own, _)| own == name) {
+        if let Some(Origin::Folder(folder)) = build.origins_of(name).find(|it| matches!(it, Origin::Folder(_))) {
+            return library(r.index.find_beside(manifest, &join(folder, "Cargo.toml"))?);
+        }
+        if build.library.as_ref().is_some_and(|own| own.name.as_deref() == Some(name)) {
             return library(manifest);
         }
-        package =
-            outline.setting("renamed").find(|(dependency, _)| *dependency == name).map_or(package, |(_, real)| real);
     }
     library(package_file(r, file, "Cargo.toml", package)?)
 }

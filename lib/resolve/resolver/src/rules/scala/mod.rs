@@ -141,7 +141,7 @@ impl Rules for Scala {
         let mut both: Vec<_> = namesakes
             .filter(|other| is_template(other.get(index)) && other.get(index).parent == found.parent)
             .collect();
-        both.sort_by_key(|def| def.get(index).flags.has(Flags::STATIC));
+        both.sort_by_key(|def| def.get(index).flags.has(Flags::SINGLETON));
         Some(both)
     }
 

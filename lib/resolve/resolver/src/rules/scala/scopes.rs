@@ -1,6 +1,6 @@
 //! Where Scala looks for a name: each template around it and its imports, then the file's imports and packages.
 
-use cx_facts::{DefId, Flags, Import, NameId, Space, keys};
+use cx_facts::{DefId, Flags, Import, ImportKind, Space, keys};
 use cx_record::Kind;
 use cx_store::FileId;
 
@@ -94,7 +94,8 @@ fn imported<'a>(
         return named;
     }
     let is_hidden = |wildcard: &Import| {
-        r.imports(file, scope, name).any(|import| import.flags.has(Flags::STATIC) && import.start == wildcard.start)
+        r.imports(file, scope, name)
+            .any(|import| import.kind == ImportKind::Exclusion && import.start == wildcard.start)
     };
     let wildcards: Vec<_> = r.imports(file, scope, "").filter(|wildcard| !is_hidden(wildcard)).collect();
     wildcards.iter().rev().find_map(|import| member(r, &r.value(file, import.value), name, space))
@@ -115,7 +116,7 @@ pub fn find<'a>(
     let templates = outline.around(scope);
     let in_outer_packages = || {
         let chained = outline.imports.iter().rev();
-        let mut chained = chained.filter(|import| import.alias == NameId::NONE && import.flags.has(Flags::IMPLIED));
+        let mut chained = chained.filter(|import| import.kind == ImportKind::OuterPackage);
         chained.find_map(|import| member(r, &r.value(file, import.value), name, space))
     };
     templates

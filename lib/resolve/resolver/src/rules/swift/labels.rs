@@ -1,6 +1,6 @@
 //! Matches the labels of a call's arguments with those of a function's parameters.
 
-use cx_facts::{Expr, Flags};
+use cx_facts::Flags;
 use cx_record::Kind;
 
 use crate::resolver::{Hit, Resolver, Value};
@@ -11,11 +11,9 @@ const TRAILING_CLOSURE: &str = "{";
 /// For each argument, the position of its parameter. `None` if the function cannot be called so.
 fn positions<'a>(r: &Resolver<'a>, function: &Hit<'a>, labels: &[&str]) -> Option<Vec<usize>> {
     let (outline, def) = (r.outline(function.def.file), r.def(function.def));
-    let parameter = |id: &cx_facts::ExprId| match outline.exprs.get(id.index()) {
-        Some(Expr::Builtin { name, args }) => (outline.name(*name), args.is_empty()),
-        _ => (UNLABELLED, true),
-    };
-    let (names, required): (Vec<&str>, Vec<bool>) = def.supers.iter().map(parameter).unzip();
+    let declared = outline.labels_of(function.def.id);
+    let names: Vec<_> = declared.iter().map(|label| outline.name(label.name)).collect();
+    let required: Vec<_> = declared.iter().map(|label| !label.is_optional).collect();
     let (mut positions, mut next) = (Vec::new(), 0);
     for (index, &label) in labels.iter().enumerate() {
         let first_required = (next..names.len()).find(|&at| required[at]);

@@ -42,12 +42,8 @@ pub fn imported<'a>(r: &Resolver<'a>, file: FileId) -> impl Iterator<Item = &'a 
 
 /// Whether `file` may use `def`, which is not so if that or something around it is private to another file.
 pub fn is_accessible(index: &Index, file: FileId, def: DefRef) -> bool {
-    let outline = index.outline(def.file);
-    let hides = |import: &cx_facts::Import| match outline.exprs.get(import.value.index()) {
-        Some(Expr::Def(hidden)) => outline.lineage(def.id).any(|id| id == *hidden),
-        _ => false,
-    };
-    file == def.file || !def.get(index).flags.has(Flags::LOCAL) && !outline.imports.iter().any(hides)
+    file == def.file
+        || !def.get(index).flags.has(Flags::LOCAL) && !index.outline(def.file).inherits(def.id, Flags::FILE_PRIVATE)
 }
 
 /// The top-level definitions called `name`, in any module.

@@ -17,7 +17,7 @@ pub const GLOBALS: &str = include_str!("globals.txt");
 /// Whether a module is one of the runtime, or of a package that a manifest asks for.
 fn is_library(r: &Resolver<'_>, file: FileId, spelling: &str) -> bool {
     let package = paths::split_package(spelling).0;
-    let asks_for_it = |manifest| r.outline(manifest).setting("dependency").any(|(name, _)| name == package);
+    let asks_for_it = |manifest| r.build(manifest).is_some_and(|build| build.origins_of(package).next().is_some());
     spelling.contains(':')
         || is_listed(NODE_MODULES, package)
         || files_above(r.index, file, "package.json").any(asks_for_it)

@@ -78,7 +78,7 @@ impl Rules for TypeScript {
         let own =
             namespaces.map(Some).chain([None]).find_map(|scope| self.defined(r, file, scope, name, space, Flags::NONE));
         let imported = || {
-            let import = r.imports(file, None, name).find(|import| !import.flags.has(Flags::STATIC))?;
+            let import = r.imports(file, None, name).find(|import| import.binds_name())?;
             let meaning = r.meaning(file, import.value);
             Some(r.in_space(meaning.clone(), space).unwrap_or(meaning))
         };
@@ -183,7 +183,9 @@ impl Rules for TypeScript {
             _ => return Vec::new(),
         };
         let mut hits = r.own_members(def, args, name);
-        hits.retain(|hit| r.def(hit.def).kind == kind && !r.def(hit.def).flags.has(Flags::PROPERTY));
+        hits.retain(|hit| {
+            r.def(hit.def).kind == kind && !r.def(hit.def).flags.has(Flags::PROPERTY | Flags::COMPUTED_NAME)
+        });
         hits
     }
 

@@ -46,30 +46,22 @@ fn source_at(r: &Resolver<'_>, from: FileId, path: &str) -> Option<FileId> {
     candidates.find_map(|candidate| r.index.find_beside(from, &candidate)).or_else(|| r.index.find_beside(from, path))
 }
 
-/// `target` with its `*` standing for what that of `pattern` matches.
-fn mapped(pattern: &str, target: &str, spelling: &str) -> Option<String> {
-    match pattern.split_once('*') {
-        Some((before, after)) => Some(target.replace('*', spelling.strip_prefix(before)?.strip_suffix(after)?)),
-        None => (pattern == spelling).then(|| target.to_owned()),
-    }
-}
-
 fn configured(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> {
     let mut configs: Vec<_> =
         files_above(r.index, file, "tsconfig.json").chain(files_above(r.index, file, "jsconfig.json")).collect();
     let mut next = 0;
     while let Some(&config) = configs.get(next).filter(|_| next < MAX_CONFIGS) {
-        let outline = r.outline(config);
-        let base = outline.setting("base").next().map(|(_, base)| base);
-        let mut patterns: Vec<_> = outline.setting("path").collect();
-        patterns.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.find('*').unwrap_or(usize::MAX)));
-        let paths = patterns.iter().filter_map(|(pattern, target)| mapped(pattern, target, spelling));
+        next += 1;
+        let Some(build) = r.build(config) else { continue };
+        let base = build.base_folder.as_deref();
+        let mut aliases: Vec<_> = build.aliases.iter().collect();
+        aliases.sort_by_key(|alias| std::cmp::Reverse(alias.pattern.find('*').unwrap_or(usize::MAX)));
+        let paths = aliases.iter().filter_map(|alias| alias.apply(spelling));
         let mut paths = paths.chain(base.map(|_| spelling.to_owned()));
         if let Some(found) = paths.find_map(|path| source_at(r, config, &join(base.unwrap_or(""), &path))) {
             return Some(found);
         }
-        next += 1;
-        for (_, path) in outline.setting("extends") {
+        for path in &build.extends {
             let spellings = [path.to_owned(), format!("{path}.json"), format!("{path}/tsconfig.json")];
             if let Some(parent) = spellings
                 .iter()
@@ -99,8 +91,7 @@ fn in_package(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> 
 
 /// What a manifest's `exports`, `imports` or `main` map `subpath` to, in the sources where possible.
 fn exported(r: &Resolver<'_>, manifest: FileId, subpath: &str) -> Option<FileId> {
-    let mut targets =
-        r.outline(manifest).setting("export").filter_map(|(pattern, target)| mapped(pattern, target, subpath));
+    let mut targets = r.build(manifest)?.exports.iter().filter_map(|export| export.apply(subpath));
     targets.find_map(|target| {
         let target = target.trim_start_matches("./");
         let built = BUILD_FOLDERS.iter().find_map(|folder| target.strip_prefix(folder));

@@ -1,0 +1,35 @@
+//! `Cargo.toml`. Code spells the name of a package with underscores for its dashes.
+
+use cx_facts::{Build, Library, Origin};
+use serde_json::Value;
+
+use crate::build_file::{BuildFile, entries, strings};
+
+const DEPENDENCY_LISTS: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
+
+pub fn read_build_file(name: &str, text: &str) -> Option<BuildFile> {
+    if name != "Cargo.toml" {
+        return None;
+    }
+    let manifest: Value = toml::from_str(text).ok()?;
+    let package = manifest["package"]["name"].as_str().map(|name| name.replace('-', "_"));
+    let library = package.is_some().then(|| Library {
+        name: manifest["lib"]["name"].as_str().map(str::to_owned),
+        root_file: manifest["lib"]["path"].as_str().unwrap_or("src/lib.rs").to_owned(),
+    });
+    let targets = ["bin", "test", "bench", "example"].iter().filter_map(|kind| manifest[kind].as_array()).flatten();
+    let roots = targets.map(|target| &target["path"]).chain([&manifest["package"]["build"]]);
+    let mut build = Build { library, programs: roots.flat_map(strings).collect(), ..Build::default() };
+
+    let platforms = entries(&manifest["target"]).map(|(_, table)| table);
+    let tables = [&manifest, &manifest["workspace"]].into_iter().chain(platforms);
+    for (name, dependency) in tables.flat_map(|table| DEPENDENCY_LISTS.map(|list| &table[list])).flat_map(entries) {
+        let origin = match (dependency["path"].as_str(), dependency["package"].as_str()) {
+            (Some(folder), _) => Origin::Folder(folder.to_owned()),
+            (None, Some(package)) => Origin::Renamed(package.replace('-', "_")),
+            (None, None) => Origin::Registry,
+        };
+        build.depend_on(&name.replace('-', "_"), origin);
+    }
+    Some(BuildFile { package, build })
+}
