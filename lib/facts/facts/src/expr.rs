@@ -34,6 +34,11 @@ impl NameId {
 
 impl ExprId {
     pub const UNKNOWN: Self = Self(0);
+
+    /// This expression, or `other` if this is unknown.
+    pub fn or(self, other: Self) -> Self {
+        if self == Self::UNKNOWN { other } else { self }
+    }
 }
 
 pub type List = Box<[ExprId]>;

@@ -15,33 +15,16 @@ pub type Branch = Option<u32>;
 pub struct Conditions(BTreeMap<u32, Branch>);
 
 impl Conditions {
-    /// The branches of `#if`, which C, C++, C# and Swift write alike.
-    pub fn of_directives(text: &str) -> Self {
-        let (mut branches, mut open, mut at) = (BTreeMap::new(), Vec::new(), 0);
-        for line in text.split_inclusive('\n') {
-            let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
-            let word = directive.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-            let continues = matches!(word, "else" | "elif" | "elseif" | "elifdef" | "elifndef");
-            let opens = continues || matches!(word, "if" | "ifdef" | "ifndef");
-            if continues || word == "endif" {
-                open.pop();
-            }
-            if opens {
-                open.push(at);
-            }
-            if opens || word == "endif" {
-                branches.insert(at, open.last().copied());
-            }
-            at += line.len() as u32;
-        }
-        Self(branches)
+    /// Makes `branch` the innermost from `offset` on.
+    pub fn enter(&mut self, offset: u32, branch: Branch) {
+        self.0.insert(offset, branch);
     }
 
-    /// An outer branch is marked before those inside it.
+    /// Marks a whole branch. An outer one must be marked before those inside it.
     pub fn mark(&mut self, branch: Range<u32>) {
         let outer = self.at(branch.start);
         self.0.entry(branch.end).or_insert(outer);
-        self.0.insert(branch.start, Some(branch.start));
+        self.enter(branch.start, Some(branch.start));
     }
 
     pub fn at(&self, offset: u32) -> Branch {

@@ -188,7 +188,7 @@ impl<'t> Node<'t> {
     }
 
     /// The name of the field that this node fills in its parent; empty if none.
-    pub fn role(self) -> &'t str {
+    pub fn field_name(self) -> &'t str {
         &self.tree.grammar.fields[usize::from(self.raw().field)]
     }
 
@@ -207,11 +207,11 @@ impl<'t> Node<'t> {
     }
 
     pub fn field(self, name: &str) -> Option<Self> {
-        self.tokens().find(|child| child.role() == name)
+        self.tokens().find(|child| child.field_name() == name)
     }
 
     pub fn fields(self, name: &'t str) -> impl Iterator<Item = Self> + Clone {
-        self.children().filter(move |child| child.role() == name)
+        self.children().filter(move |child| child.field_name() == name)
     }
 
     /// The children of the field `name`.

@@ -1,0 +1,60 @@
+//! C and C++, read by one extractor. Nothing is preprocessed: the grammar sees the text without its directives and
+//! without the macros that decorate declarations, and what it does not see is read token by token.
+
+mod body;
+mod conditionals;
+mod declarations;
+mod declarators;
+mod decorations;
+mod preprocessor;
+mod scopes;
+mod tokens;
+mod types;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use crate::builder::Builder;
+use crate::extractor::Extractor;
+use crate::languages::if_directives;
+use crate::tree::{Grammar, Node};
+use tokens::{Place, Token};
+
+pub static C: Extractor =
+    Extractor { read_file, prepare, conditions: if_directives::conditions, ..Extractor::new(&GRAMMAR, body::visit) };
+pub static CPP: Extractor = Extractor { grammar: &CPP_GRAMMAR, ..C };
+
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
+static CPP_GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
+
+fn read_file(b: &mut Builder<'_>, root: Node<'_>) {
+    let tokens = placed_tokens(b.source);
+    let runs = tokens.chunk_by(|one, next| one.place == next.place);
+    let mut unparsed = runs.filter(|run| run[0].place != Place::Code).peekable();
+    for node in root.children() {
+        while let Some(run) = unparsed.next_if(|run| run[0].at < node.start()) {
+            preprocessor::read(b, run);
+        }
+        b.read(node);
+    }
+    unparsed.for_each(|run| preprocessor::read(b, run));
+}
+
+/// The text that the grammar sees. Every offset stays as it is.
+fn prepare(text: &str) -> Cow<'_, str> {
+    let mut bytes = text.as_bytes().to_vec();
+    for token in placed_tokens(text).iter().filter(|token| token.place != Place::Code) {
+        bytes[token.at as usize..token.end() as usize].fill(b' ');
+    }
+    for (at, _) in text.match_indices("\\\n").chain(text.match_indices("\\\r\n")) {
+        bytes[at] = b' ';
+    }
+    String::from_utf8(bytes).map_or(Cow::Borrowed(text), Cow::Owned)
+}
+
+fn placed_tokens(text: &str) -> Vec<Token<'_>> {
+    let mut tokens = tokens::split(text);
+    conditionals::hide_clashing_branches(&mut tokens);
+    decorations::hide(&mut tokens);
+    tokens
+}

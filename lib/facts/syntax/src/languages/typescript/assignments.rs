@@ -1,0 +1,92 @@
+//! Assignments in TypeScript and JavaScript, and what they tell of variables and fields.
+
+use cx_facts::{Expr, ExprId, Flags, NameId, Space};
+use cx_record::{Kind, Role};
+
+use super::body::bind_pattern;
+use super::{add_field, modules};
+use crate::builder::Variable;
+use crate::builder::{Builder, Usage};
+use crate::tree::Node;
+
+/// A use of a variable. The module's own statements know which value its variables were last given.
+pub fn read(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
+    let expr = b.use_name(node, Space::Value, role);
+    let global = match *b.expr(expr) {
+        Expr::Name { name, scope: None, .. } if !b.in_function() => b.defined(None, name),
+        _ => None,
+    };
+    let value = global.and_then(|id| b.value_here(Variable::Global(id))).unwrap_or(expr);
+    b.narrowed(value)
+}
+
+pub fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
+    let Some(target) = node.field("left").filter(|_| !modules::defining_assignment(b, node)) else {
+        return ExprId::UNKNOWN;
+    };
+    if target.kind().ends_with("_pattern") {
+        let value = b.read(node.field("right"));
+        assign_pattern(b, target, value);
+        return value;
+    }
+    let written = b.visit(target, Usage::WRITE);
+    let written = b.unnarrowed(written);
+    let expected = b.known_union([written, usage.expected]);
+    let value = b.visit(node.field("right"), Usage::expecting(expected));
+    let operator = node.field("operator").map_or("=", Node::kind);
+    let may_replace = matches!(operator, "=" | "||=" | "??=" | "&&=");
+    if may_replace && target.is("identifier") {
+        let name = b.name(target);
+        if operator == "=" { assign(b, name, value) } else { b.perhaps(|b| assign(b, name, value)) }
+    }
+    b.unassume(written);
+    if let (true, Some(name)) = (target.first().is_some_and(|of| of.is("this")), target.field("property")) {
+        if b.parent.is_some_and(|parent| b.def(parent).kind == Kind::Constructor) {
+            add_field(b, node, name, Flags::IMPLIED, value);
+        }
+        if let (true, Some(class)) = (may_replace, b.around(|def| def.kind == Kind::Class)) {
+            let name = b.name(name);
+            b.learn(Some(class), name, value);
+        }
+    }
+    b.known_union([value, written])
+}
+
+/// Assigns to the variables in a pattern, which were declared elsewhere.
+pub fn assign_pattern(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
+    bind_pattern(b, pattern, value, &mut write);
+}
+
+fn write(b: &mut Builder<'_>, variable: Node<'_>, value: ExprId) {
+    b.use_name(variable, Space::Value, Role::Write);
+    let name = b.name(variable);
+    assign(b, name, value);
+}
+
+fn assign(b: &mut Builder<'_>, name: NameId, value: ExprId) {
+    if b.binding(name).is_some() {
+        return b.assign(name, value);
+    }
+    b.learn(None, name, value);
+    let Some(id) = b.defined(None, name).filter(|id| !b.flow.declared.contains(id)) else { return };
+    if b.def(id).kind == Kind::Variable {
+        let initial = b.def(id).value;
+        b.follow(Variable::Global(id), initial, initial);
+        b.set_variable(Variable::Global(id), value);
+    }
+}
+
+/// `var` declares a variable for the whole function, and may do so again.
+pub fn declare_var(b: &mut Builder<'_>, variable: Node<'_>, value: ExprId) {
+    let name = b.name(variable);
+    let is_own = |(expr, depth)| matches!(b.expr(expr), Expr::Local(..)) && depth >= b.function_depth();
+    let is_global = !b.in_function() && b.defined(None, name).is_some();
+    if !b.binding(name).map_or(is_global, is_own) {
+        b.inferred_local(variable, Kind::Variable, value);
+        b.hoist_binding(name);
+    } else if *b.expr(value) == Expr::Nothing {
+        b.use_name(variable, Space::Value, Role::Write);
+    } else {
+        write(b, variable, value);
+    }
+}

@@ -1,0 +1,279 @@
+//! TypeScript and JavaScript statements, expressions and patterns.
+
+use cx_facts::{Expr, ExprId, Flags, Space};
+use cx_record::{Kind, Role};
+
+use super::types::{optional_type, type_arguments, type_of};
+use super::{
+    assignments, declaration, function, hoist, is_function, kind_of_declaration, member_name, method, modules,
+    narrowing, variables,
+};
+use crate::builder::{Builder, Usage};
+use crate::tree::Node;
+
+pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
+    match node.kind() {
+        "identifier" => assignments::read(b, node, usage.role),
+        "null" | "undefined" => b.nothing(),
+        "this" => this(b),
+        "super" => b.around(|def| def.kind == Kind::Class).map_or(ExprId::UNKNOWN, |class| b.add(Expr::Super(class))),
+        "member_expression" | "nested_identifier" => {
+            let of = b.read(node.first());
+            let member = b.use_member(of, node.children().last(), Space::Value, usage.role);
+            b.narrowed(member)
+        }
+        "subscript_expression" => {
+            let of = b.read(node.field("object"));
+            b.read(node.field("index"));
+            match node.field("index").and_then(|index| b.text(index).parse().ok()) {
+                Some(index) => b.nth(of, index),
+                None => b.derive(of, Expr::Index),
+            }
+        }
+        "call_expression" | "new_expression" => call(b, node),
+        "await_expression" => {
+            let promise = b.read(node.first());
+            b.derive(promise, Expr::Unwrap)
+        }
+        "parenthesized_expression" | "non_null_expression" | "jsx_expression" => b.visit(node.first(), usage),
+        "sequence_expression" => node.children().map(|part| b.visit(part, usage)).last().unwrap_or_default(),
+        "as_expression" | "satisfies_expression" | "type_assertion" => {
+            let (first, second) = (node.first(), node.children().nth(1));
+            let (given, written) = if node.is("type_assertion") { (second, first) } else { (first, second) };
+            let declared = written.map(|written| type_of(b, written));
+            let value = b.visit(given, declared.map_or(usage, Usage::expecting));
+            declared.filter(|_| !node.is("satisfies_expression")).unwrap_or(value)
+        }
+        "binary_expression" => narrowing::condition(b, Some(node), Usage::expecting(usage.expected)).value,
+        "ternary_expression" => narrowing::branches(b, node, usage),
+        "assignment_expression" | "augmented_assignment_expression" => assignments::assignment(b, node, usage),
+        "update_expression" => b.visit(node.first(), Usage::WRITE),
+        "array" => {
+            let element = Usage::expecting(b.derive(usage.expected, Expr::Element));
+            let items: Vec<_> = node.children().map(|item| b.visit(item, element)).collect();
+            let element = b.one_of(items);
+            b.builtin("Array", &[element])
+        }
+        "spread_element" => {
+            let list = b.read(node.first());
+            b.derive(list, Expr::Element)
+        }
+        "object" => object(b, node, usage.expected),
+        "class" => {
+            let id = declaration(b, node, Kind::Class);
+            b.add(Expr::Def(id))
+        }
+        _ if is_function(node) => b.scoped(|b| {
+            b.local(node.field("name"), Kind::Variable, ExprId::UNKNOWN);
+            function(b, node, None, usage.expected)
+        }),
+        "string" | "regex" | "template_string" => {
+            b.read_children(node);
+            b.string(node, "string")
+        }
+        "number" => b.builtin("number", &[]),
+        "true" | "false" => b.builtin("boolean", &[]),
+        _ => {
+            statement(b, node);
+            ExprId::UNKNOWN
+        }
+    }
+}
+
+fn statement(b: &mut Builder<'_>, node: Node<'_>) {
+    if let Some(kind) = kind_of_declaration(node) {
+        declaration(b, node, kind);
+        return;
+    }
+    match node.kind() {
+        "import_statement" => modules::import(b, node),
+        "export_statement" => modules::export_statement(b, node),
+        "lexical_declaration" | "variable_declaration" => variables(b, node),
+        "ambient_declaration" => {
+            let block = node.child("statement_block").unwrap_or(node);
+            b.read_children(block);
+        }
+        "if_statement" => _ = narrowing::branches(b, node, Usage::READ),
+        "while_statement" => _ = b.repeatedly(|b| narrowing::branches(b, node, Usage::READ)),
+        "do_statement" => b.repeatedly(|b| b.read_children(node)),
+        "labeled_statement" => b.perhaps(|b| b.read_children(node)),
+        "try_statement" => {
+            b.attempt(&Vec::from_iter(node.field("body")), node.fields("handler"));
+            b.read(node.field("finalizer"));
+        }
+        "for_statement" => b.scoped(|b| {
+            hoist(b, node);
+            b.read(node.field("initializer"));
+            let parts = node.children().filter(|part| !matches!(part.field_name(), "initializer" | "increment"));
+            b.repeatedly(|b| b.read_all(parts.chain(node.fields("increment"))));
+        }),
+        "switch_statement" => b.scoped(|b| narrowing::switch(b, node)),
+        "statement_block" => b.scoped(|b| {
+            hoist(b, node);
+            b.read_children(node);
+        }),
+        "for_in_statement" => b.scoped(|b| {
+            let over = b.read(node.field("right"));
+            let value = if node.has("of") { b.derive(over, Expr::Element) } else { b.builtin("string", &[]) };
+            b.repeatedly(|b| {
+                match node.field("left") {
+                    Some(pattern) if node.field("kind").is_some() => bind_locals(b, pattern, value),
+                    target => target.into_iter().for_each(|target| assignments::assign_pattern(b, target, value)),
+                }
+                b.read(node.field("body"));
+            });
+        }),
+        "catch_clause" => b.scoped(|b| {
+            let value = optional_type(b, node.field("type"));
+            node.field("parameter").into_iter().for_each(|pattern| bind_locals(b, pattern, value));
+            b.read(node.field("body"));
+        }),
+        "return_statement" => b.returned(node.first()),
+        "decorator" => _ = b.visit(node.first(), Usage::CALL),
+        "jsx_opening_element" | "jsx_self_closing_element" => jsx_element(b, node),
+        "jsx_closing_element" => _ = b.read(component_name(b, node)),
+        "jsx_text" => b.span(node, Role::String),
+        "type_annotation" | "type_arguments" => _ = type_of(b, node),
+        _ => b.read_children(node),
+    }
+}
+
+pub fn this(b: &mut Builder<'_>) -> ExprId {
+    let name = b.intern("this");
+    match (
+        b.binding(name),
+        b.around(|def| matches!(def.kind, Kind::Class | Kind::Interface | Kind::Struct) || def.owner.0 != 0),
+    ) {
+        (Some((declared, _)), _) => declared,
+        // A method that was assigned to a constructor's prototype, or to an object.
+        (None, Some(method)) if b.def(method).owner.0 != 0 => {
+            let owner = b.def(method).owner;
+            let owner = b.lookup(owner, Space::Value);
+            b.instance(owner, &[])
+        }
+        (None, holder) => holder.map_or(ExprId::UNKNOWN, |holder| b.add(Expr::This(holder))),
+    }
+}
+
+fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
+    if let Some(module) = modules::loaded_module(b, node) {
+        return module;
+    }
+    let args = type_arguments(b, node);
+    let mut callee = b.visit(node.field("function").or(node.field("constructor")), Usage::CALL);
+    let created = node.is("new_expression").then(|| b.instance(callee, &args));
+    let is_inferred = args.is_empty();
+    if !is_inferred {
+        callee = b.derive(callee, |of| Expr::Apply { of, args: args.into() });
+    }
+    let call = b.overloaded_call(callee, node.items("arguments"), visit);
+    match created {
+        Some(created) if is_inferred => b.known_union([call, created]),
+        created => created.unwrap_or(call),
+    }
+}
+
+/// An object literal is an anonymous type, and each of its keys also a use of the type that is expected.
+fn object(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
+    let id = b.define(node, None, None, Kind::Struct);
+    let mut spread = Vec::new();
+    b.inside_header(id, |b| {
+        for entry in node.children() {
+            let is_shorthand = entry.is("shorthand_property_identifier");
+            let name = match entry.kind() {
+                "pair" => member_name(b, entry),
+                "method_definition" => entry.field("name").filter(|name| name.first().is_none()),
+                _ => Some(entry).filter(|_| is_shorthand),
+            };
+            let variable = is_shorthand.then(|| b.use_name(entry, Space::Value, Role::Reference));
+            let wanted = match name {
+                _ if expected == ExprId::UNKNOWN => expected,
+                Some(_) => b.use_member(expected, name, Space::Key, Role::Write),
+                None => b.add(Expr::Index(expected)),
+            };
+            let member = match (entry.kind(), name) {
+                ("spread_element", _) => {
+                    spread.push(b.visit(entry.first(), Usage::expecting(expected)));
+                    continue;
+                }
+                ("method_definition", _) => method(b, entry, wanted),
+                (_, Some(name)) => {
+                    let given = entry.field("value");
+                    let kind = if given.is_some_and(is_function) { Kind::Method } else { Kind::Field };
+                    let member = b.define(entry, Some(name), given.and_then(|given| given.field("body")), kind);
+                    b.def(member).value =
+                        variable.unwrap_or_else(|| b.inside(member, |b| b.visit(given, Usage::expecting(wanted))));
+                    b.def(member).flags |= Flags::ALIAS.when(is_shorthand);
+                    member
+                }
+                (_, None) => {
+                    b.visit(entry.field("value"), Usage::expecting(wanted));
+                    continue;
+                }
+            };
+            b.def(member).flags |= Flags::IMPLIED;
+        }
+    });
+    b.def(id).supers = spread.into();
+    b.instance_of(id)
+}
+
+fn bind_locals(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
+    bind_pattern(b, pattern, value, &mut |b, name, value| b.local(name, Kind::Variable, value));
+}
+
+/// Calls `bind` for each name in a pattern, with its part of `value`.
+pub fn bind_pattern(
+    b: &mut Builder<'_>,
+    pattern: Node<'_>,
+    value: ExprId,
+    bind: &mut dyn FnMut(&mut Builder<'_>, Node<'_>, ExprId),
+) {
+    match pattern.kind() {
+        "identifier" => bind(b, pattern, value),
+        "shorthand_property_identifier_pattern" => {
+            let part = b.use_member(value, Some(pattern), Space::Value, Role::Reference);
+            bind(b, pattern, part);
+        }
+        "pair_pattern" => {
+            let key = member_name(b, pattern);
+            let part = b.use_member(value, key, Space::Value, Role::Reference);
+            pattern.field("value").into_iter().for_each(|inner| bind_pattern(b, inner, part, bind));
+        }
+        "array_pattern" => {
+            let mut index = 0;
+            for part in pattern.tokens() {
+                index += usize::from(part.is(","));
+                let element = if part.is("rest_pattern") { value } else { b.nth(value, index) };
+                bind_pattern(b, part, element, bind);
+            }
+        }
+        "assignment_pattern" | "object_assignment_pattern" => {
+            b.read(pattern.field("right"));
+            pattern.field("left").into_iter().for_each(|inner| bind_pattern(b, inner, value, bind));
+        }
+        "object_pattern" | "rest_pattern" => pattern.children().for_each(|part| bind_pattern(b, part, value, bind)),
+        _ if pattern.is_named() => _ = b.visit(pattern, Usage::WRITE),
+        _ => {}
+    }
+}
+
+/// The name of a JSX element, unless it is one of HTML.
+fn component_name<'t>(b: &Builder<'_>, element: Node<'t>) -> Option<Node<'t>> {
+    element.field("name").filter(|name| !name.is("identifier") || !b.text(*name).starts_with(char::is_lowercase))
+}
+
+/// `<Button size=…>` calls `Button`, and its attributes are the keys of the first argument.
+fn jsx_element(b: &mut Builder<'_>, node: Node<'_>) {
+    let callee = b.visit(component_name(b, node), Usage::CALL);
+    let props = b.derive(callee, |callee| Expr::Argument { callee, before: [].into(), count: 1 });
+    for attribute in node.fields("attribute") {
+        if !attribute.is("jsx_attribute") {
+            b.read(attribute);
+            continue;
+        }
+        let name = attribute.first().filter(|_| props != ExprId::UNKNOWN);
+        let expected = b.use_member(props, name, Space::Key, Role::Write);
+        b.visit(attribute.children().nth(1), Usage::expecting(expected));
+    }
+}
