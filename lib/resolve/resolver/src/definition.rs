@@ -1,8 +1,10 @@
 //! One definition in the index.
 
-use cx_facts::{Def, DefId, Flags};
-use cx_record::Area;
-use cx_store::{FileId, Index};
+use std::collections::BTreeSet;
+
+use cx_facts::{Def, DefId, Flags, NameId};
+use cx_record::{Area, Kind};
+use cx_store::{Field, FileId, Index};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefRef {
@@ -25,6 +27,11 @@ impl DefRef {
         ids.sort_unstable();
         ids.into_iter().map(move |id| Self { file, id }).filter(|def| def.get(index).is_symbol())
     }
+
+    /// The definitions in any file that are called `name`.
+    pub fn all_named(index: &Index, name: &str) -> impl Iterator<Item = Self> {
+        index.files_with(Field::Defined, name).into_iter().flat_map(move |file| Self::named(index, file, name))
+    }
 }
 
 /// The file's area, but `test` inside a test that lives among the source.
@@ -32,4 +39,36 @@ pub fn area_at(index: &Index, file: FileId, within: Option<DefId>) -> Area {
     let area = index.info(file).area;
     let is_test = area == Area::Source && within.is_some_and(|id| index.outline(file).inherits(id, Flags::TEST));
     if is_test { Area::Test } else { area }
+}
+
+/// A definition that nobody looks up by name while there is another: one inside a function, a key or a heading.
+pub fn is_minor(index: &Index, def: DefRef) -> bool {
+    let outline = index.outline(def.file);
+    let found = def.get(index);
+    let in_literal =
+        found.flags.has(Flags::IMPLIED) && found.parent.is_some_and(|parent| outline.def(parent).name == NameId::NONE);
+    outline.inherits(def.id, Flags::LOCAL)
+        || in_literal && found.kind == Kind::Field
+        || matches!(found.kind, Kind::Key | Kind::Section)
+}
+
+/// A definition, and how many steps away it is.
+pub type Relative = (DefRef, u32);
+
+/// Everything that `next` leads to from `start`, nearest first.
+pub fn reachable(start: DefRef, mut next: impl FnMut(DefRef) -> Vec<DefRef>) -> Vec<Relative> {
+    let mut found = vec![(start, 0)];
+    let mut seen = BTreeSet::from([start]);
+    let mut done = 0;
+    while let Some(&(def, depth)) = found.get(done) {
+        found.extend(next(def).into_iter().filter(|other| seen.insert(*other)).map(|other| (other, depth + 1)));
+        done += 1;
+    }
+    found.split_off(1)
+}
+
+/// Whether a definition is a member of a type or function, and not of a module.
+pub fn has_owner(index: &Index, def: DefRef) -> bool {
+    let found = def.get(index);
+    found.owner != NameId::NONE || found.parent.is_some_and(|id| index.outline(def.file).def(id).kind != Kind::Module)
 }

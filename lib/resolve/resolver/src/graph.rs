@@ -3,13 +3,13 @@
 //! Only imports and plain or module-qualified names are resolved, so no type has to be inferred.
 
 use cx_facts::{Expr, ExprId, NameId, Space};
-use cx_language::Lang;
 use cx_record::path::folder_of;
+use cx_record::{Area, Kind};
 use cx_store::{FileId, Index};
 use rayon::prelude::*;
 
+use crate::DefRef;
 use crate::resolver::{Meaning, Module, Resolver, Value};
-use crate::{DefRef, rules};
 
 /// In more code than this, the names in bodies count only where imports do not tell what a file uses.
 const MAX_BYTES_READ_WHOLE: u64 = 16 << 20;
@@ -34,36 +34,26 @@ pub fn file_uses(index: &Index, files: &[FileId]) -> Vec<FileUses> {
     files.par_chunks(BATCH).flat_map_iter(of_batch).collect()
 }
 
-fn sees_without_imports(lang: Lang) -> bool {
-    matches!(lang, Lang::Java | Lang::Kotlin | Lang::Scala | Lang::CSharp | Lang::Swift | Lang::Ruby | Lang::Php)
-}
-
 fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {
-    let (index, outline) = (r.index, r.outline(file));
-    let reads_body = is_small || sees_without_imports(index.info(file).lang);
+    let index = r.index;
+    let outline = r.outline(file);
+    let modules = &index.info(file).lang.spec().modules;
+    let reads_body = is_small || modules.sees_without_imports;
     let count = outline.exprs.len() + if reads_body { index.body(file).exprs.len() } else { 0 };
     let is_wanted = |space: Space| space == Space::Type || is_small && space != Space::Key;
     // A global that some file declares, or a macro of the language, makes no dependency on that file.
     let is_ambient = |name: NameId, space: Space| {
-        let lang = index.info(file).lang;
-        (rules::are_compatible(lang, Lang::TypeScript) || lang == Lang::Rust && space == Space::Macro)
+        (modules.have_ambient_globals || modules.have_ambient_macros && space == Space::Macro)
             && !outline.imports.iter().any(|import| import.alias == name)
-    };
-    let is_module = |id: ExprId| match r.expr(file, id) {
-        Expr::Name { .. } | Expr::Module(_) => match r.meaning(file, id) {
-            Meaning::Defs(hits) => r.def(hits[0].def).kind == cx_record::Kind::Module,
-            other => matches!(other, Meaning::Value(Value::Module(_))),
-        },
-        _ => false,
     };
     let names = (0..count as u32).map(ExprId).filter(|&id| match r.expr(file, id) {
         Expr::Name { name, space, .. } => is_wanted(*space) && !is_ambient(*name, *space),
-        Expr::Member { of, space, .. } => is_wanted(*space) && is_module(*of),
+        Expr::Member { of, space, .. } => is_wanted(*space) && is_module(r, file, *of),
         _ => false,
     });
     let mut found = FileUses::default();
-    for (id, is_import) in outline.imports.iter().map(|import| (import.value, true)).chain(names.map(|id| (id, false)))
-    {
+    let imports = outline.imports.iter().map(|import| (import.value, true));
+    for (id, is_import) in imports.chain(names.map(|id| (id, false))) {
         match r.meaning(file, id) {
             Meaning::Defs(hits) => found.defs.push(hits[0].def),
             other if is_import => found.files.extend(other.modules().filter_map(|module| file_of(index, file, module))),
@@ -80,14 +70,23 @@ fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {
     found
 }
 
+fn is_module(r: &Resolver<'_>, file: FileId, id: ExprId) -> bool {
+    matches!(r.expr(file, id), Expr::Name { .. } | Expr::Module(_))
+        && match r.meaning(file, id) {
+            Meaning::Defs(hits) => r.def(hits[0].def).kind == Kind::Module,
+            other => matches!(other, Meaning::Value(Value::Module(_))),
+        }
+}
+
+/// The file that stands for a module which `user` imports.
 fn file_of(index: &Index, user: FileId, module: &Module) -> Option<FileId> {
     match module {
         Module::File(file) => Some(*file),
         Module::Inline(def) => Some(def.file),
         Module::Folder(root, folder) => index.files_below(*root, folder).map(FileId).find(|&file| {
             let info = index.info(file);
-            rules::are_compatible(info.lang, index.info(user).lang)
-                && info.area != cx_record::Area::Test
+            info.lang.mixes_with(index.info(user).lang)
+                && info.area != Area::Test
                 && folder_of(index.path(file)) == &**folder
         }),
         // The names that are used of it tell which of its files are meant.

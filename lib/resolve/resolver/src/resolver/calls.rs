@@ -1,14 +1,15 @@
-//! Calls: what they give, what they expect, and what their arguments say of their type parameters.
+//! Calls: the signature of what is called, what the call gives, and what it expects of its arguments.
 
 use cx_facts::{ExprId, Flags};
 use cx_record::Kind;
 use cx_store::FileId;
 
-use super::{Bindings, Doubt, Hit, Operator, Param, Resolver, Value, Values};
+use super::Rules;
+use super::{Doubt, Hit, Operator, Param, Resolver, Value, Values};
 use crate::DefRef;
-use crate::rules::Rules;
 
-const MAX_UNIFY_DEPTH: usize = 5;
+/// Picks one of several overloads.
+type Choose<'c, 'a> = &'c dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>;
 
 #[derive(Clone)]
 pub struct Signature<'a> {
@@ -34,7 +35,8 @@ impl<'a> Resolver<'a> {
         let prototype = self.prototype(hit.def);
         match self.value(prototype.file, self.def(prototype).value).substitute(&hit.bindings) {
             Value::Function(mut params, result) => {
-                if self.has_receiver_argument(hit) {
+                // An extension method that was found as a member of its first argument binds itself.
+                if self.def(hit.def).flags.has(Flags::EXTENSION) && hit.binds(Param::Def(hit.def)) {
                     params = params.iter().skip(1).cloned().collect();
                 }
                 Some(Signature { params, result: (*result).clone(), is_variadic })
@@ -49,22 +51,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Whether an extension method was found as a member of its first argument, which then binds the method itself.
-    fn has_receiver_argument(&self, hit: &Hit<'a>) -> bool {
-        self.def(hit.def).flags.has(Flags::EXTENSION) && hit.bindings.iter().any(|(it, _)| *it == Param::Def(hit.def))
-    }
-
     /// The signature of anything that can be called, or that a closure can stand for.
     pub fn as_function(&self, rules: &dyn Rules, value: &Value<'a>) -> Option<Signature<'a>> {
         self.signature_for(rules, value, &|hits| hits.first().cloned())
     }
 
-    fn signature_for(
-        &self,
-        rules: &dyn Rules,
-        callee: &Value<'a>,
-        choose: &dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>,
-    ) -> Option<Signature<'a>> {
+    fn signature_for(&self, rules: &dyn Rules, callee: &Value<'a>, choose: Choose<'_, 'a>) -> Option<Signature<'a>> {
         self.nested(|| match callee {
             Value::Callable(hits) => self.signature(&choose(hits)?),
             Value::Type(_) => {
@@ -78,12 +70,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn function_type(
-        &self,
-        rules: &dyn Rules,
-        value: &Value<'a>,
-        choose: &dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>,
-    ) -> Option<Signature<'a>> {
+    fn function_type(&self, rules: &dyn Rules, value: &Value<'a>, choose: Choose<'_, 'a>) -> Option<Signature<'a>> {
         value.alternatives().iter().flat_map(|one| self.lineage(one)).find_map(|holder| {
             let function = match &holder {
                 Value::Builtin(name, args) => rules.library().operate(name, args, Operator::Call)?,
@@ -102,12 +89,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Calling a type gives an instance, whose type arguments may follow from the constructor's arguments.
-    fn construction(
-        &self,
-        rules: &dyn Rules,
-        class: &Value<'a>,
-        choose: &dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>,
-    ) -> Signature<'a> {
+    fn construction(&self, rules: &dyn Rules, class: &Value<'a>, choose: Choose<'_, 'a>) -> Signature<'a> {
         let mut result = self.instance(rules, class, Values::default());
         let mut params = Values::default();
         if let Value::Object(def, args) = result.clone() {
@@ -128,7 +110,7 @@ impl<'a> Resolver<'a> {
     fn selected(&self, file: FileId, callee: &Value<'a>, args: &[ExprId], count: usize) -> Option<Signature<'a>> {
         self.signature_for(self.rules(file), callee, &|hits| {
             let chosen = self.choose_overload(file, hits, args, count);
-            if args.len() == count && self.rules(file).inherits_overloads() && !self.settle_result(&chosen, count) {
+            if args.len() == count && self.rules(file).inherits_overloads() && !self.agree_on_result(&chosen, count) {
                 self.doubt(Doubt::OPEN);
             }
             chosen.into_iter().next()
@@ -136,14 +118,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether the overloads that were chosen take `count` arguments, and agree on the type of their result.
-    fn settle_result(&self, chosen: &[Hit<'a>], count: usize) -> bool {
+    fn agree_on_result(&self, chosen: &[Hit<'a>], count: usize) -> bool {
         let mut signatures = chosen.iter().filter_map(|hit| Some((hit, self.without_doubt(|| self.signature(hit))?)));
         let Some((hit, first)) = signatures.next() else { return true };
         self.takes_count(hit, &first, count) && signatures.all(|(_, other)| other.result.is_same_type(&first.result))
     }
 
     pub(super) fn call(&self, file: FileId, callee: &Value<'a>, args: &[ExprId]) -> Value<'a> {
-        let is_one_of_several = self.bounds.doubt.get().has(Doubt::SEVERAL);
+        let is_one_of_several = self.limits.doubt.get().has(Doubt::SEVERAL);
         let callees = match callee {
             Value::Union(alternatives) => alternatives.to_vec(),
             Value::Callable(hits) if hits.len() > 1 && (is_one_of_several || self.are_alternatives(hits)) => {
@@ -161,7 +143,7 @@ impl<'a> Resolver<'a> {
 
     fn call_one(&self, file: FileId, callee: &Value<'a>, args: &[ExprId]) -> Value<'a> {
         match (self.selected(file, callee, args, args.len()), callee) {
-            (Some(signature), _) => self.instantiate(file, &signature, args, &signature.result).without_free_params(),
+            (Some(signature), _) => self.fill_in(file, &signature, args, &signature.result).without_free_params(),
             // A variant with a payload is called, and is of its enum.
             (None, Value::Object(def, _)) if self.def(*def).kind == Kind::Enum => callee.clone(),
             (None, _) => self.rules(file).result_of_unknown_call(self, callee),
@@ -184,89 +166,6 @@ impl<'a> Resolver<'a> {
             }
             _ => None,
         };
-        self.instantiate(file, &signature, before, bound.as_ref().unwrap_or(param))
-    }
-
-    /// `part` of a signature, with the type parameters that `args` determine filled in.
-    fn instantiate(&self, file: FileId, signature: &Signature<'a>, args: &[ExprId], part: &Value<'a>) -> Value<'a> {
-        if !part.has_params() {
-            return part.clone();
-        }
-        let mut bindings = Bindings::new();
-        for (index, arg) in args.iter().enumerate() {
-            if let Some(param) = signature.param(index).filter(|param| param.has_params()) {
-                self.unify(self.rules(file), param, &self.value(file, *arg), &mut bindings, 0);
-            }
-        }
-        part.substitute(&bindings)
-    }
-
-    /// Binds the parameters in `pattern` to the matching parts of `actual`. The first binding of each stands.
-    pub fn unify(
-        &self,
-        rules: &dyn Rules,
-        pattern: &Value<'a>,
-        actual: &Value<'a>,
-        bindings: &mut Bindings<'a>,
-        depth: usize,
-    ) {
-        if depth > MAX_UNIFY_DEPTH || !actual.is_known() || !pattern.has_params() {
-            return;
-        }
-        let mut pairs: Vec<(Value<'a>, Value<'a>)> = Vec::new();
-        match pattern {
-            Value::Param(param) if bindings.iter().any(|(bound, _)| bound == param) => {}
-            Value::Param(Param::Def(def)) if self.def(*def).kind != Kind::TypeParameter => {}
-            Value::Param(param) => {
-                bindings.push((*param, actual.clone()));
-                if let Param::Def(def) = param {
-                    pairs.extend(self.supertypes(*def).into_iter().map(|bound| (bound, actual.clone())));
-                }
-            }
-            Value::Union(alternatives) => {
-                let is_bare = |one: &&Value<'a>| matches!(one, Value::Param(_));
-                let shaped = alternatives.iter().filter(|one| one.is_same_type(actual) && !is_bare(one));
-                pairs
-                    .extend(shaped.chain(alternatives.iter().filter(is_bare)).map(|one| (one.clone(), actual.clone())));
-            }
-            Value::Type(inner) => pairs.push(((**inner).clone(), self.instance(rules, actual, Values::default()))),
-            _ => {
-                let lineage: Vec<_> = actual.alternatives().iter().flat_map(|one| self.lineage(one)).collect();
-                let is_function =
-                    matches!(actual, Value::Function(..) | Value::Callable(_) | Value::Type(_) | Value::Outside(..));
-                match lineage.iter().find(|holder| holder.is_same_type(pattern) && !is_function) {
-                    Some(same) => pairs.extend(pattern.args().iter().cloned().zip(same.args().iter().cloned())),
-                    None if is_function || matches!(pattern, Value::Function(..)) => {
-                        if let (Some(wanted), Some(given)) =
-                            (self.as_function(rules, pattern), self.as_function(rules, actual))
-                        {
-                            let mut own = Bindings::new();
-                            for (param, arg) in given.params.iter().zip(wanted.params.iter()) {
-                                self.unify(
-                                    rules,
-                                    param,
-                                    &arg.substitute(bindings).without_free_params(),
-                                    &mut own,
-                                    depth + 1,
-                                );
-                            }
-                            pairs.push((wanted.result, given.result.substitute(&own).without_free_params()));
-                            pairs.extend(
-                                wanted.params.iter().cloned().zip(given.params.iter().map(Value::without_free_params)),
-                            );
-                        }
-                    }
-                    // One kind of collection, where another is asked for.
-                    None if matches!(pattern, Value::Builtin(..)) => match pattern.args() {
-                        [element] => pairs.push((element.clone(), self.operate(rules, Operator::Element, actual))),
-                        args => pairs.extend(args.iter().cloned().zip(actual.args().iter().cloned())),
-                    },
-                    None => {}
-                }
-            }
-        }
-        for (pattern, actual) in pairs {
-            self.unify(rules, &pattern, &actual, bindings, depth + 1);
-        }
+        self.fill_in(file, &signature, before, bound.as_ref().unwrap_or(param))
     }
 }

@@ -3,6 +3,7 @@
 //! Each language has a table, `library.txt`, whose lines read `TYPES | MEMBERS | SIGNATURE`.
 //!
 //! - A line `= GROUP | TYPES` names several types at once.
+//!   The groups in angle brackets are those of [`Group`].
 //! - The type `-` holds free functions, and `*` what any value has.
 //! - In a signature `$0` is the receiver's first type argument, `Self` the receiver, `?` unknown, and a single
 //!   capital a type that the arguments determine. `X` is also set by an explicit type argument.
@@ -15,9 +16,30 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Meaning, Operator, Param, Value, Values};
+use super::value::{Meaning, Operator, Param, Value, Values};
 
-type Table = (FxHashMap<(&'static str, &'static str), &'static str>, FxHashSet<&'static str>);
+/// The groups of types that the resolver itself asks about.
+#[derive(Clone, Copy)]
+pub enum Group {
+    /// `<root>`: so many types extend these that it says nothing of a type's overloads.
+    Root,
+    /// `<text>`
+    Text,
+    /// `<number>`
+    Number,
+    /// `<array>`: its element is part of a signature, and it can stand for all the arguments of a variadic parameter.
+    Array,
+    /// `<list>`: its element chooses among overloads, as that of an array does.
+    List,
+}
+
+#[derive(Default)]
+struct Table {
+    groups: FxHashMap<&'static str, &'static str>,
+    /// By type and member.
+    signatures: FxHashMap<(&'static str, &'static str), &'static str>,
+    members: FxHashSet<&'static str>,
+}
 
 pub struct Library {
     text: &'static str,
@@ -25,6 +47,8 @@ pub struct Library {
 }
 
 impl Library {
+    pub const EXPLICIT_ARGUMENT: Param = Param::Free(b'X');
+
     pub const fn new(text: &'static str) -> Self {
         Self { text, table: OnceLock::new() }
     }
@@ -33,41 +57,66 @@ impl Library {
         self.table.get_or_init(|| {
             let mut table = Table::default();
             let groups = self.text.lines().filter_map(|line| line.strip_prefix("= ")?.split_once(" | "));
-            let groups: FxHashMap<_, _> = groups.collect();
+            table.groups.extend(groups);
             for line in self.text.lines() {
                 let [types, members, signature] = line.split('|').collect::<Vec<_>>()[..] else { continue };
-                let types = types.split_whitespace().map(|name| groups.get(name).copied().unwrap_or(name));
+                let types = types.split_whitespace().map(|name| table.groups.get(name).copied().unwrap_or(name));
                 for owner in types.flat_map(str::split_whitespace) {
-                    table.0.extend(members.split_whitespace().map(|member| ((owner, member), signature)));
+                    table.signatures.extend(members.split_whitespace().map(|member| ((owner, member), signature)));
                 }
-                table.1.extend(members.split_whitespace());
+                table.members.extend(members.split_whitespace());
             }
             table
         })
     }
 
     fn entry<'a>(&self, owner: &'a str, args: &Values<'a>, member: &str) -> Option<Value<'a>> {
-        let mut rest: &'static str = self.table().0.get(&(owner, member))?;
+        let mut rest: &'static str = self.table().signatures.get(&(owner, member))?;
         Some(parse(&mut rest, &Value::Builtin(owner, args.clone())))
+    }
+
+    pub fn is_in(&self, group: Group, value: &Value<'_>) -> bool {
+        let group = match group {
+            Group::Root => "<root>",
+            Group::Text => "<text>",
+            Group::Number => "<number>",
+            Group::Array => "<array>",
+            Group::List => "<list>",
+        };
+        let Value::Builtin(name, _) = value else { return false };
+        self.table().groups.get(group).is_some_and(|types| is_listed(types, name))
+    }
+
+    /// Whether two lists of parameters have the same types, as far as can be told.
+    pub fn is_same_list<'a>(&self, ours: &[Value<'a>], theirs: &[Value<'a>]) -> bool {
+        let is_open = |value: &Value<'_>| matches!(value, Value::Unknown | Value::Param(_));
+        let agree = |(one, other): (&Value<'a>, &Value<'a>)| {
+            if !one.is_same_type(other) {
+                return is_open(one) || is_open(other);
+            }
+            let has_parts = matches!(one, Value::Tuple(_)) || self.is_in(Group::Array, one);
+            !has_parts || self.is_same_list(one.args(), other.args())
+        };
+        ours.len() == theirs.len() && ours.iter().zip(theirs).all(agree)
     }
 
     /// Whether some library type has a member of this name, so that a use on an unknown value may well be that.
     pub fn has_member(&self, name: &str) -> bool {
-        self.table().1.contains(name)
+        self.table().members.contains(name)
     }
 
     /// Whether a value of this type is known to have no members from the workspace.
     pub fn is_closed(&self, name: &str) -> bool {
-        !self.table().0.contains_key(&(name, "open"))
+        !self.table().signatures.contains_key(&(name, "open"))
     }
 
     pub fn has_supertypes(&self, name: &str) -> bool {
-        self.table().0.contains_key(&(name, "extends"))
+        self.table().signatures.contains_key(&(name, "extends"))
     }
 
     /// How many steps up from `name` the type `ancestor` is, if it is known to be a supertype.
     pub fn distance(&self, name: &str, ancestor: &str) -> Option<u32> {
-        let supertypes = self.table().0.get(&(name, "extends"))?.split_whitespace();
+        let supertypes = self.table().signatures.get(&(name, "extends"))?.split_whitespace();
         (1..).zip(supertypes).find(|(_, supertype)| *supertype == ancestor).map(|(steps, _)| steps)
     }
 
@@ -86,8 +135,9 @@ impl Library {
         known.map_or_else(|| Meaning::outside(name), Meaning::Value)
     }
 
+    /// A member that every value has.
     pub fn universal<'a>(&self, receiver: &Value<'a>, name: &str) -> Option<Value<'a>> {
-        let mut rest: &'static str = self.table().0.get(&("*", name))?;
+        let mut rest: &'static str = self.table().signatures.get(&("*", name))?;
         Some(parse(&mut rest, receiver))
     }
 
@@ -108,8 +158,20 @@ impl Library {
     }
 }
 
+/// Whether a list of words, such as that of a standard library's modules, has `word`.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    let is_whole = |at: usize| {
+        let is_gap = |side: Option<char>| side.is_none_or(char::is_whitespace);
+        is_gap(list[..at].chars().next_back()) && is_gap(list[at + word.len()..].chars().next())
+    };
+    !word.is_empty() && list.match_indices(word).any(|(at, _)| is_whole(at))
+}
+
+/// Skips `token` if it comes next, and says whether it did.
 fn eat(rest: &mut &'static str, token: &str) -> bool {
-    rest.trim_start().strip_prefix(token).map(|after| *rest = after).is_some()
+    let Some(after) = rest.trim_start().strip_prefix(token) else { return false };
+    *rest = after;
+    true
 }
 
 fn parse_list<'a>(rest: &mut &'static str, close: &str, receiver: &Value<'a>) -> Values<'a> {

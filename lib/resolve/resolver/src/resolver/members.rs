@@ -1,26 +1,17 @@
 //! What a value has: members, supertypes, elements.
 
+use std::rc::Rc;
+
 use cx_facts::{Flags, Space};
 use cx_record::Kind;
 use rustc_hash::FxHashSet;
 
-use super::{Doubt, Hit, Meaning, Param, Question, Resolver, Value, Values};
+use super::Rules;
+use super::limits::Question;
+use super::{Doubt, Hit, Meaning, NameUse, Operator, Param, Resolver, Value, Values};
 use crate::DefRef;
-use crate::rules::Rules;
 
 const MAX_ANCESTORS: usize = 96;
-
-/// Something that syntax does to a value, which a type may define by a method.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operator {
-    Element,
-    Key,
-    Index,
-    Unwrap,
-    Enter,
-    Call,
-    Construct,
-}
 
 impl<'a> Resolver<'a> {
     /// What a type directly extends, embeds or implements, in terms of its own parameters.
@@ -39,7 +30,7 @@ impl<'a> Resolver<'a> {
             _ => return vec![value.clone()],
         };
         let ancestors = || Meaning::Value(Value::Tuple(self.ancestors(def)));
-        let ancestors = self.value_of(self.bounds.remember(Question::Ancestors(def), ancestors));
+        let ancestors = self.value_of(self.limits.remember(Question::Ancestors(def), ancestors));
         let own = matches!(value, Value::Object(..)).then(|| value.clone());
         own.into_iter().chain(ancestors.args().iter().map(|ancestor| ancestor.substitute(&bindings))).collect()
     }
@@ -48,14 +39,12 @@ impl<'a> Resolver<'a> {
         let lines: Vec<_> = self.supertypes(def).iter().map(|parent| self.lineage(parent)).collect();
         let mut all: Vec<&Value<'a>> = lines.iter().flatten().collect();
         if self.rules(def.file).looks_up_by_depth() {
-            all = lines
-                .iter()
-                .filter_map(|line| line.first())
-                .chain(lines.iter().flat_map(|line| line.iter().skip(1)))
-                .collect();
+            let direct = lines.iter().filter_map(|line| line.first());
+            all = direct.chain(lines.iter().flat_map(|line| line.iter().skip(1))).collect();
         }
         // An ancestor that several share comes after all of them.
-        let (mut types, mut others) = (FxHashSet::default(), Vec::new());
+        let mut types = FxHashSet::default();
+        let mut others = Vec::new();
         let mut last_of_each = Vec::new();
         for ancestor in all.into_iter().rev() {
             let is_new = match ancestor {
@@ -71,21 +60,20 @@ impl<'a> Resolver<'a> {
         last_of_each.into_iter().rev().take(MAX_ANCESTORS).cloned().collect()
     }
 
+    /// The member `name` of a value, by the rules of the file that uses it.
     pub fn member(&self, rules: &dyn Rules, of: &Value<'a>, name: &'a str, space: Space) -> Meaning<'a> {
         self.nested(|| match of {
             Value::Unknown => Meaning::Unknown,
             Value::Module(module) => self.in_module(rules, module, name, space),
             Value::Outside(owner, args) => {
-                let extension = Meaning::of(rules.extensions(self, owner, name));
+                let extension = Meaning::of(rules.added_members(self, owner, name));
                 extension.unwrap_or_else(|| rules.library().member(owner, args, name))
             }
             Value::Type(_) => match self.instance(rules, of, Values::default()) {
                 Value::Type(_) => Meaning::Unknown,
                 instance => self.member_of_instance(rules, &instance, name, space, true),
             },
-            Value::Callable(hits) => {
-                self.member_of_instance(rules, &Value::Object(hits[0].def, Values::default()), name, space, true)
-            }
+            Value::Callable(hits) => self.member_of_instance(rules, &Value::object(hits[0].def), name, space, true),
             _ => self.member_of_instance(rules, of, name, space, false),
         })
     }
@@ -109,6 +97,7 @@ impl<'a> Resolver<'a> {
             return self.merge(alternatives.iter().map(member));
         }
         let mut hits: Vec<Hit<'a>> = Vec::new();
+        // What the name means if no type of the workspace has it.
         let mut otherwise = None;
         let (lineage, doubt_of_ancestors) = self.doubted(|| self.lineage(of));
         for (distance, holder) in lineage.into_iter().enumerate() {
@@ -130,7 +119,7 @@ impl<'a> Resolver<'a> {
                     {
                         otherwise = Some(member);
                     }
-                    rules.extensions(self, owner, name)
+                    rules.added_members(self, owner, name)
                 }
                 Value::Tuple(_) | Value::Function(..) => {
                     otherwise.get_or_insert(Meaning::outside(name));
@@ -144,12 +133,34 @@ impl<'a> Resolver<'a> {
                 break;
             }
         }
-        Meaning::of(hits)
-            .or_else(|| {
-                rules.library().universal(of, name).filter(|_| !matches!(of, Value::Builtin(..))).map(Meaning::Value)
-            })
-            .or(otherwise)
-            .unwrap_or_default()
+        let universal = || rules.library().universal(of, name).filter(|_| !matches!(of, Value::Builtin(..)));
+        Meaning::of(hits).or_else(|| universal().map(Meaning::Value)).or(otherwise).unwrap_or_default()
+    }
+
+    /// The type that a method belongs to.
+    pub fn owner(&self, method: DefRef) -> Option<Value<'a>> {
+        let method = self.prototype(method);
+        let name = self.outline(method.file).name(self.def(method).owner);
+        match self.parent(method) {
+            Some(block) if self.def(block).kind == Kind::Impl => self.declared(&block.into()).known(),
+            Some(parent) if name.is_empty() => Some(Value::object(parent)),
+            _ => {
+                let used = NameUse { file: method.file, scope: self.def(method).parent, name, space: Space::Type };
+                Some(Value::object(self.rules(method.file).name(self, used).hits().first()?.def))
+            }
+        }
+    }
+
+    /// Whether a subtype of the value's type has a member called `name`.
+    pub fn subtype_has(&self, value: &Value<'a>, name: &'a str) -> bool {
+        let bases = |_: &_| {
+            let namesakes = self.namesakes(name);
+            let owners = namesakes.iter().filter_map(|member| self.parent(*member));
+            let ancestors = owners.flat_map(|owner| self.lineage(&Value::object(owner)).into_iter().skip(1));
+            Rc::new(ancestors.filter_map(|ancestor| ancestor.object_type()).collect())
+        };
+        let mut types = value.alternatives().iter().filter_map(|one| self.lineage(one).first()?.object_type());
+        types.any(|def| self.caches.bases.get(name, bases).contains(&def))
     }
 
     /// The members of a type that are written inside it.
@@ -177,7 +188,7 @@ impl<'a> Resolver<'a> {
             Value::Outside(..) if matches!(operator, Operator::Element | Operator::Key) => {
                 return rules.result_of_unknown_call(self, of);
             }
-            // Go writes the arguments of a generic like an index.
+            // Some languages write the arguments of a generic like an index.
             Value::Callable(_) | Value::Type(_) | Value::Outside(..) if operator == Operator::Index => {
                 return of.clone();
             }
@@ -185,19 +196,7 @@ impl<'a> Resolver<'a> {
         }
         let result = self.without_doubt(|| self.lineage(of)).iter().find_map(|holder| match holder {
             Value::Builtin(name, args) => rules.library().operate(name, args, operator),
-            _ => {
-                let mut method = self.operator_method(operator, holder).pop()?;
-                method
-                    .bindings
-                    .iter_mut()
-                    .filter(|(_, bound)| bound == holder)
-                    .for_each(|(_, bound)| *bound = of.clone());
-                match self.declared(&method) {
-                    Value::Function(_, iterator) if operator == Operator::Element => Some(iterator.arg(0)),
-                    Value::Function(_, result) if self.def(method.def).kind.is_callable() => Some((*result).clone()),
-                    value => Some(value),
-                }
-            }
+            _ => self.result_of_operator(operator, holder, of),
         });
         // Awaiting what is no promise gives the same thing, and most context managers give themselves.
         result.unwrap_or_else(|| {
@@ -205,6 +204,20 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// What an operator gives for `of`, if its supertype `holder` defines that by a method.
+    fn result_of_operator(&self, operator: Operator, holder: &Value<'a>, of: &Value<'a>) -> Option<Value<'a>> {
+        let mut method = self.operator_method(operator, holder).pop()?;
+        for (_, receiver) in method.bindings.iter_mut().filter(|(_, bound)| bound == holder) {
+            *receiver = of.clone();
+        }
+        Some(match self.declared(&method) {
+            Value::Function(_, iterator) if operator == Operator::Element => iterator.arg(0),
+            Value::Function(_, result) if self.def(method.def).kind.is_callable() => (*result).clone(),
+            value => value,
+        })
+    }
+
+    /// The part of a value at a position: of a tuple, of a type with positional fields, or else of a collection.
     pub fn nth(&self, rules: &dyn Rules, of: &Value<'a>, index: usize) -> Value<'a> {
         if let Some(part) = rules.part(self, of, index) {
             return part;
@@ -225,24 +238,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn payload(
-        &self,
-        rules: &dyn Rules,
-        subject: &Value<'a>,
-        variant: Meaning<'a>,
-        index: usize,
-    ) -> Value<'a> {
+    /// What a pattern binds at a position of a variant that it matches against `subject`.
+    pub(super) fn payload(&self, rules: &dyn Rules, subject: &Value<'a>, variant: Meaning<'a>, at: usize) -> Value<'a> {
         match variant {
             Meaning::Defs(hits) => {
                 let def = hits[0].def;
                 let generic = self.parent(def).filter(|_| self.def(def).kind == Kind::Variant).unwrap_or(def);
-                self.declared(&Hit { def, bindings: self.bind(generic, subject.args()) }).arg(index)
+                self.declared(&Hit { def, bindings: self.bind(generic, subject.args()) }).arg(at)
             }
-            Meaning::Value(Value::Outside("Err", _)) => subject.arg(1),
-            Meaning::Value(Value::Outside("Some" | "Ok" | "Ready", _)) => {
-                self.operate(rules, Operator::Unwrap, subject)
-            }
-            Meaning::Value(Value::Type(this)) => self.nth(rules, &this, index),
+            Meaning::Value(Value::Outside(name, _)) => rules.library_payload(self, subject, name),
+            Meaning::Value(Value::Type(this)) => self.nth(rules, &this, at),
             _ => Value::Unknown,
         }
     }
@@ -260,7 +265,9 @@ impl<'a> Resolver<'a> {
 
     /// The definitions of all alternatives; failing any, their values.
     fn merge(&self, meanings: impl Iterator<Item = Meaning<'a>>) -> Meaning<'a> {
-        let (mut hits, mut values, mut has_unknown) = (Vec::new(), Vec::new(), false);
+        let mut hits = Vec::new();
+        let mut values = Vec::new();
+        let mut has_unknown = false;
         let mut seen = FxHashSet::default();
         for meaning in meanings {
             match meaning {
@@ -270,7 +277,7 @@ impl<'a> Resolver<'a> {
             }
         }
         // Of a declared union a test may have picked the alternative. Here the member may be a library's.
-        if !hits.is_empty() && !values.is_empty() && self.bounds.doubt.get().has(Doubt::SEVERAL) {
+        if !hits.is_empty() && !values.is_empty() && self.limits.doubt.get().has(Doubt::SEVERAL) {
             self.doubt(Doubt::OPEN);
         }
         let is_typed = values.iter().any(|value| !matches!(value, Value::Outside(..)));

@@ -3,10 +3,10 @@
 //! The tables of conversions only rank overloads and lack much, so a missing conversion alone proves nothing.
 
 use cx_facts::ExprId;
-use cx_language::Lang;
 use cx_record::Kind;
 use cx_store::FileId;
 
+use super::library::Group;
 use super::overloads::MISFIT;
 use super::{Hit, Resolver, Value};
 use crate::DefRef;
@@ -30,45 +30,41 @@ impl<'a> Resolver<'a> {
             if args.len() != signature.params.len() || signature.is_variadic {
                 return false;
             }
-            let (lang, args) = (self.index.info(file).lang, self.values(file, args));
+            let lang = self.index.info(file).lang;
+            let args = self.values(file, args);
             let has_no_conversion = || {
                 lang == self.index.info(hit.def.file).lang && self.cost(self.rules(file), &signature, &args) == MISFIT
             };
-            signature.params.iter().zip(args.iter()).any(|(param, arg)| self.clash(lang, param, arg))
+            signature.params.iter().zip(args.iter()).any(|(param, arg)| self.clash(file, param, arg))
                 || self.has_base_in_library(hit.def) && has_no_conversion()
         })
     }
 
     fn has_base_in_library(&self, method: DefRef) -> bool {
         let is_in_library = |ancestor: &Value<'a>| match ancestor {
-            Value::Builtin(name, _) => !matches!(*name, "Object" | "object" | "Any" | "Enum"),
+            Value::Builtin(..) => !self.rules(method.file).library().is_in(Group::Root, ancestor),
             other => !other.is_known(),
         };
         self.owner(method).is_some_and(|owner| self.lineage(&owner).iter().any(is_in_library))
     }
 
-    fn sort_of(&self, value: &Value<'a>) -> Option<Sort> {
-        match value {
-            Value::Object(def, _) => {
-                matches!(self.def(*def).kind, Kind::Class | Kind::Struct).then_some(Sort::Own(*def))
-            }
-            Value::Builtin("String" | "string" | "string_view", _) => Some(Sort::Text),
-            Value::Builtin(name, _) => {
-                let is_number =
-                    ["int", "integer", "long", "float", "double"].iter().any(|it| name.eq_ignore_ascii_case(it));
-                is_number.then_some(Sort::Number)
-            }
-            _ => None,
+    fn sort_of(&self, file: FileId, value: &Value<'a>) -> Option<Sort> {
+        let library = self.rules(file).library();
+        match *value {
+            Value::Object(def, _) => matches!(self.def(def).kind, Kind::Class | Kind::Struct).then_some(Sort::Own(def)),
+            _ if library.is_in(Group::Text, value) => Some(Sort::Text),
+            _ => library.is_in(Group::Number, value).then_some(Sort::Number),
         }
     }
 
     /// Whether `arg` plainly cannot be passed for `param`.
-    fn clash(&self, lang: Lang, param: &Value<'a>, arg: &Value<'a>) -> bool {
-        let (Some(wanted), Some(given)) = (self.sort_of(param), self.sort_of(arg)) else { return false };
+    fn clash(&self, file: FileId, param: &Value<'a>, arg: &Value<'a>) -> bool {
+        let (Some(wanted), Some(given)) = (self.sort_of(file, param), self.sort_of(file, arg)) else { return false };
         // A type that is made from one value may as well define conversions.
         let may_convert = |value: &Value<'a>| {
             let takes_one = |hit: &Hit<'a>| self.signature(hit).is_some_and(|it| self.takes_count(hit, &it, 1));
-            !matches!(lang, Lang::Java | Lang::Kotlin) && self.constructors(value).iter().any(takes_one)
+            self.index.info(file).lang.spec().types.have_user_conversions
+                && self.constructors(value).iter().any(takes_one)
         };
         let may_be_it = |ancestor: &Value<'a>| match (ancestor, &wanted) {
             (Value::Object(def, _), Sort::Own(wanted)) => self.name_of(*def) == self.name_of(*wanted),

@@ -1,13 +1,19 @@
 //! Chooses among functions of one name, by the number and the types of the arguments.
 
+use std::rc::Rc;
+
 use cx_facts::{ExprId, Flags};
 use cx_record::Kind;
 use cx_store::FileId;
 
+use super::Rules;
+use super::TypeKey;
 use super::calls::Signature;
+use super::library::Group;
+use super::signature_tree::SignatureTree;
 use super::{Hit, Param, Resolver, Value};
+use crate::DefRef;
 use crate::memo::MANY;
-use crate::rules::Rules;
 
 /// What it costs to pass an argument. A step up the hierarchy costs 1; the cheapest overload wins.
 const TO_TYPE_PARAMETER: u32 = 30;
@@ -49,6 +55,34 @@ impl<'a> Resolver<'a> {
         (cost == 0 || are_objects && cost < LEAST_CONVERSION).then_some(chosen)
     }
 
+    /// The overloads in which each parameter is generic, or has the type of its argument or a supertype.
+    pub(crate) fn overloads_taking<'o, T>(
+        &self,
+        overloads: &'o [T],
+        def_of: impl Fn(&T) -> DefRef,
+        args: &[Value<'a>],
+    ) -> Vec<&'o T> {
+        let (Some(first), Some(last)) = (overloads.first(), overloads.last()) else { return Vec::new() };
+        let key = (def_of(first), def_of(last), overloads.len());
+        let tree = self.caches.signature_trees.get(key, |_| Rc::new(self.signature_tree(overloads.iter().map(def_of))));
+        let types_of = |arg| self.lineage(arg).iter().map(TypeKey::of).chain([TypeKey::Other]).collect();
+        tree.matching(args.iter().map(types_of)).into_iter().map(|position| &overloads[position]).collect()
+    }
+
+    fn signature_tree(&self, overloads: impl Iterator<Item = DefRef>) -> SignatureTree<'a> {
+        let mut tree = SignatureTree::new();
+        for (position, def) in overloads.enumerate() {
+            let Some(signature) = self.signature(&def.into()) else { continue };
+            let prototype = self.def(self.prototype(def));
+            if prototype.flags.has(Flags::VARIADIC) {
+                tree.variadic.push(position);
+            } else {
+                tree.insert(position, &signature.params, usize::from(prototype.optional_params));
+            }
+        }
+        tree
+    }
+
     /// The overloads that take `count` arguments and are not overridden.
     fn candidates<'h>(
         &self,
@@ -56,18 +90,21 @@ impl<'a> Resolver<'a> {
         hits: impl Iterator<Item = &'h Hit<'a>>,
         count: usize,
     ) -> Vec<Candidate<'h, 'a>> {
+        let rules = self.rules(file);
         let mut candidates: Vec<Candidate<'h, 'a>> = Vec::new();
         // The overloads of one type stand together, and none of them hides another.
-        let (mut holder, mut inherited_by) = (None, 0);
+        let mut holder = None;
+        let mut inherited_by = 0;
         for (hit, signature) in hits.filter_map(|hit| Some((hit, self.signature(hit)?))) {
             let parent = self.parent(self.prototype(hit.def));
-            if std::mem::replace(&mut holder, parent) != parent {
+            if parent != holder {
+                holder = parent;
                 inherited_by = candidates.len();
             }
             let is_hidden = || {
                 candidates[..inherited_by].iter().any(|(earlier, other)| {
-                    self.rules(file).may_override(self, earlier.def, hit.def)
-                        && is_same_list(&signature.params, &other.params)
+                    rules.may_override(self, earlier.def, hit.def)
+                        && rules.library().is_same_list(&signature.params, &other.params)
                 })
             };
             if self.takes_count(hit, &signature, count) && !is_hidden() {
@@ -90,10 +127,11 @@ impl<'a> Resolver<'a> {
         args: &[ExprId],
     ) -> Vec<Candidate<'h, 'a>> {
         if candidates.len() > 1 {
-            let (rules, args) = (self.rules(file), self.values(file, args));
-            let costs: Vec<_> = candidates.iter().map(|(_, signature)| self.cost(rules, signature, &args)).collect();
-            let (least, mut costs) = (costs.iter().min().copied(), costs.iter());
-            candidates.retain(|_| costs.next().copied() == least);
+            let args = self.values(file, args);
+            let costs: Vec<_> = candidates.iter().map(|(_, it)| self.cost(self.rules(file), it, &args)).collect();
+            let least = costs.iter().min();
+            let cheapest = candidates.into_iter().zip(&costs).filter(|(_, cost)| Some(*cost) == least);
+            candidates = cheapest.map(|(candidate, _)| candidate).collect();
         }
         candidates
     }
@@ -102,7 +140,7 @@ impl<'a> Resolver<'a> {
         let fit = |(index, arg): (usize, &Value<'a>)| {
             let param = signature.param(index)?;
             let is_rest = signature.is_variadic && index + 1 == signature.params.len();
-            let element = arg.args().first().filter(|_| is_rest && matches!(arg, Value::Builtin("[]", _)));
+            let element = arg.args().first().filter(|_| is_rest && rules.library().is_in(Group::Array, arg));
             element.and_then(|element| self.fit(rules, param, element)).or_else(|| self.fit(rules, param, arg))
         };
         let sum = args.iter().enumerate().map(fit).sum::<Option<u32>>();
@@ -111,30 +149,24 @@ impl<'a> Resolver<'a> {
 
     /// Splits the functions of several alternatives into sets of overloads. No argument chooses between the sets.
     pub fn rival_sets<'h>(&self, file: FileId, hits: &'h [Hit<'a>]) -> Vec<&'h [Hit<'a>]> {
-        let receiver = |hit: &'h Hit<'a>| {
-            let is_this =
-                |param: &Param| matches!(param, Param::Def(def) if self.def(*def).kind != Kind::TypeParameter);
-            hit.bindings.iter().rfind(|(param, _)| is_this(param)).map(|(_, receiver)| receiver)
-        };
         let has_overloads = self.rules(file).inherits_overloads();
-        let are_overloads = |one: &'h Hit<'a>, other: &'h Hit<'a>| {
+        let are_overloads = |one: &Hit<'a>, other: &Hit<'a>| {
             if has_overloads {
-                return receiver(one).zip(receiver(other)).is_none_or(|(one, other)| one == other);
+                return self.receiver(one).zip(self.receiver(other)).is_none_or(|(one, other)| one == other);
             }
             (one.def.file, self.parent(one.def)) == (other.def.file, self.parent(other.def))
                 && !self.def(other.def).flags.has(Flags::CONDITIONAL)
         };
-        let mut sets = Vec::new();
-        let mut start = 0;
-        for end in 1..=hits.len() {
-            if hits.get(end).is_none_or(|next| !are_overloads(&hits[end - 1], next)) {
-                sets.push(&hits[std::mem::replace(&mut start, end)..end]);
-            }
-        }
-        sets
+        hits.chunk_by(are_overloads).collect()
     }
 
-    /// The cost of passing `arg` for `param`; `None` if that cannot be.
+    /// The value on which a member was found.
+    fn receiver<'h>(&self, hit: &'h Hit<'a>) -> Option<&'h Value<'a>> {
+        let is_this = |param: &Param| matches!(param, Param::Def(def) if self.def(*def).kind != Kind::TypeParameter);
+        hit.bindings.iter().rfind(|(param, _)| is_this(param)).map(|(_, receiver)| receiver)
+    }
+
+    /// The cost of passing `arg` for `param`, if that can be done.
     fn fit(&self, rules: &dyn Rules, param: &Value<'a>, arg: &Value<'a>) -> Option<u32> {
         match (param, arg) {
             (Value::Unknown, _) | (_, Value::Unknown | Value::Outside(..)) => Some(UNKNOWN_FIT),
@@ -155,7 +187,7 @@ impl<'a> Resolver<'a> {
                 Some(if self.as_function(rules, param).is_some() { 0 } else { UNKNOWN_FIT })
             }
             (Value::Builtin(wanted, elements), Value::Builtin(given, _))
-                if wanted == given && matches!(*wanted, "[]" | "Array") =>
+                if wanted == given && [Group::Array, Group::List].iter().any(|it| rules.library().is_in(*it, arg)) =>
             {
                 self.fit(rules, elements.first().unwrap_or(&Value::Unknown), &arg.arg(0))
             }
@@ -170,19 +202,4 @@ impl<'a> Resolver<'a> {
             }
         }
     }
-}
-
-/// Whether two lists of parameters have the same types, as far as can be told.
-pub fn is_same_list<'a>(one: &[Value<'a>], other: &[Value<'a>]) -> bool {
-    let is_open = |value: &Value<'_>| matches!(value, Value::Unknown | Value::Param(_));
-    one.len() == other.len()
-        && one.iter().zip(other).all(|pair| match pair {
-            (Value::Builtin(one, ours), Value::Builtin(other, theirs))
-                if one == other && matches!(*one, "[]" | "slice") =>
-            {
-                is_same_list(ours, theirs)
-            }
-            (Value::Tuple(ours), Value::Tuple(theirs)) => is_same_list(ours, theirs),
-            (one, other) => is_open(one) || is_open(other) || one.is_same_type(other),
-        })
 }

@@ -64,6 +64,12 @@ impl From<DefRef> for Hit<'_> {
     }
 }
 
+impl Hit<'_> {
+    pub fn binds(&self, param: Param) -> bool {
+        self.bindings.iter().any(|(bound, _)| *bound == param)
+    }
+}
+
 /// What a name refers to.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Meaning<'a> {
@@ -84,7 +90,12 @@ impl<'a> Meaning<'a> {
         Self::Value(Value::Module(module))
     }
 
-    /// `None` if there are no hits.
+    /// One of these modules, if there are any.
+    pub fn any_module(modules: impl IntoIterator<Item = Module>) -> Option<Self> {
+        Value::union(modules.into_iter().map(Value::Module)).known().map(Self::Value)
+    }
+
+    /// These definitions, if there are any.
     pub fn of<H: Into<Hit<'a>>>(hits: impl IntoIterator<Item = H>) -> Option<Self> {
         let hits: Vec<_> = hits.into_iter().map(Into::into).collect();
         (!hits.is_empty()).then_some(Self::Defs(hits))
@@ -94,7 +105,7 @@ impl<'a> Meaning<'a> {
         (self != Self::Unknown).then_some(self)
     }
 
-    /// `None` unless it is something of the workspace.
+    /// Itself, if it is something of the workspace.
     pub fn inside(self) -> Option<Self> {
         self.is_inside().then_some(self)
     }
@@ -153,6 +164,16 @@ impl<'a> Value<'a> {
             Self::Callable(hits) => hits.iter().take(1).flat_map(|hit| &hit.bindings).all(|(_, value)| fits(value)),
             _ => self.args().iter().all(fits),
         }
+    }
+
+    /// An instance of a type of the workspace, with nothing known of its type arguments.
+    pub fn object(def: DefRef) -> Self {
+        Self::Object(def, Values::default())
+    }
+
+    /// The type of the workspace that this is an instance of.
+    pub fn object_type(&self) -> Option<DefRef> {
+        if let Self::Object(def, _) = self { Some(*def) } else { None }
     }
 
     pub fn is_known(&self) -> bool {
@@ -239,4 +260,34 @@ impl<'a> Value<'a> {
             _ => self.clone(),
         }
     }
+}
+
+/// A type without its arguments.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TypeKey<'a> {
+    Object(DefRef),
+    Builtin(&'a str),
+    Other,
+}
+
+impl<'a> TypeKey<'a> {
+    pub fn of(value: &Value<'a>) -> Self {
+        match value {
+            Value::Object(def, _) => Self::Object(*def),
+            Value::Builtin(name, _) => Self::Builtin(name),
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Something that syntax does to a value, which a type may define by a method.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Element,
+    Key,
+    Index,
+    Unwrap,
+    Enter,
+    Call,
+    Construct,
 }

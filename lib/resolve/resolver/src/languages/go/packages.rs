@@ -1,0 +1,82 @@
+//! Finds the folder that an import path names, through `go.mod`, `go.work` and `vendor/`.
+
+use cx_facts::Origin;
+use cx_record::path::{ancestors, folder_of, is_within, join, name_of};
+use cx_store::{FileId, Index};
+
+use crate::paths::{files_above, package_file};
+use crate::resolver::{Meaning, Module, Resolver};
+
+pub fn find<'a>(r: &Resolver<'a>, file: FileId, path: &'a str) -> Meaning<'a> {
+    let index = r.index;
+    let manifests: Vec<_> =
+        files_above(index, file, "go.mod").take(1).chain(files_above(index, file, "go.work")).collect();
+    let found = manifests
+        .first()
+        .and_then(|&own| in_module(index, own, package_name(r, own), "", path))
+        .or_else(|| manifests.iter().find_map(|&manifest| replaced(r, manifest, path)))
+        .or_else(|| vendored(index, file, path))
+        .or_else(|| in_other_module(r, file, path, true))
+        .or_else(|| in_other_module(r, file, path, false));
+    if let Some(found) = found {
+        return found;
+    }
+    if !path.contains('.') || manifests.iter().any(|&manifest| is_required(r, manifest, path)) {
+        return Meaning::outside(name_of(path));
+    }
+    // Without a `go.mod` the checkout is some folder of GOPATH, so the end of the path decides.
+    let endings = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
+    let mut endings = endings.filter(|_| manifests.is_empty() || r.guesses_modules);
+    endings.find_map(|end| package_at(index, index.root_of(file), end)).unwrap_or_else(|| r.unfound(name_of(path)))
+}
+
+/// The package `path`, if it is within `module`, which lies in `folder` as seen from `manifest`.
+fn in_module<'a>(index: &Index, manifest: FileId, module: &str, folder: &str, path: &str) -> Option<Meaning<'a>> {
+    if module.is_empty() || !is_within(path, module) {
+        return None;
+    }
+    let base = join(folder_of(index.path(manifest)), folder);
+    package_at(index, index.root_of(manifest), &join(&base, &path[module.len()..]))
+}
+
+fn replaced<'a>(r: &Resolver<'a>, manifest: FileId, path: &str) -> Option<Meaning<'a>> {
+    r.build(manifest)?.dependencies.iter().find_map(|module| match &module.origin {
+        Origin::Folder(folder) => in_module(r.index, manifest, &module.name, folder, path),
+        _ => None,
+    })
+}
+
+fn vendored<'a>(index: &Index, file: FileId, path: &str) -> Option<Meaning<'a>> {
+    let mut folders = ancestors(folder_of(index.path(file))).map(|above| join(above, &format!("vendor/{path}")));
+    folders.find_map(|folder| package_at(index, index.root_of(file), &folder))
+}
+
+/// The package in any module of the workspace: in the root of `file`, or else in the other roots.
+fn in_other_module<'a>(r: &Resolver<'a>, file: FileId, path: &str, in_own_root: bool) -> Option<Meaning<'a>> {
+    ancestors(path).find_map(|module| {
+        let manifest = package_file(r, file, "go.mod", module)?;
+        let is_in_own_root = r.index.root_of(manifest) == r.index.root_of(file);
+        if is_in_own_root == in_own_root { in_module(r.index, manifest, module, "", path) } else { None }
+    })
+}
+
+fn is_required(r: &Resolver<'_>, manifest: FileId, path: &str) -> bool {
+    let Some(build) = r.build(manifest) else { return false };
+    ancestors(path).any(|module| module != package_name(r, manifest) && build.origins_of(module).next().is_some())
+}
+
+pub fn package_name<'a>(r: &Resolver<'a>, file: FileId) -> &'a str {
+    r.outline(file).name(r.outline(file).package)
+}
+
+pub fn sources<'a>(index: &'a Index, root: usize, folder: &'a str) -> impl Iterator<Item = FileId> {
+    let files = index.files_below(root, folder).map(FileId);
+    files.filter(move |&file| index.path(file).ends_with(".go") && folder_of(index.path(file)) == folder)
+}
+
+fn package_at<'a>(index: &Index, root: usize, folder: &str) -> Option<Meaning<'a>> {
+    // A `replace` may lead into another root.
+    let (root, folder) = index.follow(root, folder)?;
+    sources(index, root, &folder).next()?;
+    Some(Meaning::module(Module::Folder(root, folder.into())))
+}

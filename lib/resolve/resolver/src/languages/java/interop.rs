@@ -1,0 +1,74 @@
+//! How members look from the other languages of the JVM: companions, and properties as accessors.
+
+use cx_facts::{Flags, Space};
+use cx_language::Lang;
+use cx_record::Kind;
+
+use crate::DefRef;
+use crate::resolver::{Hit, Meaning, Resolver, Value};
+
+/// Whether a definition is an `object` of Kotlin or Scala.
+pub fn is_object(r: &Resolver<'_>, def: DefRef) -> bool {
+    r.def(def).flags.has(Flags::SINGLETON)
+}
+
+/// The object that a type's name stands for as a value: itself, or its companion.
+pub fn object_of<'a>(r: &Resolver<'a>, class: DefRef) -> Option<Value<'a>> {
+    let object = match r.index.info(class.file).lang {
+        _ if is_object(r, class) => Some(class),
+        Lang::Kotlin => r.children(class).find(|child| r.def(*child).flags.has(Flags::COMPANION)),
+        Lang::Scala => {
+            r.defs_in(class.file, r.def(class).parent, r.name_of(class)).into_iter().find(|def| is_object(r, *def))
+        }
+        _ => None,
+    };
+    object.map(|object| Value::object(object))
+}
+
+/// The type of the workspace that a value is, as such.
+pub fn class_named(value: &Value<'_>) -> Option<DefRef> {
+    let Value::Type(inner) = value else { return None };
+    if let Value::Object(class, _) = **inner { Some(class) } else { None }
+}
+
+/// A member of the object that the type `of` stands for.
+pub fn member_of_object<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &'a str, space: Space) -> Option<Meaning<'a>> {
+    let class = class_named(of)?;
+    r.member(r.rules(class.file), &object_of(r, class)?, name, space).inside()
+}
+
+/// Whether `accessor` is `prefix`, then `property` with a capital.
+fn is_accessor(accessor: &str, prefix: &str, property: &str) -> bool {
+    accessor.strip_prefix(prefix).is_some_and(|rest| {
+        rest.starts_with(char::is_uppercase)
+            && rest.eq_ignore_ascii_case(property)
+            && rest.get(1..) == property.get(1..)
+    })
+}
+
+/// The first member of `of` that is written in `lang`, and for which `wanted` holds.
+fn find_member<'a>(r: &Resolver<'a>, of: &Value<'a>, lang: Lang, wanted: impl Fn(DefRef) -> bool) -> Option<Hit<'a>> {
+    r.lineage(of).iter().find_map(|holder| match holder {
+        Value::Object(class, args) if r.index.info(class.file).lang == lang => {
+            Some(Hit { def: r.children(*class).find(|member| wanted(*member))?, bindings: r.bind(*class, args) })
+        }
+        _ => None,
+    })
+}
+
+/// The Java getter that Kotlin reads as the property `name`.
+pub fn getter<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &str) -> Option<Hit<'a>> {
+    find_member(r, of, Lang::Java, |method| {
+        let own = r.name_of(method);
+        (is_accessor(own, "get", name) || own == name && name.starts_with("is"))
+            && r.signature(&method.into()).is_some_and(|signature| signature.params.is_empty())
+    })
+}
+
+/// The Kotlin property that Java reaches by the method `name`.
+pub fn property<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &str) -> Option<Hit<'a>> {
+    find_member(r, of, Lang::Kotlin, |field| {
+        r.def(field).kind == Kind::Field
+            && ["get", "set"].iter().any(|prefix| is_accessor(name, prefix, r.name_of(field)))
+    })
+}

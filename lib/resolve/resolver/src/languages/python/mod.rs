@@ -1,0 +1,148 @@
+//! Python: modules are files below some source folder, and whatever a module imports it also offers.
+
+mod modules;
+
+use cx_facts::{DefId, Flags, Import, Space};
+use cx_record::Kind;
+use cx_store::FileId;
+
+use crate::DefRef;
+use crate::paths::module_path;
+use crate::resolver::{
+    Hit, Library, Meaning, Module, NameUse, Operator, Param, Resolver, Rules, Value, Values, is_listed,
+};
+
+static LIBRARY: Library = Library::new(include_str!("library.txt"));
+
+const BUILTINS: &str = include_str!("builtins.txt");
+
+pub struct Python;
+
+/// The last of the imports that always runs hides those before it.
+fn in_force<'a>(imports: impl Iterator<Item = &'a Import>) -> Vec<&'a Import> {
+    let mut imports: Vec<_> = imports.collect();
+    imports.split_off(imports.iter().rposition(|import| !import.flags.has(Flags::CONDITIONAL)).unwrap_or(0))
+}
+
+impl Python {
+    fn global<'a>(&self, r: &Resolver<'a>, file: FileId, scope: Option<DefId>, name: &'a str) -> Option<Meaning<'a>> {
+        let (imports, defs) = (in_force(r.imports(file, scope, name)), r.defs_in(file, scope, name));
+        let imported = || imports.iter().map(|import| r.meaning(file, import.value));
+        if defs.iter().any(|def| r.def(*def).kind.is_callable() || r.def(*def).kind.is_type()) {
+            let is_conditional = imports.iter().any(|import| import.flags.has(Flags::CONDITIONAL));
+            let rivals = is_conditional.then(imported).into_iter().flatten();
+            return Some(r.any_of(Meaning::of(defs).into_iter().chain(rivals)));
+        }
+        // A fallback such as `except ImportError: x = None` must not hide the import.
+        let imported = r.any_of(imported());
+        if imported.is_inside() {
+            return Some(imported);
+        }
+        Meaning::of(defs).or(imported.known()).or_else(|| self.through_wildcards(r, file, scope, name))
+    }
+
+    fn through_wildcards<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: FileId,
+        scope: Option<DefId>,
+        name: &'a str,
+    ) -> Option<Meaning<'a>> {
+        let mut found = Vec::new();
+        // A later import replaces what an earlier one brought.
+        for import in Vec::from_iter(r.imports(file, scope, "")).into_iter().rev() {
+            if let Some(meaning) = r.member(self, &r.value(file, import.value), name, Space::Any).inside() {
+                found.insert(0, meaning);
+                if !import.flags.has(Flags::CONDITIONAL) {
+                    break;
+                }
+            }
+        }
+        r.any_of(found).known()
+    }
+}
+
+impl Rules for Python {
+    fn library(&self) -> &'static Library {
+        &LIBRARY
+    }
+
+    fn predeclared(&self) -> &'static str {
+        BUILTINS
+    }
+
+    fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
+        let NameUse { file, scope, name, .. } = used;
+        // In a class body a name means a member only once that is defined, so `x = x` and `x: x` look outside.
+        let is_global = || r.imports(file, None, name).next().is_some() || !r.defs_in(file, None, name).is_empty();
+        let in_class = scope
+            .filter(|_| !is_global() && LIBRARY.function(name).is_none())
+            .and_then(|_| self.global(r, file, scope, name));
+        let is_unresolved_import = || r.imports(file, None, name).next().is_some();
+        in_class.or_else(|| self.global(r, file, None, name)).unwrap_or_else(|| match name {
+            _ if is_unresolved_import() => Meaning::Unknown,
+            _ if is_listed(BUILTINS, name) => Meaning::outside(name),
+            _ => r.unfound(name),
+        })
+    }
+
+    fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a> {
+        modules::find(r, file, spelling)
+    }
+
+    fn is_dynamic(&self) -> bool {
+        true
+    }
+
+    fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, _: Space) -> Meaning<'a> {
+        let own = if let Module::File(file) = module { self.global(r, *file, None, name) } else { None };
+        own.or_else(|| modules::submodule(r.index, module, name).map(Meaning::module)).unwrap_or_default()
+    }
+
+    fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
+        module_path(path, &["__init__"])
+    }
+
+    /// A keyword argument is a field only of a class without a constructor of its own.
+    fn key<'a>(&self, r: &Resolver<'a>, _: FileId, callee: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
+        let is_data_class =
+            matches!(callee, Value::Type(_)) && r.constructors(&r.instance(self, callee, Values::default())).is_empty();
+        let field = is_data_class.then(|| r.member(self, callee, name, Space::Value).inside()).flatten();
+        Some(field.unwrap_or_else(|| if callee.is_known() { Meaning::outside(name) } else { r.unfound(name) }))
+    }
+
+    /// Those of `Generic[...]`, or else the type variables in the bases.
+    fn implied_type_params(&self, r: &Resolver<'_>, def: DefRef) -> Vec<Param> {
+        let mut params = Vec::new();
+        let mut bases = r.values(def.file, &r.def(def).supers).to_vec();
+        bases.sort_by_key(|base| !matches!(base, Value::Builtin("Generic" | "Protocol", _)));
+        for arg in bases.iter().filter(|_| r.def(def).kind == Kind::Class).flat_map(Value::args) {
+            if let Value::Param(param) = arg
+                && !params.contains(param)
+            {
+                params.push(*param);
+            }
+        }
+        params
+    }
+
+    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
+        let methods: &[&str] = match operator {
+            Operator::Element => &["__iter__", "__aiter__"],
+            Operator::Index => &["__getitem__"],
+            Operator::Enter => &["__enter__", "__aenter__"],
+            Operator::Call => &["__call__"],
+            Operator::Construct => &["__init__"],
+            Operator::Key | Operator::Unwrap => &[],
+        };
+        methods.iter().flat_map(|method| r.own_members(def, args, method)).collect()
+    }
+
+    /// Calling a class from a library gives an instance of it; by convention only classes start with a capital.
+    fn result_of_unknown_call<'a>(&self, _: &Resolver<'a>, callee: &Value<'a>) -> Value<'a> {
+        match callee {
+            Value::Outside(name, args) if name.starts_with(char::is_uppercase) => LIBRARY.normalise(name, args.clone()),
+            _ => Value::Unknown,
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! TypeScript and JavaScript: a module is a file, and offers what it exports. Finding the file is in `paths`.
+
+mod guesses;
+mod narrowing;
+mod paths;
+
+use cx_facts::{Def, DefId, Flags, Space};
+use cx_language::Lang;
+use cx_record::Kind;
+use cx_store::FileId;
+
+use crate::DefRef;
+use crate::paths::{distance, module_path};
+use crate::resolver::{Hit, Library, Meaning, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+
+static LIBRARY: Library = Library::new(include_str!("library.txt"));
+
+/// What `module.exports = x` exports `x` as.
+const WHOLE_MODULE: &str = "export=";
+
+pub struct TypeScript;
+
+/// Whether a file's top-level names are visible everywhere.
+fn is_global(r: &Resolver<'_>, file: FileId) -> bool {
+    let outline = r.outline(file);
+    let is_script = || {
+        outline.imports.is_empty()
+            && !outline.defs.iter().any(|def| def.parent.is_none() && def.flags.has(Flags::PUBLIC))
+    };
+    r.index.info(file).lang.mixes_with(Lang::TypeScript) && r.index.path(file).ends_with(".d.ts") && is_script()
+}
+
+impl TypeScript {
+    fn defined<'a>(
+        &self,
+        r: &Resolver<'a>,
+        file: FileId,
+        scope: Option<DefId>,
+        name: &str,
+        space: Space,
+        flags: Flags,
+    ) -> Option<Meaning<'a>> {
+        let mut defs = r.defs_in(file, scope, name);
+        defs.retain(|def| self.fits(r.def(*def), space) && (flags == Flags::NONE || r.def(*def).flags.has(flags)));
+        Meaning::of(defs)
+    }
+
+    fn whole_module<'a>(&self, r: &Resolver<'a>, file: FileId) -> Option<Meaning<'a>> {
+        r.imports(file, None, WHOLE_MODULE).next().map(|export| r.meaning(file, export.value))
+    }
+
+    /// In `module.exports = { run }`, `run` is the function, not the key.
+    fn through_shorthand<'a>(&self, r: &Resolver<'a>, meaning: Meaning<'a>) -> Meaning<'a> {
+        let key = meaning.hits().first().map(|hit| hit.def).filter(|key| r.def(*key).kind == Kind::Field);
+        key.and_then(|key| Meaning::of(r.meaning(key.file, r.def(key).value).hits().to_vec())).unwrap_or(meaning)
+    }
+}
+
+impl Rules for TypeScript {
+    fn library(&self) -> &'static Library {
+        &LIBRARY
+    }
+
+    fn predeclared(&self) -> &'static str {
+        guesses::GLOBALS
+    }
+
+    fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
+        let NameUse { file, scope, name, space } = used;
+        let outline = r.outline(file);
+        let namespaces = outline.around(scope).filter(|&id| matches!(outline.def(id).kind, Kind::Module | Kind::Enum));
+        let own =
+            namespaces.map(Some).chain([None]).find_map(|scope| self.defined(r, file, scope, name, space, Flags::NONE));
+        let imported = || {
+            let import = r.imports(file, None, name).find(|import| import.binds_name())?;
+            let meaning = r.meaning(file, import.value);
+            Some(r.in_space(meaning.clone(), space).unwrap_or(meaning))
+        };
+        let global = || {
+            let files = r.files_defining(name);
+            let nearest = files
+                .iter()
+                .copied()
+                .filter(|&other| is_global(r, other))
+                .min_by_key(|&other| distance(r.index, file, other))?;
+            self.defined(r, nearest, None, name, space, Flags::NONE)
+        };
+        own.or_else(imported).or_else(global).unwrap_or_else(|| guesses::global(r, file, name, space))
+    }
+
+    fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a> {
+        match paths::resolve(r, file, spelling) {
+            Some(found) => Meaning::module(Module::File(found)),
+            None => guesses::module(r, file, spelling),
+        }
+    }
+
+    fn is_dynamic(&self) -> bool {
+        true
+    }
+
+    fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
+        let file = match module {
+            Module::File(file) => *file,
+            Module::Inline(def) => {
+                return self.defined(r, def.file, Some(def.id), name, space, Flags::NONE).unwrap_or_default();
+            }
+            _ => return Meaning::Unknown,
+        };
+        let exports = |alias| r.imports(file, None, alias).filter(|import| import.flags.has(Flags::PUBLIC));
+        let wildcards = || {
+            exports("").filter(|_| name != "default").find_map(|export| match r.value(file, export.value) {
+                from @ (Value::Module(_) | Value::Union(_)) => r.member(self, &from, name, space).known(),
+                _ => None,
+            })
+        };
+        let of_whole = || match self.whole_module(r, file) {
+            whole if name == "default" => whole.or(Some(Meaning::module(module.clone()))),
+            whole => Some(self.through_shorthand(r, r.member(self, &r.value_of(whole?), name, space))),
+        };
+        self.defined(r, file, None, name, space, Flags::PUBLIC)
+            .or_else(|| exports(name).find_map(|export| r.in_space(r.meaning(file, export.value), space)))
+            .or_else(wildcards)
+            .or_else(of_whole)
+            .unwrap_or_default()
+    }
+
+    /// `require` gives what the module assigned to its exports.
+    fn whole<'a>(&self, r: &Resolver<'a>, module: &Module) -> Option<Meaning<'a>> {
+        let Module::File(file) = module else { return None };
+        self.whole_module(r, *file).filter(|whole| {
+            whole
+                .hits()
+                .first()
+                .is_some_and(|hit| r.def(hit.def).kind.is_callable() || r.def(hit.def).kind == Kind::Class)
+        })
+    }
+
+    fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
+        module_path(path, &["index"])
+    }
+
+    fn fits(&self, def: &Def, space: Space) -> bool {
+        match space {
+            Space::Type => def.kind.is_container() || def.kind == Kind::Variant,
+            Space::Value | Space::Callable | Space::Key => !matches!(def.kind, Kind::Interface | Kind::Type),
+            Space::Any | Space::Macro => true,
+        }
+    }
+
+    fn members<'a>(&self, r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &'a str) -> Vec<Hit<'a>> {
+        let (found, own_name) = (r.def(def), r.name_of(def));
+        // A function's inner definitions are no members of it.
+        let mut hits = if found.kind.is_callable() { Vec::new() } else { r.own_members(def, args, name) };
+        if hits.is_empty() && !own_name.is_empty() {
+            let merged = r
+                .defs_in(def.file, found.parent, own_name)
+                .into_iter()
+                .filter(|other| *other != def && r.def(*other).kind.is_container());
+            hits.extend(merged.flat_map(|other| r.own_members(other, args, name)));
+            hits.extend(r.methods_in(def.file, own_name, name).into_iter().map(Hit::from));
+        }
+        hits
+    }
+
+    /// A key that the expected type lacks is the literal's own.
+    fn key<'a>(&self, r: &Resolver<'a>, _: FileId, of: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
+        let declared = r.member(self, of, name, Space::Key).inside();
+        Some(declared.unwrap_or_else(|| Meaning::Value(r.operate(self, Operator::Index, of))))
+    }
+
+    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
+        let (name, kind) = match operator {
+            Operator::Call => ("", Kind::Method),
+            Operator::Index => ("", Kind::Field),
+            Operator::Construct => ("constructor", Kind::Constructor),
+            _ => return Vec::new(),
+        };
+        let mut hits = r.own_members(def, args, name);
+        hits.retain(|hit| {
+            r.def(hit.def).kind == kind && !r.def(hit.def).flags.has(Flags::PROPERTY | Flags::COMPUTED_NAME)
+        });
+        hits
+    }
+
+    fn narrow<'a>(&self, r: &Resolver<'a>, value: Value<'a>, test: &Value<'a>, holds: bool) -> Value<'a> {
+        narrowing::narrow(r, value, test, holds)
+    }
+
+    fn has_union_types(&self) -> bool {
+        true
+    }
+
+    fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
+        if matches!(
+            (wanted, given),
+            (Value::Builtin("literal", _), Value::Builtin("string", _))
+                | (Value::Builtin("string", _), Value::Builtin("literal", _))
+        ) {
+            return Some(0);
+        }
+        let is_primitive =
+            |value: &Value<'_>| matches!(value, Value::Builtin("string" | "literal" | "number" | "boolean", _));
+        let is_open = matches!(wanted, Value::Builtin(name, _) if !LIBRARY.is_closed(name));
+        (is_open || !is_primitive(wanted) && !is_primitive(given)).then_some(20)
+    }
+}
