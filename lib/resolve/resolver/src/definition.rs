@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use cx_facts::{Def, DefId, Flags, NameId};
+use cx_language::Lang;
 use cx_record::{Area, Kind};
 use cx_store::{Field, FileId, Index};
 
@@ -26,6 +27,12 @@ impl DefRef {
         let mut ids = index.defs_named(file, name).to_vec();
         ids.sort_unstable();
         ids.into_iter().map(move |id| Self { file, id }).filter(|def| def.get(index).is_symbol())
+    }
+
+    /// The definitions in the files of one language that are called `name`.
+    pub fn named_in(index: &Index, lang: Lang, name: &str) -> impl Iterator<Item = Self> {
+        let files = index.files_with(Field::Defined, name).into_iter();
+        files.filter(move |&file| index.info(file).lang == lang).flat_map(move |file| Self::named(index, file, name))
     }
 
     /// The definitions in any file that are called `name`.

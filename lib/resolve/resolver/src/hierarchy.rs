@@ -27,7 +27,7 @@ impl<'a> Resolver<'a> {
             return self.overridden(def).into_iter().map(|method| (method, 1)).collect();
         }
         let mut found = reachable(def, |def| self.supertypes(def).iter().filter_map(Value::object_type).collect());
-        if self.rules(def.file).has_implicit_interfaces() && self.def(def).kind.is_type() {
+        if self.rules(def.file).profile().has_implicit_interfaces && self.def(def).kind.is_type() {
             let known: FxHashSet<_> = found.iter().map(|(known, _)| *known).collect();
             let implicit = self.interfaces_of(def).into_iter().filter(|interface| !known.contains(interface));
             found.extend(Vec::from_iter(implicit.map(|interface| (interface, 1))));

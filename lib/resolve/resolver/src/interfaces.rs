@@ -14,7 +14,7 @@ use crate::symbol;
 
 impl<'a> Resolver<'a> {
     pub fn is_implicit_interface(&self, def: DefRef) -> bool {
-        self.rules(def.file).has_implicit_interfaces() && self.def(def).kind == Kind::Interface
+        self.rules(def.file).profile().has_implicit_interfaces && self.def(def).kind == Kind::Interface
     }
 
     /// The types that have all the methods of an interface.

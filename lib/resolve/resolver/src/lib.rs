@@ -24,6 +24,7 @@ mod memo;
 mod navigator;
 mod overrides;
 mod paths;
+mod prelude;
 pub mod resolver; // INTERIM: private
 pub mod symbol;
 pub mod uses;
@@ -34,7 +35,7 @@ pub use graph::{FileUses, file_uses};
 pub use languages::rules_of;
 pub use navigator::{Answer, Navigator, Resolution, is_called_after};
 pub use paths::distance;
-pub use resolver::{Doubt, Hit, Meaning, Module, Param, Resolver, Rules, Value, Values};
+pub use resolver::{Doubt, Hit, Meaning, Module, Param, Profile, Resolver, Rules, Value, Values};
 
 // INTERIM
 pub mod resolution {

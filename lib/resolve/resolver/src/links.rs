@@ -121,7 +121,7 @@ pub fn used_within(index: &Index, file: FileId, ranges: &[Range<u32>]) -> Vec<(R
 /// supertype are sought among `importers`, and the others for the `max_types` largest types.
 pub fn subtypings(index: &Index, file: FileId, importers: &Links, max_types: usize) -> Vec<(DefRef, DefRef)> {
     let r = Resolver::new(index);
-    let mut pairs = if r.rules(file).has_implicit_interfaces() {
+    let mut pairs = if r.rules(file).profile().has_implicit_interfaces {
         implicit_subtypings(&r, file, max_types)
     } else {
         std::iter::once(&file).chain(importers.keys()).flat_map(|&holder| r.written_supertypes(holder)).collect()
@@ -196,7 +196,9 @@ impl Navigator<'_> {
             }
         }
         imported.extend(self.whole_imports(user).filter(|(other, _)| *other == file).map(|(_, usage)| usage));
-        imported.into_iter().for_each(|usage| add(&mut uses, usage));
+        for usage in imported {
+            add(&mut uses, usage);
+        }
         uses
     }
 }

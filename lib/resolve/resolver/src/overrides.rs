@@ -21,7 +21,8 @@ impl<'a> Resolver<'a> {
         let (Kind::Method, Kind::Method) = (self.def(method).kind, self.def(general).kind) else { return false };
         let rules = self.rules(method.file);
         let lang = self.index.info(method.file).lang;
-        let is_overridable = !rules.has_implicit_interfaces() || self.def(general).flags.has(Flags::DECLARATION);
+        let is_overridable =
+            !rules.profile().has_implicit_interfaces || self.def(general).flags.has(Flags::DECLARATION);
         if !is_overridable || !lang.mixes_with(self.index.info(general.file).lang) {
             return false;
         }
@@ -30,18 +31,18 @@ impl<'a> Resolver<'a> {
             return false;
         }
         let agree = |with_result| self.signatures_agree(&method.into(), &general.into(), with_result);
-        if rules.has_implicit_interfaces() {
+        if rules.profile().has_implicit_interfaces {
             return agree(true) && self.has_methods_of(&owner, &declarer);
         }
         let names_interface = |it: &DefRef| self.def(*it).kind == Kind::Impl && !self.def(*it).supers.is_empty();
         if let Some(block) = self.parent(method).filter(names_interface) {
             return self.supertypes(block).iter().any(|implemented| implemented.is_same_type(&declarer));
         }
-        let only_hides = self.def(method).flags.has(Flags::STATIC) && rules.inherits_overloads();
+        let only_hides = self.def(method).flags.has(Flags::STATIC) && rules.profile().has_overloads;
         !only_hides
             && !lang.spec().members.come_from_traits
             && self.lineage(&owner).iter().any(|ancestor| ancestor.is_same_type(&declarer))
-            && (!rules.inherits_overloads() || agree(false))
+            && (!rules.profile().has_overloads || agree(false))
     }
 
     /// The methods in `files` that a call of `general` may run.
@@ -54,7 +55,7 @@ impl<'a> Resolver<'a> {
         self.caches.methods.get(name, |_| {
             let mut methods = Methods::default();
             for method in self.methods_named(name) {
-                if !self.rules(method.file).has_implicit_interfaces() {
+                if !self.rules(method.file).profile().has_implicit_interfaces {
                     let Some(owner) = self.owner(method) else { continue };
                     methods.by_owner.entry(TypeKey::of(&owner)).or_default().push(method);
                 } else if self.def(method).flags.has(Flags::DECLARATION) {
@@ -78,7 +79,7 @@ impl<'a> Resolver<'a> {
                 let methods = self.implementers(interface).into_iter().filter_map(method);
                 methods.filter(|method| *method != general).collect()
             }
-            _ if rules.has_implicit_interfaces() => Vec::new(),
+            _ if rules.profile().has_implicit_interfaces => Vec::new(),
             _ => self.all_overriders(name).get(&general).cloned().unwrap_or_default(),
         };
         found.iter_mut().for_each(|method| *method = symbol::main(self.index, *method));
@@ -102,7 +103,7 @@ impl<'a> Resolver<'a> {
     /// Every method whose calls may run `method`.
     pub fn overridden(&self, method: DefRef) -> Vec<DefRef> {
         let methods = self.methods(self.name_of(method));
-        if self.rules(method.file).has_implicit_interfaces() {
+        if self.rules(method.file).profile().has_implicit_interfaces {
             return self.implemented(method, methods.implicit.iter().copied());
         }
         let mut holders = self.owner(method).map(|owner| self.lineage(&owner)).unwrap_or_default();
@@ -124,7 +125,7 @@ impl<'a> Resolver<'a> {
 
     /// Leaves out, of very many overloads, those that `method` plainly does not override.
     fn with_parameters_like(&self, method: DefRef, overloads: &[DefRef]) -> Vec<DefRef> {
-        let are_many = overloads.len() > MANY && self.rules(method.file).inherits_overloads();
+        let are_many = overloads.len() > MANY && self.rules(method.file).profile().has_overloads;
         match are_many.then(|| self.signature(&method.into())).flatten() {
             Some(signature) if signature.params.iter().all(|param| TypeKey::of(param) != TypeKey::Other) => {
                 self.overloads_taking(overloads, |def| *def, &signature.params).into_iter().copied().collect()
@@ -164,7 +165,7 @@ impl<'a> Resolver<'a> {
         if self.def(method).kind != Kind::Method {
             return Vec::new();
         }
-        if self.rules(method.file).has_implicit_interfaces() {
+        if self.rules(method.file).profile().has_implicit_interfaces {
             return self.implicit_family(method);
         }
         let ties = |method| [self.overridden(method), self.overriders(method)].concat();

@@ -8,7 +8,7 @@ use cx_store::{FileId, Index};
 use rustc_hash::FxHashMap;
 
 use crate::memo;
-use crate::resolver::Resolver;
+use crate::resolver::{Resolver, module_path};
 
 /// Of more files that fit equally well, the nearest count.
 const MAX_CANDIDATES: usize = 8;
@@ -92,11 +92,4 @@ pub fn package_file(r: &Resolver<'_>, from: FileId, file_name: &str, name: &str)
     files.min_by_key(|&file| {
         (r.index.root_of(file) != r.index.root_of(from), r.index.info(file).area, distance(r.index, from, file))
     })
-}
-
-/// A path's folders and its file's stem, unless that is one of `unnamed`.
-pub fn module_path<'p>(path: &'p str, unnamed: &[&str]) -> Vec<&'p str> {
-    let stem = stem_of(path);
-    let stem = Some(stem).filter(|stem| !unnamed.contains(stem));
-    folder_of(path).split('/').chain(stem).filter(|part| !part.is_empty()).collect()
 }

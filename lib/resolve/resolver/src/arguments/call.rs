@@ -12,7 +12,7 @@ use cx_text::words::is_identifier_char;
 use super::brackets::{self, List, Opaque};
 use super::parameter::{Parameter, Passing};
 use super::signature::Signature;
-use crate::resolution::Navigator;
+use crate::navigator::Navigator;
 use crate::resolver::{Resolver, Value};
 
 pub struct Argument {

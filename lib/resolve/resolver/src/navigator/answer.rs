@@ -159,7 +159,7 @@ impl<'a> Navigator<'a> {
     pub fn may_be_in_subtype(&self, file: FileId, used: &Ref) -> bool {
         let r = &self.resolver;
         let Expr::Member { of, name, .. } = self.named(file, used) else { return false };
-        r.rules(file).is_dynamic() && r.subtype_has(&r.value(file, *of), r.name(file, *name))
+        r.rules(file).profile().is_dynamic && r.subtype_has(&r.value(file, *of), r.name(file, *name))
     }
 
     fn look_up(&self, file: FileId, named: ExprId) -> Rc<Lookup<'a>> {
@@ -200,7 +200,7 @@ impl<'a> Navigator<'a> {
             let resolution = Some(Resolution::Module(modules.next()?.clone()));
             return Some(Answer { resolution, is_open: lookup.doubt.has(Doubt::OPEN) || modules.next().is_some() });
         };
-        let args = args.filter(|_| r.rules(file).inherits_overloads() && r.def(first.def).kind.is_callable());
+        let args = args.filter(|_| r.rules(file).profile().has_overloads && r.def(first.def).kind.is_callable());
         if hits.len() <= MANY {
             return Some(self.choose(file, named, args, lookup));
         }
@@ -244,7 +244,7 @@ impl<'a> Navigator<'a> {
         let r = &self.resolver;
         let Expr::Member { of, space: Space::Value, .. } = r.expr(file, named) else { return false };
         let has_it = |one: &Value<'a>| r.member(r.rules(file), one, name, Space::Value) != Meaning::Unknown;
-        r.rules(file).has_union_types() && r.value(file, *of).alternatives().iter().all(has_it)
+        r.rules(file).profile().has_union_types && r.value(file, *of).alternatives().iter().all(has_it)
     }
 
     /// The extension functions that take a call for which the type's own method is unfit.
@@ -310,7 +310,7 @@ impl<'a> Navigator<'a> {
             return (hits.iter().map(|hit| hit.def).collect(), hits.len() == 1);
         };
         let chosen = r.choose_overload(file, hits, args, args.len());
-        let fits = |only| !r.rules(file).inherits_overloads() || !r.misfits(file, only, args);
+        let fits = |only| !r.rules(file).profile().has_overloads || !r.misfits(file, only, args);
         (chosen.iter().map(|hit| hit.def).collect(), matches!(&chosen[..], [only] if fits(only)))
     }
 

@@ -110,7 +110,8 @@ impl<'a> Resolver<'a> {
     fn selected(&self, file: FileId, callee: &Value<'a>, args: &[ExprId], count: usize) -> Option<Signature<'a>> {
         self.signature_for(self.rules(file), callee, &|hits| {
             let chosen = self.choose_overload(file, hits, args, count);
-            if args.len() == count && self.rules(file).inherits_overloads() && !self.agree_on_result(&chosen, count) {
+            if args.len() == count && self.rules(file).profile().has_overloads && !self.agree_on_result(&chosen, count)
+            {
                 self.doubt(Doubt::OPEN);
             }
             chosen.into_iter().next()
@@ -146,7 +147,7 @@ impl<'a> Resolver<'a> {
             (Some(signature), _) => self.fill_in(file, &signature, args, &signature.result).without_free_params(),
             // A variant with a payload is called, and is of its enum.
             (None, Value::Object(def, _)) if self.def(*def).kind == Kind::Enum => callee.clone(),
-            (None, _) => self.rules(file).result_of_unknown_call(self, callee),
+            (None, _) => self.rules(file).result_of_unknown_call(callee),
         }
     }
 

@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
 
     fn imported_module(&self, file: FileId, spelling: &'a str) -> Meaning<'a> {
         let rules = self.rules(file);
-        if rules.has_computed_imports() {
+        if rules.profile().has_computed_imports {
             return rules.module(self, file, spelling);
         }
         let question = Question::Module(self.index.root_of(file), folder_of(self.index.path(file)), spelling);
@@ -176,7 +176,7 @@ impl<'a> Resolver<'a> {
         match def.kind {
             Kind::Module => self.rules(hit.def.file).module_of(self, hit.def).map_or(Value::Unknown, Value::Module),
             Kind::TypeParameter => Value::Type(Value::Param(Param::Def(hit.def)).into()),
-            Kind::Variant => self.parent(hit.def).map_or(Value::Unknown, |owner| Value::object(owner)),
+            Kind::Variant => self.parent(hit.def).map_or(Value::Unknown, Value::object),
             kind if kind.is_type() => {
                 let is_applied = self.type_params(hit.def).first().is_some_and(|first| hit.binds(*first));
                 let own =

@@ -38,7 +38,7 @@ impl<'a> Resolver<'a> {
     fn ancestors(&self, def: DefRef) -> Values<'a> {
         let lines: Vec<_> = self.supertypes(def).iter().map(|parent| self.lineage(parent)).collect();
         let mut all: Vec<&Value<'a>> = lines.iter().flatten().collect();
-        if self.rules(def.file).looks_up_by_depth() {
+        if self.rules(def.file).profile().looks_up_by_depth {
             let direct = lines.iter().filter_map(|line| line.first());
             all = direct.chain(lines.iter().flat_map(|line| line.iter().skip(1))).collect();
         }
@@ -128,7 +128,7 @@ impl<'a> Resolver<'a> {
                 _ => Vec::new(),
             };
             hits.extend(found);
-            let gathers_overloads = space == Space::Callable && rules.inherits_overloads();
+            let gathers_overloads = space == Space::Callable && rules.profile().has_overloads;
             if !hits.is_empty() && !gathers_overloads {
                 break;
             }
@@ -186,7 +186,7 @@ impl<'a> Resolver<'a> {
             }
             Value::Tuple(parts) if operator != Operator::Unwrap => return Value::union(parts.iter().cloned()),
             Value::Outside(..) if matches!(operator, Operator::Element | Operator::Key) => {
-                return rules.result_of_unknown_call(self, of);
+                return rules.result_of_unknown_call(of);
             }
             // Some languages write the arguments of a generic like an index.
             Value::Callable(_) | Value::Type(_) | Value::Outside(..) if operator == Operator::Index => {

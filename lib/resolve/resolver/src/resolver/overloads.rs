@@ -149,7 +149,7 @@ impl<'a> Resolver<'a> {
 
     /// Splits the functions of several alternatives into sets of overloads. No argument chooses between the sets.
     pub fn rival_sets<'h>(&self, file: FileId, hits: &'h [Hit<'a>]) -> Vec<&'h [Hit<'a>]> {
-        let has_overloads = self.rules(file).inherits_overloads();
+        let has_overloads = self.rules(file).profile().has_overloads;
         let are_overloads = |one: &Hit<'a>, other: &Hit<'a>| {
             if has_overloads {
                 return self.receiver(one).zip(self.receiver(other)).is_none_or(|(one, other)| one == other);
@@ -180,7 +180,10 @@ impl<'a> Resolver<'a> {
             }
             (Value::Param(_), _) => Some(TO_TYPE_PARAMETER),
             (_, Value::Function(params, _)) => match self.as_function(rules, param) {
-                Some(wanted) => rules.takes_closure(wanted.params.len(), params.len()).then_some(0),
+                Some(wanted) if rules.profile().has_strict_closures => {
+                    (params.len() == wanted.params.len()).then_some(0)
+                }
+                Some(wanted) => (params.len() <= wanted.params.len()).then_some(0),
                 None => matches!(param, Value::Builtin(name, _) if !rules.is_value_type(name)).then_some(UNKNOWN_FIT),
             },
             (_, Value::Callable(_) | Value::Type(_)) => {

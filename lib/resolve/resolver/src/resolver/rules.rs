@@ -9,6 +9,7 @@ use cx_store::{FileId, Index};
 use super::caches::Caches;
 use super::library::Library;
 use super::limits::Limits;
+use super::profile::{Profile, module_path};
 use super::value::{Hit, Meaning, Module, Operator, Param, Value, Values};
 use crate::DefRef;
 
@@ -58,15 +59,37 @@ pub struct MemberUse<'v, 'a> {
 /// The rules of a language in which cx reads no uses.
 pub struct Neutral;
 
-impl Rules for Neutral {}
+impl Rules for Neutral {
+    fn profile(&self) -> &Profile {
+        static LIBRARY: Library = Library::new("");
+        static PROFILE: Profile = Profile::new(&LIBRARY);
+        &PROFILE
+    }
+}
 
-/// How a language finds modules, names and members. Every method has a default, but a language that is to resolve
-/// anything needs at least the first four.
+/// How a language finds modules, names and members. One that is to resolve anything needs at least
+/// [`Self::name`] and [`Self::in_module`].
 pub trait Rules: Sync {
+    fn profile(&self) -> &Profile;
+
     /// What cx knows of the standard library.
     fn library(&self) -> &'static Library {
-        static EMPTY: Library = Library::new("");
-        &EMPTY
+        self.profile().library
+    }
+
+    // INTERIM
+    fn predeclared(&self) -> &'static str {
+        self.profile().predeclared
+    }
+
+    // INTERIM
+    fn inherits_overloads(&self) -> bool {
+        self.profile().has_overloads
+    }
+
+    // INTERIM
+    fn has_implicit_interfaces(&self) -> bool {
+        self.profile().has_implicit_interfaces
     }
 
     /// What a name means by itself.
@@ -85,21 +108,6 @@ pub trait Rules: Sync {
         Meaning::Unknown
     }
 
-    /// Whether the path of an import may hold variables.
-    fn has_computed_imports(&self) -> bool {
-        false
-    }
-
-    /// Whether a value may have members that its type does not declare.
-    fn is_dynamic(&self) -> bool {
-        false
-    }
-
-    /// The names that every file sees without an import, separated by white space.
-    fn predeclared(&self) -> &'static str {
-        ""
-    }
-
     /// The one definition that a module as a whole stands for, if any.
     fn whole<'a>(&self, _: &Resolver<'a>, _: &Module) -> Option<Meaning<'a>> {
         None
@@ -107,7 +115,10 @@ pub trait Rules: Sync {
 
     /// The parts of a path that qualify the symbols in that file.
     fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
-        folder_of(path).split('/').filter(|part| !part.is_empty()).collect()
+        match self.profile().unnamed_modules {
+            Some(unnamed) => module_path(path, unnamed),
+            None => folder_of(path).split('/').filter(|part| !part.is_empty()).collect(),
+        }
     }
 
     /// The module that a definition of kind `module` stands for.
@@ -176,11 +187,6 @@ pub trait Rules: Sync {
         value
     }
 
-    /// Whether a member that several alternatives of a union have is a use of each, rather than of an unknown one.
-    fn has_union_types(&self) -> bool {
-        false
-    }
-
     /// Whether `user` is built with `file`, of several files that each define a name for some builds.
     fn is_built_with(&self, _: &Index, _user: FileId, _file: FileId) -> bool {
         false
@@ -197,23 +203,9 @@ pub trait Rules: Sync {
     }
 
     /// The members by which a type itself defines an operator.
-    fn operator<'a>(&self, _: &Resolver<'a>, _: Operator, _: DefRef, _: &Values<'a>) -> Vec<Hit<'a>> {
-        Vec::new()
-    }
-
-    /// Whether members are sought in all direct supertypes before any of theirs, and not along one line at a time.
-    fn looks_up_by_depth(&self) -> bool {
-        false
-    }
-
-    /// Whether functions of one name are different symbols, and a subtype's add to the inherited ones.
-    fn inherits_overloads(&self) -> bool {
-        false
-    }
-
-    /// Whether a type implements an interface just by having its methods.
-    fn has_implicit_interfaces(&self) -> bool {
-        false
+    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
+        let names = self.profile().operators.iter().filter(|(defined, _)| *defined == operator);
+        names.flat_map(|(_, name)| self.members(r, def, args, name)).collect()
     }
 
     /// The cost of passing `given` for a `wanted` of another type, if that can be done.
@@ -226,14 +218,14 @@ pub trait Rules: Sync {
         true
     }
 
-    /// Whether a closure with so many parameters can be passed for a function with so many.
-    fn takes_closure(&self, wanted_params: usize, given_params: usize) -> bool {
-        given_params <= wanted_params
-    }
-
     /// What comes of calling something that has no known signature, or of looping over something outside.
-    fn result_of_unknown_call<'a>(&self, _: &Resolver<'a>, _callee: &Value<'a>) -> Value<'a> {
-        Value::Unknown
+    fn result_of_unknown_call<'a>(&self, callee: &Value<'a>) -> Value<'a> {
+        match callee {
+            Value::Outside(name, args) if self.profile().capitals_construct && name.starts_with(char::is_uppercase) => {
+                self.library().normalise(name, args.clone())
+            }
+            _ => Value::Unknown,
+        }
     }
 
     /// Whether `file` could use `def` at all. This only saves work, so a doubt means yes.

@@ -30,7 +30,7 @@ pub fn declarations(index: &Index, def: DefRef) -> Option<Vec<DefRef>> {
 fn merged(index: &Index, def: DefRef) -> impl Iterator<Item = DefRef> {
     let lang = index.info(def.file).lang;
     let found = def.get(index);
-    let is_alone = rules_of(lang).inherits_overloads() || !found.is_symbol() || found.flags.has(Flags::LOCAL);
+    let is_alone = rules_of(lang).profile().has_overloads || !found.is_symbol() || found.flags.has(Flags::LOCAL);
     let merges = move |other: &DefRef| {
         let other = other.get(index);
         (other.kind == found.kind || lang.spec().declarations.merge_across_kinds)

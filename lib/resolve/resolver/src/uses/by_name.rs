@@ -77,7 +77,7 @@ fn all_overriders(index: &Index, targets: &[DefRef]) -> Overriders {
     let resolver = Resolver::new(index);
     let mut overriders = Overriders::default();
     for (nth, &target) in targets.iter().enumerate() {
-        if target.get(index).kind == Kind::Method && !resolver.rules(target.file).has_implicit_interfaces() {
+        if target.get(index).kind == Kind::Method && !resolver.rules(target.file).profile().has_implicit_interfaces {
             for general in resolver.overridden(target) {
                 overriders.entry(general).or_default().push(nth);
             }
@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
 
     /// The targets that a call of `general` may run.
     fn overriders_of(&self, r: &Resolver<'a>, general: DefRef) -> Vec<usize> {
-        let is_implicit = r.rules(general.file).has_implicit_interfaces();
+        let is_implicit = r.rules(general.file).profile().has_implicit_interfaces;
         if self.is_constructor(general) || is_implicit && !general.get(self.index).flags.has(Flags::DECLARATION) {
             return Vec::new();
         }

@@ -2,14 +2,11 @@
 
 use std::rc::Rc;
 
-use cx_facts::Expr;
-use cx_language::Lang;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
-use cx_store::{Field, FileId, Index};
 use rustc_hash::FxHashSet;
 
 use crate::paths::{Paths, distance, nearest};
-use crate::resolver::{Cache, Resolver};
+use crate::prelude::*;
 
 /// A project's file of such a name is not what `<name.h>` means.
 const SYSTEM_HEADERS: &str = "assert ctype endian errno fcntl float inttypes limits locale malloc math memory poll \

@@ -2,18 +2,13 @@
 
 use std::sync::Arc;
 
-use cx_facts::{Def, Expr, ExprId, Flags, NameId, Outline};
-use cx_language::Lang;
-use cx_record::Kind;
 use cx_record::path::stem_of;
-use cx_store::Index;
 use rustc_hash::FxHashMap;
 
 use super::includes;
 use super::peers::{self, Peers};
-use crate::DefRef;
 use crate::paths::distance;
-use crate::resolver::{Meaning, Resolver};
+use crate::prelude::*;
 
 /// Only definitions of one class can be one symbol.
 #[derive(PartialEq)]

@@ -2,15 +2,11 @@
 
 use std::rc::Rc;
 
-use cx_facts::{DefId, Expr, Flags, Import, NameId, Space};
-use cx_record::Kind;
-use cx_store::{Field, FileId};
 use rustc_hash::FxHashSet;
 
 use super::{LIBRARY, includes, linkage};
-use crate::DefRef;
 use crate::paths::distance;
-use crate::resolver::{Cache, Meaning, Module, NameUse, Resolver, Values};
+use crate::prelude::*;
 
 /// How well a definition suits the way that its name is used; lower is better. The grammar cannot always tell a
 /// type from a value, so either stands in for the other.
@@ -73,7 +69,7 @@ fn choose<'a>(r: &Resolver<'a>, from: Option<FileId>, mut found: Vec<DefRef>, sp
     }
     if let Some(from) = from {
         let is_own = |def: &DefRef| def.file == from && !r.def(*def).flags.has(Flags::DECLARATION);
-        let is_overload = |def: &DefRef| r.rules(from).inherits_overloads() && r.def(*def).kind.is_callable();
+        let is_overload = |def: &DefRef| r.rules(from).profile().has_overloads && r.def(*def).kind.is_callable();
         // A macro may be defined after the uses of a function that it is named like.
         let is_macro = |def: &DefRef| r.def(*def).kind == Kind::Macro;
         if found.iter().any(|def| is_own(def) && !is_overload(def) && (!is_macro(def) || found.iter().all(is_macro))) {
@@ -131,7 +127,7 @@ fn in_classes<'a>(
         if found.kind == Kind::Module {
             return (None, path_inside(r, def.file, Some(def.id)));
         }
-        if found.kind.is_type() && (rules.inherits_overloads() || found.kind == Kind::Enum) {
+        if found.kind.is_type() && (rules.profile().has_overloads || found.kind == Kind::Enum) {
             let member = r.member(rules, &r.this_of(def), name, if space == Space::Key { Space::Type } else { space });
             let suits = |meaning: &Meaning<'a>| {
                 meaning.hits().iter().all(|hit| match space {
@@ -177,19 +173,21 @@ pub fn unqualified<'a>(r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
     if r.namesakes(name).is_empty() {
         return found.unwrap_or_else(|| standard(name));
     }
-    found.or_else(|| r.rules(file).inherits_overloads().then(used_in_headers)?).or_else(from_includer).unwrap_or_else(
-        || {
-            let is_linked = |def: &DefRef| linkage::is_c_family(r.index, *def) && linkage::is_linked(r.index, *def);
-            let may_be_hidden = includes::has_missing(r, file) || r.namesakes(name).iter().any(is_linked);
-            let is_standard = name == "std" || LIBRARY.function(name).is_some();
-            match (is_standard, may_be_hidden) {
-                (true, _) => standard(name),
-                (false, true) => Meaning::Unknown,
-                // The build may force a header on the file.
-                (false, false) => r.unfound(name),
-            }
-        },
-    )
+    let found = found.or_else(|| r.rules(file).profile().has_overloads.then(used_in_headers)?).or_else(from_includer);
+    found.unwrap_or_else(|| undeclared(r, file, name))
+}
+
+/// A name that the workspace defines, but that nothing declares which `file` is known to include.
+fn undeclared<'a>(r: &Resolver<'a>, file: FileId, name: &'a str) -> Meaning<'a> {
+    let is_linked = |def: &DefRef| linkage::is_c_family(r.index, *def) && linkage::is_linked(r.index, *def);
+    if name == "std" || LIBRARY.function(name).is_some() {
+        standard(name)
+    } else if includes::has_missing(r, file) || r.namesakes(name).iter().any(is_linked) {
+        Meaning::Unknown
+    } else {
+        // The build may force a header on the file.
+        r.unfound(name)
+    }
 }
 
 fn standard(name: &str) -> Meaning<'_> {

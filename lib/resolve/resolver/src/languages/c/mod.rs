@@ -5,23 +5,17 @@ mod linkage;
 mod lookup;
 mod peers;
 
-use cx_facts::{Def, Flags, Space};
-use cx_record::Kind;
-use cx_store::{FileId, Index};
 use rustc_hash::FxHashSet;
 
-use crate::DefRef;
-use crate::paths::module_path;
-use crate::resolver::{Hit, Library, Meaning, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile { unnamed_modules: Some(&[]), has_strict_closures: true, ..Profile::new(&LIBRARY) };
 
-pub static C: Dialect = Dialect { has_overloads: false };
-pub static CPP: Dialect = Dialect { has_overloads: true };
+pub static C: Dialect = Dialect(PROFILE);
+pub static CPP: Dialect = Dialect(Profile { has_overloads: true, ..PROFILE });
 
-pub struct Dialect {
-    has_overloads: bool,
-}
+pub struct Dialect(Profile);
 
 fn is_number(name: &str) -> bool {
     let words = ["bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"];
@@ -44,8 +38,8 @@ fn defined_members<'a>(r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &
 }
 
 impl Rules for Dialect {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+    fn profile(&self) -> &Profile {
+        &self.0
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -64,10 +58,6 @@ impl Rules for Dialect {
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
         let Module::Named(namespace) = module else { return Meaning::Unknown };
         lookup::qualified(r, namespace, name, space)
-    }
-
-    fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
-        module_path(path, &[])
     }
 
     fn module_of(&self, r: &Resolver<'_>, def: DefRef) -> Option<Module> {
@@ -104,7 +94,7 @@ impl Rules for Dialect {
     }
 
     fn prototype(&self, r: &Resolver<'_>, def: DefRef) -> DefRef {
-        if self.has_overloads { linkage::prototype(r, def) } else { def }
+        if self.0.has_overloads { linkage::prototype(r, def) } else { def }
     }
 
     fn may_override(&self, r: &Resolver<'_>, earlier: DefRef, later: DefRef) -> bool {
@@ -137,10 +127,6 @@ impl Rules for Dialect {
         }
     }
 
-    fn inherits_overloads(&self) -> bool {
-        self.has_overloads
-    }
-
     /// Constructors and conversion operators make nearly anything possible, so doubtful cases all cost the same.
     fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
         match (wanted, given) {
@@ -155,10 +141,6 @@ impl Rules for Dialect {
 
     fn is_value_type(&self, name: &str) -> bool {
         is_number(name)
-    }
-
-    fn takes_closure(&self, wanted_params: usize, given_params: usize) -> bool {
-        wanted_params == given_params
     }
 
     fn can_see(&self, index: &Index, file: FileId, def: DefRef) -> bool {

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use cx_language::Lang;
-use cx_store::{Field, FileId, Index};
 use rustc_hash::FxHashMap;
 
 use super::linkage::{is_c_family, is_declaration, scope_path, spelling};
-use crate::{DefRef, memo};
+use crate::memo;
+use crate::prelude::*;
 
 /// Definitions with one name, scope and signature. The lists are by file.
 #[derive(Default)]

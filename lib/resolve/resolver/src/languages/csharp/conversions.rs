@@ -1,9 +1,7 @@
 //! Implicit conversions, and what they cost when an overload is chosen.
 
-use cx_record::Kind;
-
 use super::LIBRARY;
-use crate::resolver::Value;
+use crate::prelude::*;
 
 /// Each number, and those that it converts to, best first.
 const WIDENINGS: [(&str, &[&str]); 12] = [

@@ -1,17 +1,11 @@
 //! Members that a value has without its type declaring them: extension methods, and what the language adds.
 
-use cx_facts::{Flags, Space};
-use cx_language::Lang;
-use cx_record::Kind;
-use cx_store::{Field, FileId};
-
 use super::conversions::{self, PERHAPS};
 use super::namespaces::{Opened, levels, namespace_of, opened};
 use super::partial::{arity, base_class};
 use super::spelling::Spelling;
 use super::{CSharp, LIBRARY, is_inferable};
-use crate::DefRef;
-use crate::resolver::{Hit, Meaning, Param, Resolver, Value};
+use crate::prelude::*;
 
 const TO_TYPE_PARAMETER: u32 = 30;
 
@@ -81,14 +75,11 @@ fn implied<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &str) -> Option<Value<'a>
 
 /// The extension methods of that name which some part of `file` sees.
 fn visible(r: &Resolver<'_>, file: FileId, spelling: Spelling<'_>) -> Vec<DefRef> {
-    let files = r.index.files_with(Field::Defined, spelling.name).into_iter();
-    let files = files.filter(|&file| r.index.info(file).lang == Lang::CSharp);
     let is_candidate = |def: &DefRef| {
         r.def(*def).flags.has(Flags::EXTENSION)
             && if spelling.arity == 0 { is_inferable(r, *def) } else { spelling.arity == arity(r.index, *def) }
     };
-    let mut methods: Vec<_> =
-        files.flat_map(|file| DefRef::named(r.index, file, spelling.name)).filter(is_candidate).collect();
+    let mut methods: Vec<_> = DefRef::named_in(r.index, Lang::CSharp, spelling.name).filter(is_candidate).collect();
     if methods.is_empty() {
         return methods;
     }

@@ -7,15 +7,12 @@ mod partial;
 mod projects;
 mod spelling;
 
-use cx_facts::{Def, Flags, Space};
-use cx_record::Kind;
-
-use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 use partial::{arity, parts};
 use spelling::Spelling;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile { has_overloads: true, has_strict_closures: true, ..Profile::new(&LIBRARY) };
 
 /// The member that `: base(...)` and `: this(...)` call.
 const CONSTRUCTOR: &str = ".ctor";
@@ -81,8 +78,8 @@ impl CSharp {
 }
 
 impl Rules for CSharp {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -181,19 +178,11 @@ impl Rules for CSharp {
         }
     }
 
-    fn inherits_overloads(&self) -> bool {
-        true
-    }
-
     fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
         conversions::cost(wanted, given)
     }
 
     fn is_value_type(&self, name: &str) -> bool {
         conversions::is_sealed(name)
-    }
-
-    fn takes_closure(&self, wanted_params: usize, given_params: usize) -> bool {
-        wanted_params == given_params
     }
 }

@@ -1,16 +1,10 @@
 //! Looks names up through namespaces and using directives.
 
-use cx_facts::{DefId, Expr, ExprId, Import, ImportKind, Outline, Space, keys};
-use cx_language::Lang;
-use cx_record::Kind;
-use cx_store::{Field, FileId};
-
 use super::partial::{arity, parts};
 use super::projects::{files_with_global_usings, share_project};
 use super::spelling::Spelling;
 use super::{CSharp, is_static};
-use crate::DefRef;
-use crate::resolver::{Hit, Meaning, Module, Resolver, Value};
+use crate::prelude::*;
 
 /// A namespace around some code, with the scope of the usings that are written directly in it, if any can be.
 pub struct Level {

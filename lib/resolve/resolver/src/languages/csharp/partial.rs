@@ -1,14 +1,10 @@
 //! Types and methods that are written in several parts.
 
-use cx_facts::{Flags, keys};
-use cx_record::Kind;
 use cx_record::path::stem_of;
-use cx_store::{Field, Index};
 
 use super::namespaces::namespace_of;
 use super::projects::project_of;
-use crate::DefRef;
-use crate::resolver::{Cache, Resolver, Value};
+use crate::prelude::*;
 
 /// The number of type parameters.
 pub fn arity(index: &Index, def: DefRef) -> usize {

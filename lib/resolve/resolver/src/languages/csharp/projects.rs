@@ -1,11 +1,9 @@
 //! Projects, which bound what global usings and partial types reach.
 
-use crate::resolver::{Cache, Module, Resolver};
 use std::rc::Rc;
 
-use cx_facts::keys;
+use crate::prelude::*;
 use cx_record::path::{ancestors, folder_of};
-use cx_store::{Field, FileId, Index};
 
 #[derive(Default)]
 struct Projects {

@@ -1,7 +1,7 @@
 //! Which files are built together, by their names and build constraints.
 
+use crate::prelude::*;
 use cx_record::path::stem_of;
-use cx_store::{FileId, Index};
 
 /// The tags of the build that is assumed where nothing tells another.
 const USUAL_TAGS: [&str; 5] = ["linux", "unix", "amd64", "gc", "cgo"];

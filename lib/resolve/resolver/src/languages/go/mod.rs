@@ -3,16 +3,18 @@
 mod builds;
 mod packages;
 
-use cx_facts::{Expr, Flags, ImportKind, Space, keys};
-use cx_record::Kind;
 use cx_record::path::folder_of;
-use cx_store::{FileId, Index};
 
-use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, Module, NameUse, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 use packages::{package_name, sources};
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile {
+    predeclared: "any clear comparable max min",
+    has_implicit_interfaces: true,
+    looks_up_by_depth: true,
+    ..Profile::new(&LIBRARY)
+};
 
 pub struct Go;
 
@@ -53,12 +55,8 @@ fn imported_as<'a>(r: &Resolver<'a>, file: FileId, name: &str) -> Option<Meaning
 }
 
 impl Rules for Go {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
-    }
-
-    fn predeclared(&self) -> &'static str {
-        "any clear comparable max min"
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -134,16 +132,8 @@ impl Rules for Go {
         builds::go_together(index, user, file)
     }
 
-    fn looks_up_by_depth(&self) -> bool {
-        true
-    }
-
-    fn has_implicit_interfaces(&self) -> bool {
-        true
-    }
-
     /// A package outside the workspace knows none of its types, unless a generic function is handed one.
-    fn result_of_unknown_call<'a>(&self, _: &Resolver<'a>, callee: &Value<'a>) -> Value<'a> {
+    fn result_of_unknown_call<'a>(&self, callee: &Value<'a>) -> Value<'a> {
         if matches!(callee, Value::Outside(..)) { Value::Outside("", Values::default()) } else { Value::Unknown }
     }
 

@@ -2,10 +2,9 @@
 
 use cx_facts::Origin;
 use cx_record::path::{ancestors, folder_of, is_within, join, name_of};
-use cx_store::{FileId, Index};
 
 use crate::paths::{files_above, package_file};
-use crate::resolver::{Meaning, Module, Resolver};
+use crate::prelude::*;
 
 pub fn find<'a>(r: &Resolver<'a>, file: FileId, path: &'a str) -> Meaning<'a> {
     let index = r.index;

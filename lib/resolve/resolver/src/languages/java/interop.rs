@@ -1,11 +1,6 @@
 //! How members look from the other languages of the JVM: companions, and properties as accessors.
 
-use cx_facts::{Flags, Space};
-use cx_language::Lang;
-use cx_record::Kind;
-
-use crate::DefRef;
-use crate::resolver::{Hit, Meaning, Resolver, Value};
+use crate::prelude::*;
 
 /// Whether a definition is an `object` of Kotlin or Scala.
 pub fn is_object(r: &Resolver<'_>, def: DefRef) -> bool {
@@ -22,7 +17,7 @@ pub fn object_of<'a>(r: &Resolver<'a>, class: DefRef) -> Option<Value<'a>> {
         }
         _ => None,
     };
-    object.map(|object| Value::object(object))
+    object.map(Value::object)
 }
 
 /// The type of the workspace that a value is, as such.
@@ -71,4 +66,19 @@ pub fn property<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &str) -> Option<Hit<
         r.def(field).kind == Kind::Field
             && ["get", "set"].iter().any(|prefix| is_accessor(name, prefix, r.name_of(field)))
     })
+}
+
+/// The field that a named argument sets in a call of a class or of `copy`. It is one for which `is_parameter` holds.
+pub fn named_argument<'a>(
+    r: &Resolver<'a>,
+    rules: &dyn Rules,
+    of: &Value<'a>,
+    name: &str,
+    is_parameter: impl Fn(DefRef, &Def) -> bool,
+) -> Meaning<'a> {
+    let holder = if matches!(of, Value::Type(_)) { r.instance(rules, of, Values::default()) } else { of.clone() };
+    let lineage = r.lineage(&holder);
+    let Some(Value::Object(class, args)) = lineage.first() else { return Meaning::Value(Value::Unknown) };
+    let fields = r.own_members(*class, args, name).into_iter().filter(|hit| is_parameter(*class, r.def(hit.def)));
+    Meaning::of(fields).unwrap_or(Meaning::Value(Value::Unknown))
 }

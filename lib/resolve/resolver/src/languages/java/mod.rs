@@ -3,15 +3,16 @@
 pub mod interop;
 pub mod packages;
 
-use cx_facts::{Def, Flags, Space, keys};
-use cx_record::Kind;
-use cx_store::FileId;
-
-use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 use packages::class_in;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile {
+    predeclared: "Error Exception Module Record",
+    has_overloads: true,
+    has_strict_closures: true,
+    ..Profile::new(&LIBRARY)
+};
 
 /// Each widens to those after it.
 const NUMBERS: [(&str, &str); 7] = [
@@ -30,13 +31,20 @@ fn is_primitive(name: &str) -> bool {
     name == "boolean" || NUMBERS.iter().any(|(primitive, _)| *primitive == name)
 }
 
-impl Rules for Java {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+impl Java {
+    /// The result is a string if either side is one. Otherwise each known side must convert.
+    fn cost_of_arithmetic(&self, wanted: &Value<'_>, sides: &[Value<'_>]) -> Option<u32> {
+        let cost = |side: &Value<'_>| if side.is_same_type(wanted) { Some(0) } else { self.conversion(wanted, side) };
+        match sides.iter().find(|side| matches!(side, Value::Builtin("String", _))) {
+            Some(string) => cost(string),
+            None => sides.iter().filter(|side| side.is_known()).try_fold(1, |worst, side| Some(cost(side)?.max(worst))),
+        }
     }
+}
 
-    fn predeclared(&self) -> &'static str {
-        "Error Exception Module Record"
+impl Rules for Java {
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -136,27 +144,10 @@ impl Rules for Java {
         }
     }
 
-    fn inherits_overloads(&self) -> bool {
-        true
-    }
-
     fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
         let rank = |name: &str| NUMBERS.iter().position(|(primitive, boxed)| name == *primitive || name == *boxed);
         match (wanted, given) {
-            (_, Value::Builtin("arithmetic", sides)) => {
-                let names =
-                    sides.iter().map(|side| if let Value::Builtin(name, _) = side { Some(*name) } else { None });
-                match names.clone().find(|name| *name == Some("String")).flatten() {
-                    Some(_) => matches!(wanted, Value::Builtin("String", _))
-                        .then_some(0)
-                        .or_else(|| self.conversion(wanted, &Value::Builtin("String", Values::default()))),
-                    None => sides
-                        .iter()
-                        .filter(|side| side.is_known())
-                        .map(|side| if side.is_same_type(wanted) { Some(0) } else { self.conversion(wanted, side) })
-                        .try_fold(1, |worst, cost| Some(cost?.max(worst))),
-                }
-            }
+            (_, Value::Builtin("arithmetic", sides)) => self.cost_of_arithmetic(wanted, sides),
             (Value::Builtin(wanted, _), Value::Builtin("null", _)) => (!is_primitive(wanted)).then_some(10),
             (_, Value::Builtin("null", _)) => Some(10),
             (Value::Builtin("Object", _), _) => Some(35),
@@ -182,9 +173,5 @@ impl Rules for Java {
             || is_boxed
             || matches!(name, "String" | "Boolean" | "[]" | "Object" | "Class" | "Optional")
             || name.starts_with("Local")
-    }
-
-    fn takes_closure(&self, wanted_params: usize, given_params: usize) -> bool {
-        wanted_params == given_params
     }
 }

@@ -2,13 +2,8 @@
 
 use std::cmp::Reverse;
 
-use cx_facts::Flags;
-use cx_language::Lang;
-use cx_store::FileId;
-
-use crate::DefRef;
 use crate::paths::distance;
-use crate::resolver::{Meaning, Resolver};
+use crate::prelude::*;
 
 pub fn package_of<'a>(r: &Resolver<'a>, file: FileId) -> &'a str {
     r.outline(file).name(r.outline(file).package)

@@ -1,21 +1,14 @@
 //! Extension functions and properties: which a file sees, and which of those fit a receiver.
 
-use cx_facts::{Flags, NameId, Space, keys};
-use cx_language::Lang;
-use cx_store::{Field, FileId};
-
 use super::{Kotlin, LIBRARY};
-use crate::DefRef;
 use crate::languages::java::packages::package_of;
-use crate::resolver::{Hit, Meaning, Module, Param, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 
 /// Ranks of receivers that any value fits, after every real supertype.
 const ANY_RECEIVER: u32 = 1000;
 
 fn named(r: &Resolver<'_>, name: &str) -> Vec<DefRef> {
-    let files = r.index.files_with(Field::Defined, name).into_iter();
-    let files = files.filter(|&file| r.index.info(file).lang == Lang::Kotlin);
-    files.flat_map(|file| DefRef::named(r.index, file, name)).filter(|def| r.def(*def).owner != NameId::NONE).collect()
+    DefRef::named_in(r.index, Lang::Kotlin, name).filter(|def| r.def(*def).owner != NameId::NONE).collect()
 }
 
 fn is_exported(r: &Resolver<'_>, def: DefRef) -> bool {

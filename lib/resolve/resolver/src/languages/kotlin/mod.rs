@@ -4,16 +4,17 @@ mod extensions;
 mod platforms;
 mod receivers;
 
-use cx_facts::{Def, Flags, NameId, Space};
-use cx_record::Kind;
-use cx_store::{FileId, Index};
-
 use super::java::interop;
 use super::java::packages::{in_package, package_of};
-use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile {
+    predeclared: "Error Exception Function Pair Result",
+    has_overloads: true,
+    capitals_construct: true,
+    ..Profile::new(&LIBRARY)
+};
 
 const NUMBERS: [&str; 6] = ["Byte", "Short", "Int", "Long", "Float", "Double"];
 
@@ -54,12 +55,8 @@ fn top_level<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) ->
 }
 
 impl Rules for Kotlin {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
-    }
-
-    fn predeclared(&self) -> &'static str {
-        "Error Exception Function Pair Result"
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -136,18 +133,10 @@ impl Rules for Kotlin {
 
     /// A named argument is a property, if it goes to a constructor or to `copy`.
     fn key<'a>(&self, r: &Resolver<'a>, _: FileId, of: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
-        let holder = if matches!(of, Value::Type(_)) { r.instance(self, of, Values::default()) } else { of.clone() };
-        let property = match r.lineage(&holder).first() {
-            Some(Value::Object(class, args)) => {
-                let is_parameter = |hit: &Hit<'a>| {
-                    r.children(*class)
-                        .any(|first| r.def(first).kind == Kind::Constructor && r.def(first).contains(r.def(hit.def).at))
-                };
-                Meaning::of(r.own_members(*class, args, name).into_iter().filter(is_parameter))
-            }
-            _ => None,
+        let is_parameter = |class, field: &Def| {
+            r.children(class).any(|first| r.def(first).kind == Kind::Constructor && r.def(first).contains(field.at))
         };
-        property.or(Some(Meaning::Value(Value::Unknown)))
+        Some(interop::named_argument(r, self, of, name, is_parameter))
     }
 
     fn fallback_member<'a>(&self, r: &Resolver<'a>, used: MemberUse<'_, 'a>) -> Option<Meaning<'a>> {
@@ -205,10 +194,6 @@ impl Rules for Kotlin {
         }
     }
 
-    fn inherits_overloads(&self) -> bool {
-        true
-    }
-
     fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {
         match (wanted, given) {
             (_, Value::Builtin("null", _)) => Some(10),
@@ -228,14 +213,6 @@ impl Rules for Kotlin {
 
     fn is_value_type(&self, name: &str) -> bool {
         NUMBERS.iter().chain(&["String", "Boolean", "Char", "Unit"]).any(|known| known.eq_ignore_ascii_case(name))
-    }
-
-    /// A library's class is called to make an instance of it.
-    fn result_of_unknown_call<'a>(&self, _: &Resolver<'a>, callee: &Value<'a>) -> Value<'a> {
-        match callee {
-            Value::Outside(name, args) if name.starts_with(char::is_uppercase) => LIBRARY.normalise(name, args.clone()),
-            _ => Value::Unknown,
-        }
     }
 
     fn can_see(&self, index: &Index, file: FileId, def: DefRef) -> bool {

@@ -1,12 +1,7 @@
 //! An `expect` declaration and its `actual` ones on each platform are one symbol.
 
-use cx_facts::{Flags, keys};
-use cx_language::Lang;
-use cx_store::{Field, Index};
-
-use crate::DefRef;
 use crate::languages::java::packages::package_of;
-use crate::resolver::{Param, Resolver, Value};
+use crate::prelude::*;
 
 /// Whether a definition is, or is in, a top-level one without an implementation.
 fn is_expected(index: &Index, def: DefRef) -> bool {

@@ -2,12 +2,9 @@
 //!
 //! A function type keeps its receiver as a last parameter, wrapped in the built-in `this`.
 
-use cx_facts::{Flags, Space};
-use cx_store::FileId;
-
 use super::{Kotlin, LIBRARY, extensions};
 use crate::languages::java::interop;
-use crate::resolver::{Meaning, NameUse, Param, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 
 /// What a value has beyond its declared members: Java's getters, `copy`, extensions.
 pub fn added<'a>(r: &Resolver<'a>, file: FileId, of: &Value<'a>, name: &'a str, space: Space) -> Option<Meaning<'a>> {

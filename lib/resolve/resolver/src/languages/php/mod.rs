@@ -1,14 +1,13 @@
 //! PHP: every class, function and constant has one full name, which `use` and the current namespace lead to.
 
-use cx_facts::{Def, DefId, Expr, Flags, Space, keys};
-use cx_language::Lang;
-use cx_record::Kind;
-use cx_store::FileId;
-
-use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile {
+    operators: &[(Operator::Construct, "__construct"), (Operator::Call, "__invoke"), (Operator::Index, "offsetGet")],
+    is_dynamic: true,
+    ..Profile::new(&LIBRARY)
+};
 
 pub struct Php;
 
@@ -25,8 +24,8 @@ fn namespace_of<'a>(r: &Resolver<'a>, def: DefRef) -> &'a str {
 }
 
 impl Rules for Php {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -75,10 +74,6 @@ impl Rules for Php {
         Meaning::of(defs.filter(is_it)).unwrap_or(Meaning::outside(name))
     }
 
-    fn is_dynamic(&self) -> bool {
-        true
-    }
-
     fn fits(&self, def: &Def, space: Space) -> bool {
         match space {
             Space::Callable => def.kind.is_callable(),
@@ -90,14 +85,5 @@ impl Rules for Php {
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
         Vec::from_iter((r.def(def).kind == Kind::Enum).then(|| Value::Builtin("BackedEnum", Values::default())))
-    }
-
-    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
-        match operator {
-            Operator::Construct => r.own_members(def, args, "__construct"),
-            Operator::Call => r.own_members(def, args, "__invoke"),
-            Operator::Index => r.own_members(def, args, "offsetGet"),
-            _ => Vec::new(),
-        }
     }
 }

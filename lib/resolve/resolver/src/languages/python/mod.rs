@@ -2,17 +2,25 @@
 
 mod modules;
 
-use cx_facts::{DefId, Flags, Import, Space};
-use cx_record::Kind;
-use cx_store::FileId;
-
-use crate::DefRef;
-use crate::paths::module_path;
-use crate::resolver::{
-    Hit, Library, Meaning, Module, NameUse, Operator, Param, Resolver, Rules, Value, Values, is_listed,
-};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile {
+    predeclared: BUILTINS,
+    unnamed_modules: Some(&["__init__"]),
+    operators: &[
+        (Operator::Element, "__iter__"),
+        (Operator::Element, "__aiter__"),
+        (Operator::Index, "__getitem__"),
+        (Operator::Enter, "__enter__"),
+        (Operator::Enter, "__aenter__"),
+        (Operator::Call, "__call__"),
+        (Operator::Construct, "__init__"),
+    ],
+    is_dynamic: true,
+    capitals_construct: true,
+    ..Profile::new(&LIBRARY)
+};
 
 const BUILTINS: &str = include_str!("builtins.txt");
 
@@ -63,12 +71,8 @@ impl Python {
 }
 
 impl Rules for Python {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
-    }
-
-    fn predeclared(&self) -> &'static str {
-        BUILTINS
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -90,17 +94,9 @@ impl Rules for Python {
         modules::find(r, file, spelling)
     }
 
-    fn is_dynamic(&self) -> bool {
-        true
-    }
-
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, _: Space) -> Meaning<'a> {
         let own = if let Module::File(file) = module { self.global(r, *file, None, name) } else { None };
         own.or_else(|| modules::submodule(r.index, module, name).map(Meaning::module)).unwrap_or_default()
-    }
-
-    fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
-        module_path(path, &["__init__"])
     }
 
     /// A keyword argument is a field only of a class without a constructor of its own.
@@ -124,25 +120,5 @@ impl Rules for Python {
             }
         }
         params
-    }
-
-    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
-        let methods: &[&str] = match operator {
-            Operator::Element => &["__iter__", "__aiter__"],
-            Operator::Index => &["__getitem__"],
-            Operator::Enter => &["__enter__", "__aenter__"],
-            Operator::Call => &["__call__"],
-            Operator::Construct => &["__init__"],
-            Operator::Key | Operator::Unwrap => &[],
-        };
-        methods.iter().flat_map(|method| r.own_members(def, args, method)).collect()
-    }
-
-    /// Calling a class from a library gives an instance of it; by convention only classes start with a capital.
-    fn result_of_unknown_call<'a>(&self, _: &Resolver<'a>, callee: &Value<'a>) -> Value<'a> {
-        match callee {
-            Value::Outside(name, args) if name.starts_with(char::is_uppercase) => LIBRARY.normalise(name, args.clone()),
-            _ => Value::Unknown,
-        }
     }
 }

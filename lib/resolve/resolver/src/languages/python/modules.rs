@@ -1,11 +1,9 @@
 //! Finds the module that an import names: a file below some source folder.
 
-use cx_record::Area;
 use cx_record::path::{ancestors, folder_of, join, name_of};
-use cx_store::{FileId, Index};
 
 use crate::paths::{Paths, files_above, files_ending, nearest};
-use crate::resolver::{Doubt, Meaning, Module, Resolver, is_listed};
+use crate::prelude::*;
 
 const PACKAGE_FILE: &str = "__init__.py";
 const STANDARD_MODULES: &str = include_str!("modules.txt");

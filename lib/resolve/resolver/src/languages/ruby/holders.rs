@@ -2,13 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use cx_facts::{DefId, Expr, Flags, NameId, Outline, keys};
-use cx_language::Lang;
-use cx_record::Area;
 use cx_record::path::{ancestors, folder_of, name_of, stem_of};
-use cx_store::{Field, FileId, Index};
 
-use crate::{DefRef, memo};
+use crate::memo;
+use crate::prelude::*;
 
 /// What is nested deeper than this is not looked for in other places.
 const MAX_NESTING: usize = 24;

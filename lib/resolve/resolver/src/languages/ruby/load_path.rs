@@ -1,8 +1,8 @@
 //! The file that a `require` loads.
 
 use crate::paths::{Paths, nearest};
+use crate::prelude::*;
 use cx_record::path::{ancestors, folder_of, join, stem_of};
-use cx_store::{FileId, Index};
 
 /// The candidates, the likeliest first.
 /// `spelling` is a path on the load path, or a call of `require_relative` up to the end of its path.

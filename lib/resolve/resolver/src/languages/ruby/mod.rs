@@ -7,17 +7,15 @@ mod load_path;
 
 use std::collections::BTreeSet;
 
-use cx_facts::{Def, DefId, Flags, ImportKind, Space};
-use cx_record::Kind;
-use cx_store::FileId;
-
-use crate::DefRef;
 use crate::memo::MANY;
-use crate::resolver::{
-    Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Param, Resolver, Rules, Value, Values,
-};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile {
+    operators: &[(Operator::Construct, "initialize"), (Operator::Index, "[]")],
+    is_dynamic: true,
+    ..Profile::new(&LIBRARY)
+};
 
 /// The classes of literals, which the workspace may reopen.
 const CORE_CLASSES: [&str; 8] = ["String", "Symbol", "Integer", "Float", "Array", "Hash", "Regexp", "Proc"];
@@ -146,8 +144,8 @@ fn instance_of<'a>(value: &Value<'a>) -> Option<Value<'a>> {
 }
 
 impl Rules for Ruby {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -184,10 +182,6 @@ impl Rules for Ruby {
     fn whole<'a>(&self, _: &Resolver<'a>, module: &Module) -> Option<Meaning<'a>> {
         let Module::Inline(def) = module else { return None };
         Some(Meaning::Value(class_value(*def)))
-    }
-
-    fn is_dynamic(&self) -> bool {
-        true
     }
 
     fn fits(&self, def: &Def, space: Space) -> bool {
@@ -260,13 +254,5 @@ impl Rules for Ruby {
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {
         reopenings(r, def).into_iter().flat_map(|other| r.values(other.file, &r.def(other).supers).to_vec()).collect()
-    }
-
-    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, _: &Values<'a>) -> Vec<Hit<'a>> {
-        match operator {
-            Operator::Construct => members_of(r, def, "initialize", false),
-            Operator::Index => members_of(r, def, "[]", false),
-            _ => Vec::new(),
-        }
     }
 }

@@ -2,17 +2,16 @@
 
 mod modules;
 
-use cx_facts::{Def, Expr, Flags, Import, Space, keys};
-use cx_record::Kind;
-use cx_store::FileId;
-
-use crate::DefRef;
-use crate::paths::{distance, module_path};
-use crate::resolver::{
-    Bindings, Doubt, Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Param, Resolver, Rules, Value, Values,
-};
+use crate::paths::distance;
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile {
+    predeclared: "Box Default Err From FromIterator Future Into Iterator None Ok Option Result Some String TryFrom TryInto Vec \
+        align_of dbg drop matches size_of size_of_val todo",
+    operators: &[(Operator::Index, "Output")],
+    ..Profile::new(&LIBRARY)
+};
 
 pub struct Rust;
 
@@ -40,6 +39,18 @@ fn block_bindings<'a>(r: &Resolver<'a>, block: DefRef, object: &Value<'a>) -> Op
     })
 }
 
+/// Whether the trait's own file implements it for every type with certain bounds, all of which are in `lineage`.
+fn has_blanket_impl<'a>(r: &Resolver<'a>, holder: DefRef, lineage: &[Value<'a>]) -> bool {
+    let blocks = r.outline(holder.file).defs().filter(|(_, def)| def.kind == Kind::Impl);
+    let implements_it = |block: &DefRef| matches!(r.supertypes(*block)[..], [Value::Object(it, _)] if it == holder);
+    blocks.map(|(id, _)| DefRef { id, ..holder }).filter(implements_it).any(|block| {
+        let Value::Param(Param::Def(any)) = r.declared(&block.into()) else { return false };
+        let mut bounds = r.supertypes(any);
+        bounds.retain(|bound| !matches!(bound, Value::Builtin(marker, _) if !LIBRARY.is_closed(marker)));
+        !bounds.is_empty() && bounds.iter().all(|bound| lineage.iter().any(|holder| holder.is_same_type(bound)))
+    })
+}
+
 /// A macro that `#[macro_use]` or `#[macro_export]` makes visible far from where it stands.
 fn distant_macro<'a>(r: &Resolver<'a>, from: FileId, name: &str) -> Option<Meaning<'a>> {
     let macros = DefRef::all_named(r.index, name).filter(|def| r.def(*def).kind == Kind::Macro);
@@ -51,13 +62,8 @@ fn distant_macro<'a>(r: &Resolver<'a>, from: FileId, name: &str) -> Option<Meani
 }
 
 impl Rules for Rust {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
-    }
-
-    fn predeclared(&self) -> &'static str {
-        "Box Default Err From FromIterator Future Into Iterator None Ok Option Result Some String TryFrom TryInto Vec \
-        align_of dbg drop matches size_of size_of_val todo"
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -72,30 +78,29 @@ impl Rules for Rust {
             }
             _ => {}
         }
-        let is_imported = || r.imports(file, scope, name).next().is_some();
+        if let Some(found) = r.in_module(self, &module, name, space).known() {
+            return found;
+        }
+        if is_path_start && let Some(root) = modules::external_crate(r, file, name) {
+            return Meaning::module(Module::File(root));
+        }
+        if matches!(space, Space::Macro | Space::Any)
+            && let Some(found) = distant_macro(r, file, name)
+        {
+            return found;
+        }
         // What a module of the workspace lacks, a macro of it may have made.
-        let is_generated = || {
-            r.imports(file, scope, name).any(|import| {
-                matches!(r.expr(file, import.value), Expr::Member { of, .. } if matches!(r.value(file, *of), Value::Module(_)))
-            })
+        let is_generated = |import: &Import| match r.expr(file, import.value) {
+            Expr::Member { of, .. } => matches!(r.value(file, *of), Value::Module(_)),
+            _ => false,
         };
-        r.in_module(self, &module, name, space)
-            .known()
-            .or_else(|| {
-                is_path_start
-                    .then(|| modules::external_crate(r, file, name))?
-                    .map(|root| Meaning::module(Module::File(root)))
-            })
-            .or_else(|| (space == Space::Macro || space == Space::Any).then(|| distant_macro(r, file, name))?)
-            .unwrap_or_else(|| {
-                if is_imported() && !is_path_start || name == "super" || is_generated() {
-                    Meaning::Unknown
-                } else if is_path_start {
-                    modules::missing_crate(r, file, name)
-                } else {
-                    Meaning::outside(name)
-                }
-            })
+        if name == "super" || r.imports(file, scope, name).any(|import| !is_path_start || is_generated(import)) {
+            Meaning::Unknown
+        } else if is_path_start {
+            modules::missing_crate(r, file, name)
+        } else {
+            Meaning::outside(name)
+        }
     }
 
     /// Only `#[path]` spells a module so, and `modules` reads that itself.
@@ -197,10 +202,8 @@ impl Rules for Rust {
         for block in blocks {
             let members = r.defs_in(block.file, Some(block.id), name);
             let is_inherent = r.def(block).supers.is_empty();
-            if let Some(bindings) = (!members.is_empty() && (is_inherent || !has_inherent))
-                .then(|| block_bindings(r, block, &object))
-                .flatten()
-            {
+            let may_count = !members.is_empty() && (is_inherent || !has_inherent);
+            if may_count && let Some(bindings) = block_bindings(r, block, &object) {
                 has_inherent |= is_inherent;
                 hits.extend(members.into_iter().map(|def| Hit { def, bindings: bindings.clone() }));
             }
@@ -226,23 +229,11 @@ impl Rules for Rust {
             return None;
         }
         let lineage = r.lineage(of);
-        let is_given = |holder: DefRef| {
-            let blocks = r
-                .outline(holder.file)
-                .defs()
-                .filter(|(_, def)| def.kind == Kind::Impl)
-                .map(|(id, _)| DefRef { id, ..holder });
-            blocks.filter(|block| matches!(r.supertypes(*block)[..], [Value::Object(implemented, _)] if implemented == holder)).any(|block| {
-                let Value::Param(Param::Def(any)) = r.declared(&block.into()) else { return false };
-                let mut bounds = r.supertypes(any);
-                bounds.retain(|bound| !matches!(bound, Value::Builtin(marker, _) if !LIBRARY.is_closed(marker)));
-                !bounds.is_empty() && bounds.iter().all(|bound| lineage.iter().any(|holder| holder.is_same_type(bound)))
-            })
-        };
         let in_trait =
             |method: &DefRef| Some((*method, r.parent(*method).filter(|holder| r.def(*holder).kind == Kind::Trait)?));
         let namesakes = r.namesakes(name);
-        let methods = namesakes.iter().filter_map(in_trait).filter(|(_, holder)| is_given(*holder));
+        let methods =
+            namesakes.iter().filter_map(in_trait).filter(|(_, holder)| has_blanket_impl(r, *holder, &lineage));
         Meaning::of(methods.map(|(def, holder)| Hit { def, bindings: vec![(Param::Def(holder), of.clone())] }))
     }
 
@@ -278,9 +269,5 @@ impl Rules for Rust {
             "Err" => subject.arg(1),
             _ => Value::Unknown,
         }
-    }
-
-    fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
-        if operator == Operator::Index { self.members(r, def, args, "Output") } else { Vec::new() }
     }
 }

@@ -1,13 +1,10 @@
 //! Rust's tree of modules and crates, worked out from `mod` declarations and Cargo manifests.
 
-use cx_facts::{Expr, ExprId, Flags, Origin};
-use cx_record::Kind;
+use cx_facts::Origin;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
-use cx_store::FileId;
 
-use crate::DefRef;
 use crate::paths::{Paths, files_above, nearest, package_file};
-use crate::resolver::{Meaning, Module, Resolver, is_listed};
+use crate::prelude::*;
 
 /// The module that `mod name;` or `mod name { ... }` declares.
 pub fn declared(r: &Resolver<'_>, def: DefRef) -> Option<Module> {
@@ -108,7 +105,9 @@ fn declares_itself(r: &Resolver<'_>, file: FileId) -> bool {
 
 /// The roots of the crates that a file is part of. Never empty.
 pub fn crate_roots(r: &Resolver<'_>, file: FileId) -> Vec<FileId> {
-    let (mut modules, mut next, mut roots) = (vec![Module::File(file)], 0, Vec::new());
+    let mut modules = vec![Module::File(file)];
+    let mut next = 0;
+    let mut roots = Vec::new();
     while let Some(module) = modules.get(next).cloned() {
         let above = parents(r, &module);
         if let (Module::File(root), false) = (module, above.is_inside()) {

@@ -2,17 +2,13 @@
 
 mod scopes;
 
-use cx_facts::{Def, Flags, Space};
-use cx_record::Kind;
-use cx_store::FileId;
-
 use super::java::packages::package_of;
 use super::java::{Java, interop};
 use super::kotlin::Kotlin;
-use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile { has_overloads: true, ..Profile::new(&LIBRARY) };
 
 pub struct Scala;
 
@@ -33,8 +29,8 @@ fn applied<'a>(r: &Resolver<'a>, callee: &Value<'a>) -> Meaning<'a> {
 }
 
 impl Rules for Scala {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -80,15 +76,7 @@ impl Rules for Scala {
 
     /// A named argument is a field, if it goes to a class or to `copy`.
     fn key<'a>(&self, r: &Resolver<'a>, _: FileId, of: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
-        let holder = if matches!(of, Value::Type(_)) { r.instance(self, of, Values::default()) } else { of.clone() };
-        let field = match r.lineage(&holder).first() {
-            Some(Value::Object(class, args)) => {
-                let is_parameter = |hit: &Hit<'a>| r.def(hit.def).at < r.def(*class).body;
-                Meaning::of(r.own_members(*class, args, name).into_iter().filter(is_parameter))
-            }
-            _ => None,
-        };
-        field.or(Some(Meaning::Value(Value::Unknown)))
+        Some(interop::named_argument(r, self, of, name, |class, field| field.at < r.def(class).body))
     }
 
     fn fallback_member<'a>(&self, r: &Resolver<'a>, used: MemberUse<'_, 'a>) -> Option<Meaning<'a>> {
@@ -135,10 +123,6 @@ impl Rules for Scala {
 
     fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
         if operator == Operator::Call { Java.operator(r, operator, def, args) } else { Vec::new() }
-    }
-
-    fn inherits_overloads(&self) -> bool {
-        true
     }
 
     /// Any value may have an implicit conversion, which is the last resort.

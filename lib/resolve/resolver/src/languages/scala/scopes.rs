@@ -1,13 +1,8 @@
 //! Where Scala looks for a name: each template around it and its imports, then the file's imports and packages.
 
-use cx_facts::{DefId, Flags, Import, ImportKind, Space, keys};
-use cx_record::Kind;
-use cx_store::FileId;
-
 use super::Scala;
-use crate::DefRef;
 use crate::languages::java::{interop, packages};
-use crate::resolver::{Hit, Meaning, Module, NameUse, Resolver, Rules, Value};
+use crate::prelude::*;
 
 pub fn subpackage(package: &str, name: &str) -> Module {
     Module::Named(if package.is_empty() { name.into() } else { format!("{package}.{name}").into() })

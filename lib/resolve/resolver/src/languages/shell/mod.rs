@@ -2,23 +2,21 @@
 
 mod paths;
 
-use cx_facts::{Def, Space};
-use cx_record::Kind;
-use cx_store::FileId;
 use rustc_hash::FxHashSet;
 
-use crate::DefRef;
-use crate::paths::module_path;
-use crate::resolver::{Doubt, Library, Meaning, Module, NameUse, Resolver, Rules, Value};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile { unnamed_modules: Some(&[]), has_computed_imports: true, ..Profile::new(&LIBRARY) };
 
 pub struct Shell;
 
 /// The files that `file` sources, directly or not, nearest first. With `guessed`, also those that it only may source.
 fn all_sourced<'a>(r: &Resolver<'a>, file: FileId, guessed: bool) -> Value<'a> {
     r.value_of(r.remember_about(file, if guessed { "perhaps sourced" } else { "sourced" }, || {
-        let (mut files, mut seen, mut next) = (vec![file], FxHashSet::from_iter([file]), 0);
+        let mut files = vec![file];
+        let mut seen = FxHashSet::from_iter([file]);
+        let mut next = 0;
         while let Some(&from) = files.get(next) {
             for import in r.imports(from, None, "") {
                 let (meaning, doubt) = r.doubted(|| r.meaning(from, import.value));
@@ -35,8 +33,8 @@ fn all_sourced<'a>(r: &Resolver<'a>, file: FileId, guessed: bool) -> Value<'a> {
 }
 
 impl Rules for Shell {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     /// What is not found may still come from a script that sources this one.
@@ -67,18 +65,10 @@ impl Rules for Shell {
         Meaning::any_module(files.into_iter().map(Module::File)).unwrap_or(Meaning::outside(spelling))
     }
 
-    fn has_computed_imports(&self) -> bool {
-        true
-    }
-
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
         let Module::File(file) = module else { return Meaning::Unknown };
         let fits = |def: &DefRef| self.fits(r.def(*def), space);
         Meaning::of(r.defs_in(*file, None, name).into_iter().filter(fits)).unwrap_or_default()
-    }
-
-    fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
-        module_path(path, &[])
     }
 
     fn fits(&self, def: &Def, space: Space) -> bool {

@@ -1,10 +1,9 @@
 //! Works out the path that a script sources, from the variables and commands that say where the script itself is.
 
 use cx_record::Role;
-use cx_store::{FileId, Index};
 
-use crate::DefRef;
 use crate::paths::{Paths, nearest};
+use crate::prelude::*;
 
 /// Stands for the folder of the root, with which every path that is worked out starts.
 const ROOT: &str = "\0";
@@ -54,7 +53,9 @@ fn length_until(text: &str, ends: impl Fn(char) -> bool) -> usize {
     let mut open = Vec::new();
     for (at, c) in text.char_indices() {
         match c {
-            _ if open.last() == Some(&c) => _ = open.pop(),
+            _ if open.last() == Some(&c) => {
+                open.pop();
+            }
             _ if open.is_empty() && ends(c) => return at,
             '"' | '\'' | '`' => open.push(c),
             '(' => open.push(')'),

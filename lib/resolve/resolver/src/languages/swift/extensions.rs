@@ -1,13 +1,7 @@
 //! What extensions, in any file, add to a Swift type.
 
-use cx_facts::keys;
-use cx_language::Lang;
-use cx_record::Kind;
-use cx_store::Field;
-
 use super::Swift;
-use crate::DefRef;
-use crate::resolver::{Resolver, Rules, Value};
+use crate::prelude::*;
 
 /// The extensions of the type `name`, which `def` declares if the workspace does, in the files that have `key`.
 fn blocks(r: &Resolver<'_>, name: &str, def: Option<DefRef>, key: String) -> Vec<DefRef> {
@@ -44,9 +38,7 @@ pub fn conformances<'a>(r: &Resolver<'a>, of: &Value<'a>) -> Vec<Value<'a>> {
 
 /// Whether an extension may give `of` a member of this name, by way of supertypes that the workspace does not show.
 pub fn may_add(r: &Resolver<'_>, of: &Value<'_>, name: &str) -> bool {
-    let files = r.index.files_with(Field::Defined, name).into_iter();
-    let files = files.filter(|&file| r.index.info(file).lang == Lang::Swift);
-    let holders = files.flat_map(|file| DefRef::named(r.index, file, name)).filter_map(|def| r.parent(def));
+    let holders = DefRef::named_in(r.index, Lang::Swift, name).filter_map(|def| r.parent(def));
     let is_untyped = matches!(of, Value::Outside(name, _) if !name.starts_with(char::is_uppercase));
     holders.filter(|holder| r.def(*holder).kind == Kind::Impl).any(|block| match r.declared(&block.into()) {
         Value::Object(extended, _) => is_untyped && r.def(extended).kind == Kind::Interface,

@@ -1,8 +1,6 @@
 //! Matches the labels of a call's arguments with those of a function's parameters.
 
-use crate::resolver::{Hit, Resolver, Value};
-use cx_facts::Flags;
-use cx_record::Kind;
+use crate::prelude::*;
 
 const UNLABELLED: &str = "_";
 const TRAILING_CLOSURE: &str = "{";

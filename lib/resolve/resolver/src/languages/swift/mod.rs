@@ -4,14 +4,10 @@ mod extensions;
 mod labels;
 mod modules;
 
-use cx_facts::{Def, Flags, Space};
-use cx_record::Kind;
-use cx_store::{Field, FileId, Index};
-
-use crate::DefRef;
-use crate::resolver::{Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
+static PROFILE: Profile = Profile { has_overloads: true, ..Profile::new(&LIBRARY) };
 
 /// As much as passing for a type parameter, so that neither wins on a doubt.
 const POSSIBLE_CONVERSION: u32 = 30;
@@ -73,8 +69,8 @@ impl Swift {
 }
 
 impl Rules for Swift {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -209,10 +205,6 @@ impl Rules for Swift {
             _ => return Vec::new(),
         };
         Some(self.members(r, def, args, name)).filter(|overloads| overloads.len() == 1).unwrap_or_default()
-    }
-
-    fn inherits_overloads(&self) -> bool {
-        true
     }
 
     fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {

@@ -1,14 +1,9 @@
 //! Which module a Swift file is in, and what it sees at the top level.
 
-use cx_facts::{Expr, Flags, Space};
-use cx_language::Lang;
-use cx_record::Kind;
 use cx_record::path::folder_of;
-use cx_store::{FileId, Index};
 
-use crate::DefRef;
 use crate::paths::{distance, files_above};
-use crate::resolver::{Meaning, Resolver};
+use crate::prelude::*;
 
 fn manifest(index: &Index, file: FileId) -> Option<FileId> {
     files_above(index, file, "Package.swift").next()

@@ -1,15 +1,11 @@
 //! Imports and names that no configuration explains: a bundler's aliases, scripts' globals, automatic imports.
 
-use cx_facts::{Flags, Space};
-use cx_language::Lang;
-use cx_record::Area;
 use cx_record::path::name_of;
-use cx_store::FileId;
 use cx_text::words;
 
 use super::{TypeScript, paths};
 use crate::paths::{files_above, files_ending};
-use crate::resolver::{Doubt, Meaning, Module, Resolver, is_listed};
+use crate::prelude::*;
 
 const NODE_MODULES: &str = include_str!("modules.txt");
 pub const GLOBALS: &str = include_str!("globals.txt");
@@ -63,12 +59,8 @@ pub fn global<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) -
 fn lone_namesake<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) -> Option<Meaning<'a>> {
     let index = r.index;
     let is_distinctive = name.starts_with(char::is_lowercase) && words::parts(name).len() > 1;
-    let is_script = |other: FileId| {
-        let outline = r.outline(other);
-        matches!(index.info(other).lang, Lang::JavaScript | Lang::TypeScript)
-            && outline.imports.is_empty()
-            && !outline.defs.iter().any(|def| def.parent.is_none() && def.flags.has(Flags::PUBLIC))
-    };
+    let is_script =
+        |other| matches!(index.info(other).lang, Lang::JavaScript | Lang::TypeScript) && super::is_script(r, other);
     let offered = |&other: &FileId| {
         let is_test_only = index.info(other).area == Area::Test && index.info(file).area != Area::Test;
         if is_test_only || !index.info(other).lang.mixes_with(Lang::TypeScript) {

@@ -4,30 +4,31 @@ mod guesses;
 mod narrowing;
 mod paths;
 
-use cx_facts::{Def, DefId, Flags, Space};
-use cx_language::Lang;
-use cx_record::Kind;
-use cx_store::FileId;
+use cx_language::conventions::keywords::WHOLE_EXPORT;
 
-use crate::DefRef;
-use crate::paths::{distance, module_path};
-use crate::resolver::{Hit, Library, Meaning, Module, NameUse, Operator, Resolver, Rules, Value, Values};
+use crate::paths::distance;
+use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
-
-/// What `module.exports = x` exports `x` as.
-const WHOLE_MODULE: &str = "export=";
+static PROFILE: Profile = Profile {
+    predeclared: guesses::GLOBALS,
+    unnamed_modules: Some(&["index"]),
+    is_dynamic: true,
+    has_union_types: true,
+    ..Profile::new(&LIBRARY)
+};
 
 pub struct TypeScript;
 
 /// Whether a file's top-level names are visible everywhere.
 fn is_global(r: &Resolver<'_>, file: FileId) -> bool {
+    r.index.info(file).lang.mixes_with(Lang::TypeScript) && r.index.path(file).ends_with(".d.ts") && is_script(r, file)
+}
+
+/// Whether a file neither imports nor exports anything.
+fn is_script(r: &Resolver<'_>, file: FileId) -> bool {
     let outline = r.outline(file);
-    let is_script = || {
-        outline.imports.is_empty()
-            && !outline.defs.iter().any(|def| def.parent.is_none() && def.flags.has(Flags::PUBLIC))
-    };
-    r.index.info(file).lang.mixes_with(Lang::TypeScript) && r.index.path(file).ends_with(".d.ts") && is_script()
+    outline.imports.is_empty() && !outline.defs.iter().any(|def| def.parent.is_none() && def.flags.has(Flags::PUBLIC))
 }
 
 impl TypeScript {
@@ -46,7 +47,7 @@ impl TypeScript {
     }
 
     fn whole_module<'a>(&self, r: &Resolver<'a>, file: FileId) -> Option<Meaning<'a>> {
-        r.imports(file, None, WHOLE_MODULE).next().map(|export| r.meaning(file, export.value))
+        r.imports(file, None, WHOLE_EXPORT).next().map(|export| r.meaning(file, export.value))
     }
 
     /// In `module.exports = { run }`, `run` is the function, not the key.
@@ -57,12 +58,8 @@ impl TypeScript {
 }
 
 impl Rules for TypeScript {
-    fn library(&self) -> &'static Library {
-        &LIBRARY
-    }
-
-    fn predeclared(&self) -> &'static str {
-        guesses::GLOBALS
+    fn profile(&self) -> &Profile {
+        &PROFILE
     }
 
     fn name<'a>(&self, r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
@@ -93,10 +90,6 @@ impl Rules for TypeScript {
             Some(found) => Meaning::module(Module::File(found)),
             None => guesses::module(r, file, spelling),
         }
-    }
-
-    fn is_dynamic(&self) -> bool {
-        true
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
@@ -134,10 +127,6 @@ impl Rules for TypeScript {
                 .first()
                 .is_some_and(|hit| r.def(hit.def).kind.is_callable() || r.def(hit.def).kind == Kind::Class)
         })
-    }
-
-    fn qualifiers<'p>(&self, path: &'p str) -> Vec<&'p str> {
-        module_path(path, &["index"])
     }
 
     fn fits(&self, def: &Def, space: Space) -> bool {
@@ -185,10 +174,6 @@ impl Rules for TypeScript {
 
     fn narrow<'a>(&self, r: &Resolver<'a>, value: Value<'a>, test: &Value<'a>, holds: bool) -> Value<'a> {
         narrowing::narrow(r, value, test, holds)
-    }
-
-    fn has_union_types(&self) -> bool {
-        true
     }
 
     fn conversion(&self, wanted: &Value<'_>, given: &Value<'_>) -> Option<u32> {

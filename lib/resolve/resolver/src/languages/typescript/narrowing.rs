@@ -1,10 +1,7 @@
 //! Drops the alternatives of a union that a type guard or a comparison with a tag rules out.
 
-use cx_facts::Space;
-use cx_record::Kind;
-
 use super::TypeScript;
-use crate::resolver::{Resolver, Value};
+use crate::prelude::*;
 
 pub fn narrow<'a>(r: &Resolver<'a>, value: Value<'a>, test: &Value<'a>, holds: bool) -> Value<'a> {
     let left = match test {

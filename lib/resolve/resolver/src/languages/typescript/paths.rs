@@ -1,10 +1,9 @@
 //! Finds the file that an import names: by relative path, by `tsconfig.json`, or as a package of the workspace.
 
 use cx_record::path::join;
-use cx_store::FileId;
 
 use crate::paths::{files_above, package_file};
-use crate::resolver::Resolver;
+use crate::prelude::*;
 
 const ENDINGS: [&str; 9] = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
 const BUILD_FOLDERS: [&str; 4] = ["dist/", "lib/", "build/", "out/"];

@@ -1,0 +1,59 @@
+//! What a language's rules state as plain data.
+
+use cx_record::path::{folder_of, stem_of};
+
+use super::library::Library;
+use super::value::Operator;
+
+#[derive(Clone, Copy)]
+pub struct Profile {
+    pub library: &'static Library,
+    /// The names that every file sees without an import, separated by white space.
+    pub predeclared: &'static str,
+    /// If each file is a module, the stems of the files that go by the name of their folder.
+    pub unnamed_modules: Option<&'static [&'static str]>,
+    /// The members by which a type defines each operator.
+    pub operators: &'static [(Operator, &'static str)],
+    /// A value may have members that its type does not declare.
+    pub is_dynamic: bool,
+    /// Functions of one name are different symbols, and a subtype's add to the inherited ones.
+    pub has_overloads: bool,
+    /// A type implements an interface just by having its methods.
+    pub has_implicit_interfaces: bool,
+    /// A member that several alternatives of a union have is a use of each, and not of an unknown one.
+    pub has_union_types: bool,
+    /// The path of an import may hold variables.
+    pub has_computed_imports: bool,
+    /// Members are sought in all direct supertypes before any of theirs, and not along one line at a time.
+    pub looks_up_by_depth: bool,
+    /// A closure must declare every parameter that it is passed.
+    pub has_strict_closures: bool,
+    /// A library's name that starts with a capital is a class, and a call of it gives an instance.
+    pub capitals_construct: bool,
+}
+
+impl Profile {
+    pub const fn new(library: &'static Library) -> Self {
+        Self {
+            library,
+            predeclared: "",
+            unnamed_modules: None,
+            operators: &[],
+            is_dynamic: false,
+            has_overloads: false,
+            has_implicit_interfaces: false,
+            has_union_types: false,
+            has_computed_imports: false,
+            looks_up_by_depth: false,
+            has_strict_closures: false,
+            capitals_construct: false,
+        }
+    }
+}
+
+/// A path's folders and its file's stem, unless that is one of `unnamed`.
+pub fn module_path<'p>(path: &'p str, unnamed: &[&str]) -> Vec<&'p str> {
+    let stem = stem_of(path);
+    let stem = Some(stem).filter(|stem| !unnamed.contains(stem));
+    folder_of(path).split('/').chain(stem).filter(|part| !part.is_empty()).collect()
+}
