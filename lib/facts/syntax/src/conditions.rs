@@ -49,7 +49,9 @@ impl Conditions {
         for defs in namesakes.into_values().filter(|defs| defs.len() > 1) {
             let first = self.at(defs[0].at);
             if defs.iter().any(|def| self.at(def.at) != first) {
-                defs.into_iter().for_each(|def| def.flags |= Flags::CONDITIONAL);
+                for def in defs {
+                    def.flags |= Flags::CONDITIONAL;
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ mod conditions;
 mod extractor;
 mod keys;
 mod languages;
+mod prelude;
 mod tree;
 
 use cx_facts::{Body, Outline};

@@ -152,6 +152,11 @@ impl Tree {
     }
 }
 
+/// Nodes that can be gone through more than once.
+pub trait Nodes<'t>: Iterator<Item = Node<'t>> + Clone {}
+
+impl<'t, T: Iterator<Item = Node<'t>> + Clone> Nodes<'t> for T {}
+
 #[derive(Clone, Copy)]
 pub struct Node<'t> {
     tree: &'t Tree,
@@ -221,6 +226,11 @@ impl<'t> Node<'t> {
 
     pub fn child(self, kind: &str) -> Option<Self> {
         self.tokens().find(|child| child.is(kind))
+    }
+
+    /// The first named child after the token `kind`, for a grammar that gives it no field.
+    pub fn after(self, kind: &str) -> Option<Self> {
+        self.tokens().skip_while(|child| !child.is(kind)).skip(1).find(|child| child.is_named())
     }
 
     pub fn has(self, kind: &str) -> bool {

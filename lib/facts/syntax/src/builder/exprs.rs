@@ -44,6 +44,17 @@ impl<'s> Builder<'s> {
         self.derive(of, |of| Expr::Instance { of, args: args.into() })
     }
 
+    /// A generic function or type with its explicit type arguments, if there are any.
+    pub fn apply(&mut self, of: ExprId, args: Vec<ExprId>) -> ExprId {
+        if args.is_empty() { of } else { self.derive(of, |of| Expr::Apply { of, args: args.into() }) }
+    }
+
+    /// A name that no local binding can hide.
+    pub fn unbound(&mut self, name: &'s str, space: Space) -> ExprId {
+        let name = self.intern(name);
+        self.add(Expr::Name { name, space, scope: self.scope })
+    }
+
     /// A value of a type that this file defines.
     pub fn instance_of(&mut self, id: DefId) -> ExprId {
         let def = self.add(Expr::Def(id));

@@ -25,6 +25,9 @@ pub use usage::Usage;
 /// Reads one node of a language, records the uses in it, and gives its value.
 pub type Visit = fn(&mut Builder<'_>, Node<'_>, Usage) -> ExprId;
 
+/// Takes each name in a pattern, with its part of the value.
+pub type Bind<'f> = &'f mut dyn FnMut(&mut Builder<'_>, Node<'_>, ExprId);
+
 #[derive(Default)]
 pub struct Builder<'s> {
     pub source: &'s str,

@@ -5,7 +5,7 @@ use cx_record::Role;
 
 use super::usage::Usage;
 use super::{Builder, Visit};
-use crate::tree::Node;
+use crate::tree::{Node, Nodes};
 
 /// A callback's parameters are inferred from at most this many arguments before it.
 const MAX_ARGUMENTS_BEFORE: usize = 8;
@@ -24,7 +24,34 @@ impl<'s> Builder<'s> {
         self.visit(node, Usage::READ)
     }
 
-    /// Reads nodes for the uses in them.
+    /// Reads an operand, and gives what `operator` makes of it.
+    pub fn read_operand(&mut self, node: Option<Node<'_>>, operator: fn(ExprId) -> Expr) -> ExprId {
+        let operand = self.read(node);
+        self.derive(operand, operator)
+    }
+
+    /// Reads an assignment in a language where that leaves the type of the target as it is, and gives the target.
+    pub fn read_assignment(&mut self, node: Node<'_>) -> ExprId {
+        let target = self.visit(node.field("left"), Usage::WRITE);
+        self.visit(node.field("right"), Usage::expecting(target));
+        target
+    }
+
+    /// Reads statements, and gives the value of the last, which is used as `usage` says.
+    pub fn read_sequence<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>, usage: Usage) -> ExprId {
+        let mut nodes = nodes.peekable();
+        let mut value = ExprId::UNKNOWN;
+        while let Some(node) = nodes.next() {
+            value = self.visit(node, if nodes.peek().is_none() { usage } else { Usage::READ });
+        }
+        value
+    }
+
+    /// Reads a node whose value does not matter.
+    pub fn read_uses<'t>(&mut self, node: impl Into<Option<Node<'t>>>) {
+        self.read(node);
+    }
+
     pub fn read_all<'t>(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) {
         for node in nodes {
             self.read(node);
@@ -44,12 +71,7 @@ impl<'s> Builder<'s> {
     }
 
     /// Reads a call's arguments, each with the type that the callee expects of it.
-    pub fn arguments<'t>(
-        &mut self,
-        callee: ExprId,
-        nodes: impl Iterator<Item = Node<'t>> + Clone,
-        visit: Visit,
-    ) -> List {
+    pub fn arguments<'t>(&mut self, callee: ExprId, nodes: impl Nodes<'t>, visit: Visit) -> List {
         let count = nodes.clone().count();
         let mut args = Vec::new();
         for node in nodes {
@@ -69,12 +91,7 @@ impl<'s> Builder<'s> {
     }
 
     /// A call, just after the use of `callee` was recorded. That use learns the arguments, to choose an overload.
-    pub fn overloaded_call<'t>(
-        &mut self,
-        callee: ExprId,
-        nodes: impl Iterator<Item = Node<'t>> + Clone,
-        visit: Visit,
-    ) -> ExprId {
+    pub fn overloaded_call<'t>(&mut self, callee: ExprId, nodes: impl Nodes<'t>, visit: Visit) -> ExprId {
         let callee_use = self.refs.len().checked_sub(1).filter(|&last| self.refs[last].expr == callee);
         let args = self.arguments(callee, nodes, visit);
         let call = self.derive(callee, |callee| Expr::Call { callee, args });
@@ -85,7 +102,8 @@ impl<'s> Builder<'s> {
     }
 
     /// Records that the name `node` is a use of `expr`, and gives that back.
-    pub fn refer(&mut self, node: Node<'_>, role: Role, expr: ExprId) -> ExprId {
+    pub fn refer<'t>(&mut self, node: impl Into<Option<Node<'t>>>, role: Role, expr: ExprId) -> ExprId {
+        let Some(node) = node.into() else { return expr };
         let name = self.name(node);
         self.refs.push(Ref { at: node.start(), name, role, expr });
         expr

@@ -1,9 +1,7 @@
 //! JSON, with or without comments.
 
-use std::sync::LazyLock;
-
 use crate::keys::{Entry, Format};
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 
 pub static FORMAT: Format = Format { grammar: LazyLock::new(|| Grammar::new(tree_sitter_json::LANGUAGE)), entries };
 

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use cx_facts::DefId;
-use cx_record::Kind;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use crate::builder::Builder;
+use crate::prelude::*;
 
 /// A longer line over a rule is prose. A longer title after `#` is cut.
 const MAX_TITLE_BYTES: usize = 300;

@@ -1,12 +1,6 @@
 //! Protocol Buffers: messages, enums and services.
 
-use std::sync::LazyLock;
-
-use cx_facts::{ExprId, Flags, NameId};
-use cx_record::Kind;
-
-use crate::builder::Builder;
-use crate::tree::{Grammar, Node, Tree};
+use crate::prelude::*;
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_proto::LANGUAGE));
 

@@ -1,9 +1,7 @@
 //! TOML: tables, and the keys in them.
 
-use std::sync::LazyLock;
-
 use crate::keys::{Entry, Format};
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 
 pub static FORMAT: Format = Format { grammar: LazyLock::new(|| Grammar::new(tree_sitter_toml_ng::LANGUAGE)), entries };
 

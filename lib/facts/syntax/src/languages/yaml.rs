@@ -1,9 +1,7 @@
 //! YAML: the mappings of every document in a file.
 
-use std::sync::LazyLock;
-
 use crate::keys::{Entry, Format};
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 
 pub static FORMAT: Format = Format { grammar: LazyLock::new(|| Grammar::new(tree_sitter_yaml::LANGUAGE)), entries };
 

@@ -1,14 +1,10 @@
 //! Statements and expressions.
 
-use cx_facts::{Expr, ExprId, NameId, Space};
-use cx_record::{Kind, Role};
-
 use super::declarations::{bind, declaration, typedef};
 use super::scopes::{self, Header};
 use super::types::{path, pointer, step, type_of, written_type};
 use super::{declarators, tokens};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -67,11 +63,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             b.visit(node.field("value"), Usage::expecting(value));
             value
         }
-        "assignment_expression" => {
-            let target = b.visit(node.field("left"), Usage::WRITE);
-            b.visit(node.field("right"), Usage::expecting(target));
-            target
-        }
+        "assignment_expression" => b.read_assignment(node),
         "update_expression" => b.visit(node.field("argument"), Usage::WRITE),
         "unary_expression" | "binary_expression" => operation(b, node),
         "comma_expression" => {
@@ -127,7 +119,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "namespace_alias_definition" => scopes::namespace_alias(b, node),
         "using_declaration" => scopes::using(b, node),
         "friend_declaration" => scopes::friend(b, node),
-        "parameter_declaration" => _ = declarators::parameter(b, node),
+        "parameter_declaration" => {
+            declarators::parameter(b, node);
+        }
         "for_range_loop" => b.scoped(|b| {
             b.read(node.field("initializer"));
             let (written, declarator) = (written_type(b, node), node.field("declarator"));

@@ -12,7 +12,10 @@ struct Conditional {
 
 pub fn hide_clashing_branches(tokens: &mut [Token<'_>]) {
     let mut open: Vec<Conditional> = Vec::new();
-    let (mut depth, mut shown, mut last, mut is_hidden) = (0, 0, ";", false);
+    let mut depth = 0;
+    let mut shown = 0;
+    let mut last = ";";
+    let mut is_hidden = false;
     for at in 0..tokens.len() {
         let token = tokens[at];
         let word = |ahead: usize| tokens.get(at + ahead).filter(|next| next.place == token.place).map(|next| next.text);

@@ -1,15 +1,11 @@
 //! Declarations of functions, variables, fields and typedefs.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
-
 use super::body::this;
 use super::declarators::{self, Declared, apply, declared};
 use super::scopes::{Header, define_type};
 use super::tokens::is_macro_like;
 use super::types::{bare_name, path, qualifier, split_path, step, written_type};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 fn class_around(b: &mut Builder<'_>) -> Option<DefId> {
     b.parent.filter(|&parent| b.def(parent).kind.is_type() && !b.def(parent).flags.has(Flags::ALIAS))
@@ -60,7 +56,7 @@ pub fn declaration(b: &mut Builder<'_>, node: Node<'_>, header: Header<'_>) {
         let item = Item { node, header, declarator, declared: declared(declarator), written };
         let is_local = b.in_function() && class_around(b).is_none();
         match item.declared {
-            Declared { name: None, .. } => _ = b.read(declarator),
+            Declared { name: None, .. } => b.read_uses(declarator),
             Declared { name: Some(name), .. } if item.is_macro_call(b, name) => item.macro_call(b, name),
             Declared { name: Some(name), .. } if is_local && !node.is("function_definition") => item.local(b, name),
             Declared { name: Some(name), .. } => item.definition(b, name),
@@ -219,8 +215,7 @@ fn field_initialiser(b: &mut Builder<'_>, node: Node<'_>) {
     for part in node.children() {
         match part.kind() {
             "field_identifier" if b.text(part).starts_with(char::is_uppercase) => {
-                let name = b.name(part);
-                let expr = b.add(Expr::Name { name, space: Space::Value, scope: b.scope });
+                let expr = b.unbound(b.text(part), Space::Value);
                 b.refer(part, Role::Write, expr)
             }
             "field_identifier" => {

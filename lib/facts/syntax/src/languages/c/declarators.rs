@@ -1,11 +1,7 @@
 //! Declarators: the name that one declares, and the type that it makes of the written one.
 
-use cx_facts::{Expr, ExprId};
-use cx_record::Kind;
-
 use super::types::{pointer, type_of, written_type};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Default)]
 pub struct Declared<'t> {

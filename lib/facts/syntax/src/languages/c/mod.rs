@@ -12,12 +12,9 @@ mod tokens;
 mod types;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use crate::builder::Builder;
-use crate::extractor::Extractor;
 use crate::languages::if_directives;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use tokens::{Place, Token};
 
 pub static C: Extractor =

@@ -1,16 +1,17 @@
 //! Reads what the grammar does not see: directives, the bodies of macros, and hidden code.
 
-use cx_facts::{Def, Expr, ExprId, Flags, ImportKind, Local, NameId, Ref, Space, Span};
-use cx_record::{Kind, Role};
+use cx_facts::{Def, Local, Ref, Span};
 
 use super::tokens::{Place, Token, is_name, is_primitive, is_tag};
 use super::types::pointer;
-use crate::builder::Builder;
+use crate::prelude::*;
 
 /// Reads one directive, or one stretch of hidden code.
 pub fn read<'s>(b: &mut Builder<'s>, run: &[Token<'s>]) {
     match run {
-        [first, ..] if first.place == Place::Hidden => _ = b.scoped(|b| uses(b, run, Space::Value)),
+        [first, ..] if first.place == Place::Hidden => {
+            b.scoped(|b| uses(b, run, Space::Value));
+        }
         [hash, directive, rest @ ..] => match directive.text {
             "include" | "include_next" | "import" => include(b, hash.at, rest),
             "define" => define(b, hash.at, rest),

@@ -1,13 +1,9 @@
 //! What holds other declarations: classes, enums, namespaces and templates; and `using`.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
-
 use super::declarations::{declaration, define};
 use super::declarators;
 use super::types::{bare_name, path, qualifier, split_path, step, type_of, written_type};
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// What stands before a declaration proper.
 #[derive(Clone, Copy)]
@@ -32,7 +28,9 @@ impl<'t> Header<'t> {
             let param = param.children().last().filter(|_| param.kind().starts_with("template_")).unwrap_or(param);
             if param.kind().contains("type_parameter") {
                 let name = param.field("name").or(param.first().filter(|name| name.field_name().is_empty()));
-                name.map(|name| b.type_parameter(param, name));
+                if let Some(name) = name {
+                    b.type_parameter(param, name);
+                }
                 values.extend(param.field("default_type"));
             } else {
                 values.push(param);
@@ -55,7 +53,9 @@ pub fn template(b: &mut Builder<'_>, whole: Node<'_>, node: Node<'_>) {
         "template_declaration" => template(b, whole, inner),
         "declaration" | "field_declaration" | "function_definition" => declaration(b, inner, header),
         "alias_declaration" | "concept_definition" => alias(b, inner, header),
-        "struct_specifier" | "class_specifier" | "union_specifier" => _ = tagged_type(b, inner, header),
+        "struct_specifier" | "class_specifier" | "union_specifier" => {
+            tagged_type(b, inner, header);
+        }
         _ => {}
     }
 }
@@ -119,7 +119,9 @@ pub fn define_type(b: &mut Builder<'_>, node: Node<'_>, header: Header<'_>) -> D
         let supers = bases.map(base).collect();
         b.def(id).supers = supers;
         b.scope = Some(id);
-        body.into_iter().for_each(|body| members(b, id, body));
+        if let Some(body) = body {
+            members(b, id, body);
+        }
     });
     if is_unscoped && b.in_function() {
         for variant in id.index() + 1..b.defs.len() {
@@ -139,7 +141,7 @@ fn members(b: &mut Builder<'_>, owner: DefId, body: Node<'_>) {
                 b.define_value(member, name, Kind::Variant, Flags::STATIC, ExprId::UNKNOWN);
                 b.read(member.field("value"));
             }
-            _ => _ = b.read(member),
+            _ => b.read_uses(member),
         }
         for def in b.defs[first..].iter_mut().filter(|def| def.parent == Some(owner)) {
             def.flags |= Flags::PUBLIC.when(is_public);
@@ -194,8 +196,12 @@ pub fn friend(b: &mut Builder<'_>, node: Node<'_>) {
             let (written, declarator) = (written_type(b, inner), inner.field("declarator"));
             declarators::apply(b, declarator, written, None);
             let name = declarator.and_then(|declarator| declarators::declared(declarator).name);
-            name.map(|name| path(b, name, Space::Callable, Role::Reference));
+            if let Some(name) = name {
+                path(b, name, Space::Callable, Role::Reference);
+            }
         }
-        _ => _ = type_of(b, inner),
+        _ => {
+            type_of(b, inner);
+        }
     }
 }

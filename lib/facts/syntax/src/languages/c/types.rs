@@ -1,11 +1,7 @@
 //! Written types and qualified names.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::Role;
-
 use super::{declarators, scopes};
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Pointers and arrays are one type, since each is used like the other.
 pub fn pointer(b: &mut Builder<'_>, to: ExprId) -> ExprId {
@@ -89,6 +85,6 @@ pub fn step(b: &mut Builder<'_>, of: Option<ExprId>, node: Node<'_>, space: Spac
         (None, _) => b.lookup(name, space),
     };
     let is_local = matches!(b.expr(named), Expr::Local(..));
-    let applied = if args.is_empty() || is_local { named } else { b.add(Expr::Apply { of: named, args: args.into() }) };
+    let applied = if is_local { named } else { b.apply(named, args) };
     b.refer(written, role, applied)
 }

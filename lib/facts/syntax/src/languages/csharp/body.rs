@@ -1,15 +1,11 @@
 //! Expressions.
 
-use cx_facts::{Expr, ExprId, Flags, Space};
-use cx_record::{Kind, Role};
-
 use super::declarations::{has_modifier, modifiers};
 use super::patterns::{cases, designate, pattern};
 use super::queries::query;
 use super::statements::statement;
 use super::types::{applied_name, identifier_of, type_name, type_of, use_name};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -49,7 +45,9 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "declaration_expression" => {
             let declared = type_of(b, node.field("type"));
             let value = if declared == ExprId::UNKNOWN { usage.expected } else { declared };
-            node.field("name").into_iter().for_each(|name| designate(b, name, value));
+            if let Some(name) = node.field("name") {
+                designate(b, name, value);
+            }
             declared
         }
         "object_creation_expression" => creation(b, node),
@@ -74,7 +72,9 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "with_expression" => {
             let value = b.read(node.tokens().next());
             for entry in node.children().filter(|part| part.is("with_initializer")) {
-                entry.first().into_iter().for_each(|key| keyed(b, value, key, entry.children().nth(1)));
+                if let Some(key) = entry.first() {
+                    keyed(b, value, key, entry.children().nth(1));
+                }
             }
             value
         }
@@ -94,10 +94,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         | "checked_expression"
         | "collection_element"
         | "expression_element" => b.visit(node.tokens().last(), usage),
-        "await_expression" => {
-            let task = b.read(node.first());
-            b.derive(task, Expr::Unwrap)
-        }
+        "await_expression" => b.read_operand(node.first(), Expr::Unwrap),
         "cast_expression" => {
             let value = type_of(b, node.field("type"));
             b.visit(node.field("value"), Usage::expecting(value));
@@ -114,7 +111,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "is_pattern_expression" => {
             let subject = b.read(node.field("expression"));
-            node.field("pattern").into_iter().for_each(|written| pattern(b, written, subject));
+            pattern(b, node.field("pattern"), subject);
             b.builtin("bool", &[])
         }
         "switch_expression" => {
@@ -132,11 +129,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             let expected = b.read(node.field("right"));
             b.visit(node.field("left"), Usage { expected, ..Usage::WRITE })
         }
-        "assignment_expression" => {
-            let target = b.visit(node.field("left"), Usage::WRITE);
-            b.visit(node.field("right"), Usage::expecting(target));
-            target
-        }
+        "assignment_expression" => b.read_assignment(node),
         "prefix_unary_expression" | "postfix_unary_expression" => {
             let is_step = node.has("++") || node.has("--");
             b.visit(node.first(), if is_step { Usage::WRITE } else { usage })
@@ -235,10 +228,9 @@ fn creation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let (class, args) = type_name(b, written, Space::Type, Role::Call);
             let value = b.instance(class, &args);
             // The constructor's parameters may depend on the type arguments.
-            let mut callee = class;
-            if !args.is_empty() {
-                callee = b.add(Expr::Apply { of: class, args: args.into() });
-                b.refs.last_mut().into_iter().for_each(|used| used.expr = callee);
+            let callee = b.apply(class, args);
+            if let Some(used) = b.refs.last_mut() {
+                used.expr = callee;
             }
             b.overloaded_call(callee, node.items("arguments"), visit);
             value

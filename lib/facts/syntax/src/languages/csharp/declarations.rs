@@ -1,13 +1,9 @@
 //! Declarations of types, and what all declarations share: attributes, modifiers and type parameters.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, Space};
-use cx_record::{Kind, Role};
-
 use super::body::keyed;
 use super::members::parameters;
 use super::types::{type_as, type_name, type_of};
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 const TEST_ATTRIBUTES: [&str; 7] = ["Test", "TestCase", "TestFixture", "TestMethod", "TestClass", "Fact", "Theory"];
 
@@ -41,9 +37,11 @@ pub fn attribute(b: &mut Builder<'_>, node: Node<'_>) {
         match (argument.field("name"), argument.children().last()) {
             (Some(key), given) if argument.has("=") => keyed(b, value, key, given),
             (_, Some(pair)) if pair.is("assignment_expression") => {
-                pair.field("left").into_iter().for_each(|key| keyed(b, value, key, pair.field("right")));
+                if let Some(key) = pair.field("left") {
+                    keyed(b, value, key, pair.field("right"));
+                }
             }
-            (_, given) => _ = b.read(given),
+            (_, given) => b.read_uses(given),
         }
     }
 }
@@ -52,7 +50,9 @@ pub fn type_declaration(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
     let flags = modifiers(b, node);
     let id = b.define(node, node.field("name"), node.field("body"), kind);
     b.def(id).flags |= flags;
-    node.field("name").into_iter().for_each(|name| alias_attribute(b, id, name));
+    if let Some(name) = node.field("name") {
+        alias_attribute(b, id, name);
+    }
     b.inside_header(id, |b| {
         type_parameters(b, node);
         let bases = node.child("base_list").into_iter().flat_map(Node::children);
@@ -109,7 +109,9 @@ pub fn written_type_parameters(node: Node<'_>) -> impl Iterator<Item = (Node<'_>
 }
 
 pub fn type_parameters(b: &mut Builder<'_>, node: Node<'_>) {
-    written_type_parameters(node).for_each(|(parameter, name)| _ = b.type_parameter(parameter, name));
+    for (parameter, name) in written_type_parameters(node) {
+        b.type_parameter(parameter, name);
+    }
     for clause in node.children().filter(|part| part.is("type_parameter_constraints_clause")) {
         let Some(name) = clause.first() else { continue };
         let parameter = b.use_name(name, Space::Type, Role::Type);

@@ -20,7 +20,9 @@ pub fn prepare(text: &str) -> Cow<'_, str> {
     }
     let mut kept = String::with_capacity(text.len());
     let mut open: Vec<Conditional> = Vec::new();
-    let (mut brackets, mut is_complete, mut is_dropping) = (0, true, false);
+    let mut brackets = 0;
+    let mut is_complete = true;
+    let mut is_dropping = false;
     for line in text.split_inclusive('\n') {
         match directive(line) {
             Some("if") => {
@@ -56,7 +58,9 @@ fn follow(line: &str, brackets: &mut isize, is_complete: &mut bool) {
     let (mut bytes, mut quote) = (line.bytes().peekable(), None);
     while let Some(byte) = bytes.next() {
         match (quote, byte) {
-            (Some(_), b'\\') => _ = bytes.next(),
+            (Some(_), b'\\') => {
+                bytes.next();
+            }
             (Some(_), _) => quote = quote.filter(|quote| *quote != byte),
             (None, b'/') if bytes.peek() == Some(&b'/') => return,
             (None, b'"' | b'\'') => quote = Some(byte),

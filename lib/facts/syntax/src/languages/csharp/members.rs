@@ -1,14 +1,12 @@
 //! Methods, constructors, properties, indexers, events and fields.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, Local, Space};
-use cx_record::{Kind, Role};
+use cx_facts::Local;
 
 use super::body::this_or_base;
 use super::declarations::{has_modifier, modifiers, type_parameters};
 use super::types::{type_as, type_of};
 use super::visit;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 #[derive(Default)]
 pub struct Parameters {
@@ -67,7 +65,9 @@ pub fn method(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
         if node.items("parameters").next().is_some_and(|first| has_modifier(b, first, "this")) {
             b.def(id).flags |= Flags::EXTENSION;
         }
-        node.child("constructor_initializer").into_iter().for_each(|call| constructor_call(b, call));
+        if let Some(call) = node.child("constructor_initializer") {
+            constructor_call(b, call);
+        }
         let expected = if has_modifier(b, node, "async") { b.derive(result, Expr::Unwrap) } else { result };
         code(b, body, expected);
     });

@@ -9,15 +9,8 @@ mod queries;
 mod statements;
 mod types;
 
-use std::sync::LazyLock;
-
-use cx_facts::{ExprId, Flags, ImportKind, NameId};
-use cx_record::{Kind, Role};
-
-use crate::builder::Builder;
-use crate::extractor::Extractor;
 use crate::languages::if_directives;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor {

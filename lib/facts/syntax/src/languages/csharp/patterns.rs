@@ -1,11 +1,7 @@
 //! Patterns, and the variables that they and deconstructions introduce.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::types::type_of;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Introduces a name, or each of `(a, b)`.
 pub fn designate(b: &mut Builder<'_>, node: Node<'_>, value: ExprId) {
@@ -31,7 +27,8 @@ pub fn cases(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId, usage: Usage)
     last
 }
 
-pub fn pattern(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) {
+pub fn pattern<'t>(b: &mut Builder<'_>, node: impl Into<Option<Node<'t>>>, subject: ExprId) {
+    let Some(node) = node.into() else { return };
     let declared = type_of(b, node.field("type"));
     let value = declared.or(subject);
     for part in node.children().filter(|part| part.field_name() != "type") {
@@ -43,7 +40,7 @@ pub fn pattern(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) {
                 for entry in part.children() {
                     let path = entry.first().filter(|_| entry.has(":"));
                     let member = path.map_or(ExprId::UNKNOWN, |path| member_path(b, path, value));
-                    entry.children().last().into_iter().for_each(|inner| pattern(b, inner, member));
+                    pattern(b, entry.children().last(), member);
                 }
             }
             "positional_pattern_clause" => {
@@ -56,7 +53,7 @@ pub fn pattern(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) {
                 let value = if node.is("list_pattern") { b.derive(value, Expr::Element) } else { value };
                 pattern(b, part, value);
             }
-            _ => _ = b.read(part),
+            _ => b.read_uses(part),
         }
     }
 }

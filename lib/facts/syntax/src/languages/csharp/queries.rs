@@ -1,11 +1,7 @@
 //! LINQ's query syntax.
 
-use cx_facts::{Expr, ExprId};
-use cx_record::Kind;
-
 use super::types::type_of;
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn query(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let mut selected = ExprId::UNKNOWN;

@@ -1,15 +1,11 @@
 //! Statements, and the choice of a reader for each declaration.
 
-use cx_facts::{Expr, ExprId};
-use cx_record::Kind;
-
 use super::declarations::{attribute, enum_member, type_declaration, written_type_parameters};
 use super::members::{fields, method, property};
 use super::patterns::{cases, designate};
 use super::types::type_of;
 use super::{namespace, using};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     match node.kind() {
@@ -30,7 +26,9 @@ pub fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "property_declaration" | "indexer_declaration" | "event_declaration" => property(b, node),
         "field_declaration" | "event_field_declaration" => fields(b, node),
         "attribute" => attribute(b, node),
-        "block" => _ = block(b, node.children()),
+        "block" => {
+            block(b, node.children());
+        }
         "variable_declaration" => variables(b, node),
         "catch_declaration" => {
             let value = type_of(b, node.field("type"));
@@ -42,16 +40,22 @@ pub fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             let value = if declared == ExprId::UNKNOWN { b.derive(over, Expr::Element) } else { declared };
             match node.field("left") {
                 Some(left) if node.field("type").is_some() => designate(b, left, value),
-                left => _ = b.visit(left, Usage::expecting(value)),
+                left => {
+                    b.visit(left, Usage::expecting(value));
+                }
             }
             b.read(node.field("body"));
         }),
         "switch_statement" => {
             let subject = b.read(node.field("value"));
-            b.scoped(|b| node.items("body").for_each(|section| _ = cases(b, section, subject, Usage::READ)));
+            b.scoped(|b| {
+                for section in node.items("body") {
+                    cases(b, section, subject, Usage::READ);
+                }
+            });
         }
         "return_statement" => b.returned(node.first()),
-        "labeled_statement" => _ = b.read(node.children().nth(1)),
+        "labeled_statement" => b.read_uses(node.children().nth(1)),
         "goto_statement" if !node.has("case") => {}
         "extern_alias_directive" => {}
         "for_statement" | "while_statement" | "using_statement" | "fixed_statement" | "catch_clause" => {

@@ -3,11 +3,7 @@
 //! `Foo` and `Foo<T>` are different things, so the expression for a generic name keeps its `<...>`.
 //! Likewise a call without arguments keeps its `()`, which rules out most things of that name.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::Role;
-
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// For these `T?` is a type of its own, which overloads often tell from `T`.
 const LIBRARY_STRUCTS: [&str; 4] = ["DateTime", "DateTimeOffset", "Guid", "TimeSpan"];
@@ -45,7 +41,9 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
         }
         "ref_type" | "scoped_type" | "pointer_type" => type_of(b, node.field("type")),
         _ => {
-            node.children().for_each(|part| _ = type_of(b, Some(part)));
+            for part in node.children() {
+                type_of(b, Some(part));
+            }
             ExprId::UNKNOWN
         }
     }
@@ -69,7 +67,7 @@ pub fn type_name(b: &mut Builder<'_>, node: Node<'_>, space: Space, role: Role) 
 /// The type itself, with its arguments filled in.
 pub fn applied_name(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
     let (named, args) = type_name(b, node, Space::Type, role);
-    apply(b, named, args)
+    b.apply(named, args)
 }
 
 /// Records the use of a simple or generic name in an expression, by itself or as a member of `of`.
@@ -77,7 +75,7 @@ pub fn use_name(b: &mut Builder<'_>, of: Option<ExprId>, name: Node<'_>, usage: 
     let args = type_arguments(b, name);
     let is_bare_call = usage.role == Role::Call && b.slice(name.end(), name.end() + 2) == "()";
     let named = lookup(b, of, name, name.end() + if is_bare_call { 2 } else { 0 }, usage.space());
-    let applied = apply(b, named, args);
+    let applied = b.apply(named, args);
     b.refer(identifier_of(name), usage.role, applied)
 }
 
@@ -94,10 +92,6 @@ fn lookup(b: &mut Builder<'_>, of: Option<ExprId>, name: Node<'_>, end: u32, spa
     let is_local = space == Space::Callable && b.binding(bare).is_some();
     let name = if is_local { bare } else { b.intern(spelling) };
     b.lookup(name, space)
-}
-
-fn apply(b: &mut Builder<'_>, of: ExprId, args: Vec<ExprId>) -> ExprId {
-    if args.is_empty() { of } else { b.add(Expr::Apply { of, args: args.into() }) }
 }
 
 fn type_arguments(b: &mut Builder<'_>, name: Node<'_>) -> Vec<ExprId> {

@@ -1,11 +1,7 @@
 //! Go statements and expressions.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::{function, imports, optional_type, signature, type_of, types, values};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -79,7 +75,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             let given = [b.derive(over, Expr::Key), b.derive(over, Expr::Element)];
             assign(b, node, &given);
         }
-        "inc_statement" | "dec_statement" => _ = b.visit(node.first(), Usage::WRITE),
+        "inc_statement" | "dec_statement" => {
+            b.visit(node.first(), Usage::WRITE);
+        }
         "type_switch_statement" => b.scoped(|b| type_switch(b, node)),
         "block"
         | "if_statement"
@@ -140,9 +138,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         _ => "",
     };
     let type_args: Vec<_> = node.items("type_arguments").map(|arg| type_of(b, arg)).collect();
-    if !type_args.is_empty() {
-        callee = b.derive(callee, |of| Expr::Apply { of, args: type_args.into() });
-    }
+    callee = b.apply(callee, type_args);
     let mut args = Vec::new();
     for arg in node.items("arguments") {
         let is_type = args.is_empty() && matches!(builtin, "new" | "make") && !arg.kind().ends_with("_literal");
@@ -165,7 +161,7 @@ fn literal(b: &mut Builder<'_>, node: Node<'_>, of: ExprId) -> ExprId {
         }
         match item.first().and_then(Node::first) {
             Some(key) if key.is("identifier") && !is_collection => {
-                _ = b.use_member(of, Some(key), Space::Key, Role::Write)
+                b.use_member(of, Some(key), Space::Key, Role::Write);
             }
             key => {
                 let expected = b.derive(of, Expr::Key);

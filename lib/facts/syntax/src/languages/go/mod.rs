@@ -3,14 +3,7 @@
 mod body;
 mod manifest;
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Space};
-use cx_record::{Kind, Role};
-
-use crate::builder::Builder;
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 pub use manifest::read_build_file;
 
@@ -92,7 +85,9 @@ fn type_parameters(b: &mut Builder<'_>, node: Node<'_>) {
     }
     for (ids, constraint) in declared {
         let bound = optional_type(b, constraint);
-        ids.into_iter().for_each(|id| b.def(id).supers = [bound].into());
+        for id in ids {
+            b.def(id).supers = [bound].into();
+        }
     }
 }
 
@@ -106,7 +101,9 @@ fn signature(b: &mut Builder<'_>, node: Node<'_>, def: Option<DefId>) -> ExprId 
             types.extend(std::iter::repeat_n(value, declaration.fields("name").count().max(1)));
             if declaration.is("variadic_parameter_declaration") {
                 value = b.builtin("slice", &[value]);
-                def.into_iter().for_each(|def| b.def(def).flags |= Flags::VARIADIC);
+                if let Some(def) = def {
+                    b.def(def).flags |= Flags::VARIADIC;
+                }
             }
             names.extend(declaration.fields("name").map(|name| (name, value)));
         }

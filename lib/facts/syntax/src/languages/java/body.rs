@@ -1,14 +1,10 @@
 //! Java statements and expressions.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::{
     anonymous_class, class, declared_type, enum_constant, fields, import, method, modifiers, parameter, type_arguments,
     type_name, type_of, with_dimensions,
 };
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// From the widest down: arithmetic gives the first of these that either side has.
 const ARITHMETIC_TYPES: [&str; 5] = ["String", "double", "float", "long", "int"];
@@ -45,11 +41,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             b.visit(node.field("value"), Usage::expecting(value));
             value
         }
-        "assignment_expression" => {
-            let target = b.visit(node.field("left"), Usage::WRITE);
-            b.visit(node.field("right"), Usage::expecting(target));
-            target
-        }
+        "assignment_expression" => b.read_assignment(node),
         "update_expression" => b.visit(node.first(), Usage::WRITE),
         "unary_expression" => b.read(node.field("operand")),
         "binary_expression" => binary(b, node),
@@ -149,7 +141,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         }
         "switch_expression" => b.scoped(|b| switch(b, node)),
         "return_statement" => b.returned(node.first()),
-        "labeled_statement" => _ = b.read(node.children().nth(1)),
+        "labeled_statement" => b.read_uses(node.children().nth(1)),
         "break_statement" | "continue_statement" | "module_declaration" => {}
         "block" | "constructor_body" | "for_statement" | "catch_clause" | "try_with_resources_statement" => {
             b.scoped(|b| b.read_children(node));
@@ -180,15 +172,10 @@ fn invocation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             }
             b.member(of, b.text(name), Space::Callable)
         }
-        None => {
-            // Methods have names of their own, which no variable hides.
-            let name = b.name(name);
-            b.add(Expr::Name { name, space: Space::Callable, scope: b.scope })
-        }
+        // Methods have names of their own, which no variable hides.
+        None => b.unbound(b.text(name), Space::Callable),
     };
-    if !type_args.is_empty() {
-        callee = b.add(Expr::Apply { of: callee, args: type_args.into() });
-    }
+    callee = b.apply(callee, type_args);
     b.refer(name, Role::Call, callee);
     b.overloaded_call(callee, node.items("arguments"), visit)
 }

@@ -2,14 +2,7 @@
 
 mod body;
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
-
-use crate::builder::{Builder, Usage};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor::new(&GRAMMAR, visit);
@@ -62,7 +55,11 @@ fn class(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
                 "superclass" | "super_interfaces" | "extends_interfaces" => {
                     supers.extend(types.map(|written| type_as(b, written, Role::Implementation)));
                 }
-                "permits" => types.for_each(|written| _ = type_of(b, written)),
+                "permits" => {
+                    for written in types {
+                        type_of(b, written);
+                    }
+                }
                 _ => {}
             }
         }
@@ -139,7 +136,9 @@ fn parameter(b: &mut Builder<'_>, node: Node<'_>, method: Option<DefId>) -> Expr
     let element = written.map_or(ExprId::UNKNOWN, |written| type_of(b, written));
     let array = b.builtin("[]", &[element]);
     b.local(declarator.field("name"), Kind::Parameter, array);
-    method.into_iter().for_each(|method| b.def(method).flags |= Flags::VARIADIC);
+    if let Some(method) = method {
+        b.def(method).flags |= Flags::VARIADIC;
+    }
     element
 }
 

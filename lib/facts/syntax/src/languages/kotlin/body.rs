@@ -1,11 +1,7 @@
 //! Kotlin statements and expressions.
 
-use cx_facts::{Expr, ExprId, NameId, Space};
-use cx_record::{Kind, Role};
-
-use super::{after, calls, class, enum_entry, import, members, modifiers, names, type_alias, types};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use super::{calls, class, enum_entry, import, members, modifiers, names, type_alias, types};
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -39,15 +35,12 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "labeled_expression" if node.first().is_some_and(|label| matches!(b.text(label), "break@" | "continue@")) => {
             ExprId::UNKNOWN
         }
-        "annotated_expression" | "labeled_expression" => sequence(b, node.children(), usage),
+        "annotated_expression" | "labeled_expression" => b.read_sequence(node.children(), usage),
         // The grammar binds a prefix tighter than a call or a dot, so the operand's value has to pass through.
         "unary_expression" => {
             b.visit(node.first(), if node.has("++") || node.has("--") { Usage::WRITE } else { usage })
         }
-        "spread_expression" => {
-            let array = b.read(node.first());
-            b.derive(array, Expr::Element)
-        }
+        "spread_expression" => b.read_operand(node.first(), Expr::Element),
         "binary_expression" => binary(b, node),
         "in_expression" | "is_expression" => {
             b.read_children(node);
@@ -62,7 +55,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             value
         }
         "range_expression" => {
-            let end = sequence(b, node.children(), Usage::READ);
+            let end = b.read_sequence(node.children(), Usage::READ);
             b.builtin("Iterable", &[end])
         }
         "index_expression" => {
@@ -76,7 +69,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             let values: Vec<_> = node.children().map(|part| b.read(part)).collect();
             values.first().copied().unwrap_or_default()
         }
-        "block" => b.scoped(|b| sequence(b, node.children(), usage)),
+        "block" => b.scoped(|b| b.read_sequence(node.children(), usage)),
         "string_literal" | "multiline_string_literal" => string(b, node),
         "character_literal" => b.builtin("Char", &[]),
         "number_literal" => b.builtin(if b.text(node).ends_with('L') { "Long" } else { "Int" }, &[]),
@@ -93,7 +86,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     match node.kind() {
         "package_header" => b.package = node.first().map(|name| b.name(name)).unwrap_or_default(),
         "import" => import(b, node),
-        "class_declaration" | "object_declaration" | "companion_object" => _ = class(b, node),
+        "class_declaration" | "object_declaration" | "companion_object" => {
+            class(b, node);
+        }
         "enum_entry" => enum_entry(b, node),
         "type_alias" => type_alias(b, node),
         "function_declaration" | "secondary_constructor" => members::function(b, node),
@@ -109,16 +104,16 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             calls::arguments(b, class, Some(node));
         }
         "assignment" => {
-            let target = b.visit(node.field("left"), Usage::WRITE);
-            b.visit(node.field("right"), Usage::expecting(target));
+            b.read_assignment(node);
         }
         "for_statement" => b.scoped(|b| {
             let mut parts = node.children().filter(|part| !part.is("label") && !part.is("annotation"));
             let variable = parts.next();
-            let over = b.read(parts.next());
-            let element = b.derive(over, Expr::Element);
-            variable.into_iter().for_each(|variable| variables(b, variable, Kind::Variable, element));
-            sequence(b, parts, Usage::READ);
+            let element = b.read_operand(parts.next(), Expr::Element);
+            if let Some(variable) = variable {
+                variables(b, variable, Kind::Variable, element);
+            }
+            b.read_sequence(parts, Usage::READ);
         }),
         "while_statement" => b.scoped(|b| {
             for part in node.children() {
@@ -129,25 +124,16 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         // The condition sees the variables of the body.
         "do_while_statement" => b.scoped(|b| {
             for part in node.children() {
-                _ = if part.is("block") { b.read_opaque(part) } else { b.read(part) };
+                if part.is("block") { b.read_children(part) } else { b.read_uses(part) }
             }
         }),
         "catch_block" => b.scoped(|b| {
             variables(b, node, Kind::Variable, ExprId::UNKNOWN);
             b.read(node.child("block"));
         }),
-        "return_expression" => _ = b.read(node.children().find(|part| part.field_name() != "label")),
+        "return_expression" => b.read_uses(node.children().find(|part| part.field_name() != "label")),
         _ => b.read_children(node),
     }
-}
-
-/// Reads statements, and gives the value of the last.
-pub fn sequence<'t>(b: &mut Builder<'_>, nodes: impl Iterator<Item = Node<'t>>, usage: Usage) -> ExprId {
-    let (mut nodes, mut value) = (nodes.peekable(), ExprId::UNKNOWN);
-    while let Some(node) = nodes.next() {
-        value = b.visit(node, if nodes.peek().is_none() { usage } else { Usage::READ });
-    }
-    value
 }
 
 fn local_variable(b: &mut Builder<'_>, node: Node<'_>) {
@@ -236,7 +222,7 @@ fn conditional(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     let condition = node.field("condition");
     b.read(condition);
     let then = node.tokens().take_while(|part| !part.is("else")).filter(|part| part.is_named()).nth(1);
-    let branches = [(then, true), (after(node, "else"), false)];
+    let branches = [(then, true), (node.after("else"), false)];
     let values = branches.map(|(branch, outcome)| {
         b.scoped(|b| {
             names::assume(b, branch.and(condition), outcome);
@@ -272,7 +258,7 @@ fn when(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
                     _ => {}
                 }
             }
-            b.visit(after(entry, "->"), Usage::expecting(usage.expected))
+            b.visit(entry.after("->"), Usage::expecting(usage.expected))
         })
     };
     let values = node.children().filter(|part| part.is("when_entry")).map(entry).collect();

@@ -1,11 +1,7 @@
 //! Kotlin's calls and lambdas.
 
-use cx_facts::{Expr, ExprId, NameId, Space};
-use cx_record::{Kind, Role};
-
 use super::{body, names, types, visit};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let trailing = node.child("annotated_lambda").and_then(|lambda| lambda.child("lambda_literal"));
@@ -109,7 +105,7 @@ pub fn lambda(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId, label: Name
             names::enter_receiver(b, receiver, label);
         }
         let statements = node.children().filter(|part| !part.is("lambda_parameters"));
-        let result = b.function_body(ExprId::UNKNOWN, |b| body::sequence(b, statements, Usage::READ));
+        let result = b.function_body(ExprId::UNKNOWN, |b| b.read_sequence(statements, Usage::READ));
         b.add(Expr::Function { params: params.into(), result })
     })
 }

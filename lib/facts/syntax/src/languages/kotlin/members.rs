@@ -1,11 +1,7 @@
 //! Kotlin's functions and properties. The owner of an extension is its receiver.
 
-use cx_facts::{DefId, Expr, ExprId, Flags};
-use cx_record::Kind;
-
-use super::{Captured, after, has_modifier, modifiers, names, types, with_captured};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use super::{Captured, has_modifier, modifiers, names, types, with_captured};
+use crate::prelude::*;
 
 pub fn in_class(b: &Builder<'_>) -> bool {
     b.parent.is_some_and(|parent| b.defs[parent.index()].kind.is_type())
@@ -44,7 +40,10 @@ pub fn function(b: &mut Builder<'_>, node: Node<'_>) {
 
 /// Reads a function from its parameters on, and gives its type.
 pub fn signature_and_body(b: &mut Builder<'_>, node: Node<'_>, id: Option<DefId>) -> ExprId {
-    let (mut params, mut is_vararg, mut flags, mut optional) = (Vec::new(), false, Flags::NONE, 0u8);
+    let mut params = Vec::new();
+    let mut is_vararg = false;
+    let mut flags = Flags::NONE;
+    let mut optional = 0u8;
     for part in node.child("function_value_parameters").into_iter().flat_map(Node::children) {
         match part.kind() {
             "parameter_modifiers" => {
@@ -91,7 +90,7 @@ fn result_of(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
 pub fn property(b: &mut Builder<'_>, node: Node<'_>, captured: &Captured) {
     let variable = node.child("variable_declaration");
     let Some((variable, name)) = variable.and_then(|variable| Some((variable, variable.child("identifier")?))) else {
-        b.read(after(node, "="));
+        b.read(node.after("="));
         return;
     };
     let flags = modifiers(b, node) | Flags::DECLARATION.when(has_modifier(b, node, "expect"));
@@ -130,7 +129,7 @@ pub fn initialised(b: &mut Builder<'_>, node: Node<'_>, declared: ExprId) -> Exp
             let getter = b.member(delegate, "getValue", cx_facts::Space::Callable);
             b.add(Expr::Call { callee: getter, args: [ExprId::UNKNOWN; 2].into() })
         }
-        None => b.visit(after(node, "="), Usage::expecting(declared)),
+        None => b.visit(node.after("="), Usage::expecting(declared)),
     };
     declared.or(given)
 }

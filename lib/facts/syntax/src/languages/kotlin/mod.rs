@@ -7,14 +7,7 @@ mod names;
 mod prepare;
 mod types;
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
-
-use crate::builder::{Builder, Usage};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor { prepare: prepare::prepare, ..Extractor::new(&GRAMMAR, visit) };
@@ -105,7 +98,7 @@ fn supertypes(b: &mut Builder<'_>, id: DefId, node: Node<'_>, outer_scope: Optio
         if let Some(rest) = specifier.children().nth(1).filter(|_| has_more) {
             with_captured(b, captured, |b| match *b.expr(parent) {
                 Expr::Instance { of, .. } if rest.is("value_arguments") => calls::arguments(b, of, Some(rest)),
-                _ => _ = b.read(rest),
+                _ => b.read_uses(rest),
             });
         }
     }
@@ -121,7 +114,7 @@ fn class_body(b: &mut Builder<'_>, id: DefId, body: Option<Node<'_>>, captured: 
             "anonymous_initializer" => with_captured(b, captured, |b| {
                 b.function_body(ExprId::UNKNOWN, |b| b.read_opaque(member));
             }),
-            _ => _ = b.read(member),
+            _ => b.read_uses(member),
         }
     }
 }
@@ -136,7 +129,7 @@ fn primary_constructor(b: &mut Builder<'_>, node: Node<'_>) -> Vec<(NameId, Expr
             let Some(name) = parameter.child("identifier") else { continue };
             let (flags, is_vararg) = (modifiers(b, parameter), has_modifier(b, parameter, "vararg"));
             let declared = types::declared(b, parameter);
-            if let Some(default) = after(parameter, "=") {
+            if let Some(default) = parameter.after("=") {
                 b.visit(default, Usage::expecting(declared));
                 b.def(id).optional_params = b.def(id).optional_params.saturating_add(1);
             }
@@ -178,13 +171,8 @@ fn type_alias(b: &mut Builder<'_>, node: Node<'_>) {
     let id = b.define(node, node.child("identifier"), None, Kind::Type);
     let value = b.inside_header(id, |b| {
         types::type_parameters(b, node);
-        after(node, "=").map_or(ExprId::UNKNOWN, |written| types::type_of(b, written))
+        node.after("=").map_or(ExprId::UNKNOWN, |written| types::type_of(b, written))
     });
     b.def(id).flags |= flags;
     b.def(id).value = value;
-}
-
-/// The child that follows a token. The grammar names few fields.
-fn after<'t>(node: Node<'t>, token: &str) -> Option<Node<'t>> {
-    node.tokens().skip_while(|child| !child.is(token)).find(|child| child.is_named())
 }

@@ -3,12 +3,8 @@
 //! The receivers in scope are bound to `this`, innermost first. A name that any of them may have is stored as a
 //! member of the built-in `<receivers>`, whose first argument is the class around it.
 
-use cx_facts::{DefId, Expr, ExprId, NameId, Space};
-use cx_record::Role;
-
 use super::types;
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Code that nests deeper than this rarely means its outermost receivers.
 const MAX_RECEIVERS: usize = 8;

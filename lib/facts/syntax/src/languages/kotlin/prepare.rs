@@ -17,26 +17,8 @@ const SOFT_MODIFIERS: [(&str, &str); 9] = [
     ("enum", "open"),
     ("operator", "abstract"),
 ];
-const DECLARATION_WORDS: [&str; 18] = [
-    "class",
-    "interface",
-    "object",
-    "fun",
-    "val",
-    "var",
-    "typealias",
-    "constructor",
-    "companion",
-    "public",
-    "internal",
-    "protected",
-    "private",
-    "open",
-    "abstract",
-    "override",
-    "inline",
-    "suspend",
-];
+const DECLARATION_WORDS: &str = "class interface object fun val var typealias constructor companion public internal \
+    protected private open abstract override inline suspend";
 /// Keywords only where they modify something, though the grammar never takes them for names.
 const SOFT_KEYWORDS: [&str; 7] = ["final", "open", "sealed", "inline", "external", "override", "by"];
 /// No header or type argument is sought further than this many tokens.
@@ -76,7 +58,9 @@ impl<'s> Code<'s> {
     }
 
     fn repair(&mut self, index: usize) {
-        let (previous, word, next) = (self.text(index.wrapping_sub(1)), self.text(index), self.text(index + 1));
+        let previous = self.text(index.wrapping_sub(1));
+        let word = self.text(index);
+        let next = self.text(index + 1);
         match word {
             // The last member of a body on one line lacks an end.
             "}" if index > 0 && self.source.get(self.gap(index - 1)) == Some(" ") && previous != "{" => {
@@ -97,12 +81,11 @@ impl<'s> Code<'s> {
                 }
             }
             _ => {
-                let stand_in = SOFT_MODIFIERS.iter().find(|(soft, _)| *soft == word).filter(|_| {
-                    let is_modifier =
-                        DECLARATION_WORDS.contains(&next) || SOFT_MODIFIERS.iter().any(|one| one.0 == next);
-                    is_modifier && !self.ends_line(index)
-                });
-                stand_in.into_iter().for_each(|(_, hard)| self.overwrite(index, hard));
+                let Some((_, stand_in)) = SOFT_MODIFIERS.iter().find(|(soft, _)| *soft == word) else { return };
+                let mut followers = DECLARATION_WORDS.split_whitespace().chain(SOFT_MODIFIERS.map(|(soft, _)| soft));
+                if followers.any(|follower| follower == next) && !self.ends_line(index) {
+                    self.overwrite(index, stand_in);
+                }
             }
         }
     }
@@ -165,7 +148,9 @@ impl<'s> Code<'s> {
     fn separate_guard(&mut self, test: usize) {
         let rest = (test + 1..test + MAX_LOOKAHEAD).take_while(|&index| !self.ends_line(index - 1));
         let end = rest.take_while(|&index| self.text(index) != "-").find(|&index| self.text(index) == "if");
-        end.into_iter().for_each(|guard| self.overwrite(guard, ", "));
+        if let Some(guard) = end {
+            self.overwrite(guard, ", ");
+        }
     }
 }
 

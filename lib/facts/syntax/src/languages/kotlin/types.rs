@@ -1,11 +1,8 @@
 //! Kotlin's written types.
 
-use cx_facts::{Expr, ExprId, Ref, Space};
-use cx_record::Role;
+use cx_facts::Ref;
 
-use super::after;
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn is_type(node: &Node<'_>) -> bool {
     node.kind().ends_with("_type")
@@ -18,7 +15,7 @@ pub fn type_of(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 
 /// The type after a declaration's colon; unknown if it has none.
 pub fn declared(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
-    after(node, ":").filter(is_type).map_or(ExprId::UNKNOWN, |written| type_of(b, written))
+    node.after(":").filter(is_type).map_or(ExprId::UNKNOWN, |written| type_of(b, written))
 }
 
 /// The type before the dot of an extension or of a function type.
@@ -49,7 +46,7 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
                 let receiver = type_of(b, receiver);
                 params.push(b.builtin("this", &[receiver]));
             }
-            let result = after(node, "->").map_or(ExprId::UNKNOWN, |result| type_of(b, result));
+            let result = node.after("->").map_or(ExprId::UNKNOWN, |result| type_of(b, result));
             b.add(Expr::Function { params: params.into(), result })
         }
         "type_projection" if node.has("*") => starred_type(b, node.start()),
@@ -88,7 +85,7 @@ fn named_type(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
             ("identifier", None) => named = Some(b.use_name(part, Space::Type, role)),
             ("identifier", Some(of)) => named = Some(b.use_member(of, Some(part), Space::Type, role)),
             ("type_arguments", _) => args = type_arguments(b, part),
-            _ => _ = b.read(part),
+            _ => b.read_uses(part),
         }
     }
     b.instance(named.unwrap_or_default(), &args)
@@ -102,7 +99,9 @@ pub fn type_arguments(b: &mut Builder<'_>, list: Node<'_>) -> Vec<ExprId> {
 pub fn type_parameters(b: &mut Builder<'_>, node: Node<'_>) {
     let listed = |list: &str| node.child(list).into_iter().flat_map(Node::children);
     for parameter in listed("type_parameters") {
-        parameter.child("identifier").map(|name| b.type_parameter(parameter, name));
+        if let Some(name) = parameter.child("identifier") {
+            b.type_parameter(parameter, name);
+        }
     }
     for bounded in listed("type_parameters").chain(listed("type_constraints")) {
         let Some(name) = bounded.child("identifier") else { continue };

@@ -1,13 +1,9 @@
 //! PHP statements and expressions.
 
-use cx_facts::{Expr, ExprId};
-use cx_record::{Kind, Role};
-
 use super::{
     attribute, class, closure, constants, defined_constant, enum_case, function, names, properties, types, variables,
 };
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -106,7 +102,9 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
 fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     match node.kind() {
         "namespace_use_declaration" => names::import(b, node),
-        "class_declaration" | "interface_declaration" | "trait_declaration" | "enum_declaration" => _ = class(b, node),
+        "class_declaration" | "interface_declaration" | "trait_declaration" | "enum_declaration" => {
+            class(b, node);
+        }
         "function_definition" | "method_declaration" => function(b, node),
         "property_declaration" => properties(b, node),
         "const_declaration" => constants(b, node),
@@ -136,15 +134,16 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             b.read(node.child("finally_clause"));
         }
         "foreach_statement" => {
-            let over = b.read(node.first());
-            let element = b.derive(over, Expr::Element);
+            let element = b.read_operand(node.first(), Expr::Element);
             b.repeatedly(|b| {
                 match node.children().nth(1) {
                     Some(pair) if pair.is("pair") => {
                         let targets = pair.children().zip([ExprId::UNKNOWN, element]);
                         targets.for_each(|(target, value)| variables::assign(b, target, value));
                     }
-                    target => target.into_iter().for_each(|target| variables::assign(b, target, element)),
+                    target => {
+                        variables::assign(b, target, element);
+                    }
                 }
                 b.read(node.field("body"));
             });
@@ -157,7 +156,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "global_declaration" => node.children().for_each(|name| variables::assign(b, name, ExprId::UNKNOWN)),
         "static_variable_declaration" => {
             let value = b.read(node.field("value"));
-            node.field("name").into_iter().for_each(|name| variables::assign(b, name, value));
+            variables::assign(b, node.field("name"), value);
         }
         "goto_statement" | "named_label_statement" | "namespace_name" => {}
         _ => b.read_children(node),

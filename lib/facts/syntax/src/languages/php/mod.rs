@@ -5,14 +5,7 @@ mod names;
 mod types;
 mod variables;
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, Space};
-use cx_record::{Kind, Role};
-
-use crate::builder::{Builder, Jumps};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor { read_file, jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
@@ -44,7 +37,9 @@ fn read_file(b: &mut Builder<'_>, root: Node<'_>) {
             b.read(body);
         } else {
             b.read(node);
-            b.parent.into_iter().for_each(|namespace| b.def(namespace).end = node.end());
+            if let Some(namespace) = b.parent {
+                b.def(namespace).end = node.end();
+            }
         }
     }
 }
@@ -91,7 +86,7 @@ fn class(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
                     rules.for_each(|rule| trait_rule(b, rule, any));
                     traits.extend(used);
                 }
-                _ => _ = b.read(member),
+                _ => b.read_uses(member),
             }
         }
         b.def(id).supers = [traits, bases, interfaces].concat().into();
@@ -161,7 +156,9 @@ fn properties(b: &mut Builder<'_>, node: Node<'_>) {
         b.def(id).body = hooks.map_or(node.end(), Node::start);
         b.read(element.field("default_value"));
     }
-    hooks.into_iter().flat_map(Node::children).for_each(|hook| _ = closure(b, hook));
+    for hook in hooks.into_iter().flat_map(Node::children) {
+        closure(b, hook);
+    }
 }
 
 fn function(b: &mut Builder<'_>, node: Node<'_>) {
@@ -191,7 +188,9 @@ fn closure(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         if !node.is("arrow_function") {
             variables::hide_outer(b);
         }
-        captured.into_iter().for_each(|(name, local)| b.bind(name, local));
+        for (name, local) in captured {
+            b.bind(name, local);
+        }
         signature_and_body(b, node)
     })
 }
@@ -227,6 +226,8 @@ fn parameter<'s>(b: &mut Builder<'s>, node: Node<'_>, doc: &'s str) -> ExprId {
 
 /// `#[Name(...)]`
 fn attribute(b: &mut Builder<'_>, node: Node<'_>) {
-    node.first().map(|name| names::use_path(b, name, Space::Type, Role::Type));
+    if let Some(name) = node.first() {
+        names::use_path(b, name, Space::Type, Role::Type);
+    }
     b.read(node.field("parameters"));
 }

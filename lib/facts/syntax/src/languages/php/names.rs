@@ -1,10 +1,6 @@
 //! PHP's qualified names and `use`. A part of a path that stands for a namespace is in [`Space::Any`].
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::Role;
-
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 const GLOBAL: &str = "\\";
 /// The name under which a class's base is bound; no class can have it.
@@ -37,10 +33,7 @@ pub fn path<'s>(b: &mut Builder<'s>, base: Option<ExprId>, text: &'s str, space:
         of = Some(match (of, part) {
             (_, "") => b.module(GLOBAL),
             (Some(of), _) => b.member(of, part, Space::Any),
-            (None, _) => {
-                let name = b.intern(part);
-                b.add(Expr::Name { name, space: Space::Any, scope: b.scope })
-            }
+            (None, _) => b.unbound(part, Space::Any),
         });
     }
     let name = b.intern(last);
@@ -75,7 +68,7 @@ pub fn import(b: &mut Builder<'_>, node: Node<'_>) {
         let value = path(b, Some(base), b.text(target), space);
         b.refer(last_name(target), Role::Import, value);
         let alias = clause.field("alias");
-        alias.map(|alias| b.refer(alias, Role::Import, value));
+        b.refer(alias, Role::Import, value);
         let name = b.name(alias.unwrap_or(last_name(target)));
         b.import(node, name, value);
     }

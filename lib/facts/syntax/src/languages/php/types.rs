@@ -1,12 +1,9 @@
 //! PHP types: those in the code, and those in doc comments.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::Role;
 use cx_text::words::is_identifier_char;
 
 use super::names;
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 const MAX_DOCUMENTED_BYTES: usize = 400;
 

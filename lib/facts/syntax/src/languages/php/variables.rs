@@ -1,11 +1,7 @@
 //! PHP variables, which last to the end of their function. Their names include the `$`.
 
-use cx_facts::ExprId;
-use cx_record::{Kind, Role};
-
 use super::names;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Bound where the variables from outside stop being visible.
 const GATE: &str = "function";
@@ -44,7 +40,8 @@ pub fn use_or_declare(b: &mut Builder<'_>, variable: Node<'_>) -> ExprId {
     b.binding(name).unwrap_or_default().0
 }
 
-pub fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
+pub fn assign<'t>(b: &mut Builder<'_>, target: impl Into<Option<Node<'t>>>, value: ExprId) {
+    let Some(target) = target.into() else { return };
     match target.kind() {
         "variable_name" if !is_predefined(b.text(target)) => match local(b, target) {
             None => b.inferred_local(target, Kind::Variable, value),
@@ -60,7 +57,9 @@ pub fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
         "subscript_expression" => {
             b.read_all(target.children().skip(1));
             let nothing = b.nothing();
-            b.perhaps(|b| target.first().into_iter().for_each(|array| assign(b, array, nothing)));
+            b.perhaps(|b| {
+                assign(b, target.first(), nothing);
+            });
         }
         "member_access_expression" if target.field("object").is_some_and(|object| b.text(object) == "$this") => {
             b.visit(target, Usage::WRITE);
@@ -69,6 +68,8 @@ pub fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
                 b.learn(Some(class), name, value);
             }
         }
-        _ => _ = b.visit(target, Usage::WRITE),
+        _ => {
+            b.visit(target, Usage::WRITE);
+        }
     }
 }

@@ -1,13 +1,9 @@
 //! Python statements and expressions.
 
-use cx_facts::{Expr, ExprId, Flags, Space};
-use cx_record::{Kind, Role};
-
 use super::control::{self, narrow, narrowed};
 use super::variables::{self, assign, assignment, destructure};
 use super::{definition, import, parameters, type_of};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -77,7 +73,9 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "assignment" => assignment(b, node),
         "named_expression" => {
             let value = b.read(node.field("value"));
-            node.field("name").into_iter().for_each(|name| assign(b, node, name, value));
+            if let Some(name) = node.field("name") {
+                assign(b, node, name, value);
+            }
             value
         }
         "keyword_argument" => b.read(node.field("value")),
@@ -103,7 +101,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "type_alias_statement" => {
             let name = std::iter::successors(node.field("left"), |node| node.first()).last();
             let value = node.field("right").map_or(ExprId::UNKNOWN, |written| type_of(b, written));
-            name.map(|name| b.define_value(node, name, Kind::Type, Flags::ALIAS, value));
+            if let Some(name) = name {
+                b.define_value(node, name, Kind::Type, Flags::ALIAS, value);
+            }
         }
         "augmented_assignment" => {
             b.visit(node.field("left"), Usage::WRITE);
@@ -126,7 +126,9 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "if_statement" => control::conditional(b, node),
         "assert_statement" => {
             b.read_children(node);
-            node.first().into_iter().for_each(|condition| narrow(b, condition));
+            if let Some(condition) = node.first() {
+                narrow(b, condition);
+            }
         }
         "global_statement" | "nonlocal_statement" => {
             for name in node.children() {
@@ -149,11 +151,12 @@ fn comprehension(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     for clause in node.children().skip(1) {
         let Some(target) = clause.field("left") else {
             b.read_children(clause);
-            clause.first().into_iter().for_each(|condition| narrow(b, condition));
+            if let Some(condition) = clause.first() {
+                narrow(b, condition);
+            }
             continue;
         };
-        let over = b.read(clause.field("right"));
-        let element = b.derive(over, Expr::Element);
+        let element = b.read_operand(clause.field("right"), Expr::Element);
         destructure(b, target, element, &mut |b, name, value| b.inferred_local(name, Kind::Variable, value));
     }
     b.read(node.first())

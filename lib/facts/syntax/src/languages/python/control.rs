@@ -1,10 +1,7 @@
 //! Python's branches and loops, and what `isinstance` shows in them.
 
-use cx_facts::{ExprId, NameId};
-
 use super::{type_of, variables};
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn conditional(b: &mut Builder<'_>, node: Node<'_>) {
     let (condition, consequence) = (node.field("condition"), node.field("consequence"));
@@ -44,7 +41,9 @@ pub fn repetition(b: &mut Builder<'_>, node: Node<'_>) {
     let over = b.read(node.field("right"));
     let element = b.derive(over, cx_facts::Expr::Element);
     b.repeatedly(|b| {
-        node.field("left").into_iter().for_each(|target| variables::assign(b, target, target, element));
+        if let Some(target) = node.field("left") {
+            variables::assign(b, target, target, element);
+        }
         b.read(node.field("condition"));
         b.read(node.field("body"));
     });
@@ -78,13 +77,17 @@ pub fn narrowed(b: &mut Builder<'_>, condition: Option<Node<'_>>, node: Option<N
         return b.read(node);
     }
     b.scoped(|b| {
-        tested.into_iter().for_each(|(name, value)| b.narrow(name, value));
+        for (name, value) in tested {
+            b.narrow(name, value);
+        }
         b.read(node)
     })
 }
 
 pub fn narrow(b: &mut Builder<'_>, condition: Node<'_>) {
-    tested_types(b, condition).into_iter().for_each(|(name, value)| b.narrow(name, value));
+    for (name, value) in tested_types(b, condition) {
+        b.narrow(name, value);
+    }
 }
 
 /// The variables that `isinstance` shows to be of a type when `condition` holds.

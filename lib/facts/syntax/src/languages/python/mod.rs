@@ -4,14 +4,9 @@ mod body;
 mod control;
 mod variables;
 
-use std::sync::LazyLock;
+use cx_facts::Ref;
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Ref, Space};
-use cx_record::{Kind, Role};
-
-use crate::builder::{Builder, Jumps, Usage};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor { read_file, jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
@@ -51,7 +46,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>) {
             }
         };
         let name = b.name(alias.unwrap_or(first));
-        alias.map(|alias| b.refer(alias, Role::Import, value));
+        b.refer(alias, Role::Import, value);
         b.import(node, name, value);
         variables::rebound(b, name);
     }
@@ -110,7 +105,7 @@ fn class(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
         let mut supers = Vec::new();
         for base in node.items("superclasses") {
             match base.kind() {
-                "keyword_argument" | "call" => _ = b.read(base),
+                "keyword_argument" | "call" => b.read_uses(base),
                 _ => supers.push(type_as(b, base, Role::Implementation)),
             }
         }
@@ -229,7 +224,7 @@ fn generic(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
     };
     let name = b.text(base).rsplit('.').next().unwrap_or_default();
     if name == "Literal" {
-        written.into_iter().for_each(|value| _ = b.read(value.first().filter(|_| value.is("type")).unwrap_or(value)));
+        b.read_all(written.into_iter().map(|value| value.first().filter(|_| value.is("type")).unwrap_or(value)));
         return b.builtin("Literal", &[]);
     }
     let args: Vec<_> = written.iter().map(|arg| type_of(b, *arg)).collect();

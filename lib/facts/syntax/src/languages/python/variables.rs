@@ -1,12 +1,7 @@
 //! Python's assignments. The first one to a name or to an attribute of `self` defines it.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
-
 use super::{current_class, type_of};
-use crate::builder::Variable;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// A use of a name. The module's own statements know which value its variables have at that point.
 pub fn read(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
@@ -96,12 +91,7 @@ fn is_own_local(b: &Builder<'_>, name: NameId) -> bool {
     })
 }
 
-pub fn destructure(
-    b: &mut Builder<'_>,
-    target: Node<'_>,
-    value: ExprId,
-    bind: &mut dyn FnMut(&mut Builder<'_>, Node<'_>, ExprId),
-) {
+pub fn destructure(b: &mut Builder<'_>, target: Node<'_>, value: ExprId, bind: Bind<'_>) {
     match target.kind() {
         "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" | "list_splat_pattern" => {
             for (index, part) in target.children().enumerate() {

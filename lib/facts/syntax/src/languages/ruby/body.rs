@@ -1,11 +1,7 @@
 //! Ruby statements and expressions.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::{class_or_module, control, directives, method, overridden, scope, singleton_class, variables};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -51,7 +47,9 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         // `{ name: }` stands for `{ name: name }`.
         "pair" if node.field("value").is_none() => {
-            node.child("hash_key_symbol").map(|key| identifier(b, key));
+            if let Some(key) = node.child("hash_key_symbol") {
+                identifier(b, key);
+            }
             ExprId::UNKNOWN
         }
         "binary" => {
@@ -92,7 +90,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "rescue_modifier" => b.perhaps(|b| b.read_children(node)),
         "in_clause" | "match_pattern" | "test_pattern" => {
             for part in node.children() {
-                if part.field_name() == "pattern" { variables::pattern(b, part) } else { _ = b.read(part) }
+                if part.field_name() == "pattern" { variables::pattern(b, part) } else { b.read_uses(part) }
             }
         }
         _ => b.read_children(node),

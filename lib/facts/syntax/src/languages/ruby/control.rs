@@ -1,10 +1,7 @@
 //! Ruby's branches and loops, which are expressions.
 
-use cx_facts::{Expr, ExprId};
-
 use super::variables;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// `if`, `unless`, `elsif` and `? :`, and the modifiers `if` and `unless`.
 pub fn conditional(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
@@ -59,10 +56,11 @@ pub fn rescue(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 }
 
 pub fn for_loop(b: &mut Builder<'_>, node: Node<'_>) {
-    let over = b.read(node.field("value"));
-    let element = b.derive(over, Expr::Element);
+    let element = b.read_operand(node.field("value"), Expr::Element);
     b.repeatedly(|b| {
-        node.field("pattern").into_iter().for_each(|target| variables::assign(b, target, target, element));
+        if let Some(target) = node.field("pattern") {
+            variables::assign(b, target, target, element);
+        }
         b.read(node.field("body"));
     });
 }

@@ -1,11 +1,9 @@
 //! Ruby calls that act as declarations: `require`, `include`, `attr_reader`, `private` and the like.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Ref, Space, Span};
-use cx_record::Role;
+use cx_facts::{Ref, Span};
 
 use super::{IMPLEMENTATION, define_method, scope, variables};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Reads a call of `method` without a receiver if it declares something, and says whether it did.
 pub fn read(b: &mut Builder<'_>, call: Node<'_>, method: &str) -> bool {
@@ -20,7 +18,9 @@ pub fn read(b: &mut Builder<'_>, call: Node<'_>, method: &str) -> bool {
             visit_arguments(b, call);
         }
         "delegate" => {
-            symbols(call).for_each(|name| _ = define_by_symbol(b, call, name));
+            for name in symbols(call) {
+                define_by_symbol(b, call, name);
+            }
             visit_arguments(b, call);
         }
         "alias_method" => alias(b, call, call.items("arguments").next(), call.items("arguments").nth(1)),

@@ -8,14 +8,7 @@ mod directives;
 mod scope;
 mod variables;
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, Space};
-use cx_record::{Kind, Role};
-
-use crate::builder::{Builder, Jumps, Usage};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor { jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
@@ -49,7 +42,7 @@ fn class_or_module(b: &mut Builder<'_>, node: Node<'_>) {
     let superclass = node.field("superclass");
     b.def(id).body = superclass.unwrap_or(path).end();
     inherit(b, id, superclass.and_then(Node::first));
-    class_body(b, id, |b| _ = b.read(node.field("body")));
+    class_body(b, id, |b| b.read_uses(node.field("body")));
 }
 
 fn inherit(b: &mut Builder<'_>, class: DefId, superclass: Option<Node<'_>>) {

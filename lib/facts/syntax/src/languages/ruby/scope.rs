@@ -2,9 +2,7 @@
 //!
 //! Each is a binding under a name that no variable can have, so that it ends with its scope.
 
-use cx_facts::{Expr, ExprId, NameId};
-
-use crate::builder::Builder;
+use crate::prelude::*;
 
 const RECEIVER: &str = "self";
 /// Bound where the variables from outside stop being visible.

@@ -1,11 +1,7 @@
 //! Ruby parameters, patterns and assignments. The first assignment to a name defines it.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, Space};
-use cx_record::{Kind, Role};
-
 use super::{class_body, define_constant, directives, inherit, scope};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Binds the parameters of a method or block, which is of the function type `expected`.
 pub fn parameters(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) {
@@ -38,7 +34,7 @@ pub fn pattern(b: &mut Builder<'_>, node: Node<'_>) {
         kind if kind.ends_with("pattern") && !kind.contains("reference") || kind.ends_with("parameter") => {
             node.children().for_each(|part| pattern(b, part))
         }
-        _ => _ = b.read(node),
+        _ => b.read_uses(node),
     }
 }
 
@@ -101,7 +97,9 @@ pub fn assign(b: &mut Builder<'_>, statement: Node<'_>, target: Node<'_>, value:
             b.def(id).value = value;
         }
         "instance_variable" | "class_variable" | "global_variable" => assign_shared(b, statement, target, value),
-        _ => _ = b.visit(target, Usage::WRITE),
+        _ => {
+            b.visit(target, Usage::WRITE);
+        }
     }
 }
 

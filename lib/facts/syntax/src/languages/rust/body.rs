@@ -1,14 +1,10 @@
 //! Rust statements, expressions and patterns.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::{
     hoist_items, implementation, item, kind_of_item, macros, optional_type, path, sequence, this, type_arguments,
     use_tree,
 };
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -31,10 +27,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             let args = type_arguments(b, node).into();
             b.derive(of, |of| Expr::Apply { of, args })
         }
-        "try_expression" | "await_expression" => {
-            let wrapped = b.read(node.first());
-            b.derive(wrapped, Expr::Unwrap)
-        }
+        "try_expression" | "await_expression" => b.read_operand(node.first(), Expr::Unwrap),
         "reference_expression"
         | "unary_expression"
         | "parenthesized_expression"
@@ -98,7 +91,11 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     }
     match node.kind() {
         "impl_item" => implementation(b, node),
-        "use_declaration" => node.field("argument").into_iter().for_each(|tree| use_tree(b, node, tree, None)),
+        "use_declaration" => {
+            if let Some(tree) = node.field("argument") {
+                use_tree(b, node, tree, None);
+            }
+        }
         "extern_crate_declaration" => {
             if let (Some(name), Some(alias)) = (node.field("name"), node.field("alias")) {
                 let (value, alias) = (path(b, name, Space::Type, Role::Import), b.name(alias));
@@ -111,22 +108,22 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             b.read(node.field("alternative"));
             let is_partial = node.field("type").is_none_or(|written| b.text(written).contains("<_>"));
             let value = if is_partial { given } else { declared };
-            node.field("pattern").into_iter().for_each(|pattern| bind_pattern(b, pattern, value, Kind::Variable));
+            bind_pattern(b, node.field("pattern"), value, Kind::Variable);
         }
         "for_expression" => b.scoped(|b| {
-            let over = b.read(node.field("value"));
-            let element = b.derive(over, Expr::Element);
-            node.field("pattern").into_iter().for_each(|pattern| bind_pattern(b, pattern, element, Kind::Variable));
+            let element = b.read_operand(node.field("value"), Expr::Element);
+            bind_pattern(b, node.field("pattern"), element, Kind::Variable);
             b.read(node.field("body"));
         }),
         "while_expression" => b.scoped(|b| b.read_children(node)),
         "assignment_expression" | "compound_assignment_expr" => {
-            let target = b.visit(node.field("left"), Usage::WRITE);
-            b.visit(node.field("right"), Usage::expecting(target));
+            b.read_assignment(node);
         }
         "return_expression" => b.returned(node.first()),
         "attribute_item" | "inner_attribute_item" | "label" | "lifetime" | "visibility_modifier" => {}
-        _ => _ = sequence(b, node, Usage::READ),
+        _ => {
+            sequence(b, node, Usage::READ);
+        }
     }
 }
 
@@ -164,22 +161,23 @@ fn closure(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
     b.add(Expr::Function { params: params.into(), result: declared.unwrap_or(seen) })
 }
 
-fn match_arm(b: &mut Builder<'_>, arm: Node<'_>, subject: ExprId, usage: Usage) -> ExprId {
+pub fn match_arm(b: &mut Builder<'_>, arm: Node<'_>, subject: ExprId, usage: Usage) -> ExprId {
     for part in arm.items("pattern") {
         match part.field_name() {
-            "condition" => _ = b.read(part),
+            "condition" => b.read_uses(part),
             _ => bind_pattern(b, part, subject, Kind::Variable),
         }
     }
     b.visit(arm.field("value"), usage)
 }
 
-pub fn bind_pattern(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId, kind: Kind) {
+pub fn bind_pattern<'t>(b: &mut Builder<'_>, pattern: impl Into<Option<Node<'t>>>, value: ExprId, kind: Kind) {
+    let Some(pattern) = pattern.into() else { return };
     let positions = || pattern.tokens().filter(|part| part.field_name() != "type" && (part.is_named() || part.is("_")));
     match pattern.kind() {
         // Only the name's case tells a new variable from a constant or a variant.
         "identifier" if !b.text(pattern).starts_with(char::is_uppercase) => b.local(pattern, kind, value),
-        "identifier" | "scoped_identifier" | "string_literal" | "macro_invocation" => _ = b.read(pattern),
+        "identifier" | "scoped_identifier" | "string_literal" | "macro_invocation" => b.read_uses(pattern),
         "tuple_pattern" => {
             for (index, part) in positions().enumerate() {
                 let value = b.nth(value, index);

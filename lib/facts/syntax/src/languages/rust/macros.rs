@@ -1,12 +1,8 @@
 //! The arguments of macros, which the grammar leaves as bare tokens. Most are ordinary code, so they are parsed again.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
-use super::body::bind_pattern;
+use super::body::match_arm;
 use super::{GRAMMAR, path, sequence, this};
-use crate::builder::{Builder, Usage};
-use crate::tree::{Node, Tree};
+use crate::prelude::*;
 
 /// Each level parses all that is inside it again.
 const MAX_NESTING: usize = 4;
@@ -46,15 +42,9 @@ fn as_code(b: &mut Builder<'_>, name: &str, tokens: Node<'_>) -> Option<ExprId> 
         let tree = parse("match ", &code, "=> ()}")?;
         let matching = tree.root().first()?.first()?;
         let subject = b.read(matching.field("value"));
-        b.scoped(|b| {
-            for part in matching.items("body").flat_map(|arm| arm.items("pattern")) {
-                if part.field_name() == "condition" {
-                    _ = b.read(part)
-                } else {
-                    bind_pattern(b, part, subject, Kind::Variable)
-                }
-            }
-        });
+        for arm in matching.items("body") {
+            b.scoped(|b| match_arm(b, arm, subject, Usage::READ));
+        }
         return Some(ExprId::UNKNOWN);
     }
     if let Some(tree) = b.in_function().then(|| parse("[", inner, "];")).flatten() {

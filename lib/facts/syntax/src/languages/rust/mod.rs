@@ -4,14 +4,7 @@ mod body;
 mod macros;
 mod manifest;
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
-
-use crate::builder::{Builder, Usage};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 pub use manifest::read_build_file;
 
@@ -138,8 +131,12 @@ fn item(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
                 b.def(id).value = b.add(Expr::Tuple(types));
                 b.def(id).body = node.end();
             }
-            (_, Some(members)) => _ = sequence(b, members, Usage::READ),
-            (_, None) => _ = b.function_body(declared, |b| b.read(node.field("value"))),
+            (_, Some(members)) => {
+                sequence(b, members, Usage::READ);
+            }
+            (_, None) => {
+                b.function_body(declared, |b| b.read(node.field("value")));
+            }
         }
     });
 }
@@ -151,7 +148,9 @@ fn implementation(b: &mut Builder<'_>, node: Node<'_>) {
         generics(b, node);
         b.def(id).supers = node.fields("trait").map(|written| type_as(b, written, Role::Implementation)).collect();
         b.def(id).value = type_of(b, target);
-        node.field("body").map(|members| sequence(b, members, Usage::READ));
+        if let Some(members) = node.field("body") {
+            sequence(b, members, Usage::READ);
+        }
     });
 }
 
@@ -213,7 +212,9 @@ fn use_tree(b: &mut Builder<'_>, statement: Node<'_>, node: Node<'_>, prefix: Op
         "use_list" => node.children().for_each(|branch| use_tree(b, statement, branch, prefix)),
         "scoped_use_list" => {
             let prefix = node.field("path").map(|path| use_path(b, path, prefix, Space::Type)).or(prefix);
-            node.field("list").into_iter().for_each(|list| use_tree(b, statement, list, prefix));
+            if let Some(list) = node.field("list") {
+                use_tree(b, statement, list, prefix);
+            }
         }
         "use_wildcard" => {
             let value = node.first().map(|path| use_path(b, path, prefix, Space::Type)).or(prefix);
@@ -250,10 +251,7 @@ fn use_path(b: &mut Builder<'_>, node: Node<'_>, prefix: Option<ExprId>, space: 
 /// What a path such as `a::B::<T>::c` names.
 fn path(b: &mut Builder<'_>, node: Node<'_>, space: Space, role: Role) -> ExprId {
     match node.kind() {
-        "crate" | "super" | "self" => {
-            let name = b.name(node);
-            b.add(Expr::Name { name, space: Space::Type, scope: b.scope })
-        }
+        "crate" | "super" | "self" => b.unbound(b.text(node), Space::Type),
         "identifier" | "type_identifier" if b.text(node) == "Self" => {
             let this = this(b);
             b.builtin("type", &[this])

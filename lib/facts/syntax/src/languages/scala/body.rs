@@ -1,11 +1,9 @@
 //! Scala statements and expressions.
 
-use cx_facts::{Expr, ExprId, List, Space};
-use cx_record::{Kind, Role};
+use cx_facts::List;
 
 use super::{definitions, enclosing_class, import, is_name, patterns, types};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Bound to what `_` stands for in the argument being read.
 const PLACEHOLDER: &str = "<placeholder>";
@@ -60,7 +58,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             let parts = node.children().map(|part| b.read(part)).collect();
             b.add(Expr::Tuple(parts))
         }
-        "ascription_expression" => sequence(b, node.children(), ExprId::UNKNOWN),
+        "ascription_expression" => b.read_sequence(node.children(), Usage::READ),
         "if_expression" => {
             b.read_all(node.fields("condition"));
             let branches = ["consequence", "alternative"].map(|branch| b.read(node.field(branch)));
@@ -92,7 +90,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
 
 fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     match node.kind() {
-        "package_clause" => _ = b.read(node.field("body")),
+        "package_clause" => b.read_uses(node.field("body")),
         "import_declaration" | "export_declaration" => import(b, node),
         "class_definition" | "object_definition" | "full_enum_case" => definitions::class(b, node, Kind::Class),
         "trait_definition" => definitions::class(b, node, Kind::Trait),
@@ -105,34 +103,30 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "extension_definition" => b.scoped(|b| {
             for part in node.children() {
                 match part.kind() {
-                    "parameters" => _ = definitions::parameters(b, part),
+                    "parameters" => {
+                        definitions::parameters(b, part);
+                    }
                     "type_parameters" => {}
-                    _ => _ = b.read(part),
+                    _ => b.read_uses(part),
                 }
             }
         }),
         "assignment_expression" => {
-            let target = b.visit(node.field("left"), Usage::WRITE);
-            b.visit(node.field("right"), Usage::expecting(target));
+            b.read_assignment(node);
         }
-        "arguments" => _ = arguments(b, ExprId::UNKNOWN, ExprId::UNKNOWN, node),
+        "arguments" => {
+            arguments(b, ExprId::UNKNOWN, ExprId::UNKNOWN, node);
+        }
         "for_expression" => b.scoped(|b| {
             node.child("enumerators").into_iter().flat_map(Node::children).for_each(|step| enumerator(b, step));
             b.read(node.field("body"));
         }),
-        "case_clause" | "catch_clause" => _ = case(b, node, ExprId::UNKNOWN),
+        "case_clause" | "catch_clause" => {
+            case(b, node, ExprId::UNKNOWN);
+        }
         "end_marker" | "modifiers" => {}
         _ => b.read_children(node),
     }
-}
-
-/// Reads statements, and gives the value of the last.
-fn sequence<'t>(b: &mut Builder<'_>, nodes: impl Iterator<Item = Node<'t>>, expected: ExprId) -> ExprId {
-    let (mut nodes, mut value) = (nodes.peekable(), ExprId::UNKNOWN);
-    while let Some(node) = nodes.next() {
-        value = b.visit(node, if nodes.peek().is_none() { Usage::expecting(expected) } else { Usage::READ });
-    }
-    value
 }
 
 fn enumerator(b: &mut Builder<'_>, node: Node<'_>) {
@@ -143,7 +137,7 @@ fn enumerator(b: &mut Builder<'_>, node: Node<'_>) {
     let given = b.read(node.children().nth(1));
     let value = if node.has("=") { given } else { b.derive(given, Expr::Element) };
     patterns::bind(b, pattern, value);
-    sequence(b, node.children().skip(2), ExprId::UNKNOWN);
+    b.read_sequence(node.children().skip(2), Usage::READ);
 }
 
 fn cases(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) -> ExprId {
@@ -153,7 +147,9 @@ fn cases(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) -> ExprId {
 
 fn case(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) -> ExprId {
     b.scoped(|b| {
-        node.field("pattern").into_iter().for_each(|pattern| patterns::bind(b, pattern, subject));
+        if let Some(pattern) = node.field("pattern") {
+            patterns::bind(b, pattern, subject);
+        }
         code(b, node, node.children().filter(|part| part.field_name() != "pattern"), ExprId::UNKNOWN)
     })
 }
@@ -164,7 +160,7 @@ fn code<'t>(b: &mut Builder<'_>, block: Node<'_>, nodes: impl Iterator<Item = No
     b.parent = parent.filter(|id| !b.defs[id.index()].kind.is_container());
     let value = b.function_body(expected, |b| {
         definitions::hoist_functions(b, block);
-        sequence(b, nodes, expected)
+        b.read_sequence(nodes, Usage::expecting(expected))
     });
     b.parent = parent;
     value
@@ -172,7 +168,9 @@ fn code<'t>(b: &mut Builder<'_>, block: Node<'_>, nodes: impl Iterator<Item = No
 
 fn lambda(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
     let is_head = |part: &Node<'_>| matches!(part.field_name(), "parameters" | "lambda_start" | "type_parameters");
-    let Some(head) = node.children().filter(is_head).last() else { return sequence(b, node.children(), expected) };
+    let Some(head) = node.children().filter(is_head).last() else {
+        return b.read_sequence(node.children(), Usage::expecting(expected));
+    };
     let written: Vec<_> = if head.is("bindings") { head.children().collect() } else { vec![head] };
     for (index, parameter) in written.iter().enumerate() {
         let declared = types::declared(b, *parameter, "type");

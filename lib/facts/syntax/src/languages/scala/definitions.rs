@@ -1,11 +1,7 @@
 //! Scala's classes, objects, methods and values.
 
-use cx_facts::{DefId, Expr, ExprId, Flags};
-use cx_record::{Kind, Role};
-
 use super::{is_name, modifiers, patterns, types};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 fn in_class(b: &Builder<'_>) -> bool {
     b.parent.is_some_and(|parent| b.defs[parent.index()].kind.is_container())
@@ -93,9 +89,9 @@ pub fn creation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         Some(Expr::Instance { of, .. }) => *of,
         _ => ExprId::UNKNOWN,
     };
-    node.children()
-        .filter(|part| part.is("arguments"))
-        .for_each(|list| _ = super::body::arguments(b, class, class, list));
+    for list in node.children().filter(|part| part.is("arguments")) {
+        super::body::arguments(b, class, class, list);
+    }
     match body {
         Some(body) => anonymous_class(b, body, parents),
         None => b.known_union(parents),
@@ -213,7 +209,9 @@ pub fn value(b: &mut Builder<'_>, node: Node<'_>) {
         None => {
             let value = given(b);
             let mut bound: Vec<_> = node.fields("name").map(|name| (name, value)).collect();
-            pattern.into_iter().for_each(|pattern| _ = patterns::read(b, pattern, value, &mut bound));
+            if let Some(pattern) = pattern {
+                patterns::read(b, pattern, value, &mut bound);
+            }
             for (name, value) in bound {
                 if is_local {
                     b.local(name, kind, value);

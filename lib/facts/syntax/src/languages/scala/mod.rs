@@ -5,14 +5,7 @@ mod definitions;
 mod patterns;
 mod types;
 
-use std::sync::LazyLock;
-
-use cx_facts::{Expr, ExprId, Flags, ImportKind, NameId, Space};
-use cx_record::Role;
-
-use crate::builder::Builder;
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor { read_file, ..Extractor::new(&GRAMMAR, visit) };

@@ -1,17 +1,15 @@
 //! Scala's patterns.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::types;
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// Makes the variables of a pattern locals.
 pub fn bind(b: &mut Builder<'_>, pattern: Node<'_>, subject: ExprId) {
     let mut bound = Vec::new();
     read(b, pattern, subject, &mut bound);
-    bound.into_iter().for_each(|(name, value)| b.local(name, Kind::Variable, value));
+    for (name, value) in bound {
+        b.local(name, Kind::Variable, value);
+    }
 }
 
 /// Records the uses in a pattern, adds its variables to `bound`, and gives what it shows `subject` to be.
@@ -23,10 +21,14 @@ pub fn read<'t>(b: &mut Builder<'_>, node: Node<'t>, subject: ExprId, bound: &mu
         }
         "identifier" => bound.push((node, subject)),
         "identifiers" => bound.extend(node.children().map(|name| (name, subject))),
-        "stable_identifier" => _ = types::path(b, node, Space::Value, Role::Reference),
+        "stable_identifier" => {
+            types::path(b, node, Space::Value, Role::Reference);
+        }
         "typed_pattern" => {
             let value = types::declared(b, node, "type");
-            node.field("pattern").map(|inner| read(b, inner, value, bound));
+            if let Some(inner) = node.field("pattern") {
+                read(b, inner, value, bound);
+            }
             return value;
         }
         "capture_pattern" => {
@@ -52,14 +54,20 @@ pub fn read<'t>(b: &mut Builder<'_>, node: Node<'t>, subject: ExprId, bound: &mu
             let is_list = node.field("operator").is_some_and(|operator| matches!(b.text(operator), "::" | "+:"));
             let rest = if is_list { subject } else { ExprId::UNKNOWN };
             let head = b.derive(rest, Expr::Element);
-            node.field("left").map(|left| read(b, left, head, bound));
-            node.field("right").map(|right| read(b, right, rest, bound));
+            if let Some(left) = node.field("left") {
+                read(b, left, head, bound);
+            }
+            if let Some(right) = node.field("right") {
+                read(b, right, rest, bound);
+            }
         }
         "alternative_pattern" | "repeat_pattern" | "named_pattern" => {
             let parts = node.children().skip(usize::from(node.is("named_pattern")));
-            parts.for_each(|part| _ = read(b, part, ExprId::UNKNOWN, bound));
+            for part in parts {
+                read(b, part, ExprId::UNKNOWN, bound);
+            }
         }
-        _ => _ = b.read(node),
+        _ => b.read_uses(node),
     }
     subject
 }

@@ -1,11 +1,7 @@
 //! Scala's written types.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::Role;
-
 use super::is_name;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn is_type(node: &Node<'_>) -> bool {
     node.kind().ends_with("_type") || node.kind().ends_with("type_identifier")

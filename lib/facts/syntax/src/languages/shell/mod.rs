@@ -2,15 +2,9 @@
 //!
 //! A variable is global unless a function declares it, and its first assignment in a file defines it.
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
 use cx_text::words::is_identifier_char;
 
-use crate::builder::{Builder, Usage};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 
 pub static EXTRACTOR: Extractor = Extractor::new(&GRAMMAR, visit);
 
@@ -22,20 +16,28 @@ fn visit(b: &mut Builder<'_>, node: Node<'_>, _: Usage) -> ExprId {
         "command" => command(b, node),
         "declaration_command" => declaration(b, node),
         "variable_name" => use_variable(b, node, Role::Reference),
-        "variable_assignment" => assigned(b, node).into_iter().for_each(|name| assign(b, node, name, Kind::Variable)),
+        "variable_assignment" => {
+            if let Some(name) = assigned(b, node) {
+                assign(b, node, name, Kind::Variable);
+            }
+        }
         "for_statement" => {
-            node.field("variable").into_iter().for_each(|name| assign(b, name, name, Kind::Variable));
+            if let Some(name) = node.field("variable") {
+                assign(b, name, name, Kind::Variable);
+            }
             b.read_all(node.children().skip(1));
         }
         "c_style_for_statement" => {
             for part in node.children() {
-                if part.field_name() == "body" { _ = b.read(part) } else { arithmetic(b, part) }
+                if part.field_name() == "body" { b.read_uses(part) } else { arithmetic(b, part) }
             }
         }
         "arithmetic_expansion" => node.children().for_each(|part| arithmetic(b, part)),
         // `${name:=default}`
         "expansion" if node.has(":=") => {
-            node.child("variable_name").into_iter().for_each(|name| assign(b, node, name, Kind::Variable));
+            if let Some(name) = node.child("variable_name") {
+                assign(b, node, name, Kind::Variable);
+            }
             b.read_all(node.children().filter(|part| !part.is("variable_name")));
         }
         "string" | "raw_string" | "ansi_c_string" | "heredoc_body" => {
@@ -52,7 +54,7 @@ fn arithmetic(b: &mut Builder<'_>, node: Node<'_>) {
     match node.kind() {
         "word" => use_variable(b, node, Role::Reference),
         kind if kind.ends_with("_expression") => node.children().for_each(|part| arithmetic(b, part)),
-        _ => _ = b.read(node),
+        _ => b.read_uses(node),
     }
 }
 
@@ -153,8 +155,12 @@ fn command(b: &mut Builder<'_>, node: Node<'_>) {
     for part in node.children() {
         match part.kind() {
             // It sets the environment of this command alone.
-            "variable_assignment" => assigned(b, part).into_iter().for_each(|name| use_variable(b, name, Role::Write)),
-            _ => _ = b.read(part),
+            "variable_assignment" => {
+                if let Some(name) = assigned(b, part) {
+                    use_variable(b, name, Role::Write);
+                }
+            }
+            _ => b.read_uses(part),
         }
     }
     let Some(program) = program else { return };
@@ -186,7 +192,9 @@ fn read_into(b: &mut Builder<'_>, command: Node<'_>, with_value: &str) {
     let mut args = command.fields("argument");
     while let Some(arg) = args.next() {
         match b.text(arg).strip_prefix('-') {
-            Some(options) if options.ends_with(|letter| with_value.contains(letter)) => _ = args.next(),
+            Some(options) if options.ends_with(|letter| with_value.contains(letter)) => {
+                args.next();
+            }
             None if arg.is("word") => assign(b, command, arg, Kind::Variable),
             _ => {}
         }

@@ -4,10 +4,7 @@ mod tokens;
 
 use std::ops::Range;
 
-use cx_facts::DefId;
-use cx_record::Kind;
-
-use crate::builder::Builder;
+use crate::prelude::*;
 use tokens::{Class, Token};
 
 /// Words such as `OR REPLACE` and `DEFINER = ...` come between `CREATE` and what it creates.
@@ -78,7 +75,9 @@ fn extent(tokens: &[Token<'_>]) -> Range<u32> {
 
 /// The parts between commas, up to the end of the list or statement that `tokens` are in.
 fn items<'t, 's>(tokens: &'t [Token<'s>]) -> Vec<&'t [Token<'s>]> {
-    let (mut items, mut start, mut depth) = (Vec::new(), 0, 0usize);
+    let mut items = Vec::new();
+    let mut start = 0;
+    let mut depth = 0usize;
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
             "(" | "[" => depth += 1,

@@ -48,7 +48,9 @@ pub fn split(text: &str) -> (Vec<Token<'_>>, Vec<Range<u32>>) {
     // MySQL alone has backslash escapes in every string, and comments that start with `#`.
     let is_mysql =
         ["ENGINE=", "TABLE `", "INTO `", "EXISTS `", "AUTO_INCREMENT"].iter().any(|sign| text.contains(sign));
-    let (mut tokens, mut comments, mut at) = (Vec::<Token<'_>>::new(), Vec::new(), 0);
+    let mut tokens = Vec::<Token<'_>>::new();
+    let mut comments = Vec::new();
+    let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let (rest, starts_line) = (&text[at..], at == 0 || text[..at].ends_with('\n'));
         let touching = tokens.last().filter(|last| last.end() as usize == at);

@@ -4,13 +4,9 @@
 //! stands for none. The label `_` is a missing one, and `{` that of a first trailing closure. The key `()` of
 //! `(callee, labels...)` is the callee's signature, with one parameter for each argument given.
 
-use cx_facts::{Expr, ExprId, Flags, Space};
-use cx_record::{Kind, Role};
-
 use super::expressions::{follows_dot, last_operand, member_name, receiver, visit};
 use super::types::{metatype, this, type_as, type_of};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// The functions by which a package's manifest declares a module.
 const TARGETS: [&str; 4] = ["target", "executableTarget", "testTarget", "macro"];

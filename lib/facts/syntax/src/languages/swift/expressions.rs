@@ -1,13 +1,9 @@
 //! Swift expressions.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::calls::{call, construction};
 use super::statements::{block, statement};
 use super::types::{is_type, metatype, this, type_after, type_of};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 const SHORTHAND_PARAMETERS: [&str; 4] = ["$0", "$1", "$2", "$3"];
 
@@ -157,7 +153,7 @@ pub fn last_operand<'t>(b: &mut Builder<'_>, node: Node<'t>) -> Node<'t> {
     };
     let operands: Vec<_> = node.children().collect();
     let Some((&last, others)) = operands.split_last().filter(|_| is_operation) else { return node };
-    others.iter().for_each(|other| _ = b.read(*other));
+    b.read_all(others.iter().copied());
     last_operand(b, last)
 }
 
@@ -168,7 +164,7 @@ fn closure(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
                 let value = b.read(value);
                 b.local(name, Kind::Variable, value);
             }
-            (name, _) => _ = b.read(name),
+            (name, _) => b.read_uses(name),
         }
     }
     for (index, name) in SHORTHAND_PARAMETERS.into_iter().enumerate() {

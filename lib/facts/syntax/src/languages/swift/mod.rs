@@ -6,15 +6,10 @@ mod patterns;
 mod statements;
 mod types;
 
-use std::sync::LazyLock;
+use cx_facts::Label;
 
-use cx_facts::{DefId, Expr, ExprId, Flags, Label, NameId};
-use cx_record::{Kind, Role};
-
-use crate::builder::{Builder, Usage};
-use crate::extractor::Extractor;
 use crate::languages::if_directives;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use expressions::{bind_implicit, visit};
 use types::{annotated_type, constraints, is_type, metatype, type_after, type_as, type_of, type_parameters};
 
@@ -22,11 +17,6 @@ pub static EXTRACTOR: Extractor =
     Extractor { conditions: if_directives::conditions, ..Extractor::new(&GRAMMAR, visit) };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_swift::LANGUAGE));
-
-/// The first named node after `token`.
-fn after<'t>(node: Node<'t>, token: &str) -> Option<Node<'t>> {
-    node.tokens().skip_while(|part| !part.is(token)).skip(1).find(|part| part.is_named())
-}
 
 fn import(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(name) = node.child("identifier").and_then(Node::first) else { return };
@@ -118,7 +108,7 @@ fn type_alias(b: &mut Builder<'_>, node: Node<'_>) {
     b.def(id).flags |= Flags::ALIAS.when(node.is("typealias_declaration"));
     b.inside_header(id, |b| {
         type_parameters(b, node);
-        b.def(id).supers = after(node, ":").map(|bound| type_of(b, bound)).into_iter().collect();
+        b.def(id).supers = node.after(":").map(|bound| type_of(b, bound)).into_iter().collect();
         b.def(id).value = type_after(b, node, "=");
         constraints(b, node);
     });
@@ -133,7 +123,7 @@ fn enum_cases(b: &mut Builder<'_>, node: Node<'_>) {
                 let payload = part.children().filter(|written| is_type(*written)).map(|one| type_of(b, one)).collect();
                 b.def(id).value = b.add(Expr::Tuple(payload));
             }
-            _ => _ = b.read(part),
+            _ => b.read_uses(part),
         }
     }
 }
@@ -141,7 +131,7 @@ fn enum_cases(b: &mut Builder<'_>, node: Node<'_>) {
 /// A function, method, initialiser, subscript or macro.
 fn function(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(name) = node.child("subscript").or(node.child("deinit")).or(node.field("name")) else { return };
-    let name = after(node, "macro").unwrap_or(name);
+    let name = node.after("macro").unwrap_or(name);
     let kind = match container(b) {
         _ if node.is("macro_declaration") => Kind::Macro,
         Some(_) if node.is("init_declaration") => Kind::Constructor,
@@ -162,7 +152,9 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
             _ => type_after(b, node, "->"),
         };
         b.def(id).value = b.add(Expr::Function { params, result });
-        body.into_iter().for_each(|body| accessors(b, body, result));
+        if let Some(body) = body {
+            accessors(b, body, result);
+        }
     });
 }
 
@@ -217,7 +209,9 @@ fn variables(b: &mut Builder<'_>, node: Node<'_>) {
         let read = |b: &mut Builder<'_>| {
             let given = b.visit(initial, Usage::expecting(declared));
             let value = declared.or(given);
-            body.into_iter().for_each(|body| accessors(b, body, value));
+            if let Some(body) = body {
+                accessors(b, body, value);
+            }
             value
         };
         let Some(name) = binding[0].child("simple_identifier").filter(|_| is_member || !b.in_function()) else {

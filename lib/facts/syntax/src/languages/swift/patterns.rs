@@ -1,11 +1,7 @@
 //! Swift patterns, which bind names to the parts of a subject.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::types::{metatype, type_of};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// A bare name is a new variable if `binds`, as it is after `let`. Otherwise it is a value to compare with.
 pub fn pattern(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId, binds: bool) {
@@ -24,7 +20,9 @@ pub fn pattern_of_parts(b: &mut Builder<'_>, parts: &[Node<'_>], subject: ExprId
         }
         [name] if binds && name.is("simple_identifier") => b.local(name, Kind::Variable, subject),
         [only] if only.is("pattern") => pattern(b, only, subject, binds),
-        [only] => _ = b.visit(only, Usage::expecting(subject)),
+        [only] => {
+            b.visit(only, Usage::expecting(subject));
+        }
         _ => {
             let variant = enum_case(b, &parts, subject);
             for (index, part) in inner.enumerate() {

@@ -1,14 +1,10 @@
 //! Swift statements, and the scopes that they open.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::Role;
-
 use super::expressions::bind_implicit;
 use super::patterns::{pattern, pattern_of_parts};
 use super::types::annotated_type;
-use super::{after, enum_cases, function, import, type_alias, type_declaration, variables};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use super::{enum_cases, function, import, type_alias, type_declaration, variables};
+use crate::prelude::*;
 
 pub fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     match node.kind() {
@@ -102,13 +98,13 @@ fn conditions(b: &mut Builder<'_>, mut parts: &[Node<'_>]) {
                 parts = rest;
             }
             // `if let name` goes on meaning what the name meant.
-            _ => _ = b.read(bound.get(1).copied()),
+            _ => b.read_uses(bound.get(1).copied()),
         }
     }
 }
 
 fn for_loop(b: &mut Builder<'_>, node: Node<'_>) {
-    let over = b.read(after(node, "in"));
+    let over = b.read(node.after("in"));
     let declared = annotated_type(b, node.child("type_annotation"));
     let element = if declared == ExprId::UNKNOWN { b.derive(over, Expr::Element) } else { declared };
     if let Some(item) = node.field("item") {

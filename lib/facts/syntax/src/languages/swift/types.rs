@@ -1,11 +1,6 @@
 //! Swift's written types. An optional counts as what it wraps.
 
-use cx_facts::{Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
-use super::after;
-use crate::builder::Builder;
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn is_type(node: Node<'_>) -> bool {
     node.kind().ends_with("_type") || matches!(node.kind(), "metatype" | "type_pack_expansion" | "type_parameter_pack")
@@ -96,7 +91,7 @@ pub fn type_parameters(b: &mut Builder<'_>, node: Node<'_>) {
     let written = node.child("type_parameters").into_iter().flat_map(Node::children);
     let declare = |parameter| Some((b.type_parameter(parameter, parameter.child("type_identifier")?), parameter));
     for (id, parameter) in written.filter_map(declare).collect::<Vec<_>>() {
-        b.def(id).supers = after(parameter, ":").map(|bound| type_of(b, bound)).into_iter().collect();
+        b.def(id).supers = parameter.after(":").map(|bound| type_of(b, bound)).into_iter().collect();
     }
 }
 

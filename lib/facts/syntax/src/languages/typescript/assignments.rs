@@ -1,13 +1,8 @@
 //! Assignments in TypeScript and JavaScript, and what they tell of variables and fields.
 
-use cx_facts::{Expr, ExprId, Flags, NameId, Space};
-use cx_record::{Kind, Role};
-
 use super::body::bind_pattern;
 use super::{add_field, modules};
-use crate::builder::Variable;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// A use of a variable. The module's own statements know which value its variables were last given.
 pub fn read(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {

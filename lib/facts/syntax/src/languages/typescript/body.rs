@@ -1,15 +1,11 @@
 //! TypeScript and JavaScript statements, expressions and patterns.
 
-use cx_facts::{Expr, ExprId, Flags, Space};
-use cx_record::{Kind, Role};
-
 use super::types::{optional_type, type_arguments, type_of};
 use super::{
     assignments, declaration, function, hoist, is_function, kind_of_declaration, member_name, method, modules,
     narrowing, variables,
 };
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
@@ -31,10 +27,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             }
         }
         "call_expression" | "new_expression" => call(b, node),
-        "await_expression" => {
-            let promise = b.read(node.first());
-            b.derive(promise, Expr::Unwrap)
-        }
+        "await_expression" => b.read_operand(node.first(), Expr::Unwrap),
         "parenthesized_expression" | "non_null_expression" | "jsx_expression" => b.visit(node.first(), usage),
         "sequence_expression" => node.children().map(|part| b.visit(part, usage)).last().unwrap_or_default(),
         "as_expression" | "satisfies_expression" | "type_assertion" => {
@@ -54,10 +47,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             let element = b.one_of(items);
             b.builtin("Array", &[element])
         }
-        "spread_element" => {
-            let list = b.read(node.first());
-            b.derive(list, Expr::Element)
-        }
+        "spread_element" => b.read_operand(node.first(), Expr::Element),
         "object" => object(b, node, usage.expected),
         "class" => {
             let id = declaration(b, node, Kind::Class);
@@ -93,8 +83,12 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             let block = node.child("statement_block").unwrap_or(node);
             b.read_children(block);
         }
-        "if_statement" => _ = narrowing::branches(b, node, Usage::READ),
-        "while_statement" => _ = b.repeatedly(|b| narrowing::branches(b, node, Usage::READ)),
+        "if_statement" => {
+            narrowing::branches(b, node, Usage::READ);
+        }
+        "while_statement" => {
+            b.repeatedly(|b| narrowing::branches(b, node, Usage::READ));
+        }
         "do_statement" => b.repeatedly(|b| b.read_children(node)),
         "labeled_statement" => b.perhaps(|b| b.read_children(node)),
         "try_statement" => {
@@ -118,22 +112,32 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             b.repeatedly(|b| {
                 match node.field("left") {
                     Some(pattern) if node.field("kind").is_some() => bind_locals(b, pattern, value),
-                    target => target.into_iter().for_each(|target| assignments::assign_pattern(b, target, value)),
+                    target => {
+                        if let Some(target) = target {
+                            assignments::assign_pattern(b, target, value);
+                        }
+                    }
                 }
                 b.read(node.field("body"));
             });
         }),
         "catch_clause" => b.scoped(|b| {
             let value = optional_type(b, node.field("type"));
-            node.field("parameter").into_iter().for_each(|pattern| bind_locals(b, pattern, value));
+            if let Some(pattern) = node.field("parameter") {
+                bind_locals(b, pattern, value);
+            }
             b.read(node.field("body"));
         }),
         "return_statement" => b.returned(node.first()),
-        "decorator" => _ = b.visit(node.first(), Usage::CALL),
+        "decorator" => {
+            b.visit(node.first(), Usage::CALL);
+        }
         "jsx_opening_element" | "jsx_self_closing_element" => jsx_element(b, node),
-        "jsx_closing_element" => _ = b.read(component_name(b, node)),
+        "jsx_closing_element" => b.read_uses(component_name(b, node)),
         "jsx_text" => b.span(node, Role::String),
-        "type_annotation" | "type_arguments" => _ = type_of(b, node),
+        "type_annotation" | "type_arguments" => {
+            type_of(b, node);
+        }
         _ => b.read_children(node),
     }
 }
@@ -163,9 +167,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let mut callee = b.visit(node.field("function").or(node.field("constructor")), Usage::CALL);
     let created = node.is("new_expression").then(|| b.instance(callee, &args));
     let is_inferred = args.is_empty();
-    if !is_inferred {
-        callee = b.derive(callee, |of| Expr::Apply { of, args: args.into() });
-    }
+    callee = b.apply(callee, args);
     let call = b.overloaded_call(callee, node.items("arguments"), visit);
     match created {
         Some(created) if is_inferred => b.known_union([call, created]),
@@ -223,12 +225,8 @@ fn bind_locals(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
 }
 
 /// Calls `bind` for each name in a pattern, with its part of `value`.
-pub fn bind_pattern(
-    b: &mut Builder<'_>,
-    pattern: Node<'_>,
-    value: ExprId,
-    bind: &mut dyn FnMut(&mut Builder<'_>, Node<'_>, ExprId),
-) {
+pub fn bind_pattern<'t>(b: &mut Builder<'_>, pattern: impl Into<Option<Node<'t>>>, value: ExprId, bind: Bind<'_>) {
+    let Some(pattern) = pattern.into() else { return };
     match pattern.kind() {
         "identifier" => bind(b, pattern, value),
         "shorthand_property_identifier_pattern" => {
@@ -238,7 +236,7 @@ pub fn bind_pattern(
         "pair_pattern" => {
             let key = member_name(b, pattern);
             let part = b.use_member(value, key, Space::Value, Role::Reference);
-            pattern.field("value").into_iter().for_each(|inner| bind_pattern(b, inner, part, bind));
+            bind_pattern(b, pattern.field("value"), part, bind);
         }
         "array_pattern" => {
             let mut index = 0;
@@ -250,10 +248,12 @@ pub fn bind_pattern(
         }
         "assignment_pattern" | "object_assignment_pattern" => {
             b.read(pattern.field("right"));
-            pattern.field("left").into_iter().for_each(|inner| bind_pattern(b, inner, value, bind));
+            bind_pattern(b, pattern.field("left"), value, bind);
         }
         "object_pattern" | "rest_pattern" => pattern.children().for_each(|part| bind_pattern(b, part, value, bind)),
-        _ if pattern.is_named() => _ = b.visit(pattern, Usage::WRITE),
+        _ if pattern.is_named() => {
+            b.visit(pattern, Usage::WRITE);
+        }
         _ => {}
     }
 }

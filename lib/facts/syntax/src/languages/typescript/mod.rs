@@ -8,15 +8,9 @@ mod modules;
 mod narrowing;
 mod types;
 
-use std::sync::LazyLock;
-
-use cx_facts::{DefId, Expr, ExprId, Flags, NameId, Space};
 use cx_language::Typing;
-use cx_record::{Kind, Role};
 
-use crate::builder::{Builder, Jumps, Usage};
-use crate::extractor::Extractor;
-use crate::tree::{Grammar, Node};
+use crate::prelude::*;
 use body::{bind_pattern, visit};
 pub use manifest::read_build_file;
 use types::{optional_type, type_as, type_parameters};
@@ -83,7 +77,9 @@ fn declaration(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) -> DefId {
             b.scope = outer_scope;
         }
         match kind {
-            Kind::Function => _ = function(b, node, Some(id), ExprId::UNKNOWN),
+            Kind::Function => {
+                function(b, node, Some(id), ExprId::UNKNOWN);
+            }
             Kind::Class | Kind::Interface => class(b, id, node),
             Kind::Type => {
                 type_parameters(b, node);
@@ -109,13 +105,8 @@ fn variants(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
     let owner = b.add(Expr::Def(id));
     let value = b.instance(owner, &[]);
     for variant in node.items("body") {
-        b.define_value(
-            variant,
-            variant.field("name").unwrap_or(variant),
-            Kind::Variant,
-            Flags::PUBLIC | Flags::STATIC,
-            value,
-        );
+        let name = variant.field("name").unwrap_or(variant);
+        b.define_value(variant, name, Kind::Variant, Flags::PUBLIC | Flags::STATIC, value);
         b.read(variant.field("value"));
     }
 }
@@ -136,7 +127,9 @@ fn class(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
         }
     }
     b.def(id).supers = supers.into();
-    node.field("body").into_iter().for_each(|body| members(b, body));
+    if let Some(body) = node.field("body") {
+        members(b, body);
+    }
 }
 
 /// The name of a member; none if it is computed.
@@ -249,7 +242,9 @@ fn variables(b: &mut Builder<'_>, node: Node<'_>) {
         let declared = declarator.field("type").map(|written| types::type_of(b, written));
         let given = initial_value(b, declarator.field("value"), declared.unwrap_or_default());
         bind_pattern(b, pattern, declared.unwrap_or(given), &mut |b, name, value| match declared {
-            _ if is_defined => _ = b.define_value(node, name, kind, Flags::NONE, value),
+            _ if is_defined => {
+                b.define_value(node, name, kind, Flags::NONE, value);
+            }
             Some(_) => b.local(name, Kind::Variable, value),
             None if node.is("variable_declaration") => assignments::declare_var(b, name, value),
             None if kind == Kind::Constant => b.local(name, Kind::Variable, value),
@@ -325,9 +320,4 @@ fn add_field(b: &mut Builder<'_>, whole: Node<'_>, name: Node<'_>, flags: Flags,
         }
         b.parent = method;
     }
-}
-
-/// A name that may be a value or a type.
-fn use_any(b: &mut Builder<'_>, name: Node<'_>, role: Role) -> ExprId {
-    b.use_name(name, Space::Any, role)
 }

@@ -1,16 +1,10 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
-use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Space};
-use cx_record::{Kind, Role};
+use cx_language::conventions::keywords::{DEFAULT_EXPORT, WHOLE_EXPORT};
 
 use super::body::bind_pattern;
-use super::{declaration, function, is_function, named_value, use_any};
-use crate::builder::Builder;
-use crate::tree::Node;
-
-const DEFAULT: &str = "default";
-/// What `module.exports = x` and `export = x` export `x` as.
-const WHOLE_MODULE: &str = "export=";
+use super::{declaration, function, is_function, named_value};
+use crate::prelude::*;
 
 pub fn module_named(b: &mut Builder<'_>, source: Node<'_>) -> ExprId {
     b.span(source, Role::Import);
@@ -18,7 +12,7 @@ pub fn module_named(b: &mut Builder<'_>, source: Node<'_>) -> ExprId {
 }
 
 fn export(b: &mut Builder<'_>, statement: Node<'_>, alias: NameId, value: ExprId) {
-    let is_default = matches!(b.names[alias.index()], DEFAULT | WHOLE_MODULE);
+    let is_default = matches!(b.names[alias.index()], DEFAULT_EXPORT | WHOLE_EXPORT);
     let kind = if is_default { ImportKind::DefaultExport } else { ImportKind::Export };
     b.add_import(kind, statement.range(), alias, value).flags |= Flags::PUBLIC;
 }
@@ -37,16 +31,22 @@ pub fn import(b: &mut Builder<'_>, node: Node<'_>) {
     for part in clause.into_iter().flat_map(Node::children) {
         match part.kind() {
             "identifier" => {
-                let value = b.member(module, DEFAULT, Space::Any);
+                let value = b.member(module, DEFAULT_EXPORT, Space::Any);
                 b.refer(part, Role::Import, value);
                 bind(b, part, value);
             }
-            "namespace_import" => part.first().into_iter().for_each(|alias| bind(b, alias, module)),
+            "namespace_import" => {
+                if let Some(alias) = part.first() {
+                    bind(b, alias, module);
+                }
+            }
             "named_imports" => {
                 for specifier in part.children() {
                     let value = b.use_member(module, specifier.field("name"), Space::Any, Role::Import);
-                    specifier.field("alias").map(|alias| b.refer(alias, Role::Import, value));
-                    specifier.children().last().into_iter().for_each(|alias| bind(b, alias, value));
+                    b.refer(specifier.field("alias"), Role::Import, value);
+                    if let Some(alias) = specifier.children().last() {
+                        bind(b, alias, value);
+                    }
                 }
             }
             _ => {}
@@ -68,8 +68,8 @@ pub fn export_statement(b: &mut Builder<'_>, node: Node<'_>) {
                 (def.start, def.head) = (node.start(), node.start());
             }
         }
-        if let (true, Some(&index)) = (node.has(DEFAULT), own.first()) {
-            let (alias, value) = (b.intern(DEFAULT), b.add(Expr::Def(DefId(index as u32))));
+        if let (true, Some(&index)) = (node.has(DEFAULT_EXPORT), own.first()) {
+            let (alias, value) = (b.intern(DEFAULT_EXPORT), b.add(Expr::Def(DefId(index as u32))));
             export(b, node, alias, value);
         }
     } else if let Some(clause) = node.child("export_clause") {
@@ -77,9 +77,9 @@ pub fn export_statement(b: &mut Builder<'_>, node: Node<'_>) {
             let (Some(name), Some(alias)) = (specifier.field("name"), specifier.children().last()) else { continue };
             let value = match module {
                 Some(module) => b.use_member(module, Some(name), Space::Any, Role::Import),
-                None => use_any(b, name, Role::Import),
+                None => b.use_name(name, Space::Any, Role::Import),
             };
-            specifier.field("alias").map(|alias| b.refer(alias, Role::Import, value));
+            b.refer(specifier.field("alias"), Role::Import, value);
             let alias = b.name(alias);
             export(b, node, alias, value);
         }
@@ -87,13 +87,13 @@ pub fn export_statement(b: &mut Builder<'_>, node: Node<'_>) {
         let alias = node.child("namespace_export").and_then(Node::first).map_or(NameId::NONE, |alias| b.name(alias));
         export(b, node, alias, module);
     } else if let Some(given) = node.children().last() {
-        export_value(b, node, if node.has("=") { WHOLE_MODULE } else { DEFAULT }, given);
+        export_value(b, node, if node.has("=") { WHOLE_EXPORT } else { DEFAULT_EXPORT }, given);
     }
 }
 
 fn export_value(b: &mut Builder<'_>, statement: Node<'_>, alias: &'static str, given: Node<'_>) {
     let value = match given.kind() {
-        "identifier" => use_any(b, given, Role::Import),
+        "identifier" => b.use_name(given, Space::Any, Role::Import),
         _ if given.field("name").is_some() && (is_function(given) || given.is("class")) => {
             let id = declaration(b, given, if given.is("class") { Kind::Class } else { Kind::Function });
             b.def(id).flags |= Flags::PUBLIC;
@@ -141,9 +141,9 @@ pub fn defining_assignment(b: &mut Builder<'_>, node: Node<'_>) -> bool {
     };
     let (Some(holder), Some(name)) = (target.field("object"), target.field("property")) else { return false };
     match b.text(holder) {
-        "module" if b.text(name) == "exports" => export_value(b, node, WHOLE_MODULE, given),
+        "module" if b.text(name) == "exports" => export_value(b, node, WHOLE_EXPORT, given),
         "exports" | "module.exports" if given.is("identifier") => {
-            let (alias, value) = (b.name(name), use_any(b, given, Role::Import));
+            let (alias, value) = (b.name(name), b.use_name(given, Space::Any, Role::Import));
             export(b, node, alias, value);
         }
         "exports" | "module.exports" => {

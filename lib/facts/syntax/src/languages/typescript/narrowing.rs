@@ -1,10 +1,7 @@
 //! What a condition shows of the values in it, and the statements whose branches know that.
 
-use cx_facts::{Expr, ExprId};
-
 use super::hoist;
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 /// That `subject` passes `test`, or fails it. A test is `is<T>`, `has<name, tag>`, or a union of tests.
 #[derive(Clone, Copy)]
@@ -156,7 +153,9 @@ pub fn switch(b: &mut Builder<'_>, node: Node<'_>) {
         let any = b.union(tags.clone().unwrap_or_default());
         let test = has_tag(b, subject, any);
         let known = b.assumption_count();
-        test.into_iter().for_each(|(subject, test)| b.assume(subject, test, true));
+        if let Some((subject, test)) = test {
+            b.assume(subject, test, true);
+        }
         hoist(b, case);
         b.perhaps(|b| b.read_all(case.fields("body")));
         b.forget_assumptions(known);

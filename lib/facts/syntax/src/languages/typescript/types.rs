@@ -1,12 +1,8 @@
 //! TypeScript's type expressions.
 
-use cx_facts::{DefId, Expr, ExprId, Space};
-use cx_record::{Kind, Role};
-
 use super::body::this;
 use super::{function, members};
-use crate::builder::{Builder, Usage};
-use crate::tree::Node;
+use crate::prelude::*;
 
 pub fn optional_type(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
     node.map_or(ExprId::UNKNOWN, |node| type_of(b, node))
@@ -120,7 +116,9 @@ pub fn type_parameters(b: &mut Builder<'_>, node: Node<'_>) {
     for (id, parameter) in declared.into_iter().zip(node.items("type_parameters")) {
         let bounds =
             optional_types(b, parameter.children().filter(|part| part.field_name() != "name" && !part.is("const")));
-        id.into_iter().for_each(|id| b.def(id).supers = bounds.clone().into());
+        if let Some(id) = id {
+            b.def(id).supers = bounds.clone().into();
+        }
     }
 }
 
@@ -130,7 +128,9 @@ pub fn index_signature(b: &mut Builder<'_>, node: Node<'_>) -> DefId {
     let id = b.define(node, None, None, Kind::Field);
     b.inside(id, |b| {
         if let Some(clause) = node.child("mapped_type_clause") {
-            clause.field("name").map(|name| b.type_parameter(clause, name));
+            if let Some(name) = clause.field("name") {
+                b.type_parameter(clause, name);
+            }
             let keys = clause.field("type");
             let source = keys.filter(|keys| keys.is("index_type_query")).and_then(Node::first);
             let value = optional_type(b, source.or(keys));
