@@ -100,6 +100,16 @@ fn a_changed_signature_is_followed_through_its_family_until_done() {
 }
 
 #[test]
+fn a_staged_edit_of_a_body_is_checked_without_a_copy_of_the_tree() {
+    let repo = shop();
+    edit(&repo, "store.go", "return nil", "panic(item)");
+    repo.sh("git add . && cx-index").found();
+    edit(&repo, "store.go", "Total(", "Sum(");
+    repo.sh("TMPDIR=/dev/null cx-diff --check --staged").says(0, "nothing is left");
+    repo.sh("git add . && echo >>cart.go && TMPDIR=/dev/null cx-diff --check --staged").says(2, "cannot copy the tree");
+}
+
+#[test]
 fn what_callers_cannot_see_asks_nothing_of_them() {
     let repo = shop();
     edit(&repo, "store.go", "Total(prices []int)", "Total(all []int)");

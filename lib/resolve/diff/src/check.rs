@@ -21,10 +21,15 @@ pub struct Check<'a> {
     checkout: &'a Workspace,
     files: Vec<ChangedFile>,
     parser: Parser,
-    /// The tree that the change leads to, if the work tree cannot stand for it.
-    copy: Option<TreeCopy>,
-    /// The records of the change, if preparing has already compared its symbols.
-    records: Option<Vec<Changed>>,
+    plan: Plan,
+}
+
+enum Plan {
+    /// The work tree is the tree that the change leads to.
+    WorkTree,
+    /// It is not, but the change can break nothing, so any tree will do. Finding that out has given these records.
+    Harmless(Vec<Changed>),
+    Copy(Box<TreeCopy>),
 }
 
 impl<'a> Check<'a> {
@@ -40,32 +45,27 @@ impl<'a> Check<'a> {
             notes.remark(DiffNote::NothingToCheck);
             return Ok(None);
         }
-        let mut check = Self { checkout, files, parser, copy: None, records: None };
-        let Some(drift) = comparison.drift() else { return Ok(Some(check)) };
-        let drift = files::changed(checkout, &drift, &mut Notes::default())?;
-        if !drift.is_empty() {
-            (check.copy, check.records) = with_current_index(checkout, |index| {
-                let diffs = compare_all(index, &check.files, parser)?;
-                let changes = changes::of(&diffs);
-                // Copying is slow, and a change that can break nothing passes in any tree.
-                if changes.iter().flatten().any(Change::may_break_users) {
-                    return Ok((Some(TreeCopy::make(index, &drift)?), None));
-                }
-                Ok((None, Some(records::of(index, &diffs, changes))))
-            })?;
-        }
-        Ok(Some(check))
+        let drift = match comparison.drift() {
+            Some(drift) => files::changed(checkout, &drift, &mut Notes::default())?,
+            None => Vec::new(),
+        };
+        let plan = if drift.is_empty() {
+            Plan::WorkTree
+        } else {
+            with_current_index(checkout, |index| plan_for_drift(index, &files, &drift, parser))?
+        };
+        Ok(Some(Self { checkout, files, parser, plan }))
     }
 
     /// The workspace whose index [`Self::run`] needs.
     pub fn workspace(&self) -> &Workspace {
-        self.copy.as_ref().map_or(self.checkout, |copy| &copy.workspace)
+        if let Plan::Copy(copy) = &self.plan { &copy.workspace } else { self.checkout }
     }
 
     /// The records of what is left. There are none if the change is complete.
     pub fn run(&self, index: &Index, notes: &mut Notes) -> Result<Vec<Record>> {
-        let changed = match &self.records {
-            Some(records) if records.iter().all(|changed| changed.is_of(index)) => records.clone(),
+        let changed = match &self.plan {
+            Plan::Harmless(records) if records.iter().all(|changed| changed.is_of(index)) => records.clone(),
             _ => records::of_files(index, &self.files, self.parser)?,
         };
         let targets = Vec::from_iter(changed.into_iter().map(|Changed { file, record }| match file {
@@ -73,11 +73,20 @@ impl<'a> Check<'a> {
             None => Target::Gone(record.into()),
         }));
         let left = untouched(index, self.checkout, &targets, false, notes);
-        if self.copy.is_some() && !left.is_empty() {
+        if matches!(self.plan, Plan::Copy(_)) && !left.is_empty() {
             notes.warn(DiffNote::LinesOfCheckedVersion);
         }
         Ok(Record::with_same_keys(left.into_iter().map(|found| found.record).collect()))
     }
+}
+
+fn plan_for_drift(index: &Index, files: &[ChangedFile], drift: &[ChangedFile], parser: Parser) -> Result<Plan> {
+    let diffs = compare_all(index, files, parser)?;
+    let changes = changes::of(&diffs);
+    if changes.iter().flatten().any(Change::may_break_users) {
+        return Ok(Plan::Copy(TreeCopy::make(index, drift)?.into()));
+    }
+    Ok(Plan::Harmless(records::of(index, &diffs, changes)))
 }
 
 // INTERIM

@@ -169,7 +169,8 @@ fn of_piped(navigator: &Navigator<'_>, piped: &Piped, prefer: Prefer) -> Referen
 
 fn of_typed_place(navigator: &Navigator<'_>, place: &Place, mut prefer: Prefer, notes: &mut Notes) -> Referents {
     let index = navigator.resolver.index;
-    let (source, path, line) = (index.source(place.file), index.shown_path(place.file), place.line);
+    let source = index.source(place.file);
+    let (path, line) = (index.shown_path(place.file), place.line);
     let mut place = place.clone();
     if !place.name.is_empty() {
         let Some(at) = place.offset(index) else {

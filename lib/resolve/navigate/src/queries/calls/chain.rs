@@ -50,17 +50,15 @@ fn meet(index: &Index, down: &mut Side, up: &mut Side) -> Option<DefRef> {
     // A mock must not make a path that the product lacks.
     let allows_tests = down.frontier.iter().all(is_test) || up.frontier.iter().all(is_test);
     loop {
-        let shared =
-            down.reached.iter().filter_map(|(def, it)| Some((it.distance + up.reached.get(def)?.distance, *def)));
-        if let Some((_, def)) = shared.min() {
+        let distance = |def: &DefRef| Some((down.reached[def].distance + up.reached.get(def)?.distance, *def));
+        if let Some((_, def)) = down.reached.keys().filter_map(distance).min() {
             return Some(def);
         }
         let explored = down.graph.len() + up.graph.len();
         // A function value may be traceable in one direction only, so each side runs to its own end.
         let is_open = |side: &Side| !side.frontier.is_empty() && explored + side.frontier.len() <= MAX_FUNCTIONS;
-        let side =
-            [&mut *down, &mut *up].into_iter().filter(|side| is_open(side)).min_by_key(|it| it.frontier.len())?;
-        side.advance(index, |def| allows_tests || !is_test(def));
+        let open = [&mut *down, &mut *up].into_iter().filter(|side| is_open(side));
+        open.min_by_key(|side| side.frontier.len())?.advance(index, |def| allows_tests || !is_test(def));
     }
 }
 

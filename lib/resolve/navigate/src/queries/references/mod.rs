@@ -57,13 +57,8 @@ pub fn references(
     let is_new = |found: &Found| !piped_places.contains(&place_of(found));
     let mut results = top_uses::among(index, piped, &search_hits, is_new, selection, notes);
 
-    let mut followed = asked.clone();
-    if options.family {
-        followed = widen(followed, |def| family_of(&navigator, def));
-    }
-    if options.members {
-        followed = widen(followed, |def| members::of(index, def));
-    }
+    // Each referent is followed by its resolved uses.
+    let followed = with_additions(&navigator, asked.clone(), options);
     let defs = Vec::from_iter(followed.iter().filter_map(|(referent, _)| referent.def()));
     let unasked_family = if options.family { Vec::new() } else { family_to_suggest(&navigator, &followed) };
     // In a family, a call through an interface is listed under that alone.
@@ -80,6 +75,7 @@ pub fn references(
         uses: uses.places(&unasked_family).difference(&uses.places(&defs)).count(),
     });
 
+    // The other lines that have its name are listed if they were asked for, and otherwise counted.
     let names = names_of(index, &asked);
     let listed = results.iter().map(|found| (found.file, found.record.line)).collect();
     let known = Known { unresolved: uses.unresolved, listed };
@@ -145,6 +141,17 @@ impl Input {
         }
         input
     }
+}
+
+/// Adds the families and members that the options ask for.
+fn with_additions(navigator: &Navigator<'_>, mut referents: Referents, options: ReferenceOptions) -> Referents {
+    if options.family {
+        referents = widen(referents, |def| family_of(navigator, def));
+    }
+    if options.members {
+        referents = widen(referents, |def| members::of(navigator.resolver.index, def));
+    }
+    referents
 }
 
 /// Puts the definitions that `more` gives for each referent right after it.

@@ -45,7 +45,8 @@ fn spellings(text: &str, parts: &[String]) -> Vec<Range<usize>> {
             rest.strip_prefix(['_', '-']).unwrap_or(rest).strip_prefix(part.as_str())
         });
         let Some(end) = rest.map(|rest| text.len() - rest.len()) else { continue };
-        let (before, word, after) = (&text[..start], &text[start..end], &text[end..]);
+        let (before, from_word) = text.split_at(start);
+        let (word, after) = from_word.split_at(end - start);
         if !others.is_empty() || is_whole_part(before, word, after) {
             let is_joint = |c: char| is_identifier_char(c) || c == '-' && word.contains('-');
             found.push(before.trim_end_matches(is_joint).len()..text.len() - after.trim_start_matches(is_joint).len());
