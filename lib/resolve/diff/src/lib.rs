@@ -28,28 +28,3 @@ pub use symbols::version::Parser;
 pub fn changes(index: &Index, comparison: &Comparison, parser: Parser, notes: &mut Notes) -> Result<Vec<Changed>> {
     records::of_files(index, &files::changed(index.workspace(), comparison, notes)?, parser)
 }
-
-// INTERIM
-pub mod git {
-    pub use cx_git::fields;
-
-    pub struct Git(cx_git::Git);
-
-    impl Git {
-        pub fn open(folder: &std::path::Path) -> anyhow::Result<Self> {
-            cx_git::Git::open(folder).map(Self)
-        }
-
-        pub fn differences(&self, _: &str, trees: &[&str]) -> anyhow::Result<Vec<cx_git::Difference>> {
-            self.0.differences(cx_git::Sides::Trees(trees[0], trees[1]))
-        }
-    }
-
-    impl std::ops::Deref for Git {
-        type Target = cx_git::Git;
-
-        fn deref(&self) -> &cx_git::Git {
-            &self.0
-        }
-    }
-}

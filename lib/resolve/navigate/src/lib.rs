@@ -37,23 +37,3 @@ pub fn definitions_at(
 ) -> Vec<cx_resolver::DefRef> {
     look_up(index, target).map_err(|note| notes.remark(note)).unwrap_or_default()
 }
-
-// INTERIM
-pub mod records {
-    pub use crate::score_of;
-}
-
-// INTERIM
-pub mod references {
-    pub use crate::{find_uses, place_of, totals};
-
-    pub fn word_record(
-        index: &cx_store::Index,
-        file: cx_store::FileId,
-        at: u32,
-        name: &str,
-        _: Option<cx_record::Relation>,
-    ) -> cx_store::Found {
-        crate::word_record(index, file, at, name)
-    }
-}
