@@ -1,7 +1,6 @@
 //! One thing that a query is about: a name, a place or a piped record.
 
 use anyhow::{Result, bail};
-use cx_language::Lang;
 use cx_record::path::{locate, locate_loosely};
 use cx_record::{Incoming, Record, Role};
 use cx_resolver::symbol;
@@ -100,6 +99,6 @@ fn is_meant_as_path(index: &Index, operand: &str) -> bool {
     }
     let is_unusable_folder = || locate(&index.workspace().current, operand).is_dir() && index.select(operand).is_err();
     let is_missing_file =
-        || !operand.contains('#') && lang_of(operand, "") != Lang::Text && !symbol::is_known(index, operand);
+        || !operand.contains('#') && lang_of(operand, "").is_known() && !symbol::is_known(index, operand);
     is_file(index, operand) || is_unusable_folder() || is_missing_file()
 }
