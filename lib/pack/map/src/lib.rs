@@ -2,8 +2,6 @@
 //!
 //! [`graph`] ranks the files and [`tree`] groups them. [`plan`] lists what could be shown, best first, and the
 //! longest start of that list is taken whose printed form fits.
-//!
-//! Internal to cx: the API may change in any release.
 
 mod dependencies;
 mod focus;

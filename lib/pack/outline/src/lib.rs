@@ -1,6 +1,4 @@
 //! A file's imports and signatures.
-//!
-//! Internal to cx: the API may change in any release.
 
 use cx_facts::{Def, DefId, Flags, NameId, Outline};
 use cx_language::conventions::markup::CODE_COMMENT_STARTS;

@@ -4,7 +4,7 @@ use cx_store::{FileId, Index, hash};
 use cx_text::Source;
 
 use crate::candidate::{Hit, MAX_HITS};
-use crate::plan::PlannedFile;
+use crate::shown::PlannedFile;
 
 /// The share of the smaller file's lines that the other must have, and of the larger file's.
 const OF_SMALLER: f32 = 0.85;

@@ -4,8 +4,7 @@ use cx_store::Index;
 
 use crate::candidate::{Candidate, Hit, MAX_HITS};
 use crate::options::{Options, View};
-use crate::plan::PlannedFile;
-use crate::shown::Lines;
+use crate::shown::{Lines, PlannedFile};
 use crate::support::Support;
 use crate::views::Views;
 

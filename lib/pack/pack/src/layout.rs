@@ -2,7 +2,7 @@
 
 use cx_record::Purpose;
 
-use crate::plan::PlannedFile;
+use crate::shown::PlannedFile;
 
 /// A shorter pack has no middle to get lost in.
 const LONG_TOKENS: usize = 4000;

@@ -7,8 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Options, View};
-use crate::plan::PlannedFile;
-use crate::shown::Lines;
+use crate::shown::{Lines, PlannedFile};
 use crate::tokens;
 
 /// More gaps in a file than this are fetched as one range.
@@ -59,7 +58,7 @@ impl Missing {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct LeftOut {
+pub struct Omissions {
     /// How many files are absent or incomplete, and how many of those are only incomplete.
     pub files: usize,
     partial: usize,
@@ -69,7 +68,7 @@ pub struct LeftOut {
     tokens: usize,
 }
 
-impl LeftOut {
+impl Omissions {
     pub(crate) fn of(missing: &[Missing], unopened: usize, options: Options) -> Option<Self> {
         let costs = missing.iter().map(|it| tokens::count(&it.operands));
         let named = &missing[..tokens::how_many_fit(costs, options.ending_tokens().saturating_sub(SENTENCE_TOKENS))];

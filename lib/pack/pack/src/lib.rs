@@ -2,8 +2,6 @@
 //!
 //! [`input`] turns paths and records into candidates, [`planner`] chooses their lines, and [`render`] prints those.
 //! Costs are known almost exactly while planning, but the printed pack is counted again, and that count must fit.
-//!
-//! Internal to cx: the API may change in any release.
 
 mod candidate;
 mod copies;
@@ -14,7 +12,6 @@ mod layout;
 mod left_out;
 mod options;
 mod output;
-mod plan;
 mod planner;
 mod render;
 mod seen;
@@ -30,7 +27,7 @@ use cx_store::Index;
 pub use candidate::Candidate;
 pub use input::{Input, candidates, configured_pins, whole_files};
 pub use interim::*;
-pub use left_out::LeftOut;
+pub use left_out::Omissions;
 pub use options::{DEFAULT_TOKENS, Options, View};
 pub use output::{Contents, Pack, Part};
 pub use seen::Seen;
@@ -42,7 +39,7 @@ pub fn build(index: &Index, candidates: &[Candidate], options: Options, seen: &S
     let mut room = budget;
     loop {
         let plan = planner::plan(index, candidates, options, seen, room);
-        let pack = render::render(index, &plan, options);
+        let pack = render::render(index, &plan, candidates.len() - plan.len(), options);
         if pack.tokens <= budget {
             return Ok(pack);
         }
@@ -50,6 +47,7 @@ pub fn build(index: &Index, candidates: &[Candidate], options: Options, seen: &S
             bail!(Note::from(PackNote::BudgetTooSmall { budget, needed: pack.tokens }));
         }
         let excess = (pack.tokens - budget).max(budget / 200);
-        room = plan.spent().min(room).saturating_sub(excess);
+        let spent: usize = plan.iter().map(|file| file.shown.spent).sum();
+        room = spent.min(room).saturating_sub(excess);
     }
 }

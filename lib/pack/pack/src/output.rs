@@ -4,7 +4,7 @@ use cx_note::Terms;
 use cx_record::Purpose;
 use serde::{Deserialize, Serialize};
 
-use crate::left_out::LeftOut;
+use crate::left_out::Omissions;
 use crate::options::View;
 
 /// One unbroken range of a file. A file that is only named has the lines 0 to 0.
@@ -28,7 +28,7 @@ pub type Contents = Vec<(usize, usize, String)>;
 pub struct Pack {
     /// The Markdown up to the section on what is left out, which each front words in its own terms.
     pub(crate) body: String,
-    pub left_out: Option<LeftOut>,
+    pub left_out: Option<Omissions>,
     /// It counts the Markdown as the command line words it.
     pub tokens: usize,
     pub parts: Vec<Part>,

@@ -14,9 +14,8 @@ use crate::candidate::{Candidate, MAX_HITS};
 use crate::copies::{self, Fingerprint};
 use crate::items::{self, Item};
 use crate::options::{Options, View};
-use crate::plan::{Plan, PlannedFile};
 use crate::seen::Seen;
-use crate::shown::{Lines, ShownLines};
+use crate::shown::{Lines, PlannedFile, ShownLines};
 use crate::support::Support;
 use crate::views::Views;
 
@@ -29,6 +28,9 @@ const LEADING_VALUE: f32 = 0.7;
 /// It is below 1, so that larger and more complete views are preferred to many scraps.
 const COST_EXPONENT: f32 = 0.6;
 const NO_CAP: usize = usize::MAX;
+
+/// The best candidates, in order of rank. The others ranked too low to be opened.
+pub type Plan<'a> = Vec<PlannedFile<'a>>;
 
 /// A plan whose files take at most `room` tokens.
 pub fn plan<'a>(index: &'a Index, all: &[Candidate], options: Options, seen: &Seen, room: usize) -> Plan<'a> {
@@ -55,7 +57,7 @@ pub fn plan<'a>(index: &'a Index, all: &[Candidate], options: Options, seen: &Se
     if options.view.is_none() {
         planner.show_differences(&fingerprints);
     }
-    Plan { files: planner.files, unopened: all.len() - opened.len() }
+    planner.files
 }
 
 /// Its methods take a file by its position in `files`.

@@ -4,17 +4,16 @@ use cx_note::CommandLine;
 use cx_record::{Purpose, count_of, first_of, printable, shell_word};
 use cx_store::Index;
 
-use crate::left_out::{LeftOut, Missing};
+use crate::left_out::{Missing, Omissions};
 use crate::options::{MAX_CONTENTS, Options, View};
 use crate::output::{Contents, Pack, Part};
-use crate::plan::{Plan, PlannedFile};
-use crate::shown::{Lines, numbered};
+use crate::shown::{Lines, PlannedFile, numbered};
 use crate::{layout, tokens};
 
 const MAX_NAMED_COPIES: usize = 6;
 
-pub fn render(index: &Index, plan: &Plan<'_>, options: Options) -> Pack {
-    let files = &plan.files;
+/// The `files` are followed by `unopened` candidates, which are only counted.
+pub fn render(index: &Index, files: &[PlannedFile<'_>], unopened: usize, options: Options) -> Pack {
     let ranges: Vec<_> = files.iter().map(|file| file.shown.ranges()).collect();
     let (shown, hidden): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&nth| !ranges[nth].is_empty());
     let repeated = Vec::from_iter(hidden.into_iter().filter(|&nth| files[nth].shown.has_seen_lines()));
@@ -28,7 +27,7 @@ pub fn render(index: &Index, plan: &Plan<'_>, options: Options) -> Pack {
     missing.sort_by_key(|it| it.is_partial);
 
     let mut page = Page::default();
-    page.add(&format!("# {} of {}\n", shown.len() + empty.len(), count_of(files.len() + plan.unopened, "file")));
+    page.add(&format!("# {} of {}\n", shown.len() + empty.len(), count_of(files.len() + unopened, "file")));
     page.add(&table_of_contents(files, &shown, options.contents_tokens()));
     for (purpose, members) in layout::arrange(files, &shown) {
         if let Some(purpose) = purpose {
@@ -50,7 +49,7 @@ pub fn render(index: &Index, plan: &Plan<'_>, options: Options) -> Pack {
         page.add_section(&format!("\n## {}\n{names}\n", count_of(empty.len(), "empty file")), "empty files");
     }
     let body = page.markdown.clone();
-    let left_out = LeftOut::of(&missing, plan.unopened, options);
+    let left_out = Omissions::of(&missing, unopened, options);
     let mut named = [repeated, empty].concat();
     if let Some(left_out) = &left_out {
         page.add_section(&left_out.section(&CommandLine), "left out");
@@ -64,7 +63,7 @@ pub fn render(index: &Index, plan: &Plan<'_>, options: Options) -> Pack {
             parts.push(part(files, nth, None));
         }
     }
-    let cut_files = missing.len() + plan.unopened;
+    let cut_files = missing.len() + unopened;
     Pack {
         body,
         left_out,

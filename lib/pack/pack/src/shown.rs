@@ -7,6 +7,7 @@ use cx_record::printable;
 use cx_store::{FileId, Index};
 use cx_text::Source;
 
+use crate::candidate::Candidate;
 use crate::options::View;
 use crate::tokens;
 
@@ -40,6 +41,13 @@ impl Lines {
     pub fn single(line: u32) -> Self {
         Self::excerpt((line, line))
     }
+}
+
+pub struct PlannedFile<'a> {
+    pub wanted: Candidate,
+    pub shown: ShownLines<'a>,
+    /// The position of the file that this one is nearly the same as.
+    pub copy_of: Option<usize>,
 }
 
 /// Each of its lists is indexed by line number.

@@ -1,8 +1,6 @@
 //! The house pattern: the siblings of a file or folder, the parts that they have, and the best one to copy.
 //!
 //! [`members`] lists who could be a sibling, [`family`] keeps those with parallel parts, and [`example`] ranks them.
-//!
-//! Internal to cx: the API may change in any release.
 
 mod example;
 mod family;
