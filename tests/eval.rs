@@ -26,7 +26,7 @@ fn commits_are_asked_without_the_future_and_leave_no_trace() {
     repo.write("tax.py", "not committed\n");
     let state = || repo.sh("find . -type f -exec cksum {} + | sort; ls -A \"$TMPDIR\"").stdout;
     let before = state();
-    let run = repo.sh("cx-eval --tokens 60000,500").says(0, "replayed 2 commits; skipped 2");
+    let run = repo.sh("cx-eval --tokens 60000,500").says(0, "replayed 2 commits; skipped 2").says(0, "no model");
     assert_eq!(run.column("tokens:commits:keyword_recall"), ["500:2:0.5", "60000:2:0.5"]);
     assert_eq!(run.column("cx_recall")[0], "0.5");
     assert_eq!(state(), before);

@@ -7,6 +7,7 @@ use crate::terms::Terms;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EvalNote {
+    NoModel,
     NothingToReplay,
     Replayed { commits: usize, skipped: usize },
 }
@@ -14,6 +15,7 @@ pub enum EvalNote {
 impl EvalNote {
     pub fn say(&self, _terms: &dyn Terms) -> String {
         match self {
+            Self::NoModel => "no model, so cx scores lower than it could; `cx-index` downloads it".to_owned(),
             Self::NothingToReplay => "no commit to replay: one needs a single parent, a message and a few modified \
                 files; `git fetch --unshallow` completes a shallow clone"
                 .to_owned(),

@@ -41,6 +41,9 @@ pub fn replay(
         notes.remark(EvalNote::NothingToReplay);
         return Ok(Vec::new());
     }
+    if cx_embed::DEFAULT_MODEL.table().is_none() {
+        notes.remark(EvalNote::NoModel);
+    }
     let scratch = Scratch::of(&git)?;
     let mut keywords = Keywords::for_messages(commits.iter().map(|commit| commit.message.as_str()), encoding);
     let mut recalls = vec![Vec::new(); budgets.len()];
