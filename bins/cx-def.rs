@@ -3,9 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use cx_cli::Exit;
 use cx_cli::args::DefArgs;
-use cx_navigate::{callees, definitions, supertypes, types, with_context};
-use cx_note::Notes;
-use cx_store::{Workspace, with_current_index};
+use cx_query::questions::{Definitions, Follow};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -15,27 +13,13 @@ fn main() -> ExitCode {
 }
 
 fn def(args: DefArgs) -> Result<Exit> {
-    let operands = args.targets.read()?;
-    let (records, notes) = with_current_index(&Workspace::find()?, |index| {
-        let mut notes = Notes::default();
-        let selection = args.filters.selection(index)?;
-        let targets = operands.targets(index, &args.targets.symbols, &mut notes)?;
-        let related = if args.type_of {
-            Some(types(index, &targets, &mut notes))
-        } else if args.supertypes {
-            Some(supertypes(index, &targets, &mut notes))
-        } else {
-            args.callees.then(|| callees(index, &targets, args.depth.unwrap_or(1), &mut notes))
-        };
-        let mut results = match related {
-            Some(mut related) => {
-                selection.apply(index, &mut related, &mut notes);
-                related
-            }
-            None => definitions(index, &targets, &selection, &mut notes),
-        };
-        notes.limit(&mut results, args.filters.limit.unwrap_or(0));
-        Ok((with_context(index, results, args.context.before(), args.context.after()), notes))
-    })?;
-    args.output.print(&records, &notes)
+    let follow = if args.type_of {
+        Some(Follow::Type)
+    } else if args.supertypes {
+        Some(Follow::Supertypes)
+    } else {
+        args.callees.then_some(Follow::Callees { depth: args.depth.unwrap_or(1) })
+    };
+    let question = Definitions { targets: args.targets.read()?, follow, context: args.context.into() };
+    args.output.answer(question, args.filters)
 }

@@ -31,17 +31,19 @@ fn index(args: IndexArgs) -> Result<Exit> {
     if args.skipped {
         let skipped = with_current_index(&Workspace::find()?, |index| cx_indexer::skipped(index))?;
         let remarks = vec![format!("{} left out", count_of(skipped.len(), "path")).into()];
-        return args.output.print(&skipped, &Notes { remarks, ..Notes::default() }).map(|_| Exit::Found);
+        args.output.print(&Notes { remarks, ..Notes::default() }, |writer| writer.write_all(&skipped))?;
+return Ok(Exit::Found);
     }
     if args.list {
         let roots = with_current_index(&Workspace::find()?, |index| Ok(cx_indexer::roots(index)))?;
-        return args.output.print(&roots, &Notes::default());
+        args.output.print(&Notes::default(), |writer| writer.write_all(&roots))?;
+return Ok(Exit::found_if(!roots.is_empty()));
     }
     let workspace = Workspace::to_index(&args.roots, &args.add, &args.remove)?;
     if args.status {
         let status = cx_indexer::status(&workspace)?;
-        let exists = status.exists();
-        return args.output.print(&[status], &Notes::default()).map(|_| Exit::found_if(exists));
+        args.output.print(&Notes::default(), |writer| writer.write(&status))?;
+return Ok(Exit::found_if(status.exists()));
     }
     let scip = args.scip.as_deref().map(ScipIndex::read).transpose()?;
     let started = Instant::now();

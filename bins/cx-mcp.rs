@@ -4,6 +4,9 @@ use anyhow::{Context, Result};
 use cx_cli::Exit;
 use cx_cli::args::McpArgs;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     cx_cli::run(mcp)
 }

@@ -8,6 +8,9 @@ use cx_agents::{GUIDE, doctor, hook};
 use cx_cli::Exit;
 use cx_cli::args::{CxArgs, CxCommand, SetupArgs, SetupTarget};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     cx_cli::run(cx)
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use cx_record::count_of;
 use serde::{Deserialize, Serialize};
 
-use crate::terms::{Flag, Terms};
+use crate::failure::Failure;
+use crate::terms::{Flag, Terms, Tool};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GeneralNote {
@@ -13,6 +14,19 @@ pub enum GeneralNote {
     Limited { shown: usize, total: usize },
     /// There were results, but the filters left none.
     AllRemoved { removed: Removed, culprits: BTreeSet<Culprit> },
+    /// A filter was given a word that is not in its set.
+    UnknownWord { flag: Flag, word: String, known: Vec<String> },
+    NoRecordsCameIn,
+    /// The records that came in are not those of a change.
+    NeedsChange,
+    NothingHasChanged,
+    NothingIsRelated,
+    /// The kind that a task was taken for.
+    KindOfTask { kind: String, is_guessed: bool },
+    /// A model was asked to choose, and that went wrong.
+    AskFailed(Failure),
+    /// The results show stars in place of a secret.
+    SecretsAreMasked,
 }
 
 /// A filter that has removed something. A note lists them in this order.
@@ -43,6 +57,28 @@ impl GeneralNote {
                 let names: Vec<_> = culprits.iter().map(|culprit| culprit.say(terms)).collect();
                 format!("{}, all removed by {}", removed.say(), names.join(" and "))
             }
+            Self::UnknownWord { flag, word, known } => {
+                format!("{} does not know `{word}`; use one of: {}", terms.flag(*flag), known.join(", "))
+            }
+            Self::NoRecordsCameIn => "no records came in".to_owned(),
+            Self::NeedsChange => format!(
+                "--untouched needs the records of a change; run `{} | {} --untouched`",
+                terms.tool(Tool::Diff),
+                terms.tool(Tool::Refs)
+            ),
+            Self::NothingHasChanged => {
+                format!("nothing has changed; `{} HEAD~1..HEAD` gives the last commit", terms.tool(Tool::Diff))
+            }
+            Self::NothingIsRelated => format!(
+                "no other file is related; name fewer files, or search by meaning with `{} --like PATH`",
+                terms.tool(Tool::Sem)
+            ),
+            Self::KindOfTask { kind, is_guessed: false } => format!("task: {kind}"),
+            Self::KindOfTask { kind, is_guessed: true } => {
+                format!("task: {kind} (guessed; {} sets it)", terms.flag(Flag::Task))
+            }
+            Self::AskFailed(failure) => format!("this is the plain result, without --ask: {}", failure.say(terms)),
+            Self::SecretsAreMasked => "secrets are masked with *; --no-mask shows them".to_owned(),
         }
     }
 }

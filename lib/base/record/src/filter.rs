@@ -1,6 +1,6 @@
 //! The filters that all tools share: lists with `!` for negation.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::path::{ancestors, name_of};
@@ -46,18 +46,6 @@ impl<T> Choice<T> {
 }
 
 impl<T: Word> Choice<T> {
-    /// Reads the comma-separated values of `flag`.
-    pub fn of_words(flag: &str, lists: &[String]) -> Result<Self> {
-        let items = lists.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|item| !item.is_empty());
-        Self::parse(items, |item| match T::parse(&item.to_lowercase()) {
-            Some(word) => Ok(word),
-            None => {
-                let known: Vec<_> = T::ALL.iter().map(|word| word.as_str()).collect();
-                bail!("{flag} does not know `{item}`; use one of: {}", known.join(", "))
-            }
-        })
-    }
-
     pub fn keeps_word(&self, word: Option<T>) -> bool {
         self.keeps(|item| Some(*item) == word)
     }
@@ -116,10 +104,8 @@ mod tests {
 
     #[test]
     fn lists_take_negation() {
-        let areas = Choice::<Area>::of_words("--area", &["!test, !generated".into()]).unwrap();
+        let areas = Choice::parse(["!test", "!generated"], |word| Ok(Area::parse(word).unwrap())).unwrap();
         assert!(areas.keeps_word(Some(Area::Source)) && !areas.keeps_word(Some(Area::Test)));
-        let error = Choice::<Area>::of_words("--area", &["tests".into()]).unwrap_err();
-        assert!(error.to_string().contains("use one of: source, test"));
     }
 
     #[test]

@@ -1,6 +1,19 @@
 //! A row's text for a terminal: coloured, with its match marked and its path a link.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
 use crate::{Row, path, printable};
+
+const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
+
+// The terminal's codes for the styles.
+const BOLD: &str = "1";
+const FAINT: &str = "2";
+const GREEN: &str = "32";
+const MAGENTA: &str = "35";
+const CYAN: &str = "36";
+const BOLD_RED: &str = "1;31";
+const BOLD_MAGENTA: &str = "1;35";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Paint {
@@ -20,11 +33,11 @@ impl Paint {
     }
 
     pub fn faint(self, text: &str) -> String {
-        self.styled("2", text)
+        self.styled(FAINT, text)
     }
 
     pub fn verdict(self, is_good: bool, text: &str) -> String {
-        self.styled(if is_good { "32" } else { "1;31" }, text)
+        self.styled(if is_good { GREEN } else { BOLD_RED }, text)
     }
 
     /// A pack's Markdown, with its headings, paths and line numbers marked.
@@ -33,9 +46,9 @@ impl Paint {
             let numbered = line.split_once('\t').filter(|(number, _)| number.parse::<u32>().is_ok());
             let file = line.strip_prefix("## ").and_then(|heading| heading.rsplit_once(" ("));
             match (numbered, file) {
-                (Some((number, code)), _) => format!("{}\t{code}", self.styled("32", number)),
-                (_, Some((path, view))) => format!("## {} ({view}", self.linked(path, &self.styled("1;35", path))),
-                _ if line.starts_with('#') => self.styled("1", line),
+                (Some((number, code)), _) => format!("{}\t{code}", self.styled(GREEN, number)),
+                (_, Some((path, view))) => format!("## {} ({view}", self.linked(path, &self.styled(BOLD_MAGENTA, path))),
+                _ if line.starts_with('#') => self.styled(BOLD, line),
                 _ if line.starts_with("```") || line == "..." => self.faint(line),
                 _ => line.to_owned(),
             }
@@ -53,7 +66,7 @@ impl Paint {
         let Some((before, rest)) = line.split_once(&*path).filter(|_| self.colours && !path.is_empty()) else {
             return line.into_owned();
         };
-        let shown = self.linked(row.path(), &self.styled("35", &path));
+        let shown = self.linked(row.path(), &self.styled(MAGENTA, &path));
         let Some((place, (label, rest))) =
             rest.split_once(" [").and_then(|(place, rest)| Some((place, rest.split_once("] ")?)))
         else {
@@ -62,13 +75,13 @@ impl Paint {
         let (code, mark) = (printable(row.code()), printable(row.mark()));
         let (code, remark) = rest.split_at_checked(code.len()).unwrap_or((rest, ""));
         let code = match code.split_once(&*mark).filter(|_| !mark.is_empty()) {
-            Some((start, end)) => format!("{start}{}{end}", self.styled("1;31", &mark)),
+            Some((start, end)) => format!("{start}{}{end}", self.styled(BOLD_RED, &mark)),
             None => code.to_owned(),
         };
         format!(
             "{before}{shown}{} {} {code}{}",
-            self.styled("32", place),
-            self.styled("36", &format!("[{label}]")),
+            self.styled(GREEN, place),
+            self.styled(CYAN, &format!("[{label}]")),
             self.faint(remark)
         )
     }
@@ -77,11 +90,7 @@ impl Paint {
         let Some(location) = std::path::absolute(path::locate("".as_ref(), target)).ok().filter(|_| self.links) else {
             return text.to_owned();
         };
-        let encode = |&byte: &u8| match byte {
-            byte if byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) => char::from(byte).to_string(),
-            byte => format!("%{byte:02X}"),
-        };
-        let url = String::from_iter(location.as_os_str().as_encoded_bytes().iter().map(encode));
+        let url = percent_encode(location.as_os_str().as_encoded_bytes(), ESCAPED_IN_LINKS);
         format!("\x1b]8;;file://{url}\x1b\\{text}\x1b]8;;\x1b\\")
     }
 }

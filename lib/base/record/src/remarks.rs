@@ -1,6 +1,6 @@
 //! The parts of a record's text besides its place and code. With the index, they give the next tool all that JSON does.
 
-use crate::{Confidence, Kind, Record, Relation, Role, Word, lines};
+use crate::{Change, ChangeKind, Confidence, Kind, Record, Relation, Role, Word, lines};
 
 /// In place of the role, for a record about a file as a whole.
 pub(crate) const FILE: &str = "file";
@@ -50,7 +50,7 @@ impl Record {
             keyed("see ", &lines::as_text(self.passages.as_deref().unwrap_or_default())),
             keyed("copies: ", &self.copies.as_deref().unwrap_or_default().replace('\n', ", ")),
             self.explain.clone().unwrap_or_default(),
-            self.change.as_ref().map(|change| change.as_remark(self)).unwrap_or_default(),
+            self.change.as_ref().map(|change| self.change_remark(change)).unwrap_or_default(),
         ];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; ")
     }
@@ -79,7 +79,8 @@ impl Record {
     pub(crate) fn read_extent(&mut self, part: &str) -> bool {
         let extent_after = |key: &str| lines::parse(part.strip_prefix(key)?).first().copied();
         let is_file = if let Some(extent) = extent_after("all of ") {
-            ((self.start_line, self.end_line), self.col) = (extent, 0);
+            (self.start_line, self.end_line) = extent;
+self.col = 0;
             self.role == Some(Role::Text) && self.start_line == 1 && self.change.is_none()
         } else if let Some(extent) = extent_after("in ") {
             (self.start_line, self.end_line) = extent;
@@ -89,6 +90,41 @@ impl Record {
         };
         self.kind = is_file.then_some(Kind::File).or(self.kind);
         true
+    }
+
+    /// All that the next tool needs, for text output. A deleted symbol has no place to be found by.
+    fn change_remark(&self, change: &Change) -> String {
+        let is_deleted = change.kind == Some(ChangeKind::Deleted) && self.role != Some(Role::Text);
+        let parts = [
+            ("lines ", &*lines::as_text(&change.lines)),
+            ("symbol ", if is_deleted { &self.symbol } else { "" }),
+            ("kind ", self.kind.filter(|_| is_deleted).map_or("", Word::as_str)),
+            ("overrode ", if change.overrode { "a method" } else { "" }),
+            ("old name ", &change.old_name),
+            ("from ", &change.old_path),
+            ("was ", &change.old_signature),
+        ];
+        let given = parts.iter().filter(|(_, value)| !value.is_empty());
+        Vec::from_iter(given.map(|(label, value)| format!("{label}{value}"))).join("; ")
+    }
+
+    /// Fills in what a remark says of a self.
+    pub(crate) fn read_change(&mut self, kind: ChangeKind, remark: &str) {
+        let remark = format!("; {}", remark.trim());
+        // A signature may hold the separator, and so comes last.
+        let (parts, signature) = remark.split_once("; was ").unwrap_or((&remark, ""));
+        let part = |label| parts.split("; ").find_map(|part| part.strip_prefix(label)).unwrap_or_default().to_owned();
+        let change = Change {
+            kind: Some(kind),
+            lines: lines::parse(&part("lines ")),
+            old_name: part("old name "),
+            old_path: part("from "),
+            old_signature: signature.to_owned(),
+            overrode: !part("overrode ").is_empty(),
+        };
+        self.kind = self.kind.or(Word::parse(&part("kind ")));
+        self.change = Some(change.into());
+self.symbol = part("symbol ");
     }
 
     /// Moves what follows the last `#` of its text into its keys. The caller must know that to be no comment in the code.

@@ -2,10 +2,10 @@
 //!
 //! Internal to cx: the API may change in any release.
 
+mod confined;
 pub mod doctor;
 pub mod hook;
 pub mod mcp;
 pub mod setup;
-mod stage;
 
 pub const GUIDE: &str = include_str!("../assets/guide.txt");

@@ -1,4 +1,4 @@
-//! What the tools share at their edges: command lines, piped input, output, errors and exit codes.
+//! The command-line front: flags, piped input, output, errors and exit codes.
 //!
 //! The clap definitions in [`args`] are the one source of `--help`, `man/` and `completions/`.
 //!
@@ -6,15 +6,11 @@
 
 pub mod args;
 pub mod confined;
-mod filters;
 mod input;
 pub mod manuals;
 mod output;
 mod run;
-mod tally;
 
-pub use filters::Filters;
-pub use input::{Operands, text_operand};
-pub use output::{MASK_NOTICE, Masking, Output, print_bytes, write_stdout};
-pub use run::{Exit, is_closed_pipe, mark_failure_in_pipe, run};
-pub use tally::{Listing, Tallies};
+pub use input::{read_operands, text_operand};
+pub use output::{print_bytes, tell_notes, write_stdout};
+pub use run::{Exit, PANIC_REMEDY, WORKER_STACK_BYTES, is_closed_pipe, mark_failure_in_pipe, run};

@@ -1,15 +1,15 @@
-//! Prints rows and notes in the format that the user, or the terminal, asks for.
+//! Answers a request, and prints its rows and notes in the format that the user, or the terminal, asks for.
 
 use std::io::{BufWriter, IsTerminal, StdoutLock, Write};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
-use cx_note::Notes;
-use cx_record::{Format, Paint, Row, Writer, tell};
-use cx_secrets as secrets;
+use cx_note::{CommandLine, Note, Notes};
+use cx_query::{Answer, Context, Filters, Request, Response, Results, Rows};
+use cx_record::{Format, Paint, Writer, tell};
+use cx_store::Workspace;
 
-use crate::Exit;
-use crate::run::tool_name;
+use crate::run::{Exit, tool_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum FormatName {
@@ -40,7 +40,7 @@ pub struct Output {
     masking: Masking,
 }
 
-/// [`crate::run`] acts on it, before any file is read.
+/// [`crate::run`] refuses it if the tool is confined.
 #[derive(Args, Clone, Debug)]
 pub struct Masking {
     /// Show passwords and tokens, not stars in their place
@@ -48,9 +48,9 @@ pub struct Masking {
     no_mask: bool,
 }
 
-pub const MASK_NOTICE: &str = "secrets are masked with *; --no-mask shows them";
+type Stdout<'a> = BufWriter<StdoutLock<'a>>;
 
-pub fn write_stdout(write: impl FnOnce(BufWriter<StdoutLock<'_>>) -> std::io::Result<()>) -> Result<()> {
+pub fn write_stdout(write: impl FnOnce(Stdout<'_>) -> std::io::Result<()>) -> Result<()> {
     write(BufWriter::with_capacity(64 << 10, std::io::stdout().lock()))
         .context("cannot write the output; check where it is redirected to")
 }
@@ -79,35 +79,60 @@ impl Output {
         })
     }
 
-    pub fn lists_paths(&self) -> bool {
-        matches!(self.format(), Ok(Format::Paths | Format::NulPaths))
+    /// Answers a question about the workspace around the current folder.
+    pub fn respond(&self, question: impl Answer, filters: impl Into<Filters>) -> Result<(Rows, Notes)> {
+        let request = Request { question, filters: filters.into(), format: self.format()? };
+        match self.masking.respond(&request)? {
+            (Results::Rows(rows), notes) => Ok((rows, notes)),
+            (Results::Pack(_), _) => bail!("a pack cannot be printed as rows"),
+        }
     }
 
-    pub fn print(&self, rows: &[impl Row], notes: &Notes) -> Result<Exit> {
-        let (format, mut notes) = (self.format()?, notes.clone());
-        if !self.lists_paths()
-            && secrets::has_masked()
-            && rows.iter().any(|row| secrets::shows_mask(row.lines().concat().as_bytes()))
-        {
-            notes.warn(MASK_NOTICE);
-        }
-        let quoting = rows.iter().filter(|_| !self.lists_paths());
-        if let Some(notice) = cx_store::misread::notice(quoting.map(|row| (row.path(), row.as_text()))) {
-            notes.remark(notice);
-        }
-        notes.remarks.extend(cx_store::denied::notice().map(Into::into));
+    /// Answers a question, and prints its rows and notes.
+    pub fn answer(&self, question: impl Answer, filters: impl Into<Filters>) -> Result<Exit> {
+        let (rows, notes) = self.respond(question, filters)?;
+        self.print(&notes, |writer| rows.write_to(writer))?;
+        Ok(Exit::found_if(!rows.is_empty()))
+    }
+
+    /// Prints the rows that `write` writes, and then the notes.
+    pub fn print(&self, notes: &Notes, write: impl FnOnce(&mut Writer<Stdout<'_>>) -> std::io::Result<()>) -> Result<()> {
+        let format = self.format()?;
+        let warnings: Vec<_> = notes.warnings.iter().map(Note::to_string).collect();
         write_stdout(|stdout| {
             let mut writer = Writer::new(stdout, format).painted(Paint::detect());
-            rows.iter().try_for_each(|row| writer.write(row))?;
-            writer.finish(&Vec::from_iter(notes.warnings.iter().map(ToString::to_string)))
+            write(&mut writer)?;
+            writer.finish(&warnings)
         })?;
-        // Text has the cuts in its last line, but a pipe may take that out of sight.
-        let are_cuts_seen = format == Format::Text && std::io::stdout().is_terminal();
-        notes
-            .remarks
-            .iter()
-            .chain(notes.warnings.iter().filter(|_| !are_cuts_seen))
-            .for_each(|note| tell(tool_name(), &note.to_string()));
-        Ok(Exit::found_if(!rows.is_empty()))
+        tell_notes(&notes.remarks);
+        // Text has the warnings in its last line, but a pipe may take that out of sight.
+        if format != Format::Text || !std::io::stdout().is_terminal() {
+            tell_notes(&notes.warnings);
+        }
+        Ok(())
+    }
+}
+
+impl Masking {
+    /// Answers a request about the workspace around the current folder. A failure becomes the error.
+    pub fn respond(&self, request: &Request<impl Answer>) -> Result<(Results, Notes)> {
+        let mut workspace = Workspace::find()?;
+        workspace.access.shows_secrets = self.no_mask;
+        let context = Context { workspace, session: Default::default(), cancel: Default::default() };
+        let Response { results, notes } = request.respond(&context);
+        match results {
+            Ok(results) => Ok((results, notes)),
+            Err(failure) => {
+                tell_notes(notes.iter());
+                bail!(failure.say(&CommandLine))
+            }
+        }
+    }
+}
+
+/// Writes notes to stderr, in the terms of the command line.
+pub fn tell_notes<'a>(notes: impl IntoIterator<Item = &'a Note>) {
+    for note in notes {
+        tell(tool_name(), &note.to_string());
     }
 }

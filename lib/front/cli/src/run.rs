@@ -9,7 +9,9 @@ use clap::Parser;
 use cx_record::{FAILURE_MARK, tell};
 
 /// The resolver recurses, within its own limit. The main thread's stack is whatever `ulimit -s` says.
-const WORKER_STACK_BYTES: usize = 32 << 20;
+pub const WORKER_STACK_BYTES: usize = 32 << 20;
+
+pub const PANIC_REMEDY: &str = "`cx-index` checks the index, and if that does not help, please report this";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exit {
@@ -63,7 +65,6 @@ pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     let work = || {
         if shows_secrets {
             crate::confined::refuse("--no-mask")?;
-            cx_secrets::lift();
         }
         tool(args)
     };
@@ -73,7 +74,7 @@ pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
         tell(
             tool_name(),
             &format!(
-                "internal error at {place}: {cause}; `cx-index` checks the index, and if that does not help, please report this"
+                "internal error at {place}: {cause}; {PANIC_REMEDY}"
             ),
         );
     }));

@@ -1,22 +1,28 @@
-//! The Model Context Protocol server. Each call runs the command-line tools, so the answers are theirs.
+//! The Model Context Protocol server. It turns each call into a request, and answers that in its own process.
 
+mod arguments;
+mod budget;
+mod call;
 mod reply;
 mod startup;
 mod tools;
-mod wording;
+mod workers;
 
 use std::time::Duration;
 
 use anyhow::Result;
+use cx_note::Failure;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::runtime::Builder;
 
-use crate::stage;
+use call::Call;
 use startup::FirstIndex;
+use workers::Workers;
 
 const INSTRUCTIONS: &str = "Code search over an index that is always current. Start a task with gather, and a new \
     codebase with interfaces. Use references before changing a name, not a text search. Stop searching once a reply \
@@ -25,19 +31,24 @@ const PROGRESS_EVERY: Duration = Duration::from_millis(500);
 
 struct Server {
     first_index: FirstIndex,
+    workers: Workers,
 }
 
 /// Serves the workspace around the current folder, until the client closes stdin.
 pub fn serve() -> Result<()> {
-    let server = Server { first_index: FirstIndex::start() };
+    let server = Server { first_index: FirstIndex::start(), workers: Workers::new() };
     cx_pack::preload();
-    stage::block_on(async {
+    let runtime = Builder::new_current_thread().enable_all().thread_stack_size(cx_cli::WORKER_STACK_BYTES).build()?;
+    let served = runtime.block_on(async {
         server.serve(rmcp::transport::stdio()).await?.waiting().await?;
         Ok(())
-    })
+    });
+    // A read of stdin may be pending for ever.
+    runtime.shutdown_background();
+    served
 }
 
-/// Never ends.
+/// Tells the client that the call is alive, until this future is dropped.
 async fn report_progress(first_index: &FirstIndex, context: &RequestContext<RoleServer>) {
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
     for beat in 1u32.. {
@@ -60,7 +71,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(tools::Spec::described).collect()))
+        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(call::describe).collect()))
     }
 
     async fn call_tool(
@@ -73,9 +84,9 @@ impl ServerHandler for Server {
         };
         let arguments = request.arguments.unwrap_or_default();
         let work = async {
-            let call = tool.call(&arguments)?;
+            let call = Call::of(tool, arguments)?;
             self.first_index.finished().await;
-            reply::to(&call, tool).await
+            self.workers.answer(call).await
         };
         let answer = tokio::select! {
             answer = work => answer,
@@ -84,7 +95,7 @@ impl ServerHandler for Server {
         };
         Ok(match answer {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(Failure::of(&error).say(tool))]),
         }
         .into())
     }

@@ -1,69 +1,103 @@
-//! Runs a call, and fits what it printed into the budget.
+//! Answers a call, and fits the response into the call's budget.
 
 use anyhow::{Result, bail};
+use cx_note::{IndexNote, Note};
 use cx_pack::count_tokens;
+use cx_query::questions::Pack;
+use cx_query::{Context, Filters, Request, Response, Results, Rows};
+use cx_record::{Format, Writer, printable};
 
-use super::tools::{Call, Spec};
-use super::wording::for_client;
-use crate::stage::{self, Outcome};
+use super::budget::{self, ENDING_TOKENS};
+use super::call::Call;
 
-/// For the line that says how to get the rest.
-const ENDING_TOKENS: usize = 40;
-
-pub async fn to(call: &Call, tool: &Spec) -> Result<String> {
-    let (mut output, mut remarks, mut notice) = (String::new(), String::new(), String::new());
-    for words in &call.stages {
-        let outcome = stage::run(words, &output).await?;
-        notice = outcome.encoding_notice().map(|line| format!("# {}\n", without_origin(line))).unwrap_or_default();
-        let Outcome { is_error, stdout, stderr } = outcome;
-        if is_error {
-            bail!(for_client(without_origin(stderr.trim()), tool));
+/// The text of the reply. An error is worded for the client too.
+pub fn to(call: &Call, context: &Context) -> Result<String> {
+    let Response { results, notes } = respond(call, context);
+    let results = match results {
+        Ok(results) => results,
+        Err(failure) => {
+            let mut lines: Vec<_> = notes.iter().map(|note| note.say(call.tool)).collect();
+            lines.push(failure.say(call.tool));
+            bail!(lines.join("\n"))
         }
-        output = stdout;
-        remarks += &stderr;
-        if output.is_empty() {
-            break;
+    };
+    // Rows end with their warnings. A pack has no place for them.
+    let (output, remarks): (String, Vec<&Note>) = match results {
+        Results::Rows(rows) => (as_text(&rows, &notes.warnings, call)?, notes.remarks.iter().collect()),
+        Results::Pack(pack) => (pack.map(|pack| pack.markdown(call.tool)).unwrap_or_default(), notes.iter().collect()),
+    };
+    Ok(page(&output, &remarks, call))
+}
+
+fn respond(call: &Call, context: &Context) -> Response {
+    let (records, mut notes) = match call.request.respond(context) {
+        Response { results: Ok(Results::Rows(Rows::Records(records))), notes }
+            if call.tool.is_packed && !records.is_empty() =>
+        {
+            (records, notes)
         }
-    }
-    // Text output has its cuts in its last line already.
-    let remarks = remarks.lines().map(without_origin).filter(|remark| !output.contains(remark));
-    let remarks = remarks.filter(|remark| !remark.contains(cx_store::misread::MARK));
-    let remarks = remarks.map(|remark| format!("# {}\n", for_client(remark, tool)));
-    let (remarks, used) = fitting(remarks, call.tokens / 10 + 30);
-    let (code, advice) = output.split_at(advice_start(&output));
-    let output = [code, &for_client(advice, tool)].concat();
-    let lines: Vec<_> = output.lines().collect();
-    let rest = lines.iter().skip(call.offset).map(|line| format!("{line}\n"));
-    let (shown, _) = fitting(rest, call.tokens.saturating_sub(used + count_tokens(&notice) + ENDING_TOKENS));
+        response => return response,
+    };
+    let question = Pack::of_records(records, budget::for_results(call.tokens));
+    let packed = Request { question, filters: Filters::default(), format: Format::Text }.respond(context);
+    // The pack tells again which of its files were misread.
+    notes.remarks.retain(|note| !is_about_misread_files(note));
+    notes.remarks.append(&mut notes.warnings);
+    notes.append(packed.notes);
+    Response { results: packed.results, notes }
+}
+
+fn as_text(rows: &Rows, warnings: &[Note], call: &Call) -> Result<String> {
+    let warnings: Vec<_> = warnings.iter().map(|warning| warning.say(call.tool)).collect();
+    let mut text = Vec::new();
+    let mut writer = Writer::new(&mut text, Format::Text);
+    rows.write_to(&mut writer)?;
+    writer.finish(&warnings)?;
+    Ok(String::from_utf8(text)?)
+}
+
+/// The lines of `output` from the call's offset on, then the remarks, and then how to get the rest.
+fn page(output: &str, remarks: &[&Note], call: &Call) -> String {
+    let tokens = call.tokens as usize;
+    // Code with replaced bytes is never shown without its notice, so that is not cut like the other remarks.
+    let (misread, others): (Vec<&Note>, Vec<&Note>) = remarks.iter().partition(|note| is_about_misread_files(note));
+    let notice = as_comments(&misread, call).concat();
+    let remarks = first_lines(as_comments(&others, call), budget::for_remarks(tokens)).concat();
+
+    let room = tokens.saturating_sub(count_tokens(&notice) + count_tokens(&remarks) + ENDING_TOKENS);
+    let shown = first_lines(output.lines().skip(call.offset).map(|line| format!("{line}\n")), room);
+    // A line that is too long for any page is passed over.
     let end = call.offset + shown.len().max(1);
-    let ending = match lines.len().saturating_sub(end) {
+    let ending = match output.lines().count().saturating_sub(end) {
         0 => String::new(),
         left => format!("# {left} more lines; call again with offset {end}, or raise tokens\n"),
     };
-    let text = [shown.concat(), notice, remarks.concat(), ending].concat();
-    Ok(if text.is_empty() { "# nothing found\n".to_owned() } else { text })
+    let text = [shown.concat(), notice, remarks, ending].concat();
+    if text.is_empty() { "# nothing found\n".to_owned() } else { text }
 }
 
-fn without_origin(remark: &str) -> &str {
-    remark.split_once(": ").filter(|(origin, _)| origin.starts_with("cx")).map_or(remark, |(_, rest)| rest)
+fn is_about_misread_files(note: &Note) -> bool {
+    matches!(note, Note::Index(IndexNote::Misread { .. }))
 }
 
-/// Where the tool's own advice begins, after the code: the last section of a pack, or else a last `#` line.
-fn advice_start(output: &str) -> usize {
-    let last_line = output.trim_end().rfind('\n').map_or(0, |end| end + 1);
-    let comment = output[last_line..].starts_with("# ").then_some(last_line);
-    output.rfind("\n## Left out\n").or(comment).unwrap_or(output.len())
+fn as_comments(notes: &[&Note], call: &Call) -> Vec<String> {
+    let mut comments = Vec::new();
+    for note in notes {
+        comments.extend(note.say(call.tool).lines().map(|line| format!("# {}\n", printable(line))));
+    }
+    comments
 }
 
-/// The first lines that take at most `room` tokens, and what they take.
-fn fitting(lines: impl Iterator<Item = String>, room: usize) -> (Vec<String>, usize) {
-    let (mut kept, mut used) = (Vec::new(), 0);
-    for (cost, line) in lines.map(|line| (count_tokens(&line), line)) {
-        if used + cost > room {
+/// The first lines that together take at most `room` tokens.
+fn first_lines(lines: impl IntoIterator<Item = String>, room: usize) -> Vec<String> {
+    let mut kept = Vec::new();
+    let mut used = 0;
+    for line in lines {
+        used += count_tokens(&line);
+        if used > room {
             break;
         }
-        used += cost;
         kept.push(line);
     }
-    (kept, used)
+    kept
 }

@@ -1,208 +1,202 @@
-//! The tools that the server offers, and the command lines behind them.
+//! The tools that the server offers. A new tool is one entry in [`ALL`], with a function that makes its question.
 
-use anyhow::{Context, Result, bail, ensure};
-use rmcp::model::{JsonObject, Tool, ToolAnnotations};
-use serde_json::{Value, json};
+use anyhow::{Result, bail, ensure};
+use cx_navigate::ReferenceOptions;
+use cx_note::{Flag, Tool};
+use cx_query::questions::{self as ask, Follow, Sought, Wanted};
+use cx_query::{Operands, Question, Targets, word_of};
+use cx_search::grep::{Case, PatternOptions};
+use cx_search::sem::Mode;
 
-use crate::stage::words;
+use super::arguments::Type::{Number, Switch, Text, Texts};
+use super::arguments::{Arguments, Parameter, optional, required};
 
-const TOKENS: std::ops::RangeInclusive<u64> = 300..=200_000;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Sort {
-    /// A required string.
-    Operand,
-    /// Strings after that.
-    Operands,
-    /// At least one string.
-    Paths,
-    Switch,
-    Text,
-    Number,
-}
-use Sort::*;
-
-/// Its name, which with dashes for underscores is also the flag; its sort; its description.
-type Parameter = (&'static str, Sort, &'static str);
-
-pub struct Spec {
+pub struct McpTool {
     pub name: &'static str,
-    description: &'static str,
-    pub program: &'static str,
-    parameters: &'static [Parameter],
-    default_tokens: u64,
+    pub description: &'static str,
+    /// A note that advises this command-line tool names the MCP tool in its place.
+    pub counterpart: Tool,
+    /// Besides `tokens` and `offset`, which all take. `area` and `limit` become the request's filters.
+    pub parameters: &'static [Parameter],
+    pub default_tokens: u32,
+    /// It is given the tokens that its results may fill.
+    pub question: fn(&Arguments, u32) -> Result<Question>,
+    /// Whether the reply is a pack of the records, in place of the records.
+    pub is_packed: bool,
 }
 
-const PATHS: Parameter = ("paths", Operands, "Files or folders, from the workspace's folder");
-const AREA: Parameter = ("area", Text, "source, test, config, doc, generated or vendored; a comma list, ! negates");
-const LIMIT: Parameter = ("limit", Number, "The most results; 0 for all");
-const TARGET: Parameter = ("target", Operand, "Name, Type.method, package.Name, PATH:LINE or PATH:LINE:COL");
+const MAX_DEPTH: u32 = 100;
 
-pub const ALL: [Spec; 8] = [
-    Spec {
+const PATHS: Parameter = optional("paths", Texts, "Files or folders, from the workspace's folder");
+const AREA: Parameter = optional("area", Text, "source, test, config, doc, generated or vendored; a comma list, ! negates");
+const LIMIT: Parameter = optional("limit", Number, "The most results; 0 for all");
+const TARGET: Parameter = required("target", Text, "Name, Type.method, package.Name, PATH:LINE or PATH:LINE:COL");
+
+pub static ALL: &[McpTool] = &[
+    McpTool {
         name: "keyword_search",
         description: "Lines that match a regex, definitions first. For exact text; for the uses of a name, use references.",
-        program: "cx-grep",
+        counterpart: Tool::Grep,
         parameters: &[
-            ("pattern", Operand, "A regex in ripgrep's syntax"),
+            required("pattern", Text, "A regex in ripgrep's syntax"),
             PATHS,
-            ("ignore_case", Switch, "Ignore case"),
-            ("fixed_strings", Switch, "Take the pattern literally"),
-            ("word_regexp", Switch, "Whole words only"),
+            optional("ignore_case", Switch, "Ignore case"),
+            optional("fixed_strings", Switch, "Take the pattern literally"),
+            optional("word_regexp", Switch, "Whole words only"),
             AREA,
             LIMIT,
         ],
         default_tokens: 3000,
+        question: keyword_search,
+        is_packed: false,
     },
-    Spec {
+    McpTool {
         name: "semantic_search",
         description: "The definitions that a question, error message or stack trace is about, one a file. For when you do not know the name.",
-        program: "cx-sem",
-        parameters: &[("query", Operand, "What the code does, in plain words"), PATHS, AREA, LIMIT],
+        counterpart: Tool::Sem,
+        parameters: &[required("query", Text, "What the code does, in plain words"), PATHS, AREA, LIMIT],
         default_tokens: 3000,
+        question: semantic_search,
+        is_packed: false,
     },
-    Spec {
+    McpTool {
         name: "definition",
         description: "Where a name is defined, or what the name at a place refers to.",
-        program: "cx-def",
-        parameters: &[TARGET, ("callees", Switch, "Also what it calls")],
+        counterpart: Tool::Def,
+        parameters: &[TARGET, optional("callees", Switch, "Also what it calls")],
         default_tokens: 2000,
+        question: definition,
+        is_packed: false,
     },
-    Spec {
+    McpTool {
         name: "references",
         description: "A definition and every use of it, resolved as a compiler would, without namesakes.",
-        program: "cx-refs",
+        counterpart: Tool::Refs,
         parameters: &[
             TARGET,
-            ("family", Switch, "Also the methods that must keep the same signature; for a refactoring"),
-            ("implementations", Switch, "What implements or overrides it instead"),
-            ("depth", Number, "The tree of callers to this depth instead"),
-            ("all", Switch, "Also comments, strings and unresolved words"),
+            optional("family", Switch, "Also the methods that must keep the same signature; for a refactoring"),
+            optional("implementations", Switch, "What implements or overrides it instead"),
+            optional("depth", Number, "The tree of callers to this depth instead"),
+            optional("all", Switch, "Also comments, strings and unresolved words"),
             AREA,
         ],
         default_tokens: 4000,
+        question: references,
+        is_packed: false,
     },
-    Spec {
+    McpTool {
         name: "interfaces",
         description: "Signatures without bodies, or for a large folder a map of its parts. With no paths, the whole codebase.",
-        program: "cx-iface",
-        parameters: &[PATHS, ("focus", Text, "A topic or path to give more room to")],
+        counterpart: Tool::Iface,
+        parameters: &[PATHS, optional("focus", Text, "A topic or path to give more room to")],
         default_tokens: 6000,
+        question: interfaces,
+        is_packed: false,
     },
-    Spec {
+    McpTool {
         name: "related",
         description: "Files to read or change along with these: tests, importers, migrations, files that changed with them.",
-        program: "cx-related",
-        parameters: &[PATHS, ("pattern", Text, "Instead, this path's siblings and the best example to copy"), LIMIT],
+        counterpart: Tool::Related,
+        parameters: &[
+            PATHS,
+            optional("pattern", Text, "Instead, this path's siblings and the best example to copy"),
+            LIMIT,
+        ],
         default_tokens: 2000,
+        question: related,
+        is_packed: false,
     },
-    Spec {
+    McpTool {
         name: "gather",
         description: "The code that a whole task needs, with callers, tests and patterns. Call it once, before starting work.",
-        program: "cx-gather",
+        counterpart: Tool::Gather,
         parameters: &[
-            ("text", Operand, "The task, with any names, paths, errors or stack trace"),
-            ("task", Text, "understand, fix, refactor, feature or review; guessed if left out"),
+            required("text", Text, "The task, with any names, paths, errors or stack trace"),
+            optional("task", Text, "understand, fix, refactor, feature or review; guessed if left out"),
         ],
         default_tokens: 12_000,
+        question: gather,
+        is_packed: true,
     },
-    Spec {
+    McpTool {
         name: "read",
         description: "Code with line numbers: files, folders, PATH:FROM-TO, or the definition around PATH:LINE.",
-        program: "cx-pack",
-        parameters: &[("paths", Paths, "PATH, PATH:LINE or PATH:FROM-TO")],
+        counterpart: Tool::Pack,
+        parameters: &[required("paths", Texts, "PATH, PATH:LINE or PATH:FROM-TO")],
         default_tokens: 6000,
+        question: read,
+        is_packed: false,
     },
 ];
 
-/// A pipeline, and which part of its output to reply with.
-pub struct Call {
-    pub stages: Vec<Vec<String>>,
-    pub tokens: usize,
-    pub offset: usize,
+fn keyword_search(arguments: &Arguments, _tokens: u32) -> Result<Question> {
+    let options = PatternOptions {
+        case: if arguments.switch("ignore_case") { Case::Insensitive } else { Case::Sensitive },
+        whole_word: arguments.switch("word_regexp"),
+        literal: arguments.switch("fixed_strings"),
+    };
+    let within = Operands::named(arguments.texts("paths"));
+    Ok(Question::Grep(ask::Grep { patterns: arguments.texts("pattern"), options, within, ..Default::default() }))
 }
 
-/// The share of a reply's tokens that a tool may fill. The rest is for remarks.
-fn budget_of(tokens: u64) -> u64 {
-    tokens * 17 / 20 - 80
+fn semantic_search(arguments: &Arguments, _tokens: u32) -> Result<Question> {
+    let sought = Sought::Words(arguments.text("query").unwrap_or_default());
+    let within = Operands::named(arguments.texts("paths"));
+    Ok(Question::Search(ask::Search { sought, within, mode: Mode::Hybrid, per_file: 1, explain: false }))
 }
 
-/// The reverse.
-pub fn tokens_for(budget: u64) -> u64 {
-    budget.saturating_add(80).saturating_mul(20).div_ceil(17).clamp(*TOKENS.start(), *TOKENS.end())
+fn definition(arguments: &Arguments, _tokens: u32) -> Result<Question> {
+    let follow = arguments.switch("callees").then_some(Follow::Callees { depth: 1 });
+    Ok(Question::Definitions(ask::Definitions { targets: target(arguments), follow, context: Default::default() }))
 }
 
-impl Spec {
-    pub fn takes(&self, argument: &str) -> bool {
-        self.all_parameters().any(|parameter| parameter.0 == argument)
-    }
+fn references(arguments: &Arguments, _tokens: u32) -> Result<Question> {
+    let all = arguments.switch("all");
+    let family = arguments.switch("family");
+    let wanted = match (arguments.switch("implementations"), arguments.number("depth"), all || family) {
+        (false, None, _) => Wanted::Uses(ReferenceOptions { all, family, ..Default::default() }),
+        (true, None, false) => Wanted::Implementations,
+        (false, Some(depth @ 1..=MAX_DEPTH), false) => Wanted::Callers { depth },
+        (false, Some(_), false) => bail!("depth must be from 1 to {MAX_DEPTH}"),
+        _ => bail!("`implementations` and `depth` cannot be used with each other, `family` or `all`; call once for each"),
+    };
+    let targets = target(arguments);
+    Ok(Question::References(ask::References { targets, wanted, tally: None, context: Default::default() }))
+}
 
-    fn all_parameters(&self) -> impl Iterator<Item = &Parameter> {
-        const PAGING: [Parameter; 2] = [
-            ("tokens", Number, "The most tokens to reply with"),
-            ("offset", Number, "Skip this many lines of the reply"),
-        ];
-        self.parameters.iter().chain(&PAGING)
+fn interfaces(arguments: &Arguments, tokens: u32) -> Result<Question> {
+    let mut paths = arguments.texts("paths");
+    if paths.is_empty() {
+        paths.push(".".to_owned());
     }
+    let focus = arguments.texts("focus");
+    Ok(Question::Map(ask::Map { files: Operands::named(paths), tokens: tokens as usize, focus }))
+}
 
-    pub fn described(&self) -> Tool {
-        let property = |&(name, sort, description): &Parameter| {
-            let mut schema = match sort {
-                Operand | Text => json!({"type": "string"}),
-                Operands | Paths => json!({"type": "array", "items": {"type": "string"}}),
-                Switch => json!({"type": "boolean"}),
-                Number => json!({"type": "integer", "minimum": 0}),
-            };
-            schema["description"] = description.into();
-            (name.to_owned(), schema)
-        };
-        let required: Vec<_> =
-            self.parameters.iter().filter(|it| matches!(it.1, Operand | Paths)).map(|it| it.0).collect();
-        let properties = JsonObject::from_iter(self.all_parameters().map(property));
-        let schema = [("type", json!("object")), ("properties", properties.into()), ("required", required.into())];
-        let schema = JsonObject::from_iter(schema.map(|(key, value)| (key.to_owned(), value)));
-        Tool::new(self.name, self.description, schema)
-            .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
-    }
+fn related(arguments: &Arguments, _tokens: u32) -> Result<Question> {
+    let Some(path) = arguments.text("pattern") else {
+        return Ok(Question::Related(ask::Related { files: some_paths(arguments)?, relations: Vec::new() }));
+    };
+    ensure!(arguments.texts("paths").is_empty(), "`pattern` cannot be used with `paths`; call once for each");
+    Ok(Question::Pattern(ask::Pattern { path, relations: Vec::new() }))
+}
 
-    /// A value is never a word of its own before `--`, so none can be taken for a flag.
-    pub fn call(&self, arguments: &JsonObject) -> Result<Call> {
-        if let Some(unknown) = arguments.keys().find(|key| !self.takes(key)) {
-            bail!(
-                "there is no argument {unknown}; there are: {}",
-                Vec::from_iter(self.all_parameters().map(|it| it.0)).join(", ")
-            );
-        }
-        let (mut flags, mut operands) = (words([self.program]), Vec::new());
-        for &(name, sort, description) in self.parameters {
-            let flag = format!("--{}", name.replace('_', "-"));
-            match (sort, arguments.get(name).unwrap_or(&Value::Null)) {
-                (Operand | Operands | Paths, Value::String(text)) => operands.push(text.clone()),
-                (Operands | Paths, Value::Array(items)) if items.iter().all(Value::is_string) => {
-                    operands.extend(items.iter().filter_map(Value::as_str).map(str::to_owned));
-                }
-                (Switch, Value::Bool(is_set)) => flags.extend(is_set.then_some(flag)),
-                (Text, Value::String(text)) => flags.push(format!("{flag}={text}")),
-                (Number, Value::Number(number)) => flags.push(format!("{flag}={number}")),
-                (Operands | Switch | Text | Number, Value::Null) => {}
-                _ => bail!("{name} is missing or of the wrong type. {description}"),
-            }
-        }
-        let number = |name: &str, default: u64| {
-            let given = arguments.get(name).filter(|value| !value.is_null());
-            given.map_or(Some(default), Value::as_u64).with_context(|| format!("{name} must be a whole number"))
-        };
-        let tokens = number("tokens", self.default_tokens)?;
-        ensure!(TOKENS.contains(&tokens), "tokens must be from {} to {}", TOKENS.start(), TOKENS.end());
-        let budget = format!("--tokens={}", budget_of(tokens));
-        if matches!(self.program, "cx-iface" | "cx-gather" | "cx-pack") {
-            flags.push(budget.clone());
-        }
-        operands.extend((self.program == "cx-iface" && operands.is_empty()).then(|| ".".to_owned()));
-        let has_pattern = flags.iter().any(|flag| flag.starts_with("--pattern="));
-        ensure!(has_pattern || !operands.is_empty(), "paths is missing; name a file or folder");
-        let mut stages = vec![[flags, words(["--"]), operands].concat()];
-        stages.extend((self.program == "cx-gather").then(|| words(["cx-pack", &budget])));
-        Ok(Call { stages, tokens: tokens as usize, offset: number("offset", 0)?.min(u64::from(u32::MAX)) as usize })
-    }
+fn gather(arguments: &Arguments, tokens: u32) -> Result<Question> {
+    let kind = arguments.text("task").map(|kind| word_of(Flag::Task, &kind)).transpose()?;
+    let task = arguments.text("text").unwrap_or_default();
+    Ok(Question::Gather(ask::Gather { task, kind, tokens: Some(tokens), ask: None }))
+}
+
+fn read(arguments: &Arguments, tokens: u32) -> Result<Question> {
+    Ok(Question::Pack(ask::Pack { contents: some_paths(arguments)?, tokens: Some(tokens), ..Default::default() }))
+}
+
+fn target(arguments: &Arguments) -> Targets {
+    Targets { operands: Operands::named(arguments.texts("target")), symbols: Vec::new() }
+}
+
+fn some_paths(arguments: &Arguments) -> Result<Operands> {
+    let paths = arguments.texts("paths");
+    ensure!(!paths.is_empty(), "paths is missing; name a file or folder");
+    Ok(Operands::named(paths))
 }

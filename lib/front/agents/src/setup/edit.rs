@@ -103,7 +103,7 @@ impl Edit {
             if self.new.is_empty() && !self.path.is_symlink() {
                 std::fs::remove_file(&self.path)?;
                 // The skill's own folder, unless the user has put something there.
-                self.path.parent().filter(|folder| folder.ends_with("skills/cx")).map(std::fs::remove_dir);
+                if let Some(folder) = self.path.parent().filter(|folder| folder.ends_with("skills/cx")) { std::fs::remove_dir(folder).ok(); }
                 return Ok(());
             }
             // Dotfiles are often links, which must stay so.

@@ -4,6 +4,7 @@ mod edit;
 mod json;
 mod programs;
 mod toml;
+mod wanted;
 
 use std::path::PathBuf;
 
@@ -12,28 +13,13 @@ use anyhow::{Context, Result};
 pub use edit::Edit;
 pub use json::mcp_entry;
 pub use programs::path_fault;
+pub use wanted::Wanted;
 
 const SKILL: &str = include_str!("../../assets/SKILL.md");
 const SNIPPET: &str = include_str!("../../assets/AGENTS.md");
 const SUBAGENT: &str = include_str!("../../assets/cx-context.md");
 const SUBAGENT_PURPOSE: &str = "Finds the files that a task needs in a large codebase, and returns a short selection. \
     Use it before work that spans code which you have not seen.";
-
-/// What is to be there afterwards. Without `is_installed`, nothing is.
-#[derive(Clone, Copy, Default)]
-pub struct Wanted {
-    pub is_installed: bool,
-    /// Each is added if asked for, and otherwise left as it is.
-    pub hook: bool,
-    pub mcp: bool,
-    pub allow: bool,
-}
-
-impl Wanted {
-    fn text(self, text: &str) -> Option<&str> {
-        self.is_installed.then_some(text)
-    }
-}
 
 /// The folder that `variable` names, or else `default` in the user's home.
 fn folder(variable: &str, default: &str) -> Result<PathBuf> {
@@ -64,7 +50,9 @@ pub fn claude(wanted: Wanted) -> Result<Vec<Edit>> {
         Edit::own(home.join("agents/cx-context.md"), wanted.text(&subagent))?,
         Edit::block(home.join("CLAUDE.md"), wanted.text(SNIPPET))?,
         Edit::json(home.join("settings.json"), |settings| {
-            [json::text_format, json::hook, json::permissions].iter().try_for_each(|change| change(settings, wanted))
+            json::text_format(settings, wanted)?;
+json::hook(settings, wanted)?;
+json::permissions(settings, wanted)
         })?,
         Edit::json(folder("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"), |settings| json::server(settings, wanted))?,
     ]))

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::{Wanted, programs};
+use super::programs;
+use super::wanted::Wanted;
 
 const FORMAT: [&str; 3] = ["shell_environment_policy", "set", "CX_FORMAT"];
 const SERVER: [&str; 3] = ["mcp_servers", "cx", "command"];

@@ -3,7 +3,8 @@ use std::io::{IsTerminal, Read};
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 
-use crate::{Filters, Output};
+use super::filters::{Filters};
+use crate::output::{Output};
 
 /// List the symbols that a change touches
 ///

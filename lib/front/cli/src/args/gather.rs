@@ -2,7 +2,8 @@ use std::ffi::OsString;
 
 use clap::{Parser, ValueEnum};
 
-use crate::{Filters, Output};
+use super::filters::{Filters};
+use crate::output::{Output};
 
 /// Find everything that a task needs, ready for cx-pack
 ///

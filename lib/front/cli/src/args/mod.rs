@@ -2,6 +2,7 @@
 
 mod diff;
 mod eval;
+mod filters;
 mod gather;
 mod iface;
 mod index;
@@ -11,7 +12,7 @@ mod pack;
 mod related;
 mod search;
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Command, CommandFactory};
 
 pub use diff::*;
 pub use eval::*;
@@ -42,28 +43,3 @@ pub fn commands() -> [Command; 13] {
     ]
 }
 
-#[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Output")]
-pub struct ContextLines {
-    /// Add N lines after each result, as records of role `context`
-    #[arg(short = 'A', long, value_name = "N")]
-    after_context: Option<u32>,
-
-    /// Add N lines before each result
-    #[arg(short = 'B', long, value_name = "N")]
-    before_context: Option<u32>,
-
-    /// Add N lines before and after each result
-    #[arg(short = 'C', long, value_name = "N")]
-    context: Option<u32>,
-}
-
-impl ContextLines {
-    pub fn before(&self) -> u32 {
-        self.before_context.or(self.context).unwrap_or(0)
-    }
-
-    pub fn after(&self) -> u32 {
-        self.after_context.or(self.context).unwrap_or(0)
-    }
-}

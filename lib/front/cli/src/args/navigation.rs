@@ -2,8 +2,9 @@ use std::ffi::OsString;
 
 use clap::{Args, Parser};
 
-use super::ContextLines;
-use crate::{Filters, Operands, Output, Tallies};
+use super::filters::{Filters, Tallies, ContextLines};
+use crate::input::read_operands;
+use crate::output::{Output};
 
 const ADDITIONS: [&str; 4] = ["all", "variants", "family", "members"];
 
@@ -16,12 +17,13 @@ pub struct Targets {
 
     /// A target that is a name, even if a file is called the same
     #[arg(long = "symbol", value_name = "NAME")]
-    pub symbols: Vec<String>,
+    symbols: Vec<String>,
 }
 
 impl Targets {
-    pub fn read(&self) -> anyhow::Result<Operands> {
-        Operands::read(&self.targets, self.symbols.is_empty().then_some("a TARGET"))
+    pub fn read(self) -> anyhow::Result<cx_query::Targets> {
+        let operands = read_operands(&self.targets, self.symbols.is_empty().then_some("a TARGET"))?;
+        Ok(cx_query::Targets { operands, symbols: self.symbols })
     }
 }
 

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
-use crate::{Filters, Masking};
+use super::filters::{Filters};
+use crate::output::{Masking};
 
 /// Print code as Markdown, within a budget of tokens
 ///
@@ -62,7 +63,7 @@ pub struct PackArgs {
     pub output: Option<PathBuf>,
 
     #[command(flatten)]
-    masking: Masking,
+    pub masking: Masking,
     #[command(flatten)]
     pub filters: Filters,
 }

@@ -2,8 +2,8 @@ use std::ffi::OsString;
 
 use clap::{Parser, ValueEnum};
 
-use super::ContextLines;
-use crate::{Filters, Output, Tallies};
+use super::filters::{Filters, Tallies, ContextLines};
+use crate::output::{Output};
 
 /// Find the lines that match a regex, ranked by what the match is
 ///

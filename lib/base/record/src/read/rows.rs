@@ -1,7 +1,8 @@
-//! Reads a line that starts with its path: cx's own text, and that of grep and its kin.
+//! Reads a line that starts with its path: cx's own text, and that of grep and tools like it.
 
-use crate::logs::starts_with_position;
-use crate::{Change, Confidence, Form, Incoming, Kind, Record, Role, Word, remarks};
+use super::incoming::{Form, Incoming};
+use super::logs::starts_with_position;
+use crate::{Confidence, Kind, Record, Role, Word, remarks};
 
 /// Of the places at which a line's path could end, this many of each sort are tried.
 const MAX_ENDS: usize = 8;
@@ -109,7 +110,7 @@ fn labelled(place: &Record, label: &str, text: &str) -> Option<Incoming> {
     }
     if let Some(kind) = Word::parse(mark) {
         let (text, remark) = text.rsplit_once("  #").unwrap_or((text, ""));
-        Change::read_remark(&mut record, kind, remark);
+        record.read_change(kind, remark);
         record.text = text.trim().to_owned();
         record.read_extent(remark.trim_start().split("; ").next().unwrap_or_default());
         record.confidence = record.role.filter(|role| *role != Role::Text).map(|_| Confidence::Exact);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::logs::regex;
+use super::logs::regex;
 use crate::path::bytes_to_text;
 
 /// Each form has one group, which is the path.

@@ -1,56 +1,29 @@
 //! Reads records from a pipe, in whichever form they come.
 
+mod incoming;
+mod json;
+mod lists;
+mod logs;
+mod rows;
+
 use std::collections::VecDeque;
 use std::io::{BufRead, Chain, Cursor, Read};
 
-use crate::{Change, Record, Relation, Word, clip, lines, lists, logs, plain};
-use anyhow::{Context, Result, anyhow, bail};
-use serde_json::Value;
+use anyhow::{Result, anyhow, bail};
 
 use crate::path::bytes_to_text;
+use crate::record::Record;
+use crate::text::clip;
+use json::{REMEDY, Values, bracket_balance};
+
+pub use incoming::{Form, Incoming};
 
 const MAX_ITEM_BYTES: u64 = 256 << 20;
-const MAX_RECORD_BYTES: usize = 16 << 20;
 /// Longer than any path, so that it tells whether paths end with NUL.
 const SAMPLE_BYTES: u64 = 8 << 10;
 /// The line that `cx-diff` writes into a pipe when it fails, so that the next tool does not take that for no change.
 pub const FAILURE_MARK: &str = "# cx-diff failed";
-const REMEDY: &str = "expected JSON with a \"path\", or PATH[:LINE[:COL]]";
 
-/// A record as it came in.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Incoming {
-    pub record: Record,
-    /// Whether the name at `col` was resolved by the tool that sent it, as opposed to found by a search.
-    pub resolved: bool,
-    pub form: Form,
-}
-
-/// How a record was spelled, which says how much is left to work out.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Form {
-    /// It means what it says.
-    #[default]
-    Exact,
-    /// A row of cx's text. Its `text` still ends with its remarks, as only the file tells those from a comment.
-    Text,
-    /// A path in a list, which may start at the top of the repository.
-    Listed,
-    /// A place in a log, which may be from another folder or machine. Its column counts characters.
-    Mentioned,
-    /// A line that names no place. Its start is in `path`.
-    Prose,
-}
-
-impl Incoming {
-    pub(crate) fn of(record: Record, form: Form) -> Self {
-        Self { resolved: record.confidence.is_some() || record.change.is_some(), record, form }
-    }
-
-    pub fn path(path: String, form: Form) -> Self {
-        Self::of(Record { path, ..Record::default() }, form)
-    }
-}
 
 /// An iterator over piped records. It holds one line or JSON value at a time.
 pub struct Reader<R, F> {
@@ -65,50 +38,6 @@ pub struct Reader<R, F> {
     heading: Option<String>,
     /// Whether a line has named no place. What looks like JSON may then be a program's data.
     is_log: bool,
-}
-
-/// The JSON values in a text, and the items of its arrays. They are parsed one at a time, as a tree takes many times
-/// the room of its text.
-#[derive(Default)]
-struct Values {
-    text: String,
-    first_line: usize,
-    at: usize,
-    in_array: bool,
-}
-
-impl Values {
-    fn next(&mut self) -> Result<Option<Value>> {
-        loop {
-            let rest = self.text[self.at..].trim_start();
-            self.at = self.text.len() - rest.len();
-            let fault = match (rest.bytes().next(), self.in_array) {
-                (None, false) => return Ok(None),
-                (None, true) => "the list does not end".to_owned(),
-                (Some(mark @ b'['), false) | (Some(mark @ (b']' | b',')), true) => {
-                    (self.at, self.in_array) = (self.at + 1, mark != b']');
-                    continue;
-                }
-                _ => {
-                    let mut values =
-                        serde_json::Deserializer::from_str(&rest[..rest.floor_char_boundary(MAX_RECORD_BYTES)])
-                            .into_iter();
-                    match values.next().transpose() {
-                        Ok(value) => {
-                            self.at += values.byte_offset();
-                            return Ok(value);
-                        }
-                        Err(error) if error.is_eof() && rest.len() > MAX_RECORD_BYTES => {
-                            "a record is over 16 MiB".to_owned()
-                        }
-                        Err(error) => error.to_string().split(" at line ").next().unwrap_or_default().to_owned(),
-                    }
-                }
-            };
-            (self.at, self.in_array) = (self.text.len(), false);
-            bail!("input line {} does not start valid JSON ({fault}); {REMEDY}", self.first_line);
-        }
-    }
 }
 
 impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
@@ -153,7 +82,7 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
         while self.ready.len() < 2 {
             if let Some(value) = self.pending.next()? {
                 let line = self.line_number;
-                self.ready.extend(from_json(value).map_err(|fault| anyhow!("input line {line}: {fault}; {REMEDY}"))?);
+                self.ready.extend(json::record_of(value).map_err(|fault| anyhow!("input line {line}: {fault}; {REMEDY}"))?);
             } else if let Some(line) = self.next_line()? {
                 self.take_line(line)?;
             } else {
@@ -203,10 +132,10 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
         let unbranched =
             line.trim_start_matches(['│', ' ']).strip_prefix(['├', '└']).and_then(|rest| rest.strip_prefix("─ "));
         let line = unbranched.unwrap_or(line);
-        let existing = |line: &str| plain::existing_place(line, &self.exists);
+        let existing = |line: &str| rows::existing_place(line, &self.exists);
         let trimmed = || Some(line.trim()).filter(|trimmed| *trimmed != line).and_then(existing);
         let quoted = || lists::unquoted(line.trim_start()).and_then(|(path, rest)| existing(&(path + rest)));
-        let own = || plain::own_row(line).or_else(|| plain::summary_row(line, &self.exists));
+        let own = || rows::own_row(line).or_else(|| rows::summary_row(line, &self.exists));
         existing(line).or_else(trimmed).or_else(quoted).or_else(own)
     }
 
@@ -251,7 +180,7 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
             text.push('\n');
             text.push_str(&line);
         }
-        self.pending = Values { text, first_line, ..Values::default() };
+        self.pending = Values::of(text, first_line);
         Ok(())
     }
 }
@@ -262,95 +191,6 @@ impl<R: BufRead, F: Fn(&str) -> bool> Iterator for Reader<R, F> {
     fn next(&mut self) -> Option<Self::Item> {
         self.next_record().transpose()
     }
-}
-
-/// Opening minus closing brackets outside strings.
-fn bracket_balance(line: &str) -> i64 {
-    let (mut balance, mut in_string, mut escaped) = (0, false, false);
-    for byte in line.bytes() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            b'{' | b'[' if !in_string => balance += 1,
-            b'}' | b']' if !in_string => balance -= 1,
-            _ => {}
-        }
-    }
-    balance
-}
-
-/// `None` for a value that names no place by design, such as the summary of `rg --json`.
-fn from_json(value: Value) -> Result<Option<Incoming>> {
-    if let Value::String(path) = value {
-        return Ok(Some(Incoming::path(path, Form::Exact)));
-    }
-    if let (Some(message), Some(data)) = (value["type"].as_str(), value.get("data")) {
-        return if message == "match" { from_ripgrep(data).map(Some) } else { Ok(None) };
-    }
-    let text = |key: &str| value[key].as_str().unwrap_or_default();
-    let number = |key: &str| match &value[key] {
-        Value::Null => Ok(0),
-        Value::String(digits) if digits.is_empty() => Ok(0),
-        other => {
-            let number = other.as_f64().or_else(|| other.as_str()?.parse().ok());
-            let whole = number.filter(|n| n.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(n));
-            whole.map(|n| n as u32).with_context(|| format!("\"{key}\" is {other}, not a whole number from 0 up"))
-        }
-    };
-    if text("path").is_empty() {
-        bail!("a record has no \"path\"");
-    }
-    let change = Word::parse(text("change")).map(|kind| Change {
-        kind: Some(kind),
-        lines: lines::parse(text("changed_lines")),
-        old_name: text("old_name").to_owned(),
-        old_path: text("old_path").to_owned(),
-        old_signature: text("old_signature").to_owned(),
-        overrode: value["overrode"].as_bool().unwrap_or_default(),
-    });
-    let record = Record {
-        change: change.map(Box::new),
-        path: text("path").to_owned(),
-        line: number("line")?,
-        col: number("col")?,
-        start_line: number("start_line")?,
-        end_line: number("end_line")?,
-        role: Word::parse(text("role")),
-        kind: Word::parse(text("kind")),
-        name: text("name").to_owned(),
-        symbol: text("symbol").to_owned(),
-        within: text("within").to_owned(),
-        area: Word::parse(text("area")),
-        score: value["score"].as_f64().unwrap_or_default().clamp(0.0, 1.0) as f32,
-        confidence: Word::parse(text("confidence")),
-        text: text("text").to_owned(),
-        why: text("why").to_owned(),
-        relation: value["relation"].as_str().map(|word| Relation::parse(word).unwrap_or(Relation::None)),
-        depth: value.get("depth").map(|_| number("depth")).transpose()?,
-        passages: value["passages"].as_str().map(lines::parse),
-        purpose: Word::parse(text("purpose")),
-        copies: value["copies"].as_str().map(str::to_owned),
-        deprecated: value["deprecated"].as_bool().unwrap_or_default(),
-        ..Record::default()
-    };
-    Ok(Some(Incoming::of(record, Form::Exact)))
-}
-
-fn from_ripgrep(data: &Value) -> Result<Incoming> {
-    let path = match (data["path"]["text"].as_str(), data["path"]["bytes"].as_str()) {
-        (Some(text), _) => text.to_owned(),
-        (_, Some(encoded)) => bytes_to_text(&base64::Engine::decode(&base64::prelude::BASE64_STANDARD, encoded)?),
-        _ => bail!("a ripgrep match has no path"),
-    };
-    let number = |value: &Value| value.as_u64().and_then(|number| u32::try_from(number).ok());
-    let record = Record {
-        path,
-        line: number(&data["line_number"]).unwrap_or(0),
-        col: number(&data["submatches"][0]["start"]).map_or(0, |start| start.saturating_add(1)),
-        ..Record::default()
-    };
-    Ok(Incoming::of(record, Form::Exact))
 }
 
 #[cfg(test)]
@@ -397,9 +237,9 @@ mod tests {
 
     #[test]
     fn text_output_keeps_its_role_and_mark() {
-        let hit = plain::own_row("a.go:3:5: [definition Run, 0.82] func Run() {").unwrap();
+        let hit = rows::own_row("a.go:3:5: [definition Run, 0.82] func Run() {").unwrap();
         assert_eq!((hit.record.role, hit.record.score, hit.resolved), (Some(crate::Role::Definition), 0.82, false));
-        let call = plain::own_row("a.go:3:5: [call main, likely] x.Run()").unwrap();
+        let call = rows::own_row("a.go:3:5: [call main, likely] x.Run()").unwrap();
         assert_eq!((call.record.confidence, call.resolved), (Some(crate::Confidence::Likely), true));
     }
 }

@@ -1,0 +1,110 @@
+//! Going from a name to its definition, and from a definition to its uses.
+
+use anyhow::{Result, bail};
+use cx_navigate::{self as navigate, ReferenceOptions, Target};
+use cx_note::{GeneralNote, Note, Notes};
+use cx_record::Role;
+use cx_store::{Found, Index};
+use serde::{Deserialize, Serialize};
+
+use super::listing::{ContextLines, tallied};
+use crate::operands::Targets;
+use crate::query::{Answer, Query};
+use crate::response::Results;
+use crate::tally::Tally;
+
+/// The definitions of the targets.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Definitions {
+    pub targets: Targets,
+    pub follow: Option<Follow>,
+    pub context: ContextLines,
+}
+
+/// What to give in place of the definitions themselves.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Follow {
+    Type,
+    Supertypes,
+    Callees { depth: u32 },
+}
+
+impl Answer for Definitions {
+    fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
+        query.rows(notes, |index, notes| {
+            let selection = query.filters.selection(index)?;
+            let targets = self.targets.locate(index, notes)?;
+            let mut results = match self.follow {
+                None => navigate::definitions(index, &targets, &selection, notes),
+                Some(Follow::Type) => navigate::types(index, &targets, notes),
+                Some(Follow::Supertypes) => navigate::supertypes(index, &targets, notes),
+                Some(Follow::Callees { depth }) => navigate::callees(index, &targets, depth, notes),
+            };
+            // The definitions are filtered as they are found.
+            if self.follow.is_some() {
+                selection.apply(index, &mut results, notes);
+            }
+            notes.limit(&mut results, query.filters.limit_or_all());
+            Ok(self.context.around(index, results))
+        })
+    }
+}
+
+/// What refers to the targets.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct References {
+    pub targets: Targets,
+    pub wanted: Wanted,
+    pub tally: Option<Tally>,
+    pub context: ContextLines,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Wanted {
+    Uses(ReferenceOptions),
+    Implementations,
+    Callers { depth: u32 },
+    /// The chain of calls that leads to this target.
+    ChainTo(String),
+    /// What the piped change has yet to reach. `all` adds prose that has a removed name.
+    Untouched { all: bool },
+}
+
+impl Answer for References {
+    fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
+        query.rows(notes, |index, notes| {
+            let mut results = self.find(index, query, notes)?;
+            let roles = results.iter().map(|found| (found.file, found.record.role.unwrap_or(Role::Text)));
+            if let Some(rows) = tallied(index, query, self.tally, roles, notes) {
+                return Ok(rows);
+            }
+            notes.limit(&mut results, query.filters.limit_or_all());
+            Ok(self.context.around(index, results))
+        })
+    }
+}
+
+impl References {
+    fn find(&self, index: &mut Index, query: &Query<'_>, notes: &mut Notes) -> Result<Vec<Found>> {
+        let selection = query.filters.selection(index)?;
+        let targets = self.targets.locate(index, notes)?;
+        let mut results = match &self.wanted {
+            Wanted::Uses(options) => {
+                let options = ReferenceOptions { uncapped: query.filters.limit == Some(0), ..*options };
+                let of_removed = cx_check::uses_of_removed(index, &targets);
+                // The uses are filtered as they are found.
+                return Ok(navigate::references(index, &targets, of_removed, options, &selection, notes));
+            }
+            Wanted::Implementations => navigate::implementations(index, &targets, notes),
+            Wanted::Callers { depth } => navigate::callers(index, &targets, *depth, notes),
+            Wanted::ChainTo(goal) => {
+                let goal = Target::parse(index, goal)?;
+                navigate::chain(index, &targets, goal, notes)
+            }
+            Wanted::Untouched { .. } if !self.targets.are_a_change() => bail!(Note::from(GeneralNote::NeedsChange)),
+            Wanted::Untouched { all } => cx_check::untouched(index, index.workspace(), &targets, *all, notes),
+        };
+        selection.apply(index, &mut results, notes);
+        Ok(results)
+    }
+}
