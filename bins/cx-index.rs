@@ -7,7 +7,8 @@ use cx_cli::args::{ForQuery, IndexArgs};
 use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, ann, deep};
 use cx_note::Notes;
 use cx_record::{count_of, tell};
-use cx_store::{Workspace, with_current_index, with_whole_index};
+use cx_workspace::Workspace;
+use cx_store::{with_current_index, with_whole_index};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -43,3 +43,4 @@ mod sem;
 mod shells;
 mod untrusted;
 mod watch;
+mod requests;

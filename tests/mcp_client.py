@@ -35,15 +35,21 @@ async def while_the_first_index_waits(client):
     call.cancel()
 
 
-async def cancelling_ends_the_process(client):
+async def four_calls_run_at_once_and_cancelling_one_frees_its_turn(client):
     with locked_index():
-        Path("stale.py").write_text("stale = 1\n")
-        call, _ = await first_progress(client)
-        while not running("cx-def"):
+        Path("stale.py").write_text("stale = 1
+")
+        blocked = [(await first_progress(client))[0] for _ in range(4)]
+        while running("cx-index") < 4:
             await asyncio.sleep(0.05)
-        call.cancel()
-        while running("cx-def"):
-            await asyncio.sleep(0.05)
+        # A bad pattern needs no index, so only the other calls can hold it up.
+        fifth = asyncio.create_task(ask(client, "keyword_search", fails=True, pattern="("))
+        finished, _ = await asyncio.wait([fifth], timeout=0.5)
+        assert not finished
+        blocked.pop().cancel()
+        assert "fixed_strings" in await fifth
+    for call in blocked:
+        assert "cart/cart.go" in (await call).content[0].text
 
 
 @contextmanager
@@ -61,7 +67,7 @@ def running(tool):
         except OSError:
             return False
 
-    return any(map(is_it, Path("/proc").glob("[0-9]*")))
+    return sum(map(is_it, Path("/proc").glob("[0-9]*")))
 
 
 async def every_tool_answers(client):
@@ -98,7 +104,7 @@ async def main(version):
             await while_the_first_index_waits(client)
             lock.close()
             await every_tool_answers(client)
-            await cancelling_ends_the_process(client)
+            await four_calls_run_at_once_and_cancelling_one_frees_its_turn(client)
 
 
 asyncio.run(asyncio.wait_for(main(sys.argv[1]), 120))

@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 use cx_embed::{DEFAULT_MODEL, Model, Runtime};
 use cx_record::path::to_text;
 use cx_record::{count_of, printable, shell_word};
-use cx_store::{Denied, ModelChoice, Workspace, git};
+use cx_workspace::{Denied, ModelChoice, Workspace};
+use cx_git as git;
 use serde_json::Value;
 
 use crate::setup::{self, Edit, Wanted};

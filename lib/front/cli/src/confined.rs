@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use cx_store::{CONFINED, is_confined};
+use cx_workspace::CONFINED;
+pub use cx_workspace::is_confined;
 
 pub fn refuse(flag: &str) -> Result<()> {
     ensure!(!is_confined(), "{flag} is refused while {CONFINED} is set; leave it out");

@@ -58,7 +58,7 @@ has_prose |= form == Form::Prose;
         if record.path.len() > MAX_PATH_BYTES {
             bail!("a piped path has {} bytes; send records or PATH:LINE, one a line", record.path.len());
         }
-        let is_new = path_hashes.insert(cx_store::hash(record.path.as_bytes()));
+        let is_new = path_hashes.insert(cx_disk::hash(record.path.as_bytes()));
         if path_hashes.len() > MAX_PATHS {
             bail!("over {MAX_PATHS} different paths were piped in; name their folder instead");
         } else if kept.len() < MAX_RECORDS {

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use cx_note::{CommandLine, Note, Notes};
 use cx_query::{Answer, Context, Filters, Request, Response, Results, Rows};
 use cx_record::{Format, Paint, Writer, tell};
-use cx_store::Workspace;
+use cx_workspace::Workspace;
 
 use crate::run::{Exit, tool_name};
 

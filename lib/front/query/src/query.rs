@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use cx_note::{GeneralNote, Notes};
 use cx_record::Format;
-use cx_store::{Cancel, Index, Session, Workspace};
+use cx_store::{Cancel, Index, Session};
+use cx_workspace::Workspace;
 
 use crate::filters::Filters;
 use crate::response::{Results, Rows};

@@ -13,6 +13,7 @@ use crate::response::Response;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request<Q = Question> {
     pub question: Q,
+    #[serde(default)]
     pub filters: Filters,
     /// How the results will be printed. A map must fit its budget in this form, and a list of paths shows no secret.
     pub format: Format,

@@ -86,13 +86,13 @@ fn respond(question: impl Answer, context: &Context) -> Response {
 
 /// The file that keeps track of what a conversation has been shown. Old ones are deleted on the way.
 fn ledger(session: &str) -> Option<PathBuf> {
-    let folder = cx_store::cache_folder()?.join("conversations");
-    cx_store::create_private(&folder).ok()?;
+    let folder = cx_workspace::cache_folder()?.join("conversations");
+    cx_disk::create_private(&folder).ok()?;
     for entry in std::fs::read_dir(&folder).ok()?.flatten() {
         let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > LEDGER_LIFE) {
             std::fs::remove_file(entry.path()).ok();
         }
     }
-    Some(folder.join(format!("{:016x}", cx_store::hash(session.as_bytes()))))
+    Some(folder.join(format!("{:016x}", cx_disk::hash(session.as_bytes()))))
 }

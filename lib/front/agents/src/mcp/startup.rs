@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use cx_store::Workspace;
+use cx_workspace::Workspace;
 use tokio::sync::watch;
 
 /// What the building of a first index is at. It has nothing once that is over, or if there was an index.

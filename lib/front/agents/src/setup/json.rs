@@ -68,7 +68,7 @@ pub fn permissions(settings: &mut Object, wanted: Wanted) -> Result<()> {
             Ok(())
         })
     })?;
-    if wanted.allow || was_allowed { variable(settings, cx_store::CONFINED, "1", wanted.allow) } else { Ok(()) }
+    if wanted.allow || was_allowed { variable(settings, cx_workspace::CONFINED, "1", wanted.allow) } else { Ok(()) }
 }
 
 fn is_own_hook(hook: &Value) -> bool {

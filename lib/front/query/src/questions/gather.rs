@@ -14,6 +14,7 @@ use crate::query::{Answer, Query};
 use crate::response::{Results, Rows};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Gather {
     pub task: String,
     /// Without it, the kind is guessed from the task's words.
@@ -85,7 +86,7 @@ impl Gather {
             kind: self.kind(),
             tokens: self.budget(query),
         };
-        let chosen = asking.run(&query.context.workspace, candidates)?;
+        let chosen = asking.choose(&query.context.workspace, candidates)?;
         query.rows(notes, |index, notes| {
             let selection = query.filters.selection(index)?;
             Ok(limited(chosen.records(index, &selection, notes)?, query, notes))

@@ -15,6 +15,7 @@ use crate::tally::Tally;
 
 /// The definitions of the targets.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Definitions {
     pub targets: Targets,
     pub follow: Option<Follow>,
@@ -56,6 +57,7 @@ pub struct References {
     pub targets: Targets,
     pub wanted: Wanted,
     pub tally: Option<Tally>,
+    #[serde(default)]
     pub context: ContextLines,
 }
 

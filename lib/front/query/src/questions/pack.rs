@@ -14,6 +14,7 @@ use crate::query::{Answer, Query};
 use crate::response::Results;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Pack {
     pub contents: Operands,
     pub tokens: Option<u32>,

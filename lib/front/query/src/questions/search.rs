@@ -19,6 +19,7 @@ const DEFAULT_SEARCH_LIMIT: usize = 20;
 
 /// The lines that match any of the patterns.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Grep {
     pub patterns: Vec<String>,
     pub options: PatternOptions,
