@@ -7,8 +7,8 @@ use cx_cli::args::{ForQuery, IndexArgs};
 use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, ann, deep};
 use cx_note::Notes;
 use cx_record::{count_of, tell};
-use cx_workspace::Workspace;
 use cx_store::{with_current_index, with_whole_index};
+use cx_workspace::Workspace;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -21,31 +21,52 @@ fn main() -> ExitCode {
 
 fn index(args: IndexArgs) -> Result<Exit> {
     if let Some(purpose) = args.for_query {
-        if purpose == ForQuery::Report {
-            cx_indexer::log_progress();
-        }
-        let options = Options { verify: purpose == ForQuery::Repair, ..Options::default() };
-        let home = cx_indexer::update(&Workspace::find()?, options)?.home;
+        update_for_query(purpose)
+    } else if args.skipped {
+        list_skipped(&args)
+    } else if args.list {
+        list_roots(&args)
+    } else if args.status {
+        show_status(&args)
+    } else {
+        update(&args)
+    }
+}
+
+/// On stdout, a server is told of the progress, and a waiting query which folder the index is in.
+fn update_for_query(purpose: ForQuery) -> Result<Exit> {
+    if purpose == ForQuery::Report {
+        cx_indexer::log_progress();
+    }
+    let options = Options { verify: purpose == ForQuery::Repair, ..Options::default() };
+    let home = cx_indexer::update(&Workspace::find()?, options)?.home;
+    if purpose != ForQuery::Report {
         cx_cli::print_bytes(home.folder().as_os_str().as_encoded_bytes())?;
-        return Ok(Exit::Found);
     }
-    if args.skipped {
-        let skipped = with_current_index(&Workspace::find()?, |index| cx_indexer::skipped(index))?;
-        let remarks = vec![format!("{} left out", count_of(skipped.len(), "path")).into()];
-        args.output.print(&Notes { remarks, ..Notes::default() }, |writer| writer.write_all(&skipped))?;
-return Ok(Exit::Found);
-    }
-    if args.list {
-        let roots = with_current_index(&Workspace::find()?, |index| Ok(cx_indexer::roots(index)))?;
-        args.output.print(&Notes::default(), |writer| writer.write_all(&roots))?;
-return Ok(Exit::found_if(!roots.is_empty()));
-    }
+    Ok(Exit::Found)
+}
+
+fn list_skipped(args: &IndexArgs) -> Result<Exit> {
+    let skipped = with_current_index(&Workspace::find()?, |index| cx_indexer::skipped(index))?;
+    args.output.print(&Notes::default(), |writer| writer.write_all(&skipped))?;
+    tell("cx-index", &format!("{} left out", count_of(skipped.len(), "path")));
+    Ok(Exit::Found)
+}
+
+fn list_roots(args: &IndexArgs) -> Result<Exit> {
+    let roots = with_current_index(&Workspace::find()?, |index| Ok(cx_indexer::roots(index)))?;
+    args.output.print(&Notes::default(), |writer| writer.write_all(&roots))?;
+    Ok(Exit::found_if(!roots.is_empty()))
+}
+
+fn show_status(args: &IndexArgs) -> Result<Exit> {
+    let status = cx_indexer::status(&Workspace::to_index(&args.roots, &args.add, &args.remove)?)?;
+    args.output.print(&Notes::default(), |writer| writer.write(&status))?;
+    Ok(Exit::found_if(status.exists()))
+}
+
+fn update(args: &IndexArgs) -> Result<Exit> {
     let workspace = Workspace::to_index(&args.roots, &args.add, &args.remove)?;
-    if args.status {
-        let status = cx_indexer::status(&workspace)?;
-        args.output.print(&Notes::default(), |writer| writer.write(&status))?;
-return Ok(Exit::found_if(status.exists()));
-    }
     let scip = args.scip.as_deref().map(ScipIndex::read).transpose()?;
     let started = Instant::now();
     let save_roots = [&args.roots, &args.add, &args.remove].iter().any(|roots| !roots.is_empty());

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -7,9 +8,13 @@ use cx_agents::setup::{self, Wanted};
 use cx_agents::{GUIDE, doctor, hook};
 use cx_cli::Exit;
 use cx_cli::args::{CxArgs, CxCommand, SetupArgs, SetupTarget};
+use cx_record::{Paint, tell};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A longer edit is described by its size.
+const MAX_SHOWN_LINES: usize = 30;
 
 fn main() -> ExitCode {
     cx_cli::run(cx)
@@ -23,35 +28,46 @@ fn cx(args: CxArgs) -> Result<Exit> {
     match args.command {
         None => print(GUIDE),
         Some(CxCommand::Setup(args)) => set_up(&args),
-        Some(CxCommand::Doctor) => {
-            let (checks, paint) = (doctor::checks(), cx_record::Paint::detect());
-            let line = |(name, result): &(&str, Result<String>)| match result {
-                Ok(finding) => format!("{}     {name}: {finding}\n", paint.verdict(true, "ok")),
-                Err(fault) => format!("{}  {name}: {fault:#}\n", paint.verdict(false, "FAULT")),
-            };
-            print(&String::from_iter(checks.iter().map(line)))?;
-            Ok(Exit::found_if(checks.iter().all(|(_, result)| result.is_ok())))
-        }
+        Some(CxCommand::Doctor) => examine(),
         Some(CxCommand::Hook { tokens, timeout }) => {
             let event = cx_cli::text_operand("-".as_ref()).unwrap_or_default();
             print(&hook::context(&event, tokens, Duration::from_secs(timeout.into())).unwrap_or_default())
         }
-        Some(CxCommand::Tool(words)) => {
-            let name = format!("cx-{}", words[0].to_string_lossy());
-            if cx_cli::args::commands().iter().all(|command| command.get_name() != name) {
-                bail!("there is no {name}; `cx` lists the tools");
-            }
-            bail!("cannot run {name} ({}); install it beside cx", cx_store::tool(&name).args(&words[1..]).exec())
-        }
+        Some(CxCommand::Tool(words)) => become_tool(&words),
     }
+}
+
+fn examine() -> Result<Exit> {
+    let checks = doctor::checks();
+    let paint = Paint::detect();
+    let mut report = String::new();
+    for (name, result) in &checks {
+        report += &match result {
+            Ok(finding) => format!("{}     {name}: {finding}\n", paint.verdict(true, "ok")),
+            Err(fault) => format!("{}  {name}: {fault:#}\n", paint.verdict(false, "FAULT")),
+        };
+    }
+    print(&report)?;
+    Ok(Exit::passed_if(checks.iter().all(|(_, result)| result.is_ok())))
+}
+
+/// `cx refs ...` runs `cx-refs ...`. This returns only if that cannot be started.
+fn become_tool(words: &[OsString]) -> Result<Exit> {
+    let name = format!("cx-{}", words[0].to_string_lossy());
+    if cx_cli::args::commands().iter().all(|command| command.get_name() != name) {
+        bail!("there is no {name}; `cx` lists the tools");
+    }
+    let fault = cx_store::tool(&name).args(&words[1..]).exec();
+    bail!("cannot run {name} ({fault}); install it beside cx")
 }
 
 fn set_up(args: &SetupArgs) -> Result<Exit> {
     args.check()?;
     let wanted = Wanted { is_installed: !args.remove, hook: args.hook, mcp: args.mcp, allow: args.allow };
+    let lines_for_agent = if args.dry_run { usize::MAX } else { MAX_SHOWN_LINES };
     let (edits, most_lines) = match args.target {
-        SetupTarget::Claude => (setup::claude(wanted)?, if args.dry_run { usize::MAX } else { 30 }),
-        SetupTarget::Codex => (setup::codex(wanted)?, if args.dry_run { usize::MAX } else { 30 }),
+        SetupTarget::Claude => (setup::claude(wanted)?, lines_for_agent),
+        SetupTarget::Codex => (setup::codex(wanted)?, lines_for_agent),
         SetupTarget::Shell => (setup::shell(wanted)?, 0),
         SetupTarget::Mcp => return print(&format!("{:#}\n", setup::mcp_entry())),
     };
@@ -67,6 +83,10 @@ fn set_up(args: &SetupArgs) -> Result<Exit> {
         SetupTarget::Codex => setup::codex_hook_fault(),
         _ => Some(setup::shell_hint()?),
     };
-    setup::path_fault().into_iter().chain(next).filter(|_| !args.remove).for_each(|step| cx_record::tell("cx", &step));
+    if !args.remove {
+        for step in setup::path_fault().into_iter().chain(next) {
+            tell("cx", &step);
+        }
+    }
     shown
 }

@@ -69,9 +69,10 @@ impl Crate {
                 _ if position == 0 => return None,
                 _ => {
                     let imports = self.paths_in(&module, &IMPORTED);
- let passed_on = imports.iter().find(|import| module != *start && import.ends_with(&format!("::{step}")));
- let origin = passed_on.and_then(|import| self.definer(&module, import));
- return origin.or(Some(module));
+                    let passed_on =
+                        imports.iter().find(|import| module != *start && import.ends_with(&format!("::{step}")));
+                    let origin = passed_on.and_then(|import| self.definer(&module, import));
+                    return origin.or(Some(module));
                 }
             }
         }

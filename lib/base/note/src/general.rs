@@ -11,18 +11,31 @@ use crate::terms::{Flag, Terms, Tool};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GeneralNote {
     /// The limit has cut the list.
-    Limited { shown: usize, total: usize },
+    Limited {
+        shown: usize,
+        total: usize,
+    },
     /// There were results, but the filters left none.
-    AllRemoved { removed: Removed, culprits: BTreeSet<Culprit> },
+    AllRemoved {
+        removed: Removed,
+        culprits: BTreeSet<Culprit>,
+    },
     /// A filter was given a word that is not in its set.
-    UnknownWord { flag: Flag, word: String, known: Vec<String> },
+    UnknownWord {
+        flag: Flag,
+        word: String,
+        known: Vec<String>,
+    },
     NoRecordsCameIn,
     /// The records that came in are not those of a change.
     NeedsChange,
     NothingHasChanged,
     NothingIsRelated,
     /// The kind that a task was taken for.
-    KindOfTask { kind: String, is_guessed: bool },
+    KindOfTask {
+        kind: String,
+        is_guessed: bool,
+    },
     /// A model was asked to choose, and that went wrong.
     AskFailed(Failure),
     /// The results show stars in place of a secret.

@@ -16,4 +16,3 @@ pub struct Change {
     /// Whether a deleted method stood in for one of a supertype.
     pub overrode: bool,
 }
-

@@ -23,7 +23,7 @@ pub use paint::Paint;
 pub use read::{FAILURE_MARK, Form, Incoming, Reader};
 pub use record::Record;
 pub use remarks::COUNT as COUNT_REMARK;
+pub use row::Row;
 pub use text::{clip, count_of, first_of, printable, shell_word, tell};
 pub use vocabulary::{Area, ChangeKind, Confidence, Kind, Purpose, Relation, Role};
-pub use row::Row;
 pub use write::{Format, Writer};

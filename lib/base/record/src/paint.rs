@@ -47,7 +47,9 @@ impl Paint {
             let file = line.strip_prefix("## ").and_then(|heading| heading.rsplit_once(" ("));
             match (numbered, file) {
                 (Some((number, code)), _) => format!("{}\t{code}", self.styled(GREEN, number)),
-                (_, Some((path, view))) => format!("## {} ({view}", self.linked(path, &self.styled(BOLD_MAGENTA, path))),
+                (_, Some((path, view))) => {
+                    format!("## {} ({view}", self.linked(path, &self.styled(BOLD_MAGENTA, path)))
+                }
                 _ if line.starts_with('#') => self.styled(BOLD, line),
                 _ if line.starts_with("```") || line == "..." => self.faint(line),
                 _ => line.to_owned(),

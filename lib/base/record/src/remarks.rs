@@ -80,7 +80,7 @@ impl Record {
         let extent_after = |key: &str| lines::parse(part.strip_prefix(key)?).first().copied();
         let is_file = if let Some(extent) = extent_after("all of ") {
             (self.start_line, self.end_line) = extent;
-self.col = 0;
+            self.col = 0;
             self.role == Some(Role::Text) && self.start_line == 1 && self.change.is_none()
         } else if let Some(extent) = extent_after("in ") {
             (self.start_line, self.end_line) = extent;
@@ -124,7 +124,7 @@ self.col = 0;
         };
         self.kind = self.kind.or(Word::parse(&part("kind ")));
         self.change = Some(change.into());
-self.symbol = part("symbol ");
+        self.symbol = part("symbol ");
     }
 
     /// Moves what follows the last `#` of its text into its keys. The caller must know that to be no comment in the code.

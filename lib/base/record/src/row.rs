@@ -79,4 +79,3 @@ impl Row for Record {
         format!("{}{}:{line}:{col}: [{label}] {}{mark}{remark}", self.branch, self.path, self.text)
     }
 }
-

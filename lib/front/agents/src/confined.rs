@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cx_query::Context;
-use cx_workspace::{Access, Workspace};
 use cx_store::{Cancel, Session};
+use cx_workspace::{Access, Workspace};
 
 /// Whatever a request names, it can read only the workspace's own files, without the denied ones and their secrets.
 pub fn context(session: Arc<Session>, cancel: Cancel) -> Result<Context> {

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use cx_embed::{DEFAULT_MODEL, Model, Runtime};
+use cx_git as git;
 use cx_record::path::to_text;
 use cx_record::{count_of, printable, shell_word};
 use cx_workspace::{Denied, ModelChoice, Workspace};
-use cx_git as git;
 use serde_json::Value;
 
 use crate::setup::{self, Edit, Wanted};

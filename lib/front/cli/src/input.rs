@@ -47,14 +47,16 @@ fn unmarked(input: impl Read) -> BufReader<impl Read> {
 /// Keeps [`MAX_RECORDS`] records, and of the rest each new path, so that memory does not grow with the input.
 fn within_bounds(records: impl Iterator<Item = Result<Incoming>>) -> Result<Vec<Incoming>> {
     let mut kept = Vec::new();
-let mut path_hashes = HashSet::new();
-let mut beyond = 0;
+    let mut path_hashes = HashSet::new();
+    let mut beyond = 0;
     let mut has_prose = false;
     for incoming in records {
         let Incoming { mut record, resolved, form } = incoming?;
         // One line shows that the input is a log, however long that is.
-        if form == Form::Prose && has_prose { continue; }
-has_prose |= form == Form::Prose;
+        if form == Form::Prose && has_prose {
+            continue;
+        }
+        has_prose |= form == Form::Prose;
         if record.path.len() > MAX_PATH_BYTES {
             bail!("a piped path has {} bytes; send records or PATH:LINE, one a line", record.path.len());
         }
@@ -63,12 +65,18 @@ has_prose |= form == Form::Prose;
             bail!("over {MAX_PATHS} different paths were piped in; name their folder instead");
         } else if kept.len() < MAX_RECORDS {
             let most = if form == Form::Text { MAX_ROW_BYTES } else { MAX_TEXT_BYTES };
-            for text in [&mut record.text, &mut record.why] { if text.len() > most { *text = clip(text, 0); } }
+            for text in [&mut record.text, &mut record.why] {
+                if text.len() > most {
+                    *text = clip(text, 0);
+                }
+            }
             kept.push(Incoming { record, resolved, form });
         } else {
             beyond += 1;
             let form = if form == Form::Text { Form::Exact } else { form };
-            if is_new { kept.push(Incoming::path(record.path, form)); }
+            if is_new {
+                kept.push(Incoming::path(record.path, form));
+            }
         }
     }
     if beyond > 0 {

@@ -96,7 +96,11 @@ impl Output {
     }
 
     /// Prints the rows that `write` writes, and then the notes.
-    pub fn print(&self, notes: &Notes, write: impl FnOnce(&mut Writer<Stdout<'_>>) -> std::io::Result<()>) -> Result<()> {
+    pub fn print(
+        &self,
+        notes: &Notes,
+        write: impl FnOnce(&mut Writer<Stdout<'_>>) -> std::io::Result<()>,
+    ) -> Result<()> {
         let format = self.format()?;
         let warnings: Vec<_> = notes.warnings.iter().map(Note::to_string).collect();
         write_stdout(|stdout| {

@@ -71,12 +71,7 @@ pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     std::panic::set_hook(Box::new(|fault| {
         let place = fault.location().map(ToString::to_string).unwrap_or_default();
         let cause = fault.payload_as_str().unwrap_or("no cause given");
-        tell(
-            tool_name(),
-            &format!(
-                "internal error at {place}: {cause}; {PANIC_REMEDY}"
-            ),
-        );
+        tell(tool_name(), &format!("internal error at {place}: {cause}; {PANIC_REMEDY}"));
     }));
     // If threads cannot be had now, rayon says so when it needs them.
     rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global().ok();

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use cx_git as git;
 use cx_note::{Culprit, Flag, GeneralNote, Note};
 use cx_record::path::{is_within, join, locate, to_text};
 use cx_record::{Choice, Filter, PathFilter, Record, Word};
-use cx_workspace::{Denied, Workspace};
 use cx_store::{Index, Reach, Selection};
-use cx_git as git;
+use cx_workspace::{Denied, Workspace};
 use serde::{Deserialize, Serialize};
 
 /// Each string is a comma-separated list, in which `!` negates an item.

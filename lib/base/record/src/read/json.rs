@@ -22,8 +22,8 @@ pub struct Values {
 
 impl Values {
     pub fn of(text: String, first_line: usize) -> Self {
- Self { text, first_line, ..Self::default() }
-}
+        Self { text, first_line, ..Self::default() }
+    }
 
     pub fn next(&mut self) -> Result<Option<Value>> {
         loop {
@@ -34,7 +34,7 @@ impl Values {
                 (None, true) => "the list does not end".to_owned(),
                 (Some(mark @ b'['), false) | (Some(mark @ (b']' | b',')), true) => {
                     self.at += 1;
-self.in_array = mark != b']';
+                    self.in_array = mark != b']';
                     continue;
                 }
                 _ => {
@@ -54,7 +54,7 @@ self.in_array = mark != b']';
                 }
             };
             self.at = self.text.len();
-self.in_array = false;
+            self.in_array = false;
             bail!("input line {} does not start valid JSON ({fault}); {REMEDY}", self.first_line);
         }
     }
@@ -148,4 +148,3 @@ fn from_ripgrep(data: &Value) -> Result<Incoming> {
     };
     Ok(Incoming::of(record, Form::Exact))
 }
-

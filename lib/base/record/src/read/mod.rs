@@ -24,7 +24,6 @@ const SAMPLE_BYTES: u64 = 8 << 10;
 /// The line that `cx-diff` writes into a pipe when it fails, so that the next tool does not take that for no change.
 pub const FAILURE_MARK: &str = "# cx-diff failed";
 
-
 /// An iterator over piped records. It holds one line or JSON value at a time.
 pub struct Reader<R, F> {
     input: Chain<Cursor<Vec<u8>>, R>,
@@ -82,7 +81,8 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
         while self.ready.len() < 2 {
             if let Some(value) = self.pending.next()? {
                 let line = self.line_number;
-                self.ready.extend(json::record_of(value).map_err(|fault| anyhow!("input line {line}: {fault}; {REMEDY}"))?);
+                self.ready
+                    .extend(json::record_of(value).map_err(|fault| anyhow!("input line {line}: {fault}; {REMEDY}"))?);
             } else if let Some(line) = self.next_line()? {
                 self.take_line(line)?;
             } else {

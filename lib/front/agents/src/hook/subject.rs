@@ -32,10 +32,11 @@ impl Subject {
     /// Whether the message names the record's definition or file, or has a word of what those are called and another
     /// of the code.
     pub fn is_met_by(&self, record: &Record) -> bool {
- let Record { path, name, within, text, why, .. } = record;
+        let Record { path, name, within, text, why, .. } = record;
         let file = cx_record::path::name_of(path);
-        let is_named = words::identifiers(text).chain([within.as_str()]).any(|word| self.names.iter().any(|own| own == word))
-            || file.contains('.') && self.message.contains(file);
+        let is_named =
+            words::identifiers(text).chain([within.as_str()]).any(|word| self.names.iter().any(|own| own == word))
+                || file.contains('.') && self.message.contains(file);
         let met = |texts: &[&str]| {
             BTreeSet::from_iter(texts.iter().flat_map(|text| words::stems(text))).intersection(&self.stems).count()
         };

@@ -17,13 +17,13 @@ impl FirstIndex {
         let is_first = Workspace::find().is_ok_and(|workspace| workspace.indexed_homes().is_empty());
         let (sender, receiver) = watch::channel(is_first.then(|| BUILDING.to_owned()));
         let mut indexer = cx_store::tool("cx-index");
-        indexer.args(["--for-query", "report"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        indexer.args(["--for-query", "report"]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         std::thread::spawn(move || {
             let Ok(mut child) = indexer.spawn() else { return };
             let lines =
-                child.stderr.take().into_iter().flat_map(|log| BufReader::new(log).lines().map_while(Result::ok));
+                child.stdout.take().into_iter().flat_map(|log| BufReader::new(log).lines().map_while(Result::ok));
             for line in lines.filter(|_| is_first) {
-                sender.send_replace(Some(format!("{BUILDING}; {}", line.trim_start_matches("cx-index: "))));
+                sender.send_replace(Some(format!("{BUILDING}; {line}")));
             }
             child.wait().ok();
             sender.send_replace(None);

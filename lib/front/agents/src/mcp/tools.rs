@@ -28,7 +28,8 @@ pub struct McpTool {
 const MAX_DEPTH: u32 = 100;
 
 const PATHS: Parameter = optional("paths", Texts, "Files or folders, from the workspace's folder");
-const AREA: Parameter = optional("area", Text, "source, test, config, doc, generated or vendored; a comma list, ! negates");
+const AREA: Parameter =
+    optional("area", Text, "source, test, config, doc, generated or vendored; a comma list, ! negates");
 const LIMIT: Parameter = optional("limit", Number, "The most results; 0 for all");
 const TARGET: Parameter = required("target", Text, "Name, Type.method, package.Name, PATH:LINE or PATH:LINE:COL");
 
@@ -158,7 +159,9 @@ fn references(arguments: &Arguments, _tokens: u32) -> Result<Question> {
         (true, None, false) => Wanted::Implementations,
         (false, Some(depth @ 1..=MAX_DEPTH), false) => Wanted::Callers { depth },
         (false, Some(_), false) => bail!("depth must be from 1 to {MAX_DEPTH}"),
-        _ => bail!("`implementations` and `depth` cannot be used with each other, `family` or `all`; call once for each"),
+        _ => {
+            bail!("`implementations` and `depth` cannot be used with each other, `family` or `all`; call once for each")
+        }
     };
     let targets = target(arguments);
     Ok(Question::References(ask::References { targets, wanted, tally: None, context: Default::default() }))

@@ -103,7 +103,9 @@ impl Edit {
             if self.new.is_empty() && !self.path.is_symlink() {
                 std::fs::remove_file(&self.path)?;
                 // The skill's own folder, unless the user has put something there.
-                if let Some(folder) = self.path.parent().filter(|folder| folder.ends_with("skills/cx")) { std::fs::remove_dir(folder).ok(); }
+                if let Some(folder) = self.path.parent().filter(|folder| folder.ends_with("skills/cx")) {
+                    std::fs::remove_dir(folder).ok();
+                }
                 return Ok(());
             }
             // Dotfiles are often links, which must stay so.

@@ -110,7 +110,9 @@ pub fn server(settings: &mut Object, wanted: Wanted) -> Result<()> {
         let command = programs::location("cx-mcp");
         let held = servers.get("cx").and_then(|entry| entry["command"].as_str());
         match held.filter(|held| programs::is_tool(held, "cx-mcp")) {
-            Some(_) if !wanted.is_installed => { servers.shift_remove("cx"); }
+            Some(_) if !wanted.is_installed => {
+                servers.shift_remove("cx");
+            }
             Some(held) if programs::is_gone(held) => servers["cx"]["command"] = command.into(),
             None if wanted.mcp => {
                 servers.entry("cx").or_insert(json!({"type": "stdio", "command": command, "args": []}));

@@ -51,8 +51,8 @@ pub fn claude(wanted: Wanted) -> Result<Vec<Edit>> {
         Edit::block(home.join("CLAUDE.md"), wanted.text(SNIPPET))?,
         Edit::json(home.join("settings.json"), |settings| {
             json::text_format(settings, wanted)?;
-json::hook(settings, wanted)?;
-json::permissions(settings, wanted)
+            json::hook(settings, wanted)?;
+            json::permissions(settings, wanted)
         })?,
         Edit::json(folder("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"), |settings| json::server(settings, wanted))?,
     ]))

@@ -16,4 +16,3 @@ impl Wanted {
         self.is_installed.then_some(text)
     }
 }
-

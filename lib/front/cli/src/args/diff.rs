@@ -3,8 +3,8 @@ use std::io::{IsTerminal, Read};
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 
-use super::filters::{Filters};
-use crate::output::{Output};
+use super::filters::Filters;
+use crate::output::Output;
 
 /// List the symbols that a change touches
 ///

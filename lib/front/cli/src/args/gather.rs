@@ -2,8 +2,8 @@ use std::ffi::OsString;
 
 use clap::{Parser, ValueEnum};
 
-use super::filters::{Filters};
-use crate::output::{Output};
+use super::filters::Filters;
+use crate::output::Output;
 
 /// Find everything that a task needs, ready for cx-pack
 ///

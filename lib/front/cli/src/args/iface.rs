@@ -2,8 +2,8 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
-use super::filters::{Filters};
-use crate::output::{Output};
+use super::filters::Filters;
+use crate::output::Output;
 
 const DEFAULT_MAP_TOKENS: usize = 6000;
 

@@ -78,7 +78,8 @@ pub struct IndexArgs {
 
     /// Build a graph with which searches find close vectors without scanning all. Up to a million, the scan is faster
     ///
-    /// A server such as cx-mcp uses it, and any tool does with CX_ANN=1. Files that change later are scanned exactly.
+    /// Searches use it if it is measured to be faster than the exact scan, and always with CX_ANN=1.
+    /// Files that change later are scanned exactly.
     #[arg(long, overrides_with = "no_ann", conflicts_with_all = ["status", "skipped"])]
     pub ann: bool,
 

@@ -42,4 +42,3 @@ pub fn commands() -> [Command; 13] {
         CxArgs::command(),
     ]
 }
-

@@ -2,9 +2,9 @@ use std::ffi::OsString;
 
 use clap::{Args, Parser};
 
-use super::filters::{Filters, Tallies, ContextLines};
+use super::filters::{ContextLines, Filters, Tallies};
 use crate::input::read_operands;
-use crate::output::{Output};
+use crate::output::Output;
 
 const ADDITIONS: [&str; 4] = ["all", "variants", "family", "members"];
 

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
-use super::filters::{Filters};
-use crate::output::{Masking};
+use super::filters::Filters;
+use crate::output::Masking;
 
 /// Print code as Markdown, within a budget of tokens
 ///

@@ -2,8 +2,8 @@ use std::ffi::OsString;
 
 use clap::{Parser, ValueEnum};
 
-use super::filters::{Filters, Tallies, ContextLines};
-use crate::output::{Output};
+use super::filters::{ContextLines, Filters, Tallies};
+use crate::output::Output;
 
 /// Find the lines that match a regex, ranked by what the match is
 ///

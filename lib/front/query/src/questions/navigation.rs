@@ -65,11 +65,15 @@ pub struct References {
 pub enum Wanted {
     Uses(ReferenceOptions),
     Implementations,
-    Callers { depth: u32 },
+    Callers {
+        depth: u32,
+    },
     /// The chain of calls that leads to this target.
     ChainTo(String),
     /// What the piped change has yet to reach. `all` adds prose that has a removed name.
-    Untouched { all: bool },
+    Untouched {
+        all: bool,
+    },
 }
 
 impl Answer for References {
