@@ -29,7 +29,6 @@ pub enum GeneralNote {
     NoRecordsCameIn,
     /// The records that came in are not those of a change.
     NeedsChange,
-    NothingHasChanged,
     NothingIsRelated,
     /// The kind that a task was taken for.
     KindOfTask {
@@ -79,9 +78,6 @@ impl GeneralNote {
                 terms.tool(Tool::Diff),
                 terms.tool(Tool::Refs)
             ),
-            Self::NothingHasChanged => {
-                format!("nothing has changed; `{} HEAD~1..HEAD` gives the last commit", terms.tool(Tool::Diff))
-            }
             Self::NothingIsRelated => format!(
                 "no other file is related; name fewer files, or search by meaning with `{} --like PATH`",
                 terms.tool(Tool::Sem)

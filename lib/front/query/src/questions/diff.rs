@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cx_diff::{Comparison, Parser};
-use cx_note::{Culprit, Flag, GeneralNote, Notes, Removed};
+use cx_note::{Culprit, DiffNote, Flag, Notes, Removed};
 use cx_record::{ChangeKind, Choice};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ impl Answer for Changes {
                 culprits.insert(Culprit::Flag(Flag::Change));
             }
             if total == 0 {
-                notes.remark(GeneralNote::NothingHasChanged);
+                notes.remark(DiffNote::NothingChanged);
             } else if records.is_empty() {
                 notes.blame(culprits, Removed::Changes(total));
             }
@@ -52,7 +52,7 @@ pub struct Check {
 impl Answer for Check {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
         let workspace = &query.context.workspace;
-        let check = cx_diff::Check::prepare(workspace, &self.comparison, PARSER, notes)?;
+        let Some(check) = cx_diff::Check::prepare(workspace, &self.comparison, PARSER, notes)? else { return Ok(Results::Rows(Rows::Records(Vec::new()))); };
         // A version that is not the work tree's is checked in a copy of the workspace.
         let context = Context { workspace: check.workspace().clone(), ..query.context.clone() };
         Query { context: &context, ..*query }.rows(notes, |index, notes| {
