@@ -7,7 +7,7 @@ use cx_cli::args::{ForQuery, IndexArgs};
 use cx_indexer::{Counts, Imported, Options, ScipIndex, Summary, ann, deep};
 use cx_note::Notes;
 use cx_record::{count_of, tell};
-use cx_store::{with_current_index, with_whole_index};
+use cx_store::with_current_index;
 use cx_workspace::Workspace;
 
 #[global_allocator]
@@ -86,7 +86,7 @@ fn update(args: &IndexArgs) -> Result<Exit> {
         );
     }
     if let Some(scip) = scip {
-        let Imported { files, rejected } = with_whole_index(&workspace, |index| scip.import(index))?;
+        let Imported { files, rejected } = with_current_index(&workspace, |index| scip.import(index))?;
         tell(
             "cx-index",
             &format!("{} of the SCIP index taken; {rejected} changed since or not indexed", count_of(files, "file")),

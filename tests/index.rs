@@ -3,7 +3,8 @@
 use std::fs;
 
 use cx_note::{IndexNote, Note, Notes};
-use cx_store::{Access, Cancel, Index, Session, Workspace};
+use cx_store::{Cancel, Index, Session};
+use cx_workspace::{Access, Workspace};
 
 use crate::repo::Repo;
 

@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
 use cx_embed::{DEFAULT_MODEL, Graph, Table, similarity};
-use cx_store::{Index, Workspace, with_current_index};
+use cx_store::{Index, with_current_index};
+use cx_workspace::Workspace;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use sha2::{Digest, Sha256};

@@ -132,3 +132,12 @@ impl Run {
         format!("{}--- stderr, exit {}\n{}", self.stdout, self.code, self.stderr)
     }
 }
+
+/// The files of this checkout that lie below `folder` and have this extension.
+pub fn files_below(folder: impl AsRef<Path>, extension: &str) -> Vec<String> {
+    let paths = ignore::Walk::new(folder).map(|entry| entry.unwrap().into_path());
+    let wanted = paths.filter(|path| path.extension().is_some_and(|own| own == extension));
+    let files: Vec<_> = wanted.map(|path| path.to_str().unwrap().to_owned()).collect();
+    assert!(!files.is_empty());
+    files
+}

@@ -29,12 +29,6 @@ pub enum GeneralNote {
     NoRecordsCameIn,
     /// The records that came in are not those of a change.
     NeedsChange,
-    NothingIsRelated,
-    /// The kind that a task was taken for.
-    KindOfTask {
-        kind: String,
-        is_guessed: bool,
-    },
     /// A model was asked to choose, and that went wrong.
     AskFailed(Failure),
     /// The results show stars in place of a secret.
@@ -78,14 +72,6 @@ impl GeneralNote {
                 terms.tool(Tool::Diff),
                 terms.tool(Tool::Refs)
             ),
-            Self::NothingIsRelated => format!(
-                "no other file is related; name fewer files, or search by meaning with `{} --like PATH`",
-                terms.tool(Tool::Sem)
-            ),
-            Self::KindOfTask { kind, is_guessed: false } => format!("task: {kind}"),
-            Self::KindOfTask { kind, is_guessed: true } => {
-                format!("task: {kind} (guessed; {} sets it)", terms.flag(Flag::Task))
-            }
             Self::AskFailed(failure) => format!("this is the plain result, without --ask: {}", failure.say(terms)),
             Self::SecretsAreMasked => "secrets are masked with *; --no-mask shows them".to_owned(),
         }

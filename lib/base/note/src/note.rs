@@ -15,15 +15,12 @@ macro_rules! note_of_areas {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Note {
             $($area($note),)*
-            // INTERIM
-            Unconverted(String),
         }
 
         impl Note {
             pub fn say(&self, terms: &dyn Terms) -> String {
                 match self {
                     $(Self::$area(note) => note.say(terms),)*
-                    Self::Unconverted(text) => text.clone(),
                 }
             }
         }
@@ -50,20 +47,6 @@ note_of_areas! {
     Gather(crate::gather::GatherNote),
     Ask(crate::ask::AskNote),
     Eval(crate::eval::EvalNote),
-}
-
-// INTERIM
-impl From<String> for Note {
-    fn from(text: String) -> Self {
-        Self::Unconverted(text)
-    }
-}
-
-// INTERIM
-impl From<&str> for Note {
-    fn from(text: &str) -> Self {
-        Self::Unconverted(text.to_owned())
-    }
 }
 
 impl std::fmt::Display for Note {

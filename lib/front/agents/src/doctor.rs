@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use cx_embed::{DEFAULT_MODEL, Model, Runtime};
-use cx_git as git;
+use cx_git::{Git, repository_around};
 use cx_record::path::to_text;
 use cx_record::{count_of, printable, shell_word};
 use cx_workspace::{Denied, ModelChoice, Workspace};
@@ -58,10 +58,10 @@ fn history(workspace: &Workspace) -> Result<String> {
 
 fn history_at(folder: &Path) -> Result<String> {
     const LOSS: &str = "so there is no history or diff, and tracked files that .gitignore matches are not indexed";
-    let Some(top) = git::repository_around(folder) else {
+    let Some(top) = repository_around(folder) else {
         return Ok("none, as this is no git repository; `git init` and a commit start one".to_owned());
     };
-    let ask = |words: &[&str]| git::command(folder).args(words).output();
+    let ask = |words: &[&str]| Git::at(folder).command().args(words).output();
     let shallow = match ask(&["rev-parse", "--is-shallow-repository"]) {
         Ok(answer) => answer,
         Err(error) => bail!("git cannot be run ({error}), {LOSS}; install git, and put it on the PATH"),

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use cx_git as git;
 use cx_note::{Culprit, Flag, GeneralNote, Note};
 use cx_record::path::{is_within, join, locate, to_text};
 use cx_record::{Choice, Filter, PathFilter, Record, Word};
@@ -133,7 +132,7 @@ fn absolute(current: &Path, path: &str) -> String {
 
 fn is_in_other_worktree(current: &Path, path: &str) -> bool {
     let Ok(location) = locate(current, path).canonicalize() else { return false };
-    let own = git::repository_around(current);
-    let other = git::repository_around(&location);
-    own.is_some() && own != other && other.is_some_and(git::is_linked_worktree)
+    let own = cx_git::repository_around(current);
+    let other = cx_git::repository_around(&location);
+    own.is_some() && own != other && other.is_some_and(cx_git::is_linked_worktree)
 }

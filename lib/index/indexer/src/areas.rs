@@ -11,7 +11,7 @@ use cx_language::Lang;
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{Area, Kind};
 use cx_store::{Field, FileId, Index};
-use cx_text::classify::{is_doubtful, is_test_word};
+use cx_text::classify::{is_test_word, may_be_test_helper};
 use cx_text::words;
 use rayon::prelude::*;
 
@@ -49,7 +49,8 @@ pub fn depends_on_users(path: &str, lang: Lang, area: Area, outline: &Outline) -
     // Nothing outside its package can use such a file, so tests that use it alone are the whole story.
     let is_private = lang.package_is_folder() && top_names(outline).all(|def| !def.flags.has(Flags::PUBLIC));
     let is_helper = is_private && (stem_of(path).contains("helper") || stem_of(path).contains("util"));
-    !names.is_empty() && (is_doubtful(path, area) || area == Area::Source && (2 * for_tests > names.len() || is_helper))
+    !names.is_empty()
+        && (may_be_test_helper(path, area) || area == Area::Source && (2 * for_tests > names.len() || is_helper))
 }
 
 /// The area that the users of `file` give it. Files whose own area is `doubtful` have no say. `None` if nothing uses it.

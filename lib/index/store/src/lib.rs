@@ -12,7 +12,6 @@ mod files;
 mod format;
 mod history;
 mod index;
-mod interim;
 mod misread_files;
 mod scip;
 mod selection;
@@ -36,7 +35,6 @@ pub use format::segment::{Chunk, FileInfo, Segment, SegmentEntry};
 pub use format::stamps::{Change, DirtyFolders, Entry, Folder, RootStamps, Skip, Stamp, Stamps};
 pub use history::{Commit, History};
 pub use index::{Index, LeftOut, Reach};
-pub use interim::*; // INTERIM
 pub use scip::{ScipData, ScipFile, Site};
 pub use selection::{Found, Selection};
 pub use session::{Session, with_current_index};

@@ -92,13 +92,7 @@ impl Session {
 }
 
 /// Runs one query outside any session, and writes what happened to the index to stderr.
-pub fn with_current_index<T>(workspace: &Workspace, mut query: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
-    // INTERIM
-    let query = |index: &mut Index| {
-        let answer = query(index);
-        crate::interim::publish(index);
-        answer
-    };
+pub fn with_current_index<T>(workspace: &Workspace, query: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
     let mut notes = Notes::default();
     let answer = Session::default().run(workspace, &Cancel::default(), &mut notes, query);
     for note in notes.iter() {

@@ -50,11 +50,6 @@ impl TaskKind {
             _ => subject,
         }
     }
-
-    // INTERIM
-    pub fn name(self) -> &'static str {
-        cx_record::Word::as_str(self)
-    }
 }
 
 /// The kind that a word is a sign of.

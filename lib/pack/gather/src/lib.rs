@@ -52,16 +52,6 @@ pub fn for_task(
     Ok(Record::with_same_keys(results.into_iter().map(|found| found.record).collect()))
 }
 
-// INTERIM
-pub struct Gathered {
-    pub results: Vec<Found>,
-}
-
-// INTERIM
-pub fn gather(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut Notes) -> Result<Gathered> {
-    Ok(Gathered { results: collect(index, task, selection, notes)? })
-}
-
 fn collect(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut Notes) -> Result<Vec<Found>> {
     let form = if task.kind == TaskKind::Understand { None } else { Some(Form::Task) };
     let query = Query::read(task.kind.subject(task.text), form);

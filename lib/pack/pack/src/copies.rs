@@ -1,6 +1,7 @@
 //! Finds files that are nearly the same, by the lines that they share, so that a pack shows only one of them.
 
-use cx_store::{FileId, Index, hash};
+use cx_disk::hash;
+use cx_store::{FileId, Index};
 use cx_text::Source;
 
 use crate::candidate::{Hit, MAX_HITS};

@@ -6,7 +6,6 @@
 mod candidate;
 mod copies;
 mod input;
-mod interim;
 mod items;
 mod layout;
 mod left_out;
@@ -26,7 +25,6 @@ use cx_store::Index;
 
 pub use candidate::Candidate;
 pub use input::{Input, candidates, configured_pins, whole_files};
-pub use interim::*;
 pub use left_out::Omissions;
 pub use options::{DEFAULT_TOKENS, Options, View};
 pub use output::{Contents, Pack, Part};

@@ -33,10 +33,6 @@ pub struct Pack {
     pub tokens: usize,
     pub parts: Vec<Part>,
     pub contents: Contents,
-    // INTERIM
-    pub markdown: String,
-    // INTERIM
-    pub cut_files: usize,
 }
 
 impl Pack {

@@ -63,16 +63,7 @@ pub fn render(index: &Index, files: &[PlannedFile<'_>], unopened: usize, options
             parts.push(part(files, nth, None));
         }
     }
-    let cut_files = missing.len() + unopened;
-    Pack {
-        body,
-        left_out,
-        tokens: tokens::count(&page.markdown),
-        parts,
-        contents: page.contents,
-        markdown: String::new(),
-        cut_files,
-    }
+    Pack { body, left_out, tokens: tokens::count(&page.markdown), parts, contents: page.contents }
 }
 
 /// Markdown, with the lines at which its sections stand.

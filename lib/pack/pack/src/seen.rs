@@ -54,7 +54,7 @@ pub struct Seen {
 }
 
 fn line_hash(line: &str) -> u32 {
-    cx_store::hash(printable(line).as_bytes()) as u32
+    cx_disk::hash(printable(line).as_bytes()) as u32
 }
 
 /// Appends to a ledger, which other packs may be writing too.

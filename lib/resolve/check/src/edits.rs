@@ -3,8 +3,7 @@
 use cx_facts::{Expr, ExprId};
 use cx_navigate::Target;
 use cx_record::{Change, ChangeKind, Kind, Record, Role};
-use cx_resolver::DefRef;
-use cx_resolver::resolver::Resolver;
+use cx_resolver::{DefRef, Resolver};
 use cx_store::{FileId, Index};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -22,7 +22,7 @@ mod unparsed;
 use cx_navigate::{Target, place_of, word_record};
 use cx_note::{CheckNote, Notes};
 use cx_record::Kind;
-use cx_resolver::resolution::Navigator;
+use cx_resolver::Navigator;
 use cx_store::{Found, Index};
 use cx_workspace::Workspace;
 use rayon::prelude::*;

@@ -1,9 +1,8 @@
 //! Small questions about names and types that every part of the check asks.
 
 use cx_language::Lang;
-use cx_resolver::DefRef;
 use cx_resolver::arguments::signature;
-use cx_resolver::resolver::{Resolver, Value};
+use cx_resolver::{DefRef, Resolver, Value};
 use cx_store::{Field, Index};
 use cx_text::words;
 

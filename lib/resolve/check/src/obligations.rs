@@ -6,9 +6,8 @@ use cx_navigate::find_uses;
 use cx_record::path::name_of;
 use cx_record::{ChangeKind, Confidence, Kind, Role};
 use cx_resolver::arguments::signature::{self, Signature};
-use cx_resolver::resolution::Navigator;
 use cx_resolver::uses::{self, Use};
-use cx_resolver::{DefRef, symbol};
+use cx_resolver::{DefRef, Navigator, symbol};
 use cx_store::{FileId, Index};
 
 use crate::callers::Callers;

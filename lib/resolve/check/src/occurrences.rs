@@ -1,8 +1,7 @@
 //! Goes through every occurrence of a removed name.
 
 use cx_record::Confidence;
-use cx_resolver::DefRef;
-use cx_resolver::resolution::Navigator;
+use cx_resolver::{DefRef, Navigator};
 use cx_store::{Field, FileId};
 
 use crate::edits::Edits;

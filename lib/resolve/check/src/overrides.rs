@@ -5,10 +5,8 @@ use cx_language::conventions::{frameworks, keywords, types};
 use cx_language::{Checking, Lang};
 use cx_record::path::folder_of;
 use cx_record::{Confidence, Kind};
-use cx_resolver::DefRef;
 use cx_resolver::arguments::Signature;
-use cx_resolver::hierarchy::{def_of, object};
-use cx_resolver::resolver::{Resolver, Value};
+use cx_resolver::{DefRef, Resolver, Value};
 use cx_store::{Field, Index};
 use cx_text::words;
 
@@ -54,7 +52,7 @@ fn is_below(r: &Resolver<'_>, method: DefRef, general: DefRef) -> bool {
     if owner.is_same_type(&declarer) {
         return false;
     }
-    if r.rules(method.file).has_implicit_interfaces() {
+    if r.rules(method.file).profile().has_implicit_interfaces {
         let (Value::Object(holder, _), Value::Object(interface, _)) = (owner, declarer) else { return false };
         return r.is_implicit_interface(interface) && implements_but_for(r, holder, interface, &[general]).is_some();
     }
@@ -68,9 +66,10 @@ fn is_below(r: &Resolver<'_>, method: DefRef, general: DefRef) -> bool {
 
 /// How sure it is that `holder` is meant to implement an implicit interface, whose `excused` methods it may lack.
 fn implements_but_for(r: &Resolver<'_>, holder: DefRef, interface: DefRef, excused: &[DefRef]) -> Option<Confidence> {
-    let mut required = Vec::from_iter(r.lineage(&object(interface)).iter().flat_map(|part| r.abstract_methods(part)));
+    let mut required =
+        Vec::from_iter(r.lineage(&Value::object(interface)).iter().flat_map(|part| r.abstract_methods(part)));
     required.retain(|method| !excused.contains(&method.def));
-    let has = |name| !r.member(r.rules(holder.file), &object(holder), name, Space::Callable).hits().is_empty();
+    let has = |name| !r.member(r.rules(holder.file), &Value::object(holder), name, Space::Callable).hits().is_empty();
     if r.def(holder).kind == Kind::Interface || !required.iter().all(|method| has(r.name_of(method.def))) {
         return None;
     }
@@ -103,16 +102,16 @@ pub fn left_behind(r: &Resolver<'_>, changed: DefRef, old_name: &str, old: Optio
     let is_like = |def, signature: Option<&Signature>| Some(are_alike(lang, signature?, &Signature::of(index, def)?));
     let mut others = definitions_named(index, old_name, lang);
     // A method that fits another interface now has changed sides, and asks nothing of the first.
-    if rules.has_implicit_interfaces()
+    if rules.profile().has_implicit_interfaces
         && !is_declared(changed)
         && r.name_of(changed) == old_name
         && others.iter().any(|&other| is_declared(other) && is_like(other, new.as_ref()) == Some(true))
     {
         return Vec::new();
     }
-    let goes_by_signature = rules.has_implicit_interfaces() || rules.inherits_overloads();
+    let goes_by_signature = rules.profile().has_implicit_interfaces || rules.profile().has_overloads;
     others.retain(|&other| {
-        let is_hidden = r.def(other).flags.has(Flags::STATIC) && rules.inherits_overloads();
+        let is_hidden = r.def(other).flags.has(Flags::STATIC) && rules.profile().has_overloads;
         other != changed
             && r.def(other).kind == Kind::Method
             && !is_hidden
@@ -159,7 +158,7 @@ pub fn types_lacking(r: &Resolver<'_>, required: DefRef, added: &[DefRef]) -> Ve
     let Some(older) = older else { return Vec::new() };
     definitions_named(r.index, r.name_of(older), r.index.info(interface.file).lang)
         .into_iter()
-        .filter_map(|method| def_of(&r.owner(method)?))
+        .filter_map(|method| r.owner(method)?.object_type())
         .filter(|holder| lacks(r, *holder, required))
         .filter_map(|holder| Some((holder, implements_but_for(r, holder, interface, added)?)))
         .collect()
@@ -167,8 +166,8 @@ pub fn types_lacking(r: &Resolver<'_>, required: DefRef, added: &[DefRef]) -> Ve
 
 fn lacks(r: &Resolver<'_>, holder: DefRef, required: DefRef) -> bool {
     let (index, rules, name) = (r.index, r.rules(holder.file), r.name_of(required));
-    let on_value = r.member(rules, &object(holder), name, Space::Callable);
-    let on_type = r.member(rules, &Value::Type(object(holder).into()), name, Space::Any);
+    let on_value = r.member(rules, &Value::object(holder), name, Space::Callable);
+    let on_type = r.member(rules, &Value::Type(Value::object(holder).into()), name, Space::Any);
     let supplies_it = |def: DefRef| def != required && !is_required(index, def) && has_arity(r, def, required);
     let head = index.source(holder.file).slice(r.def(holder).head, r.def(holder).body);
     if on_value.hits().iter().chain(on_type.hits()).any(|hit| supplies_it(hit.def))
@@ -177,7 +176,7 @@ fn lacks(r: &Resolver<'_>, holder: DefRef, required: DefRef) -> bool {
         return false;
     }
     // A supertype from a library may bring an everyday method, such as `close`.
-    let inherits_nothing_unseen = r.lineage(&object(holder)).iter().all(|ancestor| match ancestor {
+    let inherits_nothing_unseen = r.lineage(&Value::object(holder)).iter().all(|ancestor| match ancestor {
         Value::Builtin(name, _) => types::MARKERS.contains(name),
         other => matches!(other, Value::Object(..)),
     });
@@ -188,7 +187,8 @@ fn lacks(r: &Resolver<'_>, holder: DefRef, required: DefRef) -> bool {
 /// A member that `holder` lacks, of a supertype that its old declaration did not name.
 pub fn newly_required(r: &Resolver<'_>, holder: DefRef, old_signature: &str) -> Option<DefRef> {
     let supertypes = r.supertypes(holder);
-    let added = supertypes.iter().filter_map(def_of).filter(|def| !has_word(old_signature, r.name_of(*def)));
+    let added =
+        supertypes.iter().filter_map(Value::object_type).filter(|def| !has_word(old_signature, r.name_of(*def)));
     added
         .filter(|_| is_concrete(r, holder))
         .flat_map(|def| r.children(def))
@@ -198,7 +198,8 @@ pub fn newly_required(r: &Resolver<'_>, holder: DefRef, old_signature: &str) -> 
 /// Where there are overloads, one with other parameters does not count.
 fn has_arity(r: &Resolver<'_>, def: DefRef, required: DefRef) -> bool {
     let count = |def| Some(Signature::of(r.index, def)?.parameters?.len());
-    !r.rules(def.file).inherits_overloads() || count(def).zip(count(required)).is_none_or(|(own, wanted)| own == wanted)
+    !r.rules(def.file).profile().has_overloads
+        || count(def).zip(count(required)).is_none_or(|(own, wanted)| own == wanted)
 }
 
 fn is_concrete(r: &Resolver<'_>, def: DefRef) -> bool {

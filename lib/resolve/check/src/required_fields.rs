@@ -2,10 +2,9 @@
 
 use cx_language::Construction;
 use cx_record::{Kind, Role};
-use cx_resolver::DefRef;
 use cx_resolver::arguments::call::{Call, list_at};
-use cx_resolver::resolution::Navigator;
 use cx_resolver::uses::Use;
+use cx_resolver::{DefRef, Navigator};
 use cx_store::Index;
 use cx_text::words::{self, is_identifier_char};
 

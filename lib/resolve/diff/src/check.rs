@@ -5,7 +5,7 @@ use cx_check::untouched;
 use cx_navigate::{Piped, Target};
 use cx_note::{DiffNote, Notes};
 use cx_record::Record;
-use cx_store::{Index, with_current_index};
+use cx_store::{Cancel, Index, Session};
 use cx_workspace::Workspace;
 
 use crate::comparison::Comparison;
@@ -38,6 +38,8 @@ impl<'a> Check<'a> {
         checkout: &'a Workspace,
         comparison: &Comparison,
         parser: Parser,
+        session: &Session,
+        cancel: &Cancel,
         notes: &mut Notes,
     ) -> Result<Option<Self>> {
         let files = files::changed(checkout, comparison, notes)?;
@@ -52,7 +54,7 @@ impl<'a> Check<'a> {
         let plan = if drift.is_empty() {
             Plan::WorkTree
         } else {
-            with_current_index(checkout, |index| plan_for_drift(index, &files, &drift, parser))?
+            session.run(checkout, cancel, notes, |index| plan_for_drift(index, &files, &drift, parser))?
         };
         Ok(Some(Self { checkout, files, parser, plan }))
     }
@@ -87,16 +89,4 @@ fn plan_for_drift(index: &Index, files: &[ChangedFile], drift: &[ChangedFile], p
         return Ok(Plan::Copy(TreeCopy::make(index, drift)?.into()));
     }
     Ok(Plan::Harmless(records::of(index, &diffs, changes)))
-}
-
-// INTERIM
-pub fn check(workspace: &Workspace, comparison: &Comparison, parser: Parser) -> Result<(Vec<Record>, Notes)> {
-    let mut notes = Notes::default();
-    let Some(check) = Check::prepare(workspace, comparison, parser, &mut notes)? else {
-        return Ok((Vec::new(), notes));
-    };
-    with_current_index(check.workspace(), |index| {
-        let mut notes = notes.clone();
-        Ok((check.run(index, &mut notes)?, notes))
-    })
 }

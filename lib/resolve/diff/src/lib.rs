@@ -19,7 +19,6 @@ use cx_note::Notes;
 use cx_store::Index;
 
 pub use check::Check;
-pub use check::check; // INTERIM
 pub use comparison::Comparison;
 pub use records::Changed;
 pub use symbols::version::Parser;

@@ -25,15 +25,3 @@ pub use targets::piped::Piped;
 pub use targets::place::Place;
 pub use targets::referents::{look_up, main_definitions, name_referents};
 pub use targets::target::Target;
-
-// INTERIM
-pub use {NearbyUse as Neighbour, nearby_uses as neighbours};
-
-// INTERIM
-pub fn definitions_at(
-    index: &cx_store::Index,
-    target: &Target,
-    notes: &mut cx_note::Notes,
-) -> Vec<cx_resolver::DefRef> {
-    look_up(index, target).map_err(|note| notes.remark(note)).unwrap_or_default()
-}

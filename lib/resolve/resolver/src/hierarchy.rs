@@ -35,13 +35,3 @@ impl<'a> Resolver<'a> {
         found
     }
 }
-
-// INTERIM
-pub fn object<'a>(def: DefRef) -> Value<'a> {
-    Value::Object(def, Default::default())
-}
-
-// INTERIM
-pub fn def_of(value: &Value<'_>) -> Option<DefRef> {
-    value.object_type()
-}

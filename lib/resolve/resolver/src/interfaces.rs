@@ -8,9 +8,8 @@ use cx_record::Kind;
 use cx_store::{Field, FileId};
 use rustc_hash::FxHashMap;
 
-use crate::DefRef;
 use crate::resolver::{Hit, Resolver, Value};
-use crate::symbol;
+use crate::{DefRef, symbol};
 
 impl<'a> Resolver<'a> {
     pub fn is_implicit_interface(&self, def: DefRef) -> bool {

@@ -16,7 +16,7 @@
 pub mod arguments;
 mod definition;
 mod graph;
-pub mod hierarchy; // INTERIM: private
+mod hierarchy;
 mod interfaces;
 mod languages;
 pub mod links;
@@ -25,7 +25,7 @@ mod navigator;
 mod overrides;
 mod paths;
 mod prelude;
-pub mod resolver; // INTERIM: private
+mod resolver;
 pub mod symbol;
 pub mod uses;
 
@@ -36,27 +36,3 @@ pub use languages::rules_of;
 pub use navigator::{Answer, Navigator, Resolution, is_called_after};
 pub use paths::distance;
 pub use resolver::{Doubt, Hit, Meaning, Module, Param, Profile, Resolver, Rules, Value, Values};
-
-// INTERIM
-pub mod resolution {
-    pub use crate::navigator::{Navigator, Resolution};
-}
-
-// INTERIM
-pub mod guess {
-    pub use crate::navigator::is_called_after;
-}
-
-// INTERIM
-pub mod rules {
-    pub use crate::languages::rules_of as of;
-    pub use crate::paths::distance;
-
-    pub fn are_compatible(one: cx_language::Lang, other: cx_language::Lang) -> bool {
-        one.mixes_with(other)
-    }
-
-    pub fn has_references(lang: cx_language::Lang) -> bool {
-        lang.has_references()
-    }
-}

@@ -8,7 +8,7 @@ use cx_facts::{Flags, Ref};
 use cx_record::path::{name_of, stem_of};
 use cx_record::{Area, Kind, Role};
 use cx_store::{Field, FileId, Index};
-use cx_text::twins;
+use cx_text::companions;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -77,7 +77,8 @@ pub fn importers(index: &Index, file: FileId, max_files: usize) -> (Links, usize
 fn offered_names(index: &Index, file: FileId) -> BTreeMap<&str, Option<DefRef>> {
     let outline = index.outline(file);
     let path = index.path(file);
-    let mut names: BTreeMap<_, _> = [stem_of(path), name_of(path), twins::topic(path)].map(|name| (name, None)).into();
+    let mut names: BTreeMap<_, _> =
+        [stem_of(path), name_of(path), companions::topic(path)].map(|name| (name, None)).into();
     for (id, def) in outline.defs().filter(|(id, def)| def.is_symbol() && !outline.inherits(*id, Flags::LOCAL)) {
         // Namesakes may differ in who can see them.
         let known = names.entry(outline.name(def.name)).and_modify(|known| *known = None);

@@ -8,12 +8,10 @@ use cx_record::Kind;
 use cx_store::FileId;
 use rustc_hash::FxHashMap;
 
-use crate::DefRef;
 use crate::definition::{Relative, reachable};
 use crate::memo::MANY;
-use crate::resolver::Methods;
-use crate::resolver::{Resolver, TypeKey, Value};
-use crate::symbol;
+use crate::resolver::{Methods, Resolver, TypeKey, Value};
+use crate::{DefRef, symbol};
 
 impl<'a> Resolver<'a> {
     /// Whether a call of `general` may run `method`, which has the same name.

@@ -13,8 +13,3 @@ pub use repository::{
     common_dir, git_dir, is_linked_worktree, is_repository, other_worktrees, repository_around, user_settings,
 };
 pub use run::{Git, fields, output_of, tracked_files};
-
-// INTERIM
-pub fn command(folder: &std::path::Path) -> std::process::Command {
-    Git::at(folder).command()
-}

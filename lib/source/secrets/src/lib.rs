@@ -8,7 +8,6 @@ mod blocks;
 mod commands;
 mod dialect;
 mod expressions;
-mod interim;
 mod key_files;
 mod kubernetes;
 mod literals;
@@ -33,7 +32,6 @@ use aho_corasick::AhoCorasick;
 use cx_language::{Content, Lang};
 
 use dialect::Dialect;
-pub use interim::*; // INTERIM
 pub use key_files::is_key_file;
 use slices::range_of;
 

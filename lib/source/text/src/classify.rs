@@ -7,9 +7,6 @@ use cx_record::path::{folder_of, name_of, stem_of};
 
 use crate::{companions, words};
 
-// INTERIM
-pub use may_be_test_helper as is_doubtful;
-
 /// A file's imports, and a notice that it is generated, stand in its first lines, after a licence at most.
 const HEAD_BYTES: usize = 3000;
 

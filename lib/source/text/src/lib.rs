@@ -6,7 +6,5 @@ mod decode;
 mod source;
 pub mod words;
 
-// INTERIM
-pub use companions as twins;
 pub use decode::{Decoded, Encoding, decode};
 pub use source::Source;

@@ -1,10 +1,9 @@
 //! The folders in which a workspace's index may live, and whether what is in one can be believed.
 
-use std::fs;
-use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
+use std::{fs, io};
 
 use cx_disk::{create_private, hash, make_private, read_regular, write_atomically};
 

@@ -56,8 +56,7 @@ impl Workspace {
         let Some(workspace) = Self::around(current)? else {
             bail!("{} is in no repository and has no index; run `cx-index` in the folder to search", current.display());
         };
-        // INTERIM: shows_secrets is false once no front calls `lift`.
-        let access = Access { is_confined: is_confined(), shows_secrets: cx_secrets::is_lifted() };
+        let access = Access { is_confined: is_confined(), shows_secrets: false };
         Ok(Self { access, ..workspace })
     }
 

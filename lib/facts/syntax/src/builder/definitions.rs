@@ -142,8 +142,6 @@ impl Builder<'_> {
     /// Records an import, and leaves it to the resolver to find what it binds.
     pub fn add_import(&mut self, kind: ImportKind, statement: Range<u32>, alias: NameId, value: ExprId) -> &mut Import {
         let Range { start, end } = statement;
-        let mut import = Import { kind, alias, value, scope: self.scope, flags: Flags::NONE, start, end };
-        import.flags |= Flags::STATIC.when(!import.binds_name()); // INTERIM
-        self.imports.push_mut(import)
+        self.imports.push_mut(Import { kind, alias, value, scope: self.scope, flags: Flags::NONE, start, end })
     }
 }

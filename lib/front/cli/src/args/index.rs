@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
-use crate::Output;
+use crate::output::Output;
 
 /// Build or update the index
 ///

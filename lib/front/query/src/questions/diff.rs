@@ -51,8 +51,10 @@ pub struct Check {
 
 impl Answer for Check {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
-        let workspace = &query.context.workspace;
-        let Some(check) = cx_diff::Check::prepare(workspace, &self.comparison, PARSER, notes)? else { return Ok(Results::Rows(Rows::Records(Vec::new()))); };
+        let Context { workspace, session, cancel } = query.context;
+        let Some(check) = cx_diff::Check::prepare(workspace, &self.comparison, PARSER, session, cancel, notes)? else {
+            return Ok(Results::Rows(Rows::Records(Vec::new())));
+        };
         // A version that is not the work tree's is checked in a copy of the workspace.
         let context = Context { workspace: check.workspace().clone(), ..query.context.clone() };
         Query { context: &context, ..*query }.rows(notes, |index, notes| {

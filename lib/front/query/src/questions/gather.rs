@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cx_gather::TaskKind;
 use cx_gather::ask::Asking;
-use cx_gather::{Task, TaskKind};
 use cx_note::{Failure, GeneralNote, Notes};
 use cx_record::Record;
 use cx_store::Index;
@@ -62,13 +62,8 @@ impl Gather {
     }
 
     fn records(&self, index: &mut Index, query: &Query<'_>, notes: &mut Notes) -> Result<Vec<Record>> {
-        let kind = self.kind();
-        notes.remark(GeneralNote::KindOfTask { kind: kind.name().to_owned(), is_guessed: self.kind.is_none() });
         let selection = query.filters.selection(index)?;
-        let change = if kind == TaskKind::Review { cx_gather::change::of_work_tree(index, notes)? } else { Vec::new() };
-        let task = Task { text: &self.task, kind, tokens: self.budget(query), change };
-        let results = cx_gather::gather(index, &task, &selection, notes)?.results;
-        Ok(Record::with_same_keys(results.into_iter().map(|found| found.record).collect()))
+        cx_gather::for_task(index, &self.task, self.kind, self.budget(query), &selection, notes)
     }
 
     fn let_model_choose(

@@ -1,7 +1,7 @@
 //! The files that belong with others.
 
 use anyhow::Result;
-use cx_note::{Flag, GeneralNote, Notes};
+use cx_note::{Flag, Notes, RelatedNote};
 use cx_record::path::{folder_of, locate};
 use cx_related::Reach;
 use cx_store::History;
@@ -32,7 +32,7 @@ impl Answer for Related {
             let files = self.files.files(index, notes)?;
             let found = cx_related::of(index, &History::open(index), &files, reach, notes);
             if found.is_empty() && (!files.is_empty() || !self.files.named.is_empty()) {
-                notes.remark(GeneralNote::NothingIsRelated);
+                notes.remark(RelatedNote::NothingRelated);
             }
             Ok(Rows::Records(cx_related::records(index, found, &relations, &selection, limit, notes)))
         })

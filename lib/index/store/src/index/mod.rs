@@ -162,11 +162,6 @@ impl Index {
         self.cache.scip.get_or_init(|| ScipData::open(&self.workspace, &unchanged))
     }
 
-    // INTERIM
-    pub fn compiled(&self) -> &ScipData {
-        self.scip()
-    }
-
     pub fn stamps(&self) -> Result<Stamps> {
         self.manifest().stamps.map_or_else(|| Ok(Stamps::default()), |part| Stamps::read(&self.snapshot.folder, part))
     }

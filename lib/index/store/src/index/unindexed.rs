@@ -30,11 +30,6 @@ impl Index {
         (self.file_count() as u32..self.cache.loaded.len() as u32).map(FileId)
     }
 
-    // INTERIM
-    pub fn guests(&self) -> impl Iterator<Item = FileId> + use<> {
-        self.unindexed_files()
-    }
-
     /// Reads a file that the user named, whatever it holds.
     pub(super) fn add_named(&mut self, location: &Path) -> Result<FileId> {
         match self.cache.unindexed_ids.get(location) {

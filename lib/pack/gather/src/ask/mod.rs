@@ -11,7 +11,8 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use cx_note::{AskNote, Note, Notes};
 use cx_record::{Area, Kind, Purpose, Record, Row, count_of, printable};
-use cx_store::{FileId, Found, Index, Selection, Workspace, with_current_index};
+use cx_store::{FileId, Found, Index, Selection, with_current_index};
+use cx_workspace::Workspace;
 use rustc_hash::FxHashSet;
 
 use crate::kind::TaskKind;
@@ -57,23 +58,6 @@ pub struct Chosen {
 }
 
 impl Asking<'_> {
-    // INTERIM
-    pub fn run(
-        &self,
-        workspace: &Workspace,
-        candidates: &[Record],
-        selection: impl Fn(&mut Index) -> Result<Selection>,
-        notes: &mut Notes,
-    ) -> Result<Vec<Record>> {
-        let chosen = self.choose(workspace, candidates)?;
-        let (records, own) = with_current_index(workspace, |index| {
-            let (selection, mut own) = (selection(index)?, Notes::default());
-            Ok((chosen.records(index, &selection, &mut own)?, own))
-        })?;
-        notes.append(own);
-        Ok(records)
-    }
-
     /// Talks with the model until it selects. The index is opened anew for each round, as a model may think for minutes.
     pub fn choose(&self, workspace: &Workspace, candidates: &[Record]) -> Result<Chosen> {
         let rounds = self.rounds as usize;
@@ -111,8 +95,7 @@ impl Asking<'_> {
         let Self { task, kind, tokens, .. } = *self;
         let map = cx_map::text(index, &Vec::from_iter(index.files()), &[task.to_owned()], MAP_TOKENS);
         let lines = candidates.iter().take(MAX_CANDIDATES).map(|record| format!("{}\n", printable(&record.as_text())));
-        let sections =
-            format!("# Task ({})\n{task}\n\n# Map\n{map}\n# Candidates\n{}", kind.name(), String::from_iter(lines));
+        let sections = format!("# Task ({kind})\n{task}\n\n# Map\n{map}\n# Candidates\n{}", String::from_iter(lines));
         format!("{INSTRUCTIONS}The selection should fit {tokens} tokens.\n\n{sections}")
     }
 }

@@ -47,9 +47,6 @@ pub use query::{Form, Query, form_of};
 use ranker::Ranker;
 use results::FileResult;
 
-// INTERIM
-pub const WEAK_NOTICE: &str = "the matches are weak";
-
 /// A score this far below the best is shown as 1/e of it.
 const SCORE_SCALE: f32 = 8.0;
 /// How many passages a record lists for a task. A question is better served by whole definitions.

@@ -3,9 +3,9 @@
 use cx_facts::{Def, Flags};
 use cx_language::conventions::types::{self, Literal};
 use cx_record::Kind;
+use cx_resolver::Value;
 use cx_resolver::arguments::Parameter;
 use cx_resolver::arguments::call::Argument;
-use cx_resolver::resolver::Value;
 use cx_resolver::uses::Use;
 use cx_text::words::is_identifier_char;
 

@@ -4,9 +4,8 @@ use cx_facts::NameId;
 use cx_language::Checking;
 use cx_record::{Confidence, Role};
 use cx_resolver::arguments::call;
-use cx_resolver::resolution::Resolution;
-use cx_resolver::resolver::Value;
 use cx_resolver::uses::Use;
+use cx_resolver::{Resolution, Value};
 use cx_store::{Field, FileId};
 use cx_text::words;
 
@@ -22,7 +21,7 @@ impl Callers<'_, '_> {
     /// Where arguments choose among overloads, a call that fits none leads nowhere.
     fn unfitting_calls(&self) -> Vec<Use> {
         let (r, index, def) = (&self.navigator.resolver, self.index, self.def);
-        if !r.rules(def.file).inherits_overloads() {
+        if !r.rules(def.file).profile().has_overloads {
             return Vec::new();
         }
         let (name, owner) = (def.name(index), r.owner(def));

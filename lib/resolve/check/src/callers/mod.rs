@@ -12,9 +12,8 @@ use cx_record::path::{folder_of, is_within, stem_of};
 use cx_record::{Confidence, Kind, Role};
 use cx_resolver::arguments::call::{Argument, Call};
 use cx_resolver::arguments::{Parameter, Signature, brackets};
-use cx_resolver::resolution::{Navigator, Resolution};
 use cx_resolver::uses::Use;
-use cx_resolver::{DefRef, symbol};
+use cx_resolver::{DefRef, Navigator, Resolution, symbol};
 use cx_store::{FileId, Index};
 use cx_text::words;
 

@@ -4,8 +4,8 @@ use cx_facts::Expr;
 use cx_language::conventions::keywords::{AWAIT, Modifier, RETURN, YIELD};
 use cx_language::conventions::types::{Literal, NO_RESULT, WRAPPERS};
 use cx_record::Kind;
+use cx_resolver::Meaning;
 use cx_resolver::arguments::{Signature, brackets};
-use cx_resolver::resolver::Meaning;
 use cx_resolver::uses::Use;
 
 use super::Callers;

@@ -2,8 +2,7 @@
 
 use cx_record::path::folder_of;
 use cx_record::{Confidence, Kind};
-use cx_resolver::DefRef;
-use cx_resolver::hierarchy::object;
+use cx_resolver::{DefRef, Value};
 
 use super::InCode;
 use crate::removed::Fate;
@@ -15,7 +14,7 @@ impl InCode<'_, '_> {
         let is_key = removed.lang.spec().calls.macros_take_keys && removed.is_local && rest.starts_with(" = ");
         // A helper is deleted once the language has one of its name, but a renamed one is still wanted.
         let is_wanted = matches!(removed.fate, Fate::Renamed(_)) && removed.was_in(self.file);
-        let mut predeclared = self.resolver().rules(self.file).predeclared().split_whitespace();
+        let mut predeclared = self.resolver().rules(self.file).profile().predeclared.split_whitespace();
         if is_key || removed.overrode || !is_wanted && predeclared.any(|name| name == removed.name) {
             None
         } else if removed.is_member(self.index) {
@@ -34,7 +33,7 @@ impl InCode<'_, '_> {
         let is_in_scope = spec.members.are_in_scope || spec.files.are_components;
         let outline = self.index.outline(self.file);
         let mut around = outline.around(outline.enclosing(self.used.at));
-        if is_in_scope && around.any(|id| self.is_owner(&object(DefRef { file: self.file, id }))) {
+        if is_in_scope && around.any(|id| self.is_owner(&Value::object(DefRef { file: self.file, id }))) {
             return Some(Confidence::Exact);
         }
         let is_unscoped = is_variant && spec.members.variants_are_unscoped;

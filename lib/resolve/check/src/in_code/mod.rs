@@ -4,13 +4,11 @@ mod bare_names;
 mod modules;
 mod values;
 
-use cx_facts::{Expr, ExprId, Flags, Ref, Space};
+use cx_facts::{Expr, ExprId, Ref, Space};
 use cx_record::{Confidence, Kind, Role};
 use cx_resolver::arguments::Signature;
 use cx_resolver::arguments::call::{self, Call};
-use cx_resolver::hierarchy::object;
-use cx_resolver::resolution::Navigator;
-use cx_resolver::resolver::{Hit, Meaning, Param, Resolver, Value};
+use cx_resolver::{Hit, Meaning, Navigator, Param, Resolver, Value};
 use cx_store::{FileId, Index};
 
 use crate::edits::Edits;
@@ -86,7 +84,7 @@ impl<'a> InCode<'_, 'a> {
         let (r, index, removed) = (self.resolver(), self.index, self.removed);
         let (Some(call), Some(old)) = (self.call(), &removed.signature) else { return false };
         let overloads = if removed.was(Kind::Constructor) && r.def(hits[0].def).kind.is_type() {
-            r.constructors(&object(hits[0].def))
+            r.constructors(&Value::object(hits[0].def))
         } else {
             hits.to_vec()
         };
@@ -112,7 +110,7 @@ impl<'a> InCode<'_, 'a> {
             Expr::Either(parts) => parts.iter().filter_map(|part| self.unresolved(*part, hops + 1)).min(),
             Expr::Module(_) if hops > 0 => self.through_import(expr),
             Expr::Name { .. } | Expr::Module(_) => {
-                let mut imports = outline.imports.iter().filter(|import| !import.flags.has(Flags::STATIC));
+                let mut imports = outline.imports.iter().filter(|import| import.binds_name());
                 match imports.find(|import| outline.name(import.alias) == self.removed.name && import.value != expr) {
                     Some(import) => self.unresolved(import.value, hops + 1),
                     None => self.bare_name(),

@@ -4,7 +4,7 @@ use cx_facts::{Expr, ExprId};
 use cx_language::conventions::{files, keywords};
 use cx_record::Confidence;
 use cx_record::path::folder_of;
-use cx_resolver::resolver::{Meaning, Module, Value};
+use cx_resolver::{Meaning, Module, Value};
 use cx_store::FileId;
 use cx_text::words;
 

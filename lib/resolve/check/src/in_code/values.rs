@@ -3,9 +3,7 @@
 use cx_facts::{ExprId, Space};
 use cx_language::Checking;
 use cx_record::{Confidence, Kind, Role};
-use cx_resolver::guess::is_called_after;
-use cx_resolver::hierarchy::object;
-use cx_resolver::resolver::Value;
+use cx_resolver::{Value, is_called_after};
 use cx_text::words;
 
 use super::InCode;
@@ -126,7 +124,7 @@ impl<'a> InCode<'_, 'a> {
         let r = self.resolver();
         let Some(name) = self.removed.namesakes.first().map(|def| r.name_of(*def)) else { return false };
         let mut owners = self.removed.owners.iter();
-        owners.any(|owner| !r.member(r.rules(owner.file), &object(*owner), name, Space::Any).hits().is_empty())
+        owners.any(|owner| !r.member(r.rules(owner.file), &Value::object(*owner), name, Space::Any).hits().is_empty())
     }
 
     /// Whether the receiver in `expr` has a name like `holder`.

@@ -4,8 +4,7 @@ use cx_facts::Flags;
 use cx_language::conventions::{files, frameworks, markup};
 use cx_language::{Checking, Content};
 use cx_record::{Area, Confidence, Kind};
-use cx_resolver::DefRef;
-use cx_resolver::guess::is_called_after;
+use cx_resolver::{DefRef, is_called_after};
 use cx_text::{classify, words};
 
 use super::InText;
@@ -108,7 +107,7 @@ impl InText<'_> {
         let script = beside.and_then(|path| index.find_file(index.root_of(file), &path)).unwrap_or(file);
         let outline = index.outline(file);
         let is_imported = outline.imports.iter().any(|import| {
-            !import.flags.has(Flags::STATIC)
+            import.binds_name()
                 && outline.name(import.alias) == removed.name
                 && !index.source(file).slice(import.start, import.end).contains(removed.module_name())
         });

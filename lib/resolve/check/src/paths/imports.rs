@@ -8,9 +8,7 @@ use cx_language::conventions::files::COMPILED_ENDING;
 use cx_language::conventions::keywords::WHOLE_EXPORT;
 use cx_record::path::{folder_of, join, name_of, stem_of};
 use cx_record::{Confidence, Kind};
-use cx_resolver::DefRef;
-use cx_resolver::resolution::Navigator;
-use cx_resolver::resolver::{Meaning, Module, Resolver, Value};
+use cx_resolver::{DefRef, Meaning, Module, Navigator, Resolver, Value};
 use cx_store::{FileId, Index};
 
 use super::old_path::OldPath;

@@ -6,7 +6,7 @@ use cx_language::conventions::{keywords, markup};
 use cx_language::{Imports, Lang};
 use cx_record::path::{folder_of, is_within, join, name_of, stem_of};
 use cx_record::{Confidence, Role};
-use cx_resolver::resolution::Navigator;
+use cx_resolver::Navigator;
 use cx_store::{FileId, Index};
 use cx_text::classify;
 use cx_text::words::is_identifier_char;

@@ -2,7 +2,7 @@
 
 use cx_note::{NavigationNote, Notes};
 use cx_record::{Confidence, Kind, Record, Role};
-use cx_resolver::resolution::Navigator;
+use cx_resolver::Navigator;
 use cx_store::{Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;

@@ -1,7 +1,6 @@
 //! What the text of a definition refers to.
 
-use cx_resolver::DefRef;
-use cx_resolver::resolution::Navigator;
+use cx_resolver::{DefRef, Navigator};
 use cx_store::Index;
 
 pub struct Dependencies<'a>(Navigator<'a>);

@@ -2,8 +2,7 @@
 
 use cx_note::{NavigationNote, Notes};
 use cx_record::{Confidence, Kind, Relation, Role};
-use cx_resolver::resolution::Navigator;
-use cx_resolver::{DefRef, symbol};
+use cx_resolver::{DefRef, Navigator, symbol};
 use cx_store::{Found, Index};
 use rustc_hash::FxHashSet;
 
@@ -49,7 +48,7 @@ fn descendants<'a>(navigator: &Navigator<'a>, def: DefRef) -> Vec<Hit<'a>> {
         hits.push(hit(other, depth, confidence_of(doubt)));
         known.insert(other);
     }
-    if resolver.rules(def.file).is_dynamic() {
+    if resolver.rules(def.file).profile().is_dynamic {
         let guessed = navigator.guessing().resolver.descendants(def).into_iter().filter(|(it, _)| !known.contains(it));
         hits.extend(guessed.map(|(other, depth)| hit(other, depth, Confidence::Likely)));
     }

@@ -2,7 +2,7 @@
 
 use cx_record::{Area, Role};
 use cx_resolver::uses::{self, Sample};
-use cx_resolver::{DefRef, area_at, rules};
+use cx_resolver::{DefRef, area_at, distance};
 use cx_store::{FileId, Found, Index};
 
 use crate::output::hit::{Binding, Hit};
@@ -23,7 +23,7 @@ pub fn nearby_uses(index: &Index, def: DefRef, count: usize, preferred: &[FileId
     let mut all = uses::find(index, &[def], Some(&sample)).pop().map(|found| found.uses).unwrap_or_default();
     all.retain(|it| it.role != Role::Import && !(it.file == def.file && def.get(index).contains(it.at)));
     all.sort_by_cached_key(|it| {
-        (it.role != Role::Call, !preferred.contains(&it.file), it.confidence, rules::distance(index, def.file, it.file))
+        (it.role != Role::Call, !preferred.contains(&it.file), it.confidence, distance(index, def.file, it.file))
     });
     let (mut hits, mut users) = (Vec::new(), Vec::new());
     for found in &all {

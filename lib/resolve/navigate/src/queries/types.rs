@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use cx_facts::{Expr, LocalId};
 use cx_note::{NavigationNote, Notes};
 use cx_record::Confidence;
-use cx_resolver::resolution::Navigator;
-use cx_resolver::resolver::{Doubt, Meaning, Param, Resolver, Value};
+use cx_resolver::{Doubt, Meaning, Navigator, Param, Resolver, Value};
 use cx_store::{FileId, Found, Index};
 
 use crate::output::records;
@@ -47,7 +46,7 @@ pub fn external_names(values: &[Value<'_>]) -> Vec<String> {
 }
 
 pub fn confidence_of(doubt: Doubt) -> Confidence {
-    if doubt.has(Doubt::OPEN.and(Doubt::SEVERAL)) { Confidence::Likely } else { Confidence::Exact }
+    if doubt.has(Doubt::OPEN | Doubt::SEVERAL) { Confidence::Likely } else { Confidence::Exact }
 }
 
 fn values_of<'a>(navigator: &Navigator<'a>, target: &Target, notes: &mut Notes) -> Vec<(Value<'a>, Confidence)> {

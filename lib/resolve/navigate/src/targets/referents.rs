@@ -6,9 +6,7 @@ use cx_facts::{Flags, LocalId, Ref, keys};
 use cx_note::{NavigationNote, Note, Notes};
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{ChangeKind, Confidence, Kind, Role, clip};
-use cx_resolver::resolution::{Navigator, Resolution};
-use cx_resolver::resolver::{Doubt, Module};
-use cx_resolver::{DefRef, symbol};
+use cx_resolver::{DefRef, Doubt, Module, Navigator, Resolution, symbol};
 use cx_store::{FileId, Index};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -248,7 +246,7 @@ fn imported_at(navigator: &Navigator<'_>, file: FileId, offset: u32) -> Option<R
     let (index, rules) = (resolver.index, resolver.rules(file));
     let span = index.facts(file).span_at(offset).filter(|span| span.role == Role::Import)?;
     let written = index.source(file).slice(span.at, span.at + span.length);
-    let spelling = if rules.has_computed_imports() { written } else { written.trim_matches(['"', '\'', '`']) };
+    let spelling = if rules.profile().has_computed_imports { written } else { written.trim_matches(['"', '\'', '`']) };
     let (mut meaning, doubt) = resolver.doubted(|| rules.module(resolver, file, spelling));
     if doubt.has(Doubt::UNFOUND) {
         meaning = rules.module(&navigator.guessing().resolver, file, spelling);

@@ -12,11 +12,9 @@ use cx_text::words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guess::{Pool, Usage};
-use crate::DefRef;
 use crate::memo::MANY;
-use crate::resolver::Cache;
-use crate::resolver::{Doubt, Hit, Meaning, MemberUse, Module, Resolver, Value, Values};
-use crate::symbol;
+use crate::resolver::{Cache, Doubt, Hit, Meaning, MemberUse, Module, Resolver, Value, Values};
+use crate::{DefRef, symbol};
 
 /// Of more candidates than this, none is likely.
 const MAX_LIKELY: usize = 64;
@@ -270,7 +268,7 @@ impl<'a> Navigator<'a> {
     /// A compiler's answer, if there is one for this text and it is a definition that cx knows.
     fn compiled(&self, file: FileId, used: &Ref) -> Option<Resolution> {
         let index = self.resolver.index;
-        let sites = index.compiled().definitions(file, used.at)?;
+        let sites = index.scip().definitions(file, used.at)?;
         if sites.is_empty() {
             // What is outside the compiler's project may still be in the workspace.
             let is_known = self.meaning_or_whole(file, self.callee(file, used.expr).0).inside().is_some();

@@ -4,8 +4,7 @@ use cx_facts::{ExprId, Flags};
 use cx_record::Kind;
 use cx_store::FileId;
 
-use super::Rules;
-use super::{Doubt, Hit, Operator, Param, Resolver, Value, Values};
+use super::{Doubt, Hit, Operator, Param, Resolver, Rules, Value, Values};
 use crate::DefRef;
 
 /// Picks one of several overloads.

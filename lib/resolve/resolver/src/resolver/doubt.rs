@@ -17,9 +17,4 @@ impl Doubt {
     pub fn has(self, doubts: Self) -> bool {
         self.intersects(doubts)
     }
-
-    // INTERIM
-    pub fn and(self, other: Self) -> Self {
-        self | other
-    }
 }

@@ -5,10 +5,9 @@ use cx_record::Kind;
 use cx_record::path::folder_of;
 use cx_store::FileId;
 
-use super::Rules;
 use super::limits::Question;
 use super::{
-    Bindings, Doubt, Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Param, Resolver, Value, Values,
+    Bindings, Doubt, Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Param, Resolver, Rules, Value, Values,
 };
 use crate::DefRef;
 

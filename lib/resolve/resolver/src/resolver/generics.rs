@@ -4,9 +4,8 @@ use cx_facts::ExprId;
 use cx_record::Kind;
 use cx_store::FileId;
 
-use super::Rules;
 use super::calls::Signature;
-use super::{Bindings, Operator, Param, Resolver, Value, Values};
+use super::{Bindings, Operator, Param, Resolver, Rules, Value, Values};
 
 const MAX_UNIFY_DEPTH: usize = 5;
 

@@ -6,9 +6,8 @@ use cx_facts::{Flags, Space};
 use cx_record::Kind;
 use rustc_hash::FxHashSet;
 
-use super::Rules;
 use super::limits::Question;
-use super::{Doubt, Hit, Meaning, NameUse, Operator, Param, Resolver, Value, Values};
+use super::{Doubt, Hit, Meaning, NameUse, Operator, Param, Resolver, Rules, Value, Values};
 use crate::DefRef;
 
 const MAX_ANCESTORS: usize = 96;

@@ -6,12 +6,10 @@ use cx_facts::{ExprId, Flags};
 use cx_record::Kind;
 use cx_store::FileId;
 
-use super::Rules;
-use super::TypeKey;
 use super::calls::Signature;
 use super::library::Group;
 use super::signature_tree::SignatureTree;
-use super::{Hit, Param, Resolver, Value};
+use super::{Hit, Param, Resolver, Rules, TypeKey, Value};
 use crate::DefRef;
 use crate::memo::MANY;
 

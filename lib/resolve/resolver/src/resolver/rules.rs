@@ -77,21 +77,6 @@ pub trait Rules: Sync {
         self.profile().library
     }
 
-    // INTERIM
-    fn predeclared(&self) -> &'static str {
-        self.profile().predeclared
-    }
-
-    // INTERIM
-    fn inherits_overloads(&self) -> bool {
-        self.profile().has_overloads
-    }
-
-    // INTERIM
-    fn has_implicit_interfaces(&self) -> bool {
-        self.profile().has_implicit_interfaces
-    }
-
     /// What a name means by itself.
     fn name<'a>(&self, _: &Resolver<'a>, _: NameUse<'a>) -> Meaning<'a> {
         Meaning::Unknown

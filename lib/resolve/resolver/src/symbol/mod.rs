@@ -10,5 +10,3 @@ mod print;
 pub use find::{find, is_known, suggestions};
 pub use group::{group, main};
 pub use print::of;
-
-pub use crate::definition::is_minor; // INTERIM

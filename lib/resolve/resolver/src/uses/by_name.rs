@@ -12,13 +12,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::found::{Sample, Use, Uses};
-use crate::DefRef;
 use crate::definition::has_owner;
 use crate::languages::rules_of;
 use crate::memo::MANY;
 use crate::navigator::{Navigator, Resolution};
 use crate::resolver::Resolver;
-use crate::symbol;
+use crate::{DefRef, symbol};
 
 /// Files that share a resolver. The number is fixed, so that the number of cores cannot change an answer.
 const FILES_PER_TASK: usize = 48;
@@ -165,7 +164,7 @@ impl<'a> Search<'a> {
             if self.is_constructor(target) {
                 names.push(index.outline(target.file).owner_name(target.id));
             }
-            for (file, at) in index.compiled().uses(target.file, target.get(index).at) {
+            for (file, at) in index.scip().uses(target.file, target.get(index).at) {
                 let facts = index.facts(file);
                 names.extend(facts.refs_at(at).first().map(|used| facts.name(used.name)));
             }

@@ -10,11 +10,10 @@ use cx_text::words::is_identifier_char;
 use super::by_name::{self, Places};
 use super::found::Use;
 use super::subtypes::direct_subtypes;
-use crate::DefRef;
 use crate::arguments::{Call, Signature};
 use crate::navigator::Navigator;
 use crate::resolver::Resolver;
-use crate::symbol;
+use crate::{DefRef, symbol};
 
 fn is_constructor(index: &Index, def: DefRef) -> bool {
     def.get(index).kind == Kind::Constructor

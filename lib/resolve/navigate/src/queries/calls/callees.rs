@@ -2,8 +2,7 @@
 
 use cx_facts::{Flags, Ref};
 use cx_record::{Confidence, Kind, Relation, Role};
-use cx_resolver::resolution::Resolution;
-use cx_resolver::{DefRef, symbol};
+use cx_resolver::{DefRef, Resolution, symbol};
 use cx_store::{FileId, Index};
 use rustc_hash::FxHashSet;
 

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use cx_note::{NavigationNote, Notes};
 use cx_record::{Area, Confidence};
-use cx_resolver::resolution::Navigator;
-use cx_resolver::{DefRef, area_at};
+use cx_resolver::{DefRef, Navigator, area_at};
 use cx_store::{Found, Index};
 
 use super::edge::Edge;

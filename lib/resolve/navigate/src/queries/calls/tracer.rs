@@ -3,9 +3,8 @@
 use cx_facts::{Flags, LocalId};
 use cx_language::conventions::keywords::RECEIVERS;
 use cx_record::{Kind, Role};
-use cx_resolver::resolution::{Navigator, Resolution};
 use cx_resolver::uses::{self, Use};
-use cx_resolver::{DefRef, symbol};
+use cx_resolver::{DefRef, Navigator, Resolution, symbol};
 use cx_store::{Field, FileId, Index};
 
 use super::edge::Edge;
@@ -85,7 +84,7 @@ impl<'a> Tracer<'a> {
     pub fn implementations(&self, method: DefRef) -> Vec<DefRef> {
         let (def, resolver) = (method.get(self.index), &self.navigator.resolver);
         let may_be_overridden =
-            def.flags.has(Flags::DECLARATION) || !resolver.rules(method.file).has_implicit_interfaces();
+            def.flags.has(Flags::DECLARATION) || !resolver.rules(method.file).profile().has_implicit_interfaces;
         if def.kind != Kind::Method || !may_be_overridden {
             return Vec::new();
         }

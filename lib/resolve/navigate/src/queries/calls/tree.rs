@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cx_note::{NavigationNote, Notes};
-use cx_resolver::resolution::Navigator;
-use cx_resolver::{DefRef, symbol};
+use cx_resolver::{DefRef, Navigator, symbol};
 use cx_store::{Found, Index};
 
 use super::graph::{Direction, Graph, MAX_FUNCTIONS, explore};

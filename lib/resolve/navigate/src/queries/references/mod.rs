@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 
 use cx_note::{FamilySize, NavigationNote, Notes, UseTotals};
 use cx_record::{Area, Confidence, Word};
-use cx_resolver::resolution::Navigator;
-use cx_resolver::{DefRef, uses};
+use cx_resolver::{DefRef, Navigator, uses};
 use cx_store::{Field, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;

@@ -3,9 +3,8 @@
 use cx_facts::{Def, DefId, Flags};
 use cx_note::{NavigationNote, Notes};
 use cx_record::{Area, Confidence, Kind, Role};
-use cx_resolver::resolver::Resolver;
 use cx_resolver::uses::{self, Sample, Use};
-use cx_resolver::{DefRef, area_at, rules};
+use cx_resolver::{DefRef, Resolver, area_at, distance};
 use cx_store::{Field, FileId, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -140,7 +139,7 @@ fn weight(index: &Index, def: DefRef, found: &Use, area: Area, preferred: &[File
         file if preferred.contains(&file) => 1.5,
         _ => 1.0,
     };
-    let nearness = 1.0 + 0.02 * rules::distance(index, def.file, found.file).1.0 as f32;
+    let nearness = 1.0 + 0.02 * distance(index, def.file, found.file).1.0 as f32;
     let confidence = if found.confidence == Confidence::Exact { 1.0 } else { 0.8 };
     role * area * place * nearness * confidence
 }
