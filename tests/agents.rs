@@ -19,7 +19,7 @@ fn every_command_in_the_guidance_works() {
     shop.sh("sed -i.old 's/count int) error {/count int, now bool) error {/' store/store.go && rm store/*.old").found();
     let command = regex::Regex::new(r"(?m)`(cx-[^`]+)`|^    (cx-.+)$").unwrap();
     for (name, least) in [("SKILL.md", 20), ("AGENTS.md", 7), ("cx-context.md", 5)] {
-        let text = std::fs::read_to_string(format!("{ROOT}/lib/agents/assets/{name}")).unwrap();
+        let text = std::fs::read_to_string(format!("{ROOT}/lib/front/agents/assets/{name}")).unwrap();
         assert!(text.len() < 8000 && (name != "AGENTS.md" || text.lines().count() == 10));
         let commands: Vec<_> = command.captures_iter(&text).map(|found| found.extract::<1>().1[0]).collect();
         assert!(commands.len() >= least);

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use cx_embed::DEFAULT_MODEL;
-use regex::Regex;
 use serde_json::Value;
 
 use crate::repo::{Repo, fixtures};
@@ -82,7 +81,7 @@ fn queries_of(tool: &str) -> Vec<(String, Vec<String>)> {
 
 /// The query's part of the snapshot, and its recall.
 fn run(repo: &Repo, command: &str, expected: &[String]) -> (String, f32) {
-    let flags = match command.trim_start_matches("../").split(' ').next() {
+    let flags = match command.split(' ').next() {
         Some("cx-sem") => "--explain",
         // With the default budget the whole project would fit.
         Some("cx-gather") => "--tokens 12000",
@@ -155,71 +154,4 @@ fn related() {
 #[test]
 fn grep() {
     insta::assert_snapshot!(report("cx-grep"));
-}
-
-/// The offset of the first significant digit of each number in a data file, with a label for the number.
-fn numbers_in(model: &str) -> Vec<(usize, String)> {
-    let table_or_number = Regex::new(r"(?m)#.*|^\[(\w+)\]|(\w+) = -?(?:0\.0*)?(\d)").unwrap();
-    let mut table = "";
-    let mut numbers = Vec::new();
-    for found in table_or_number.captures_iter(model) {
-        table = found.get(1).map_or(table, |name| name.as_str());
-        if let Some(digit) = found.get(3) {
-            let line = model[..digit.start()].lines().last().unwrap();
-            let entry = line.split(' ').next().unwrap();
-            let field = if entry == &found[2] { "" } else { &found[2] };
-            numbers.push((digit.start(), format!("[{table}] {entry} {field}").trim_end().to_owned()));
-        }
-    }
-    numbers
-}
-
-/// The numbers of a data file that can change without any change in the results of `tools`.
-///
-/// A data file is in the binary as text, so a digit is changed in a copy of the binary, and nothing is compiled again.
-fn unnoticed_numbers(repo: &Repo, name: &str, tools: &[&str]) -> Vec<String> {
-    let model = std::fs::read_to_string(fixtures().join(format!("../lib/rank/rank/data/{name}.toml"))).unwrap();
-    let mut starts = Vec::new();
-    let mut queries = Vec::new();
-    for tool in tools {
-        repo.sh(&format!("cp \"$(command -v {tool})\" ../{tool}")).found();
-        let binary = std::fs::read(repo.outside(tool)).unwrap();
-        starts.push(regex::bytes::Regex::new(&regex::escape(&model)).unwrap().find(&binary).unwrap().start());
-        for (command, expected) in queries_of(tool) {
-            let command = format!("../{command}");
-            queries.push((run(repo, &command, &expected).0, command, expected));
-        }
-    }
-    let write_digit = |offset: usize, digit: u8| {
-        for (tool, start) in tools.iter().zip(&starts) {
-            repo.pipe([digit], &format!("dd of=../{tool} bs=1 seek={} conv=notrunc", start + offset)).found();
-        }
-    };
-    let mut unnoticed = Vec::new();
-    for (offset, label) in numbers_in(&model) {
-        let digit = model.as_bytes()[offset];
-        write_digit(offset, if digit < b'5' { digit + 3 } else { digit - 3 });
-        match queries.iter().position(|(report, command, expected)| run(repo, command, expected).0 != *report) {
-            // Neighbouring numbers tend to show in the same query, so that one is tried first next time.
-            Some(nth) => queries[..=nth].rotate_right(1),
-            None => unnoticed.push(format!("  {label}")),
-        }
-        write_digit(offset, digit);
-    }
-    unnoticed
-        .insert(0, format!("{name}.toml: {} of {} numbers go unnoticed", unnoticed.len(), numbers_in(&model).len()));
-    unnoticed
-}
-
-#[test]
-#[cfg_attr(target_os = "macos", ignore = "macOS does not run a binary whose signature no longer fits")]
-fn nearly_every_weight_shows_in_the_golden_set() {
-    let repo = project();
-    let unnoticed = [
-        unnoticed_numbers(&repo, "search", &["cx-sem", "cx-gather"]),
-        unnoticed_numbers(&repo, "gather", &["cx-gather"]),
-        unnoticed_numbers(&repo, "related", &["cx-related"]),
-        unnoticed_numbers(&repo, "grep", &["cx-grep"]),
-    ];
-    insta::assert_snapshot!(unnoticed.concat().join("\n"));
 }

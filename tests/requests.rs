@@ -57,7 +57,7 @@ fn a_request_in_json_gets_the_answer_of_the_tool() {
         ("cx-iface -p store", json!({"Interface": {"files": named("store")}})),
         ("cx-iface -p . --tokens 300", json!({"Map": {"files": named("."), "tokens": 300, "focus": []}})),
         ("cx-related -p store/store.go", json!({"Related": {"files": named("store/store.go"), "relations": []}})),
-        ("cx-related -p --pattern cart", json!({"Pattern": {"path": "cart", "relations": []}})),
+        ("cx-related -p --pattern store/store.go", json!({"Pattern": {"path": "store/store.go", "relations": []}})),
         ("cx-gather -p 'rename Store.Reserve'", json!({"Gather": {"task": "rename Store.Reserve"}})),
         ("cx-pack . --tokens 400", json!({"Pack": {"contents": named("."), "tokens": 400}})),
         ("cx-diff -p", json!({"Changes": {"comparison": work_tree, "kinds": []}})),

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Failure;
 use crate::terms::{Flag, Terms, Tool};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,10 +11,6 @@ pub enum DiffNote {
     /// The check has looked at a copy, since the work tree is not what the change leads to.
     LinesOfCheckedVersion,
     // A part of the change was not seen.
-    SkippedRoot {
-        root: String,
-        failure: Failure,
-    },
     SubmoduleRemoved {
         path: String,
     },
@@ -47,7 +42,6 @@ impl DiffNote {
             Self::LinesOfCheckedVersion => {
                 "these lines are those of the version that was checked, from which the work tree differs".into()
             }
-            Self::SkippedRoot { root, failure } => format!("skipped the root {root}: {}", failure.say(terms)),
             Self::SubmoduleRemoved { path } => {
                 format!("not seen: the files of the submodule {path}, which was moved or removed; search for its path")
             }

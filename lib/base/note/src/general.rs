@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use cx_record::count_of;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Failure;
 use crate::terms::{Flag, Terms, Tool};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,8 +28,6 @@ pub enum GeneralNote {
     NoRecordsCameIn,
     /// The records that came in are not those of a change.
     NeedsChange,
-    /// A model was asked to choose, and that went wrong.
-    AskFailed(Failure),
     /// The results show stars in place of a secret.
     SecretsAreMasked,
 }
@@ -72,7 +69,6 @@ impl GeneralNote {
                 terms.tool(Tool::Diff),
                 terms.tool(Tool::Refs)
             ),
-            Self::AskFailed(failure) => format!("this is the plain result, without --ask: {}", failure.say(terms)),
             Self::SecretsAreMasked => "secrets are masked with *; --no-mask shows them".to_owned(),
         }
     }

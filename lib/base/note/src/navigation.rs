@@ -5,7 +5,6 @@ use std::fmt;
 use cx_record::{Area, count_of, shell_word};
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Failure;
 use crate::terms::{Flag, Terms, Tool};
 
 /// A note names at most so many of the names that have unresolved uses.
@@ -22,7 +21,6 @@ pub enum NavigationNote {
     NothingAt { path: String, line: u32 },
     // Some of the piped input is passed over.
     ChangedFilesWithoutText { files: usize },
-    SkippedPaths { paths: usize, first: Failure },
     SkippedLogLines,
     RecordsWithoutDefinition { records: usize },
     // These are about definitions and their uses.
@@ -81,9 +79,6 @@ impl NavigationNote {
             }
             Self::ChangedFilesWithoutText { files } => {
                 format!("no text for {}: deleted, binary or not indexed", count_of(*files, "changed file"))
-            }
-            Self::SkippedPaths { paths, first } => {
-                format!("skipped {} in the piped input; {}", count_of(*paths, "path"), first.say(terms))
             }
             Self::SkippedLogLines => "passed over the piped lines that name no place in the workspace".into(),
             Self::RecordsWithoutDefinition { records } => {

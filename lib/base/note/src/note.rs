@@ -1,11 +1,10 @@
-//! One note of any area, and the notes of one query.
+//! One note of any area, and the errors that hold notes or are held by one.
 
-use std::collections::BTreeSet;
-
+use cx_record::count_of;
 use serde::{Deserialize, Serialize};
 
-use crate::general::{Culprit, GeneralNote, Removed};
-use crate::terms::{CommandLine, Terms};
+use crate::general::GeneralNote;
+use crate::terms::{CommandLine, Flag, Terms};
 
 macro_rules! note_of_areas {
     ($($area:ident($note:ty)),* $(,)?) => {
@@ -35,6 +34,7 @@ macro_rules! note_of_areas {
 
 note_of_areas! {
     General(GeneralNote),
+    Setback(Setback),
     Index(crate::index::IndexNote),
     Navigation(crate::navigation::NavigationNote),
     Check(crate::check::CheckNote),
@@ -57,45 +57,67 @@ impl std::fmt::Display for Note {
 
 impl std::error::Error for Note {}
 
-/// What a query says besides its results.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Notes {
-    /// Totals and hints. The command line writes them to stderr.
-    pub remarks: Vec<Note>,
-    /// What was left out, or changes how the results are to be read. Text output ends with these, since an agent may
-    /// never see stderr.
-    pub warnings: Vec<Note>,
+/// Something has failed, and the query has gone on without it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Setback {
+    SkippedPaths {
+        paths: usize,
+        first: Failure,
+    },
+    SkippedRoot {
+        root: String,
+        failure: Failure,
+    },
+    DeepModelFailed(Failure),
+    AskFailed(Failure),
+    /// The code that `--like` names was not found.
+    NoOriginal {
+        reason: Option<Box<Note>>,
+    },
 }
 
-impl Notes {
-    pub fn remark(&mut self, remark: impl Into<Note>) {
-        self.remarks.push(remark.into());
-    }
-
-    pub fn warn(&mut self, warning: impl Into<Note>) {
-        self.warnings.push(warning.into());
-    }
-
-    pub fn append(&mut self, mut other: Self) {
-        self.remarks.append(&mut other.remarks);
-        self.warnings.append(&mut other.warnings);
-    }
-
-    /// The remarks, and then the warnings.
-    pub fn iter(&self) -> impl Iterator<Item = &Note> {
-        self.remarks.iter().chain(&self.warnings)
-    }
-
-    /// Keeps the first `limit` rows (0 keeps all), and says so if that drops any.
-    pub fn limit<T>(&mut self, rows: &mut Vec<T>, limit: usize) {
-        if limit != 0 && rows.len() > limit {
-            self.warn(GeneralNote::Limited { shown: limit, total: rows.len() });
-            rows.truncate(limit);
+impl Setback {
+    pub fn say(&self, terms: &dyn Terms) -> String {
+        match self {
+            Self::SkippedPaths { paths, first } => {
+                format!("skipped {} in the piped input; {}", count_of(*paths, "path"), first.say(terms))
+            }
+            Self::SkippedRoot { root, failure } => format!("skipped the root {root}: {}", failure.say(terms)),
+            Self::DeepModelFailed(failure) => format!("ranking less well: {}", failure.say(terms)),
+            Self::AskFailed(failure) => format!("this is the plain result, without --ask: {}", failure.say(terms)),
+            Self::NoOriginal { reason } => {
+                let reason = reason.as_ref().map_or("nothing is there".to_owned(), |reason| reason.say(terms));
+                format!("{reason}; give {} the PATH:LINE of a definition", terms.flag(Flag::Like))
+            }
         }
     }
+}
 
-    /// Says which filters have left no result.
-    pub fn blame(&mut self, culprits: BTreeSet<Culprit>, removed: Removed) {
-        self.remark(GeneralNote::AllRemoved { removed, culprits });
+/// An error and its causes, outermost first, as data that can be sent and that each front can word.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure(Vec<Cause>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Cause {
+    Note(Note),
+    /// A message that names no tool or option, and so reads the same in every front.
+    Message(String),
+}
+
+impl Failure {
+    pub fn of(error: &anyhow::Error) -> Self {
+        let causes = error.chain().map(|cause| match cause.downcast_ref::<Note>() {
+            Some(note) => Cause::Note(note.clone()),
+            None => Cause::Message(cause.to_string()),
+        });
+        Self(causes.collect())
+    }
+
+    pub fn say(&self, terms: &dyn Terms) -> String {
+        let sentences = self.0.iter().map(|cause| match cause {
+            Cause::Note(note) => note.say(terms),
+            Cause::Message(message) => message.clone(),
+        });
+        sentences.collect::<Vec<_>>().join(": ")
     }
 }

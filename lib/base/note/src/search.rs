@@ -3,9 +3,7 @@
 use cx_record::count_of;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Failure;
 use crate::general::Culprit;
-use crate::note::Note;
 use crate::terms::{Flag, Terms, Tool};
 
 const WEAK: &str = "the matches are weak";
@@ -24,14 +22,12 @@ pub enum SearchNote {
     NoModel,
     SemanticNeedsModel,
     DeepModelGone { name: String },
-    DeepModelFailed(Failure),
     NoDeepVectors,
     NoWordMatches,
     // Even the best file holds little of the query. The hook then adds nothing to the message.
     WeakMatch { unknown_words: Vec<String> },
 
     // The original is the code that `--like` names.
-    NoOriginal { reason: Option<Box<Note>> },
     SeveralOriginals { name: String, definitions: usize, path: String, line: u32 },
     NothingSimilar,
     WeakSimilarity,
@@ -71,7 +67,6 @@ impl SearchNote {
             Self::DeepModelGone { name } => {
                 format!("ranking without deep vectors, as their model {name} is gone; `cx-index` gets it")
             }
-            Self::DeepModelFailed(failure) => format!("ranking less well: {}", failure.say(terms)),
             Self::NoDeepVectors => "no deep vectors yet; `cx-index` adds them".to_owned(),
             Self::NoWordMatches => {
                 format!(
@@ -82,10 +77,6 @@ impl SearchNote {
             Self::WeakMatch { unknown_words } => {
                 let lacked = if unknown_words.is_empty() { "most of the query" } else { &unknown_words.join(", ") };
                 format!("{WEAK}: no file has {lacked}; what is sought may not be here")
-            }
-            Self::NoOriginal { reason } => {
-                let reason = reason.as_ref().map_or("nothing is there".to_owned(), |reason| reason.say(terms));
-                format!("{reason}; give {} the PATH:LINE of a definition", terms.flag(Flag::Like))
             }
             Self::SeveralOriginals { name, definitions, path, line } => {
                 format!("{name} has {definitions} definitions; taking {path}:{line}")

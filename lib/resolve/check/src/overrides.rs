@@ -6,7 +6,7 @@ use cx_language::{Checking, Lang};
 use cx_record::path::folder_of;
 use cx_record::{Confidence, Kind};
 use cx_resolver::arguments::Signature;
-use cx_resolver::{DefRef, Resolver, Value};
+use cx_resolver::{DefRef, Resolver, Value, descendants};
 use cx_store::{Field, Index};
 use cx_text::words;
 
@@ -149,7 +149,7 @@ pub fn is_required(index: &Index, member: DefRef) -> bool {
 pub fn types_lacking(r: &Resolver<'_>, required: DefRef, added: &[DefRef]) -> Vec<(DefRef, Confidence)> {
     let Some(interface) = r.parent(required) else { return Vec::new() };
     if !r.is_implicit_interface(interface) {
-        let subtypes = r.descendants(interface).into_iter().map(|(def, _)| def);
+        let subtypes = descendants(r, interface).into_iter().map(|(def, _)| def);
         let lacking = subtypes.filter(|def| is_concrete(r, *def) && lacks(r, *def, required));
         return lacking.map(|def| (def, Confidence::Exact)).collect();
     }
@@ -208,7 +208,7 @@ fn is_concrete(r: &Resolver<'_>, def: DefRef) -> bool {
     let is_marked = words::identifiers(head).any(|word| keywords::ABSTRACT_CLASS.contains(&word));
     // Where there is no mark, a class that others extend may leave the method to them.
     let may_pass_on = index.info(def.file).lang.spec().members.abstract_is_unmarked
-        && (r.children(def).any(|member| is_required(index, member)) || !r.descendants(def).is_empty());
+        && (r.children(def).any(|member| is_required(index, member)) || !descendants(r, def).is_empty());
     found.is_symbol()
         && !matches!(found.kind, Kind::Interface | Kind::Trait | Kind::Type | Kind::TypeParameter)
         && !is_marked

@@ -9,6 +9,7 @@ use cx_store::{FileId, Index};
 use rayon::prelude::*;
 
 use crate::DefRef;
+use crate::languages::resolver_for;
 use crate::resolver::{Meaning, Module, Resolver, Value};
 
 /// In more code than this, the names in bodies count only where imports do not tell what a file uses.
@@ -28,7 +29,7 @@ pub struct FileUses {
 pub fn file_uses(index: &Index, files: &[FileId]) -> Vec<FileUses> {
     let is_small = files.iter().map(|&file| u64::from(index.info(file).bytes)).sum::<u64>() <= MAX_BYTES_READ_WHOLE;
     let of_batch = |batch: &[FileId]| {
-        let resolver = Resolver::new(index);
+        let resolver = resolver_for(index);
         Vec::from_iter(batch.iter().map(|&file| uses(&resolver, file, is_small)))
     };
     files.par_chunks(BATCH).flat_map_iter(of_batch).collect()

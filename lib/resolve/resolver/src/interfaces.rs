@@ -8,8 +8,8 @@ use cx_record::Kind;
 use cx_store::{Field, FileId};
 use rustc_hash::FxHashMap;
 
+use crate::DefRef;
 use crate::resolver::{Hit, Resolver, Value};
-use crate::{DefRef, symbol};
 
 impl<'a> Resolver<'a> {
     pub fn is_implicit_interface(&self, def: DefRef) -> bool {
@@ -118,7 +118,7 @@ impl<'a> Resolver<'a> {
 
     /// The types in `files` that list `parent` among their supertypes. An `impl` block stands for its type.
     pub(crate) fn subtypes_in(&self, parent: DefRef, files: impl IntoIterator<Item = FileId>) -> Vec<DefRef> {
-        let parents = symbol::group(self.index, parent);
+        let parents = self.group(parent);
         let mut found = Vec::new();
         for file in files {
             let by_parent = self.caches.subtypes.get(file, |_| Rc::new(self.subtypes_by_parent(file)));

@@ -13,7 +13,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::DefRef;
-use crate::languages::rules_of;
+use crate::hierarchy::{ancestors_of, descendants};
+use crate::languages::{resolver_for, rules_of};
 use crate::navigator::{Navigator, Resolution};
 use crate::paths::distance;
 use crate::resolver::{Module, Resolver};
@@ -121,7 +122,7 @@ pub fn used_within(index: &Index, file: FileId, ranges: &[Range<u32>]) -> Vec<(R
 /// Pairs of a type and what it extends or implements, of which just one is in `file`. Subtypes that name their
 /// supertype are sought among `importers`, and the others for the `max_types` largest types.
 pub fn subtypings(index: &Index, file: FileId, importers: &Links, max_types: usize) -> Vec<(DefRef, DefRef)> {
-    let r = Resolver::new(index);
+    let r = resolver_for(index);
     let mut pairs = if r.rules(file).profile().has_implicit_interfaces {
         implicit_subtypings(&r, file, max_types)
     } else {
@@ -141,9 +142,9 @@ fn implicit_subtypings(r: &Resolver<'_>, file: FileId, max_types: usize) -> Vec<
     let mut pairs = Vec::new();
     for def in types.into_iter().take(max_types).map(|(id, _)| DefRef { file, id }) {
         if is_interface(def) {
-            pairs.extend(r.descendants(def).into_iter().map(|(subtype, _)| (subtype, def)));
+            pairs.extend(descendants(r, def).into_iter().map(|(subtype, _)| (subtype, def)));
         } else {
-            pairs.extend(r.ancestors_of(def).into_iter().map(|(supertype, _)| (def, supertype)));
+            pairs.extend(ancestors_of(r, def).into_iter().map(|(supertype, _)| (def, supertype)));
         }
     }
     pairs.retain(|&(subtype, supertype)| !is_interface(subtype) && is_interface(supertype));

@@ -54,6 +54,8 @@ pub fn context(event: &str, tokens: u32, time_limit: Duration) -> Option<String>
     context.workspace.indexed_homes().first()?;
     let ledgers = Vec::from_iter(event.session_id.as_deref().and_then(ledger));
     let seen = Seen::open(Path::new(""), &ledgers).ok()?;
+    // Writing keeps the ledger private and from growing old, even if this message gets no code.
+    seen.note(&[]).ok();
 
     // Work that is late ends with the process. An update of the index goes on, for the next message.
     let (sender, receiver) = mpsc::channel();

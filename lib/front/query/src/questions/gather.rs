@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use cx_gather::TaskKind;
 use cx_gather::ask::Asking;
-use cx_note::{Failure, GeneralNote, Notes};
+use cx_note::{Failure, Notes, Setback};
 use cx_record::Record;
 use cx_store::Index;
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,7 @@ impl Answer for Gather {
         };
         let candidates = query.with_index(notes, |index, notes| self.records(index, query, notes))?;
         self.let_model_choose(ask, &candidates, query, notes).or_else(|error| {
-            notes.warn(GeneralNote::AskFailed(Failure::of(&error)));
+            notes.warn(Setback::AskFailed(Failure::of(&error)));
             // Files may have changed while the model ran. The notes of this second run have been given already.
             query.rows(notes, |index, notes| {
                 Ok(limited(self.records(index, query, &mut Notes::default())?, query, notes))

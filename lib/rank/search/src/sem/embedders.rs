@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use cx_embed::{DeepVector, Model, Onnx, Runtime, Table, Transformer, texts};
-use cx_note::{Failure, Note, Notes, SearchNote};
+use cx_note::{Failure, Note, Notes, SearchNote, Setback};
 use cx_store::{Catalog, DeepVectors, FileId, Index, TextKey};
 use cx_workspace::ModelChoice;
 use rayon::prelude::*;
@@ -64,7 +64,7 @@ impl Deep {
         let (runtime, (vectors, keys)) = rayon::join(|| Runtime::load(workspace), stored);
         match runtime {
             _ if vectors.is_empty() => notes.remark(SearchNote::NoDeepVectors),
-            Err(error) => notes.remark(SearchNote::DeepModelFailed(Failure::of(&error))),
+            Err(error) => notes.remark(Setback::DeepModelFailed(Failure::of(&error))),
             Ok(runtime) => return Some(Self { runtime, onnx, vectors, keys }),
         }
         None
@@ -76,7 +76,7 @@ impl Deep {
         let transformer = Transformer::load(&self.runtime, &self.onnx, texts::MAX_QUERY_TOKENS, threads);
         let vector = transformer.and_then(|mut transformer| transformer.embed(&texts::of_query(text)));
         if let Err(error) = &vector {
-            notes.remark(SearchNote::DeepModelFailed(Failure::of(error)));
+            notes.remark(Setback::DeepModelFailed(Failure::of(error)));
         }
         Some(self.scores(index, &vector.ok()?))
     }

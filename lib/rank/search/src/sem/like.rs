@@ -3,7 +3,7 @@
 use anyhow::Result;
 use cx_embed::{Table, Tally, similarity};
 use cx_navigate::{Target, definition_record, look_up};
-use cx_note::{Note, Notes, SearchNote};
+use cx_note::{Note, Notes, SearchNote, Setback};
 use cx_rank::explanation;
 use cx_rank::search::{FileFeature, SEARCH};
 use cx_record::Record;
@@ -100,7 +100,7 @@ fn original(index: &Index, target: &Target, notes: &mut Notes) -> Result<Place, 
         notes.remark(SearchNote::SeveralOriginals { name: name.to_string(), definitions: defs.len(), path, line });
     }
     let place = defs.first().map(|def| Place::of_def(index, *def)).or(chunk);
-    place.ok_or_else(|| SearchNote::NoOriginal { reason: looked_up.err().map(Box::new) }.into())
+    place.ok_or_else(|| Setback::NoOriginal { reason: looked_up.err().map(Box::new) }.into())
 }
 
 /// The places of the same sort as `original` in the chunks closest to it.

@@ -10,7 +10,7 @@ mod repository;
 use std::path::Path;
 
 use anyhow::Result;
-use cx_note::{DiffNote, Failure, Notes};
+use cx_note::{Failure, Notes, Setback};
 use cx_workspace::{Denied, Workspace};
 
 use crate::comparison::Comparison;
@@ -33,7 +33,7 @@ pub fn changed(workspace: &Workspace, comparison: &Comparison, notes: &mut Notes
         return Err(faults.swap_remove(0).1);
     }
     for (root, fault) in faults {
-        notes.warn(DiffNote::SkippedRoot { root, failure: Failure::of(&fault) });
+        notes.warn(Setback::SkippedRoot { root, failure: Failure::of(&fault) });
     }
     Ok(files)
 }

@@ -2,7 +2,7 @@
 
 use cx_note::{NavigationNote, Notes};
 use cx_record::{Confidence, Kind, Relation, Role};
-use cx_resolver::{DefRef, Navigator, symbol};
+use cx_resolver::{DefRef, Navigator, ancestors_of, symbol};
 use cx_store::{Found, Index};
 use rustc_hash::FxHashSet;
 
@@ -41,7 +41,7 @@ fn descendants<'a>(navigator: &Navigator<'a>, def: DefRef) -> Vec<Hit<'a>> {
         ..Hit::related(index, other, relation, depth)
     };
     let (mut hits, mut known) = (Vec::new(), FxHashSet::default());
-    for (other, depth) in resolver.descendants(def) {
+    for (other, depth) in cx_resolver::descendants(resolver, def) {
         let is_method = other.get(index).kind == Kind::Method;
         let subtype = if is_method { resolver.owner(other) } else { Some(resolver.own_type(other)) };
         let (_, doubt) = resolver.doubted(|| subtype.map(|subtype| resolver.lineage(&subtype)));
@@ -49,7 +49,9 @@ fn descendants<'a>(navigator: &Navigator<'a>, def: DefRef) -> Vec<Hit<'a>> {
         known.insert(other);
     }
     if resolver.rules(def.file).profile().is_dynamic {
-        let guessed = navigator.guessing().resolver.descendants(def).into_iter().filter(|(it, _)| !known.contains(it));
+        let guessed = cx_resolver::descendants(&navigator.guessing().resolver, def)
+            .into_iter()
+            .filter(|(it, _)| !known.contains(it));
         hits.extend(guessed.map(|(other, depth)| hit(other, depth, Confidence::Likely)));
     }
     hits
@@ -62,7 +64,7 @@ pub fn supertypes(index: &Index, targets: &[Target], notes: &mut Notes) -> Vec<F
     let mut hits = Vec::new();
     for def in referents::defs_of(&navigator, targets, Prefer::Use, notes) {
         let relation = if def.get(index).kind == Kind::Method { Relation::Overridden } else { Relation::Supertype };
-        let ancestors = resolver.ancestors_of(def).into_iter();
+        let ancestors = ancestors_of(resolver, def).into_iter();
         let mut above = Vec::from_iter(ancestors.map(|(other, depth)| Hit::related(index, other, relation, depth)));
         above.sort_by_key(|hit| (hit.depth, hit.area(index)));
         let names = external_names(&resolver.lineage(&resolver.own_type(def)));

@@ -1,7 +1,7 @@
 //! Finds the files of the records that are piped in, and reports the paths that name none.
 
 use anyhow::{Result, anyhow};
-use cx_note::{Failure, NavigationNote, Notes};
+use cx_note::{Failure, NavigationNote, Notes, Setback};
 use cx_record::path::locate_loosely;
 use cx_record::{Form, Incoming};
 use cx_store::{FileId, FileSet, Index, Reach};
@@ -130,7 +130,7 @@ impl<'a> Locator<'a> {
         }
         let missing = self.first_missing.filter(|_| !self.is_log);
         if let Some(first) = self.refusal.or_else(|| index.select(missing?).err()) {
-            notes.remark(NavigationNote::SkippedPaths { paths: self.skipped, first: Failure::of(&first) });
+            notes.remark(Setback::SkippedPaths { paths: self.skipped, first: Failure::of(&first) });
         } else if self.is_log && (self.skipped > 0 || incoming.iter().any(|one| one.form == Form::Prose)) {
             notes.remark(NavigationNote::SkippedLogLines);
         }

@@ -43,11 +43,9 @@ fn registered(lang: Lang) -> Option<&'static dyn Rules> {
     })
 }
 
-impl<'a> Resolver<'a> {
-    /// A resolver that knows the rules of every language.
-    pub fn new(index: &'a Index) -> Self {
-        Self::with_rules(index, rules_of)
-    }
+/// A resolver that knows the rules of every language.
+pub fn resolver_for(index: &Index) -> Resolver<'_> {
+    Resolver::new(index, rules_of)
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ use cx_text::words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guess::{Pool, Usage};
+use crate::languages::resolver_for;
 use crate::memo::MANY;
 use crate::resolver::{Cache, Doubt, Hit, Meaning, MemberUse, Module, Resolver, Value, Values};
 use crate::{DefRef, symbol};
@@ -75,7 +76,7 @@ pub struct Navigator<'a> {
 
 impl<'a> Navigator<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let resolver = Resolver::new(index);
+        let resolver = resolver_for(index);
         Self { resolver, pools: Cache::default(), lookups: RefCell::default(), guessing: OnceCell::new() }
     }
 

@@ -9,6 +9,7 @@ mod calls;
 mod doubt;
 mod evaluate;
 mod generics;
+mod groups;
 mod library;
 mod limits;
 mod lookup;

@@ -24,13 +24,13 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn with_rules(index: &'a Index, rules_of: fn(Lang) -> &'static dyn Rules) -> Self {
+    pub(crate) fn new(index: &'a Index, rules_of: fn(Lang) -> &'static dyn Rules) -> Self {
         Self { index, guesses_modules: false, caches: Caches::default(), limits: Limits::default(), rules_of }
     }
 
     /// Another resolver, which is in the middle of no question.
     pub(crate) fn fresh(&self) -> Self {
-        Self::with_rules(self.index, self.rules_of)
+        Self::new(self.index, self.rules_of)
     }
 
     pub fn rules(&self, file: FileId) -> &'static dyn Rules {

@@ -10,7 +10,8 @@ use super::group::main;
 use super::print::{of, qualifiers};
 use crate::DefRef;
 use crate::definition::{area_at, is_minor};
-use crate::resolver::{Resolver, Value};
+use crate::languages::resolver_for;
+use crate::resolver::Value;
 
 const MAX_SUGGESTIONS: usize = 5;
 /// Only this many definitions of the same name are compared with a symbol that names nothing.
@@ -105,7 +106,7 @@ fn match_of(index: &Index, def: DefRef, text: &str, typed: &[&str]) -> Option<Ma
 /// `Type.member`, where the type gets the member from a supertype.
 fn inherited(index: &Index, text: &str, name: &str) -> Vec<DefRef> {
     let owner = text.strip_suffix(name).unwrap_or_default().trim_end_matches(['.', ':', '#']);
-    let resolver = Resolver::new(index);
+    let resolver = resolver_for(index);
     let types = find(index, owner).into_iter().filter(|def| def.get(index).kind.is_type());
     let member = |def: DefRef| {
         let class = Value::Type(Value::object(def).into());

@@ -8,5 +8,5 @@ mod group;
 mod print;
 
 pub use find::{find, is_known, suggestions};
-pub use group::{group, main};
+pub use group::{declarations, group, main};
 pub use print::of;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::found::{Sample, Use, Uses};
 use crate::definition::has_owner;
-use crate::languages::rules_of;
+use crate::languages::{resolver_for, rules_of};
 use crate::memo::MANY;
 use crate::navigator::{Navigator, Resolution};
 use crate::resolver::Resolver;
@@ -73,7 +73,7 @@ struct Search<'a> {
 type Overriders = FxHashMap<DefRef, Vec<usize>>;
 
 fn all_overriders(index: &Index, targets: &[DefRef]) -> Overriders {
-    let resolver = Resolver::new(index);
+    let resolver = resolver_for(index);
     let mut overriders = Overriders::default();
     for (nth, &target) in targets.iter().enumerate() {
         if target.get(index).kind == Kind::Method && !resolver.rules(target.file).profile().has_implicit_interfaces {

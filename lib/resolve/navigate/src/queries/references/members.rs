@@ -4,14 +4,14 @@ use cx_facts::Flags;
 use cx_language::conventions::flow::{CASE_KEYWORDS, CAST_MARKS, COMPARISONS, EQUALITY_TESTS, MATCH_TEST};
 use cx_record::path::folder_of;
 use cx_record::{Kind, Relation, Role};
-use cx_resolver::{DefRef, Resolver, Value, symbol};
+use cx_resolver::{DefRef, Value, resolver_for, symbol};
 use cx_store::{Field, Index};
 use cx_text::Source;
 use cx_text::words::is_identifier_char;
 
 /// What a new value or field of the type may break. Constants of the type count if they are in its folder.
 pub fn of(index: &Index, def: DefRef) -> Vec<DefRef> {
-    let resolver = Resolver::new(index);
+    let resolver = resolver_for(index);
     let mut members = Vec::from_iter(symbol::group(index, def).into_iter().flat_map(|part| resolver.children(part)));
     members.retain(|member| {
         matches!(member.get(index).kind, Kind::Field | Kind::Variant | Kind::Constant) && member.get(index).is_symbol()

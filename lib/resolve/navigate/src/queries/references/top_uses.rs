@@ -4,7 +4,7 @@ use cx_facts::{Def, DefId, Flags};
 use cx_note::{NavigationNote, Notes};
 use cx_record::{Area, Confidence, Kind, Role};
 use cx_resolver::uses::{self, Sample, Use};
-use cx_resolver::{DefRef, Resolver, area_at, distance};
+use cx_resolver::{DefRef, area_at, distance, resolver_for};
 use cx_store::{Field, FileId, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -146,7 +146,7 @@ fn weight(index: &Index, def: DefRef, found: &Use, area: Area, preferred: &[File
 
 /// The methods that implement an abstract method, or the first few of an interface.
 fn implementations(index: &Index, def: DefRef, sample: &Sample<'_>) -> Vec<Use> {
-    let resolver = Resolver::new(index);
+    let resolver = resolver_for(index);
     let is_abstract =
         |method: &DefRef| method.get(index).kind == Kind::Method && method.get(index).flags.has(Flags::DECLARATION);
     let mut found = Vec::new();
