@@ -131,3 +131,9 @@ fn text_that_breaks_off_anywhere_is_still_read() {
     }
     repo.sh("cx-iface .").found();
 }
+
+#[test]
+fn a_component_of_mdx_does_not_swallow_the_fence_below_it() {
+    let repo = Repo::new(&[("a.mdx", "# Top\n<Tab é>\n```ts\na\n\nb\n```\n</Tab>\n\n## Codecs\n")]);
+    assert_eq!(repo.sh("cx-iface a.mdx").column("name"), ["Top", "Codecs"]);
+}

@@ -38,7 +38,8 @@ pub fn outline(text: &str) -> Option<Builder<'_>> {
 
 fn headings(text: &str) -> Vec<Heading> {
     let skipped = front_matter_end(text);
-    let events = Parser::new_ext(&text[skipped..], Options::ENABLE_TABLES).into_offset_iter();
+    let markdown = without_component_tags(&text[skipped..]);
+    let events = Parser::new_ext(&markdown, Options::ENABLE_TABLES).into_offset_iter();
     let mut events = events.map(|(event, range)| (event, range.start + skipped..range.end + skipped));
     let mut headings = Vec::new();
     while let Some((event, whole)) = events.next() {
@@ -49,6 +50,20 @@ fn headings(text: &str) -> Vec<Heading> {
         headings.extend(heading.filter(|heading| opens_section(text, heading)));
     }
     headings
+}
+
+/// Blanks the lines that start with a component of MDX, such as `<Tab>`. As HTML, one would swallow the fence below it.
+fn without_component_tags(text: &str) -> String {
+    let mut markdown = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let tag = line.trim_start().strip_prefix('<').map(|tag| tag.trim_start_matches('/'));
+        if tag.is_some_and(|tag| tag.starts_with(|c: char| c.is_ascii_uppercase())) {
+            markdown.extend(line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        } else {
+            markdown.push_str(line);
+        }
+    }
+    markdown
 }
 
 /// A heading after the mark of a quotation or list opens no section, and nor does a paragraph over a rule.
