@@ -17,7 +17,7 @@ use crate::symbols::version::Parser;
 use crate::tree_copy::TreeCopy;
 
 /// A change that is ready to be checked.
-pub struct Check<'a> {
+pub struct PreparedCheck<'a> {
     checkout: &'a Workspace,
     files: Vec<ChangedFile>,
     parser: Parser,
@@ -32,7 +32,7 @@ enum Plan {
     Copy(Box<TreeCopy>),
 }
 
-impl<'a> Check<'a> {
+impl<'a> PreparedCheck<'a> {
     /// `None` if nothing has changed.
     pub fn prepare(
         checkout: &'a Workspace,

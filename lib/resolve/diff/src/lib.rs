@@ -18,7 +18,7 @@ use anyhow::Result;
 use cx_note::Notes;
 use cx_store::Index;
 
-pub use check::Check;
+pub use check::PreparedCheck;
 pub use comparison::Comparison;
 pub use records::Changed;
 pub use symbols::version::Parser;

@@ -52,7 +52,8 @@ pub struct Check {
 impl Answer for Check {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
         let Context { workspace, session, cancel } = query.context;
-        let Some(check) = cx_diff::Check::prepare(workspace, &self.comparison, PARSER, session, cancel, notes)? else {
+        let Some(check) = cx_diff::PreparedCheck::prepare(workspace, &self.comparison, PARSER, session, cancel, notes)?
+        else {
             return Ok(Results::Rows(Rows::Records(Vec::new())));
         };
         // A version that is not the work tree's is checked in a copy of the workspace.

@@ -67,8 +67,8 @@ impl Rules for Neutral {
     }
 }
 
-/// How a language finds modules, names and members. One that is to resolve anything needs at least
-/// [`Self::name`] and [`Self::in_module`].
+/// How a language finds modules, names and members. One that is to resolve anything needs [`Self::name`],
+/// [`Self::module`] and [`Self::in_module`] besides its profile.
 pub trait Rules: Sync {
     fn profile(&self) -> &Profile;
 
