@@ -1,6 +1,6 @@
 //! The notes of `cx-gather`.
 
-use cx_record::count_of;
+use cx_record::{count_of, first_of};
 use serde::{Deserialize, Serialize};
 
 use crate::terms::{Flag, Terms, Tool};
@@ -11,6 +11,8 @@ pub enum GatherNote {
     NoWordMatches,
     AllFits { tokens: usize, files: usize },
     NoChange,
+    Deleted { paths: Vec<String> },
+    NotInWorkspace { names: Vec<String>, more: usize },
     NoDefinitionNamed,
     ManyDefinitions { name: String, definitions: usize },
     Uses { places: usize, names: Vec<String> },
@@ -33,6 +35,9 @@ impl GatherNote {
             Self::NoChange => {
                 "the work tree has no change to review, so this is the code that the task describes".into()
             }
+            Self::Deleted { paths } => format!("the change deletes {}", first_of(paths, 8)),
+            Self::NotInWorkspace { names, more: 0 } => format!("not in the workspace: {}", names.join(", ")),
+            Self::NotInWorkspace { names, more } => format!("not in the workspace: {} and {more} more", names.join(", ")),
             Self::NoDefinitionNamed => {
                 "no definition is named in the task, so no uses are listed; name one as Type.method".into()
             }

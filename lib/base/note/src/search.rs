@@ -24,6 +24,7 @@ pub enum SearchNote {
     DeepModelGone { name: String },
     NoDeepVectors,
     NoWordMatches,
+    LongQuery { words: usize },
     // Even the best file holds little of the query. The hook then adds nothing to the message.
     WeakMatch { unknown_words: Vec<String> },
 
@@ -68,6 +69,9 @@ impl SearchNote {
                 format!("ranking without deep vectors, as their model {name} is gone; `cx-index` gets it")
             }
             Self::NoDeepVectors => "no deep vectors yet; `cx-index` adds them".to_owned(),
+            Self::LongQuery { words } => {
+                format!("the text is long; not searched for: {} of little weight", count_of(*words, "word"))
+            }
             Self::NoWordMatches => {
                 format!(
                     "no file has any word of the query; try other words, or {} for a pattern",

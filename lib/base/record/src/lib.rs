@@ -4,6 +4,7 @@
 
 mod change;
 mod filter;
+mod folded;
 mod keys;
 mod lines;
 mod paint;
@@ -19,6 +20,7 @@ mod write;
 pub use change::Change;
 pub use cx_language::{Word, words};
 pub use filter::{Choice, Filter, PathFilter};
+pub use folded::FileLine;
 pub use paint::Paint;
 pub use read::{FAILURE_MARK, Form, Incoming, Reader};
 pub use record::Record;

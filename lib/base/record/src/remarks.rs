@@ -32,6 +32,15 @@ impl Record {
         }
     }
 
+    /// The record as a line of text.
+    pub(crate) fn with_remarks(&self, remarks: &str) -> String {
+        // The reader takes what follows the last mark, which must not be a comment in the code.
+        let needs_mark = self.change_kind().is_some() && self.text.contains("  #");
+        let mark = if remarks.is_empty() && !needs_mark { "" } else { "  # " };
+        let (line, col) = (self.line.max(1), self.col.max(1));
+        format!("{}{}:{line}:{col}: [{}] {}{mark}{remarks}", self.branch, self.path, self.label(), self.text)
+    }
+
     /// What follows the code after `#`.
     pub(crate) fn remarks(&self) -> String {
         let relation = match self.relation {
@@ -56,14 +65,18 @@ impl Record {
     }
 
     /// A use that is not exact was listed for one symbol, while its place alone may lead to another.
-    fn doubted_symbol(&self) -> &str {
+    pub(crate) fn doubted_symbol(&self) -> &str {
+        if self.is_doubted_use() { &self.symbol } else { "" }
+    }
+
+    pub(crate) fn is_doubted_use(&self) -> bool {
         let is_doubted = self.confidence.is_some_and(|confidence| confidence != Confidence::Exact);
         let is_use = !self.role.is_some_and(Role::defines) && self.change_kind().is_none();
-        if is_doubted && is_use { &self.symbol } else { "" }
+        is_doubted && is_use
     }
 
     /// Its lines, unless they are those of the definition around its column.
-    fn unusual_extent(&self) -> String {
+    pub(crate) fn unusual_extent(&self) -> String {
         let is_long_import =
             self.role == Some(Role::Import) && self.within.is_empty() && self.start_line != self.end_line;
         let key = match self.col {
@@ -108,7 +121,7 @@ impl Record {
         Vec::from_iter(given.map(|(label, value)| format!("{label}{value}"))).join("; ")
     }
 
-    /// Fills in what a remark says of a self.
+    /// Fills in what a remark says of a change.
     pub(crate) fn read_change(&mut self, kind: ChangeKind, remark: &str) {
         let remark = format!("; {}", remark.trim());
         // A signature may hold the separator, and so comes last.

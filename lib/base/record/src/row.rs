@@ -71,11 +71,6 @@ impl Row for Record {
     }
 
     fn as_text(&self) -> String {
-        let (label, remark) = (self.label(), self.remarks());
-        // The reader takes what follows the last mark, which must not be a comment in the code.
-        let needs_mark = self.change_kind().is_some() && self.text.contains("  #");
-        let mark = if remark.is_empty() && !needs_mark { "" } else { "  # " };
-        let (line, col) = (self.line.max(1), self.col.max(1));
-        format!("{}{}:{line}:{col}: [{label}] {}{mark}{remark}", self.branch, self.path, self.text)
+        self.with_remarks(&self.remarks())
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Paint, Row, path, printable};
+use crate::{FileLine, Paint, Record, Row, path, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -41,6 +41,11 @@ impl<W: Write> Writer<W> {
 
     pub fn write_all(&mut self, rows: &[impl Row]) -> io::Result<()> {
         rows.iter().try_for_each(|row| self.write(row))
+    }
+
+    /// Text has a line for each file. The other formats are as ever.
+    pub fn write_by_file(&mut self, records: &[Record]) -> io::Result<()> {
+        if self.format == Format::Text { self.write_all(&FileLine::of(records)) } else { self.write_all(records) }
     }
 
     pub fn write(&mut self, row: &impl Row) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! Answers a request, and prints its rows and notes in the format that the user, or the terminal, asks for.
 
 use std::io::{BufWriter, IsTerminal, StdoutLock, Write};
+use std::os::fd::{AsFd, BorrowedFd};
 
 use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
@@ -110,7 +111,7 @@ impl Output {
         })?;
         tell_notes(&notes.remarks);
         // Text has the warnings in its last line, but a pipe may take that out of sight.
-        if format != Format::Text || !std::io::stdout().is_terminal() {
+        if format != Format::Text || !share_destination() {
             tell_notes(&notes.warnings);
         }
         Ok(())
@@ -132,6 +133,12 @@ impl Masking {
             }
         }
     }
+}
+
+/// Whether stdout and stderr go to one place, as on a terminal and in an agent's shell.
+fn share_destination() -> bool {
+    let identity = |stream: BorrowedFd<'_>| rustix::fs::fstat(stream).ok().map(|file| (file.st_dev, file.st_ino));
+    identity(std::io::stdout().as_fd()).is_some_and(|own| Some(own) == identity(std::io::stderr().as_fd()))
 }
 
 /// Writes notes to stderr, in the terms of the command line.

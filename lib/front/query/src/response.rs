@@ -27,6 +27,8 @@ pub enum Results {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rows {
     Records(Vec<Record>),
+    /// Records that text shows with a line for each file.
+    ByFile(Vec<Record>),
     Files(Vec<FileRow>),
     Summary(Vec<SummaryRow>),
     Map(Vec<MapRow>),
@@ -35,7 +37,7 @@ pub enum Rows {
 impl Rows {
     pub fn is_empty(&self) -> bool {
         match self {
-            Self::Records(rows) => rows.is_empty(),
+            Self::Records(rows) | Self::ByFile(rows) => rows.is_empty(),
             Self::Files(rows) => rows.is_empty(),
             Self::Summary(rows) => rows.is_empty(),
             Self::Map(rows) => rows.is_empty(),
@@ -45,6 +47,7 @@ impl Rows {
     pub fn write_to(&self, writer: &mut Writer<impl Write>) -> io::Result<()> {
         match self {
             Self::Records(rows) => writer.write_all(rows),
+            Self::ByFile(rows) => writer.write_by_file(rows),
             Self::Files(rows) => writer.write_all(rows),
             Self::Summary(rows) => writer.write_all(rows),
             Self::Map(rows) => writer.write_all(rows),
@@ -57,7 +60,7 @@ impl Rows {
             (row.path(), row.lines().concat())
         }
         match self {
-            Self::Records(rows) => Box::new(rows.iter().map(quote)),
+            Self::Records(rows) | Self::ByFile(rows) => Box::new(rows.iter().map(quote)),
             Self::Files(rows) => Box::new(rows.iter().map(quote)),
             Self::Summary(rows) => Box::new(rows.iter().map(quote)),
             Self::Map(rows) => Box::new(rows.iter().map(quote)),

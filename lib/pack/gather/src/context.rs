@@ -1,6 +1,7 @@
 //! Picks what each kind of task needs besides the code that matches it.
 
 use cx_facts::Flags;
+use cx_language::conventions::files::is_translation;
 use cx_navigate::{Dependencies, NearbyUse, definition_record, implementations, nearby_uses, supertypes};
 use cx_note::Notes;
 use cx_rank::gather::GATHER;
@@ -18,6 +19,7 @@ use crate::pick::{ESSENTIAL, Gathering, Pick, def_of, target_of, text_at, whole_
 const SEEDS: usize = 2;
 /// A type in a signature is listed only if it lies in this many of the best files.
 const FILES_FOR_TYPES: usize = 50;
+const LEADING_FILES: usize = 6;
 const MAX_CHANGED: usize = 12;
 const MAX_RELATED: usize = 4;
 
@@ -25,6 +27,16 @@ impl Gathering<'_> {
     pub fn context(&self, matches: &[Pick], notes: &mut Notes) -> Vec<Pick> {
         let (mut picks, related) = rayon::join(|| self.for_kind(matches, notes), || self.related_files(matches));
         picks.extend(related);
+        // The model has weighed the ties of the best files already, so context comes after those, whatever the kind.
+        let mut firsts: Vec<_> = matches.iter().filter(|pick| pick.is_in_source()).collect();
+        firsts.sort_by_key(|pick| pick.found.file);
+        firsts.dedup_by_key(|pick| pick.found.file);
+        firsts.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        if let Some(last) = firsts.iter().take(LEADING_FILES).next_back().filter(|_| !self.task.is_brief_question()) {
+            for pick in picks.iter_mut().filter(|pick| pick.priority < ESSENTIAL && pick.priority > last.priority) {
+                pick.lower_to(last.priority);
+            }
+        }
         picks
     }
 
@@ -34,7 +46,6 @@ impl Gathering<'_> {
         let seeds: Vec<_> = in_source.filter_map(|pick| Some((pick.def?, pick.priority))).take(SEEDS).collect();
         let mut picks: Vec<_> = seeds.par_iter().flat_map_iter(|&(def, it)| self.around(def, it, &files)).collect();
         match (self.task.kind, seeds.first()) {
-            (TaskKind::Fix, _) => picks.extend(self.frames()),
             (TaskKind::Refactor, _) => picks.extend(self.every_use(&files, notes)),
             (TaskKind::Feature, Some(&(def, priority))) => picks.extend(self.example(def.file, priority, &files)),
             (TaskKind::Review, _) => picks.extend(self.change_and_callers()),
@@ -46,6 +57,8 @@ impl Gathering<'_> {
     /// What the task needs around one of the best definitions.
     fn around(&self, def: DefRef, priority: f32, files: &[FileId]) -> Vec<Pick> {
         match self.task.kind {
+            // The parts of a longer question take the room.
+            TaskKind::Understand if !self.task.is_brief() => Vec::new(),
             TaskKind::Understand => {
                 let mut picks = self.callers(def, GATHER.callers.question * priority, 3, files);
                 picks.extend(self.interfaces(def, GATHER.context.interface * priority));
@@ -110,23 +123,12 @@ impl Gathering<'_> {
         picks
     }
 
-    /// Each line that a stack trace names.
-    fn frames(&self) -> impl Iterator<Item = Pick> {
-        self.search.mentions().iter().filter(|mention| mention.line > 0).map(|mention| {
-            let offset = self.index.source(mention.file).first_word(mention.line);
-            let found = text_at(self.index, mention.file, offset, "a line that the task names");
-            let purpose = if mention.strength >= 1.0 { Purpose::Edit } else { Purpose::Caller };
-            Pick::new(GATHER.context.frame * mention.strength, purpose, found)
-        })
-    }
-
     /// The files of the best example of the same sort as `best`, but for those that are among the first `matches`.
     fn example(&self, best: FileId, priority: f32, matches: &[FileId]) -> Vec<Pick> {
         let mut example = cx_pattern::example_for(self.index, best);
         example.retain(|file| !matches.iter().take(3).any(|matched| matched == file));
         let pick = |(nth, file): (usize, FileId)| {
             let mut found = self.search.record(self.search.best_place(file)?);
-            found.record.passages = Some(self.search.passages(file, 4, &[]));
             found.record.why = format!("built like {}", name_of(self.index.path(best)));
             Some(Pick::new(GATHER.context.example * priority / (1 + nth) as f32, Purpose::Pattern, found))
         };
@@ -139,6 +141,7 @@ impl Gathering<'_> {
         let in_source = change.iter().filter(|found| found.record.area == Some(Area::Source));
         let defs: Vec<_> = in_source.filter_map(|found| def_of(self.index, found)).take(MAX_CHANGED).collect();
         let mut picks: Vec<_> = change.iter().map(|found| Pick::new(ESSENTIAL, Purpose::Read, found.clone())).collect();
+        picks.extend(self.task.broken.iter().map(|found| Pick::new(ESSENTIAL, Purpose::Edit, found.clone())));
         picks.par_extend(defs.par_iter().flat_map_iter(|&def| self.callers(def, GATHER.callers.change, 1, &files)));
         picks
     }
@@ -149,12 +152,13 @@ impl Gathering<'_> {
         let index = self.index;
         let Some(best) = matches.iter().find(|pick| pick.is_in_source()) else { return Vec::new() };
         let mut files =
-            cx_related::of(index, self.history, &[best.found.file], Reach::Likeliest, &mut Notes::default());
+            cx_related::of(index, self.evidence.history, &[best.found.file], Reach::Likeliest, &mut Notes::default());
         files.retain(|it| {
             let is_wanted = matches!(it.relation, Header | Source | Origin | Wrapper | Mention)
                 || it.relation == Guide && self.task.kind != TaskKind::Fix;
-            is_wanted && matches.iter().all(|pick| pick.found.file != it.file)
+            is_wanted && matches.iter().all(|pick| pick.found.file != it.file) && !is_translation(index.path(it.file))
         });
+        files.retain(|it| self.task.is_brief() || it.score >= GATHER.context.least_related_to_long_task);
         let pick = |related: cx_related::Related| {
             let mut found = match related.offset {
                 Some(offset) => text_at(index, related.file, offset, &related.why),

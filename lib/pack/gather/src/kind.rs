@@ -14,10 +14,16 @@ const LEADING_WORDS: usize = 4;
 impl TaskKind {
     pub fn guess(task: &str) -> Self {
         let stems: Vec<_> = words::identifiers(task).take(60).map(|word| words::stem(&word.to_lowercase())).collect();
-        let leading = stems.iter().take(LEADING_WORDS).map(|stem| kind_of(stem)).enumerate();
-        // "When" or "how" in mid-sentence asks nothing.
-        let stated =
-            leading.filter(|&(nth, kind)| nth == 0 || kind != Some(Self::Understand)).find_map(|(_, kind)| kind);
+        // "Audit log drops entries" has a topic where a review has its verb.
+        let is_about_change = stems.len() <= 2 || stems.iter().take(12).any(|stem| WORDS.task.change_nouns.has(stem));
+        let is_credible = |nth: usize, kind: Self| match kind {
+            // "When" or "how" in mid-sentence asks nothing.
+            Self::Understand => nth == 0 || nth == 1 && stems[0] == "pleas",
+            Self::Review => is_about_change,
+            _ => true,
+        };
+        let leading = stems.iter().take(LEADING_WORDS).enumerate();
+        let stated = leading.filter_map(|(nth, stem)| kind_of(stem).filter(|kind| is_credible(nth, *kind))).next();
         let is_failure = stems.iter().any(|stem| kind_of(stem) == Some(Self::Fix)) || reads_like_an_error(task);
         let changes_signature = stems.len() < 16
             && stems.iter().any(|stem| stem == "add" || stem == "chang")
@@ -27,8 +33,8 @@ impl TaskKind {
             Some(Self::Understand) if stems[0] == "when" && is_failure => Self::Fix,
             Some(Self::Feature) | None if changes_signature && !is_failure => Self::Refactor,
             Some(kind) => kind,
+            None if !is_failure && asks_later(task) => Self::Understand,
             None if is_failure => Self::Fix,
-            None if task.trim_end().ends_with('?') => Self::Understand,
             None if is_command || form_of(task) == Form::Task => Self::Feature,
             None => Self::Understand,
         }
@@ -70,6 +76,23 @@ pub fn is_question(task: &str) -> bool {
     task.trim_end().ends_with('?') || words::identifiers(task).take(LEADING_WORDS).any(asks)
 }
 
+/// Whether a sentence is a question, or an order to find something, after others that set the scene.
+fn asks_later(task: &str) -> bool {
+    let orders = |sentence: &str| words::identifiers(sentence).next().is_some_and(|first| WORDS.task.finding.has_ignoring_case(first));
+    task.lines().flat_map(sentences_of).take(20).any(|sentence| sentence.ends_with('?') || orders(sentence))
+}
+
+pub fn sentences_of(line: &str) -> impl Iterator<Item = &str> {
+    let mut rest = line.trim();
+    std::iter::from_fn(move || {
+        let starts_sentence = |at: usize| rest[at..].starts_with(' ') && !rest[at + 1..].starts_with(char::is_lowercase);
+        let end = rest.match_indices(['.', '?']).map(|(at, _)| at + 1).find(|&end| starts_sentence(end));
+        let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
+        rest = after.trim_start();
+        (!sentence.is_empty()).then_some(sentence)
+    })
+}
+
 /// Whether it has the name of an exception before a colon, or a phrase that messages are made of.
 fn reads_like_an_error(task: &str) -> bool {
     const PHRASES: [&str; 8] =
@@ -95,6 +118,10 @@ mod tests {
             ("Traceback (most recent call last):", TaskKind::Fix),
             ("java.io.EOFException: limit=5", TaskKind::Fix),
             ("please review my change", TaskKind::Review),
+            ("audit log drops entries", TaskKind::Understand),
+            ("review form crashes on submit", TaskKind::Fix),
+            ("Please rename vat to duty", TaskKind::Refactor),
+            ("Orders arrive twice. Locate each place that sends one.", TaskKind::Understand),
         ] {
             assert_eq!(TaskKind::guess(task), kind, "{task}");
         }

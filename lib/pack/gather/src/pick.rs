@@ -1,33 +1,52 @@
-//! What the steps of gathering work from, and the picks that they make.
+//! What the steps of gathering work from, and what they choose.
 
-use cx_navigate::{Place, Target, place_record};
+use cx_locate::Evidence;
+use cx_navigate::{Place, Target, definition_record, place_record};
 use cx_record::{Area, Kind, Purpose, Record, Role};
 use cx_resolver::DefRef;
 use cx_search::sem::Search;
-use cx_store::{FileId, Found, History, Index};
+use cx_store::{FileId, Found, Index, Selection};
 
-use crate::kind::TaskKind;
+use crate::task::Task;
 
 /// The priority of what must be there, above any probability.
 pub const ESSENTIAL: f32 = 2.0;
 
-pub struct Task<'a> {
-    pub text: &'a str,
-    pub kind: TaskKind,
-    /// The budget of the pack that is to follow.
-    pub tokens: usize,
-    /// For a review: the records of the change.
-    pub change: Vec<Found>,
-}
-
 pub struct Gathering<'a> {
     pub index: &'a Index,
     pub task: &'a Task<'a>,
-    pub search: Search<'a>,
-    pub history: &'a History,
+    pub selection: &'a Selection,
+    pub search: &'a Search<'a>,
+    pub evidence: Evidence<'a>,
 }
 
-/// A result with its priority. That of a file that was searched for is the probability that it is needed.
+/// A reason to list a file that the learned model does not know of, such as that the task names it.
+pub struct Claim {
+    pub file: FileId,
+    /// The probability that this reason alone makes the file needed.
+    pub weight: f32,
+    pub why: String,
+    /// The place in the file that it is about, if it is about one.
+    pub place: Option<Found>,
+    /// Whether the file is listed however unlikely it is.
+    pub is_binding: bool,
+}
+
+impl Claim {
+    pub fn on_file(file: FileId, weight: f32, why: impl Into<String>) -> Self {
+        Self { file, weight, why: why.into(), place: None, is_binding: false }
+    }
+
+    pub fn on_place(place: Found, weight: f32) -> Self {
+        Self { file: place.file, weight, why: place.record.why.clone(), place: Some(place), is_binding: false }
+    }
+
+    pub fn binding(self) -> Self {
+        Self { is_binding: true, ..self }
+    }
+}
+
+/// A result with its priority, which is roughly the probability that it is needed.
 pub struct Pick {
     pub priority: f32,
     pub found: Found,
@@ -39,13 +58,23 @@ impl Pick {
     pub fn new(priority: f32, purpose: Purpose, Found { file, record }: Found) -> Self {
         let is_calling_test = purpose == Purpose::Caller && record.area == Some(Area::Test);
         let purpose = Some(if is_calling_test { Purpose::Test } else { purpose });
-        let record = Record { purpose, score: priority.min(1.0), branch: String::new(), ..record };
+        let record = Record { purpose, score: score_of(priority), branch: String::new(), ..record };
         Self { priority, found: Found { file, record }, def: None }
+    }
+
+    pub fn lower_to(&mut self, priority: f32) {
+        self.priority = priority;
+        self.found.record.score = score_of(priority);
     }
 
     pub fn is_in_source(&self) -> bool {
         self.found.record.area == Some(Area::Source)
     }
+}
+
+/// Text output has two digits, and a pack must get the same from it as from JSON.
+fn score_of(priority: f32) -> f32 {
+    (priority.clamp(0.01, 1.0) * 100.0).round() / 100.0
 }
 
 pub fn whole_file(index: &Index, file: FileId, why: &str) -> Found {
@@ -54,6 +83,10 @@ pub fn whole_file(index: &Index, file: FileId, why: &str) -> Found {
 
 pub fn text_at(index: &Index, file: FileId, offset: u32, why: &str) -> Found {
     Found { file, record: Record { why: why.to_owned(), ..place_record(index, file, offset, Role::Text) } }
+}
+
+pub fn definition(index: &Index, def: DefRef, why: &str) -> Found {
+    Found { file: def.file, record: Record { why: why.to_owned(), ..definition_record(index, def) } }
 }
 
 /// The definition whose name a record points at.

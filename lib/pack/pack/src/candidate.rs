@@ -34,6 +34,8 @@ pub struct Candidate {
     pub passages: Vec<(u32, u32)>,
     /// How many files with passages came before it.
     pub search_rank: usize,
+    /// From cx-gather: the probability that it is needed, relative to the likeliest. Its `passages` then have no order.
+    pub likelihood: Option<f32>,
     /// An operand has none.
     pub purpose: Option<Purpose>,
 }
@@ -58,8 +60,14 @@ impl Candidate {
             is_pinned: false,
             passages: Vec::new(),
             search_rank: 0,
+            likelihood: None,
             purpose: None,
         }
+    }
+
+    /// Whether cx-gather has chosen its lines.
+    pub fn is_planned(&self) -> bool {
+        self.likelihood.is_some() && !self.passages.is_empty()
     }
 
     pub fn is_wanted_whole(&self) -> bool {

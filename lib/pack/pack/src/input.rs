@@ -15,6 +15,8 @@ use crate::candidate::{Candidate, Hit};
 
 /// The input of this rank has half the value of the first.
 const HALF_VALUE_RANK: f32 = 5.0;
+/// The most that a caller or the like is worth, against the best match.
+const USE_LIKELIHOOD: f32 = 0.15;
 const MAX_PASSAGES: usize = 64;
 
 /// What the user says to pack.
@@ -132,6 +134,8 @@ struct CandidateList {
     positions: FxHashMap<FileId, usize>,
     inputs: usize,
     inputs_with_passages: usize,
+    /// The scores of the first and the latest file that cx-gather has scored.
+    scores: Option<(f32, f32)>,
 }
 
 impl CandidateList {
@@ -147,6 +151,19 @@ impl CandidateList {
         let value = HALF_VALUE_RANK / (HALF_VALUE_RANK + self.inputs as f32);
         self.inputs += 1;
         value
+    }
+
+    /// The score of a record of cx-gather, relative to the first. A resolved use has none, and takes the latest file's.
+    fn likelihood_of(&mut self, file: FileId, record: &Record) -> Option<f32> {
+        record.purpose?;
+        if record.confidence.is_some() || record.line == 0 || record.score <= 0.0 {
+            return self.scores.map(|(first, latest)| (latest / first).min(USE_LIKELIHOOD));
+        }
+        let (first, latest) = self.scores.get_or_insert((record.score, record.score));
+        if !self.positions.contains_key(&file) {
+            *latest = record.score;
+        }
+        Some((record.score / *first).min(1.0))
     }
 
     /// Adds `PATH`, `PATH:LINE` or `PATH:FROM-TO`.
@@ -192,7 +209,9 @@ impl CandidateList {
         if record.role == Some(Role::Context) {
             return;
         }
-        let value = self.next_value();
+        let likelihood = self.likelihood_of(*file, record);
+        let by_rank = self.next_value();
+        let value = likelihood.unwrap_or(by_rank);
         let lines = index.info(*file).lines;
         let exists = |line: u32| (1..=lines).contains(&line);
         let passages = record.passages.iter().flatten().filter(|(first, last)| exists(*first) && first <= last);
@@ -201,9 +220,15 @@ impl CandidateList {
         self.inputs_with_passages += usize::from(!passages.is_empty());
 
         let candidate = self.entry(*file);
+        candidate.likelihood = candidate.likelihood.or(likelihood);
         if candidate.passages.is_empty() {
             candidate.passages = passages;
             candidate.search_rank = search_rank;
+        }
+        if record.purpose.is_some() {
+            // Text has them sorted, and must give the same pack.
+            candidate.passages.sort_unstable();
+            candidate.likelihood.get_or_insert(by_rank);
         }
         candidate.purpose.get_or_insert_with(|| purpose_of(index, *file, record));
         let Record { line, col, start_line, end_line, role, .. } = *record;

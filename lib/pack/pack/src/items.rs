@@ -25,6 +25,12 @@ const PASSAGE_FALLOFF: f32 = 0.9;
 /// It is above 1, because a change needs all of its places.
 const COMPLETENESS: f32 = 1.5;
 
+/// For a file whose lines cx-gather has chosen, the shares of its likelihood that go to the place of its first record,
+/// to its passages, and to the rest of it.
+const FIRST_PLACE: f32 = 0.5;
+const PLANNED_PASSAGES: f32 = 0.5;
+const UNPLANNED_REST: f32 = 0.02;
+
 /// One thing that could be shown, in ever fuller versions. Each has its lines and its whole value.
 pub type Item = Vec<(Vec<Lines>, f32)>;
 
@@ -37,8 +43,16 @@ pub fn of(index: &Index, file: &PlannedFile<'_>, support: &Support, options: Opt
         allowed.map(|(view, lines)| (lines, value * share_of(view, is_definition))).collect()
     };
     let mut items = Vec::new();
-    for hit in wanted.hits.iter().take(MAX_HITS) {
-        items.push(item(hit.value, hit.is_definition, views_of_hit(index, wanted, hit)));
+    let is_planned = wanted.is_planned() && options.view.is_none();
+    for (nth, hit) in wanted.hits.iter().take(MAX_HITS).enumerate() {
+        // The first record has the likelihood of its whole file.
+        let second = wanted.hits.get(1).map_or(0.0, |second| second.value);
+        let value = if is_planned && nth == 0 { second.max(knob("FIRST", FIRST_PLACE) * hit.value) } else { hit.value };
+        items.push(item(value, hit.is_definition, views_of_hit(index, wanted, hit)));
+    }
+    if is_planned {
+        items.extend(planned_passages(index, wanted));
+        return items;
     }
     if wanted.is_wanted_whole() {
         items.push(item(INTERFACE * wanted.whole_value, true, vec![(View::Signature, views.interface(None))]));
@@ -80,6 +94,21 @@ fn views_of_hit(index: &Index, wanted: &Candidate, hit: &Hit) -> Vec<(View, Vec<
     let is_type = hit.is_definition && views.outline.def(id).kind.is_container();
     let signature = if is_type { views.interface(Some(id)) } else { views.signature(id, View::Signature) };
     vec![(View::Signature, signature), excerpt, (View::Symbol, views.symbol(id))]
+}
+
+/// Each passage that cx-gather chose, with a share of the file's value by its length, and then the whole file.
+fn planned_passages(index: &Index, wanted: &Candidate) -> Vec<Item> {
+    let views = Views::of(index, wanted.file);
+    let value = wanted.likelihood.unwrap_or_default();
+    let length = |&(first, last): &(u32, u32)| (last + 1 - first) as f32;
+    let total: f32 = wanted.passages.iter().map(length).sum();
+    let item = |passage: &(u32, u32)| vec![(views.passage(*passage), knob("PASS", PLANNED_PASSAGES) * value * length(passage) / total)];
+    let whole = vec![(vec![views.without_licence()], knob("REST", UNPLANNED_REST) * value)];
+    wanted.passages.iter().map(item).chain([whole]).collect()
+}
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(format!("K_{name}")).map_or(default, |it| it.parse().unwrap())
 }
 
 /// The best passage, the best two, and so on up to the whole file.

@@ -27,6 +27,10 @@ const MAX_BYTES_PER_TOKEN: u64 = 64;
 const LEADING_VALUE: f32 = 0.7;
 /// It is below 1, so that larger and more complete views are preferred to many scraps.
 const COST_EXPONENT: f32 = 0.6;
+/// The share of the budget that cx-gather's likeliest file may take, as may the best function of any input.
+const LIKELIEST_SHARE: f32 = 0.85;
+/// The share that may go to showing something of every file that cx-gather lists.
+const GLIMPSE_SHARE: f32 = 0.2;
 const NO_CAP: usize = usize::MAX;
 
 /// The best candidates, in order of rank. The others ranked too low to be opened.
@@ -82,7 +86,12 @@ impl<'a> Planner<'a> {
     /// The most tokens that one file may take.
     fn cap(&self, file: usize) -> usize {
         let is_alone = self.originals().nth(1).is_none();
-        if is_alone || self.files[file].wanted.is_pinned { NO_CAP } else { self.options.tokens / 3 }
+        let wanted = &self.files[file].wanted;
+        match wanted.likelihood {
+            _ if is_alone || wanted.is_pinned => NO_CAP,
+            Some(likelihood) if wanted.is_planned() => (self.options.tokens as f32 * (LIKELIEST_SHARE * likelihood).max(1.0 / 3.0)) as usize,
+            _ => self.options.tokens / 3,
+        }
     }
 
     /// Shows `lines` if they fit the room, and leave the file at no more than `cap` tokens.
@@ -143,6 +152,7 @@ impl<'a> Planner<'a> {
             } else {
                 self.show_essentials(&group);
                 self.show_leading_functions(&group);
+                self.show_glimpses(&group);
                 self.fill_greedily(&group);
                 self.show_openings(&group);
             }
@@ -172,8 +182,9 @@ impl<'a> Planner<'a> {
     /// long, its start is shown.
     fn show_leading_functions(&mut self, group: &[usize]) {
         let mut leading = Vec::new();
-        for &file in group.iter().filter(|&&file| self.files[file].wanted.passages.is_empty()) {
-            let hits = self.files[file].wanted.hits.iter();
+        for &file in group.iter().filter(|&&file| self.files[file].wanted.passages.is_empty() || self.files[file].wanted.is_planned()) {
+            let wanted = &self.files[file].wanted;
+            let hits = wanted.hits.iter().take(if wanted.is_planned() { usize::from(file == 0) } else { MAX_HITS });
             leading.extend(hits.filter(|hit| hit.is_definition && hit.value >= LEADING_VALUE).map(|hit| (file, *hit)));
         }
         leading.sort_by(|(_, one), (_, other)| other.value.total_cmp(&one.value));
@@ -181,9 +192,24 @@ impl<'a> Planner<'a> {
             let views = self.views(file);
             let function = views.definition_at(&hit).filter(|&id| views.outline.def(id).kind.is_callable());
             let Some(id) = function else { continue };
-            if !self.try_show(file, &views.symbol(id), self.cap(file)) && hit.value >= 1.0 {
+            let for_best = (self.options.tokens as f32 * LIKELIEST_SHARE) as usize;
+            let cap = if hit.value >= 1.0 { self.cap(file).max(for_best) } else { self.cap(file) };
+            if !self.try_show(file, &views.symbol(id), cap) && hit.value >= 1.0 {
                 self.try_show(file, &views.signature(id, View::Excerpt), self.cap(file));
                 self.show_start(file, views.extent(id));
+            }
+        }
+    }
+
+    /// Shows an excerpt of each file that cx-gather lists, if that takes little of the budget.
+    fn show_glimpses(&mut self, group: &[usize]) {
+        let gathered = group.iter().filter(|&&file| self.files[file].wanted.likelihood.is_some());
+        let excerpt = |&file: &usize| Some((file, self.views(file).excerpt(self.files[file].wanted.hits.first()?)));
+        let excerpts: Vec<_> = gathered.filter_map(excerpt).collect();
+        let cost: usize = excerpts.iter().map(|(file, lines)| self.files[*file].shown.estimate(lines)).sum();
+        if cost as f32 <= GLIMPSE_SHARE * self.room as f32 {
+            for (file, lines) in excerpts {
+                self.try_show(file, &lines, self.cap(file));
             }
         }
     }
@@ -225,7 +251,7 @@ impl<'a> Planner<'a> {
         let (lines, value) = &versions[version];
         (value > delivered).then(|| {
             let cost = self.files[*file].shown.estimate(lines).max(MIN_FILE_TOKENS) as f32;
-            Offer { merit: OrderedFloat((value - delivered) / cost.powf(COST_EXPONENT)), item: Reverse(item), version }
+            Offer { merit: OrderedFloat((value - delivered) / cost.powf(items::knob("EXP", COST_EXPONENT))), item: Reverse(item), version }
         })
     }
 

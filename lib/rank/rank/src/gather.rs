@@ -1,42 +1,29 @@
-//! The features of `cx-gather`. Their weights are in `data/gather.toml`.
+//! The numbers of `cx-gather` that are set by judgement. `data/gather.toml` explains each.
 
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::data::{feature_set, parse, table};
+use crate::data::{parse, table};
 use crate::decay::CommitWeight;
-use crate::linear::Linear;
 
-pub static GATHER: LazyLock<GatherModel> = LazyLock::new(|| parse(include_str!("../data/gather.toml")));
+pub static GATHER: LazyLock<GatherModel> = LazyLock::new(|| parse(&std::env::var("CX_TUNE").map_or(include_str!("../data/gather.toml").to_owned(), |it| std::fs::read_to_string(it).unwrap())));
 
-feature_set! {
-    /// What is measured of a file that a change may concern. The seeds are the best matches of the search.
-    FileFeature:
-    Bias = "Always 1.",
-    Rank = "The logarithm of its rank in the search.",
-    Cochange = "The logarithm of how often it changed together with the seeds.",
-    Twin = "It is the header, source or test of a seed.",
-    User = "It uses what the best passages of the seeds define.",
-    Definer = "It defines what those passages use.",
-    Passage = "BM25 of its best chunk.",
-    Named = "It defines, or is named after, a word that the task writes as code.",
-    Cited = "The task has its path, or quotes one of its messages.",
-    Size = "The logarithm of its size. A large file matches everything, and a pack seldom shows all its places.",
-}
-
-table!(Answers of f32: preferred, other, function_exponent);
+table!(Claims of f32: named, named_in_report, in_folder, other_root, namesake, folder, user, message, part_of_question, part_of_change, whole_in_part, part_temperature);
+table!(Answers of f32: preferred, other, function_exponent, learned, other_area);
 table!(Callers of f32: question, fix, review, change);
-table!(Context of f32: interface, example, frame, least_related);
-table!(Cutoff of f32: listed_file, file_to_edit, relative_match, function_odds);
+table!(Context of f32: interface, example, least_related, least_related_to_long_task, doubtful_use);
+table!(Cutoff of f32: listed_file, file_to_read, listed_function, relative_file, file_exponent, file_to_edit, relative_match, function_odds);
+table!(Passages of f32: file_exponent, share_of_budget, tokens_per_block);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GatherModel {
-    pub file: Linear<FileFeature>,
     pub commits: CommitWeight,
+    pub claims: Claims,
     pub answers: Answers,
     pub callers: Callers,
     pub context: Context,
     pub cutoff: Cutoff,
+    pub passages: Passages,
 }

@@ -10,14 +10,17 @@ mod decay;
 pub mod gather;
 pub mod grep;
 mod linear;
+pub mod locate;
 pub mod related;
 pub mod search;
+mod trees;
 mod words;
 
 pub use decay::Decay;
 /// Builds [`Features`] from one `Feature => value` line for each feature.
 pub use enum_map::enum_map as features;
 pub use linear::{Features, Linear, explanation, name_of};
+pub use trees::Trees;
 pub use words::{WORDS, WordList};
 
 #[cfg(test)]
@@ -32,6 +35,8 @@ mod tests {
         LazyLock::force(&gather::GATHER);
         LazyLock::force(&related::RELATED);
         LazyLock::force(&grep::GREP);
+        LazyLock::force(&locate::FILES);
+        LazyLock::force(&locate::BLOCKS);
         LazyLock::force(&WORDS);
     }
 

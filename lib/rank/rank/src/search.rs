@@ -46,7 +46,6 @@ feature_set! {
     WordsInFile = "The same, relative to the file's best chunk.",
     Neighbour = "The chunk before or after it matches.",
     Named = "It has a word that the query writes as code.",
-    Linked = "It has a name that the best matches in other files define.",
     First = "It opens the file, and a change often needs another import.",
     LastTest = "It ends the file's tests, where a new test goes.",
     Generated = "It lies in a generated part of the file.",
@@ -70,7 +69,7 @@ feature_set! {
     Calling = "It calls good functions.",
 }
 
-table!(Terms of f32: half_weight_position, repeat, joined_words, abbreviation, defined_name, acronym_in_path);
+table!(Terms of f32: half_weight_position, repeat, instruction, error, joined_words, abbreviation, defined_name, acronym_in_path);
 table!(Bm25 of f32: k, b);
 table!(Mix of f32: chunk_vector, vector_alone, shortlist_text, shortlist_size);
 table!(Prior of f32: sought_test, mentioned_test, asked_area, changelog, generated, internal_folder, entry_file);

@@ -9,6 +9,8 @@ use crate::repository::repository_around;
 use crate::run::Git;
 
 const MAX_COMMITS: usize = 5000;
+/// It is raised when other commits are listed for the same checkout.
+const LISTING_VERSION: u32 = 2;
 const MESSAGE_BYTES: usize = 300;
 /// Comparing content takes time by the square of the files added and removed, so larger commits get exact renames only.
 const SIMILAR_RENAMES: [&str; 2] = ["-M50%", "-l200"];
@@ -58,13 +60,14 @@ impl Checkout {
 
     /// A hash that changes whenever [`Self::recent_ids`] may.
     pub fn state(&self) -> u64 {
-        cx_disk::hash(format!("{} {} {}", self.head, self.prefix, self.boundary).as_bytes())
+        cx_disk::hash(format!("{LISTING_VERSION} {} {} {}", self.head, self.prefix, self.boundary).as_bytes())
     }
 
-    /// The newest comes first. Below the top of a repository, only the commits that touch the folder count.
+    /// The newest comes first. Below the top of a repository, only the commits that touch the folder count. A first
+    /// commit does not, since it adds whatever there was.
     pub fn recent_ids(&self) -> Option<Vec<String>> {
         let limit = format!("--max-count={MAX_COMMITS}");
-        let mut args = vec!["rev-list", "--no-merges", &limit, &self.head, "--"];
+        let mut args = vec!["rev-list", "--no-merges", "--min-parents=1", &limit, &self.head, "--"];
         if !self.prefix.is_empty() {
             args.push(".");
         }

@@ -112,3 +112,24 @@ pub fn is_build_text(name: &str) -> bool {
 pub fn is_lock_file(name: &str) -> bool {
     CHECKSUM_FILES.contains(&name) || [".lock", "-lock.json", "-lock.yaml"].iter().any(|ending| name.ends_with(ending))
 }
+
+const TRANSLATION_FOLDERS: Words = &["locale", "locales", "_locales", "lang", "language", "languages", "i18n", "l10n", "translations"];
+const TRANSLATION_EXTENSIONS: Words = &["po", "pot", "xlf", "xliff", "resx", "strings", "arb", "ftl"];
+/// In such a folder, a file of data holds translations, and so does any that is named after a language.
+const DATA_EXTENSIONS: Words = &["json", "yml", "yaml", "toml", "properties", "ini", "xml"];
+
+pub fn is_translation(path: &str) -> bool {
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_language = |step: &str| step.split(['-', '_']).next().is_some_and(|code| code.len() == 2);
+    let mut steps = folders.split('/').chain([stem]).skip_while(|step| !TRANSLATION_FOLDERS.contains(step)).skip(1);
+    TRANSLATION_EXTENSIONS.contains(&extension)
+        || name == "strings.xml"
+        || extension == "properties" && stem.to_ascii_lowercase().starts_with("messages")
+        || steps.next().is_some_and(|next| is_language(next) || DATA_EXTENSIONS.contains(&extension))
+}
+
+pub fn is_licence(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    ["license", "licence", "copying", "notice", "authors"].iter().any(|start| name.starts_with(start))
+}

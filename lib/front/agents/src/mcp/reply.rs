@@ -31,7 +31,7 @@ pub fn to(call: &Call, context: &Context) -> Result<String> {
 
 fn respond(call: &Call, context: &Context) -> Response {
     let (records, mut notes) = match call.request.respond(context) {
-        Response { results: Ok(Results::Rows(Rows::Records(records))), notes }
+        Response { results: Ok(Results::Rows(Rows::ByFile(records))), notes }
             if call.tool.is_packed && !records.is_empty() =>
         {
             (records, notes)

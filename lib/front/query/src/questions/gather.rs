@@ -89,7 +89,9 @@ impl Gather {
     }
 }
 
-fn limited(mut records: Vec<Record>, query: &Query<'_>, notes: &mut Notes) -> Rows {
-    notes.limit(&mut records, query.filters.limit_or_all());
-    Rows::Records(records)
+/// The limit counts files, as the lines of text do.
+fn limited(records: Vec<Record>, query: &Query<'_>, notes: &mut Notes) -> Rows {
+    let mut files: Vec<_> = records.chunk_by(|a, b| a.path == b.path).collect();
+    notes.limit(&mut files, query.filters.limit_or_all());
+    Rows::ByFile(files.concat())
 }

@@ -1,7 +1,9 @@
 //! The ways to list results that several questions share.
 
+use std::collections::HashMap;
+
 use cx_note::Notes;
-use cx_record::Role;
+use cx_record::{Record, Role};
 use cx_store::{FileId, Found, Index};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,16 @@ impl ContextLines {
     pub(super) fn around(self, index: &Index, results: Vec<Found>) -> Rows {
         Rows::Records(cx_navigate::with_context(index, results, self.before, self.after))
     }
+}
+
+/// The results of each file together, in the order of the files' first results.
+pub(super) fn by_file(mut results: Vec<Found>) -> Rows {
+    let mut positions = HashMap::new();
+    for (position, found) in results.iter().enumerate() {
+        positions.entry(found.file).or_insert(position);
+    }
+    results.sort_by_key(|found| positions[&found.file]);
+    Rows::ByFile(Record::with_same_keys(results.into_iter().map(|found| found.record).collect()))
 }
 
 /// The rows to give in place of records, if the results are to be counted or only their paths printed.

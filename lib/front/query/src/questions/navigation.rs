@@ -7,11 +7,13 @@ use cx_record::Role;
 use cx_store::{Found, Index};
 use serde::{Deserialize, Serialize};
 
-use super::listing::{ContextLines, tallied};
+use super::listing::{ContextLines, by_file, tallied};
 use crate::operands::Targets;
 use crate::query::{Answer, Query};
 use crate::response::Results;
 use crate::tally::Tally;
+
+const MAX_PLAIN_ROWS: usize = 60;
 
 /// The definitions of the targets.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,12 +87,22 @@ impl Answer for References {
                 return Ok(rows);
             }
             notes.limit(&mut results, query.filters.limit_or_all());
+            if self.is_too_long(results.len(), query) {
+                return Ok(by_file(results));
+            }
             Ok(self.context.around(index, results))
         })
     }
 }
 
 impl References {
+    /// With comments and strings a list can be very long, and their lines say little.
+    fn is_too_long(&self, results: usize, query: &Query<'_>) -> bool {
+        let has_all = matches!(&self.wanted, Wanted::Uses(options) if options.all);
+        let is_plain = query.filters.limit.is_none() && self.context.before == 0 && self.context.after == 0;
+        has_all && is_plain && results > MAX_PLAIN_ROWS
+    }
+
     fn find(&self, index: &mut Index, query: &Query<'_>, notes: &mut Notes) -> Result<Vec<Found>> {
         let selection = query.filters.selection(index)?;
         let targets = self.targets.locate(index, notes)?;

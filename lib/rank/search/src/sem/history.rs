@@ -14,7 +14,7 @@ use super::query::Query;
 const FLOOR: f32 = 0.01;
 
 /// By file, from 0 to 1. Empty without history.
-pub fn score(history: &History, query: &Query, file_count: usize) -> Vec<f32> {
+pub fn precedents(history: &History, query: &Query, file_count: usize) -> Vec<f32> {
     let Some(similarities) = similarities(history.commits(), query) else { return Vec::new() };
     let mut scores = vec![0.0; file_count];
     for (commit, similarity) in history.commits().iter().zip(similarities) {

@@ -51,14 +51,17 @@ pub struct Lexical {
     pub by_path: Vec<f32>,
     /// The importance of a word that is all but absent.
     pub greatest_idf: f32,
+    /// By term.
+    pub matches: Vec<Matches>,
 }
 
 /// What one term adds to the scores.
 #[derive(Default)]
-struct Matches {
+pub struct Matches {
     importance: f32,
-    chunks: Vec<(u32, f32)>,
-    files: Vec<(u32, f32)>,
+    /// The number of each chunk or file that has the term or a synonym, and its score.
+    pub chunks: Vec<(u32, f32)>,
+    pub files: Vec<(u32, f32)>,
     paths: Vec<(u32, f32)>,
 }
 
@@ -109,6 +112,7 @@ impl Lexical {
             by_file: sum_of_best(index.file_count(), matches.iter().map(|term| &term.files)),
             by_path: sum_of_best(index.file_count(), matches.iter().map(|term| &term.paths)),
             greatest_idf: idf(chunks.count(), 1),
+            matches,
         };
         scale_to_best(&mut lexical.by_chunk);
         scale_to_best(&mut lexical.by_file);

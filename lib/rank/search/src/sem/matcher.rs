@@ -26,6 +26,8 @@ pub struct Matcher<'a> {
     openings: Vec<bool>,
     matches: FxHashMap<String, Match>,
     closeness: FxHashMap<String, Vec<f32>>,
+    /// The terms in each identifier, with their shares.
+    identifiers: FxHashMap<String, Vec<(usize, f32)>>,
 }
 
 const OPENINGS: usize = 1024;
@@ -60,8 +62,8 @@ impl<'a> Matcher<'a> {
                 openings[opening(text)] = true;
             }
         }
-        let (matches, closeness) = Default::default();
-        Self { query, weights, table, vectors, query_length, query_sum, other_word, openings, matches, closeness }
+        let (matches, closeness, identifiers) = Default::default();
+        Self { query, weights, table, vectors, query_length, query_sum, other_word, openings, matches, closeness, identifiers }
     }
 
     /// Calls `visit` with each word of `text` that is a term of the query, and tells how many others there are.
@@ -83,6 +85,17 @@ impl<'a> Matcher<'a> {
             take(self, &lower);
         }
         others
+    }
+
+    /// The position and share of each term that an identifier is, as a whole or by its parts.
+    pub fn terms_in(&mut self, identifier: &str) -> &[(usize, f32)] {
+        if !self.identifiers.contains_key(identifier) {
+            let mut parts = words::parts(identifier);
+            parts.extend((parts.len() > 1).then(|| parts.concat()));
+            let terms = parts.iter().filter(|part| words::is_meaningful(part)).filter_map(|part| self.term_of(part)).collect();
+            self.identifiers.insert(identifier.to_owned(), terms);
+        }
+        &self.identifiers[identifier]
     }
 
     fn term_of(&mut self, word: &str) -> Match {

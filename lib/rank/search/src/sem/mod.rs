@@ -22,6 +22,7 @@ mod quotes;
 mod ranker;
 mod results;
 mod semantic;
+mod statement;
 mod synonyms;
 
 use std::sync::OnceLock;
@@ -38,12 +39,16 @@ use rayon::prelude::*;
 use embedders::Embedders;
 pub use files::{Candidate, companions_of};
 use files::{Ranking, SHORTLIST};
+pub use history::precedents;
 pub use like::like;
-use matcher::Matcher;
+pub use lexical::{Matches, idf};
+pub use matcher::Matcher;
 pub use mentions::Mention;
 pub use options::{Mode, Options};
 pub use places::Place;
-pub use query::{Form, Query, form_of};
+pub use query::{Form, Query, Term, form_of, is_written_as_code};
+pub use quotes::fixed_letters;
+pub use statement::{Line, Section, lines as lines_of};
 use ranker::Ranker;
 use results::FileResult;
 
@@ -81,6 +86,9 @@ impl<'a> Search<'a> {
         selection: &'a Selection,
         notes: &mut Notes,
     ) -> Result<Self> {
+        if let words @ 1.. = query.shorten(index) {
+            notes.remark(SearchNote::LongQuery { words });
+        }
         let uses_history = query.form == Form::Task && mode.uses(FileFeature::Precedent);
         let (embedders, history) = rayon::join(
             || Embedders::open(index, mode, notes),
@@ -94,7 +102,7 @@ impl<'a> Search<'a> {
         );
         let mut ranker = Ranker::new(index, query, mode, table, deep_scores);
         if let Some(history) = history {
-            ranker.history_scores = history::score(history, &ranker.query, index.file_count());
+            ranker.history_scores = precedents(history, &ranker.query, index.file_count());
         }
         let ranking = ranker.rank_files(selection);
         Ok(Self { ranker, selection, ranking })
@@ -133,7 +141,7 @@ impl<'a> Search<'a> {
         let terms = ranker.model.terms(&result.candidate.features).map(|(feature, term)| (name_of(feature), term));
         Record {
             copies: Some(copies::listed(ranker.index, if nth == 0 { &result.copies } else { &[] })),
-            passages: Some(if has_passages { self.passages(result.candidate.file, PASSAGES, &[]) } else { Vec::new() }),
+            passages: Some(if has_passages { ranker.passages(result.candidate.file, PASSAGES) } else { Vec::new() }),
             explain: explain.then(|| explanation(terms)),
             ..ranker.record(result.places[nth], matcher)
         }
@@ -156,6 +164,33 @@ impl<'a> Search<'a> {
         self.ranker.functions(&self.ranking.candidates, self.selection)
     }
 
+    pub fn query(&self) -> &Query {
+        &self.ranker.query
+    }
+
+    pub fn matcher(&self) -> Matcher<'_> {
+        self.ranker.matcher()
+    }
+
+    /// Where the query's term at this position is found.
+    pub fn matches_of(&self, term: usize) -> &Matches {
+        &self.ranker.lexical.matches[term]
+    }
+
+    pub fn idf_of(&self, term: usize) -> f32 {
+        self.ranker.lexical.importance[term] / self.query().terms[term].weight
+    }
+
+    /// The numbers that [`Matches`] has for the file's chunks.
+    pub fn chunk_numbers(&self, file: FileId) -> std::ops::Range<usize> {
+        self.ranker.chunks.of_file(file)
+    }
+
+    /// How close the static vector of each of the file's chunks is to the query's. It is empty without a model.
+    pub fn chunk_cosines(&self, file: FileId) -> &[f32] {
+        self.ranker.semantic.by_chunk.get(self.chunk_numbers(file)).unwrap_or_default()
+    }
+
     pub fn mentions(&self) -> &[Mention] {
         &self.ranker.mentions
     }
@@ -174,10 +209,5 @@ impl<'a> Search<'a> {
     /// The record of a place, whose `why` lists the words that it shares with the query.
     pub fn record(&self, place: Place) -> Found {
         Found { file: place.file, record: self.ranker.record(place, &mut self.ranker.matcher()) }
-    }
-
-    /// The line ranges of a file's best `count` chunks. `linked` are weighted names that other matches define.
-    pub fn passages(&self, file: FileId, count: usize, linked: &[(&str, f32)]) -> Vec<(u32, u32)> {
-        self.ranker.passages(file, count, linked)
     }
 }

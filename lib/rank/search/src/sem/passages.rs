@@ -12,14 +12,13 @@ use super::lexical::{best_of, scale_to_best};
 use super::ranker::Ranker;
 
 impl Ranker<'_> {
-    pub fn passages(&self, file: FileId, count: usize, linked: &[(&str, f32)]) -> Vec<(u32, u32)> {
+    pub fn passages(&self, file: FileId, count: usize) -> Vec<(u32, u32)> {
         let source = self.index.source(file);
         let chunks = self.index.chunks(file);
         let words = self.chunk_words(file);
         let best = best_of(words).max(f32::MIN_POSITIVE);
         let relative = |nth: usize| words.get(nth).map_or(0.0, |score| score / best);
-        let named = names_by_chunk(source, &chunks, self.query.names.iter().map(|name| (name.as_str(), 1.0)));
-        let linked = names_by_chunk(source, &chunks, linked.iter().copied());
+        let named = names_by_chunk(source, &chunks, &self.query.names);
         let generated = generated_part(source);
         let mut ranked = Vec::new();
         for (nth, chunk) in chunks.iter().enumerate() {
@@ -28,7 +27,6 @@ impl Ranker<'_> {
                 Feature::WordsInFile => relative(nth),
                 Feature::Neighbour => relative(nth + 1).max(relative(nth.wrapping_sub(1))).powi(2),
                 Feature::Named => named[nth],
-                Feature::Linked => linked[nth].sqrt(),
                 Feature::First => f32::from(nth == 0),
                 Feature::LastTest => f32::from(nth + 1 == chunks.len() && self.has_test_after(file, chunk.start)),
                 Feature::Generated => f32::from(generated.contains(&chunk.start)),
@@ -46,15 +44,15 @@ impl Ranker<'_> {
     }
 }
 
-/// For each chunk, the sum of the weights of the names that it has, relative to the best chunk.
-fn names_by_chunk<'a>(source: &Source, chunks: &[Chunk], names: impl Iterator<Item = (&'a str, f32)>) -> Vec<f32> {
+/// For each chunk, how many of the names it has, relative to the best chunk.
+fn names_by_chunk(source: &Source, chunks: &[Chunk], names: &[String]) -> Vec<f32> {
     let mut sums = vec![0.0; chunks.len()];
-    for (name, weight) in names {
+    for name in names {
         let found = memmem::find_iter(source.text().as_bytes(), name).filter(|&at| source.word_at(at as u32) == name);
         let mut holders: Vec<_> = found.map(|at| chunks.partition_point(|chunk| chunk.end <= at as u32)).collect();
         holders.dedup();
         for nth in holders.into_iter().filter(|&nth| nth < chunks.len()) {
-            sums[nth] += weight;
+            sums[nth] += 1.0;
         }
     }
     scale_to_best(&mut sums);

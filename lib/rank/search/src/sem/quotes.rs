@@ -69,7 +69,7 @@ impl<'a> Quotes<'a> {
 }
 
 /// How many letters the literal has outside its placeholders, if `message` has all that text in order. One word is no message.
-fn fixed_letters(literal: &str, message: &str) -> usize {
+pub fn fixed_letters(literal: &str, message: &str) -> usize {
     let Some(placeholders) = PLACEHOLDERS.as_ref().filter(|_| literal.contains(' ')) else { return 0 };
     let mut rest = message;
     let mut letters = 0;

@@ -38,18 +38,18 @@ impl Piped {
         }
         locator.report(index, incoming, notes);
         let index = &*index;
-        Ok(located.into_par_iter().map(|(file, one)| Self::in_file(index, file, one)).collect())
+        Ok(located.into_par_iter().flat_map_iter(|(file, one)| Self::in_file(index, file, one)).collect())
     }
 
-    fn in_file(index: &Index, file: FileId, Incoming { record, resolved, form }: &Incoming) -> Self {
+    /// A line of text may hold several records.
+    fn in_file(index: &Index, file: FileId, Incoming { record, resolved, form }: &Incoming) -> Vec<Self> {
         let mut record = match form {
             Form::Mentioned => log_paths::placed(index, file, record),
             _ => record.clone(),
         };
-        if *form == Form::Text {
-            complete_text_row(index, file, &mut record);
-        }
-        Self { file, record, resolved: *resolved }
+        let folded = if *form == Form::Text { complete_text_row(index, file, &mut record) } else { Vec::new() };
+        let others = folded.into_iter().map(|record| Self { file, resolved: record.confidence.is_some(), record });
+        std::iter::once(Self { file, record, resolved: *resolved }).chain(others).collect()
     }
 }
 

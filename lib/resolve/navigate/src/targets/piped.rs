@@ -62,16 +62,29 @@ impl Piped {
 }
 
 /// Gives a record that came as text the keys that it would have had as JSON, except for what a use refers to.
-pub fn complete_text_row(index: &Index, file: FileId, record: &mut Record) {
+/// Returns the further records that were folded into its line.
+pub fn complete_text_row(index: &Index, file: FileId, record: &mut Record) -> Vec<Record> {
     if record.change_kind() == Some(ChangeKind::Deleted) || record.role == Some(Role::Context) {
-        return;
+        return Vec::new();
     }
+    let is_all_code = index.source(file).line(record.line).contains(record.text.trim_matches('…'));
+    let has_remarks = record.change_kind().is_none() && !is_all_code;
+    let folded = has_remarks.then(|| record.take_folded()).flatten();
+    let remarked_word = has_remarks.then(|| record.read_remarks()).flatten();
+    let mut others = folded.map(|folded| record.unfold(&folded)).unwrap_or_default();
+    complete_from_index(index, file, record, remarked_word.as_deref());
+    for other in &mut others {
+        other.within = complete_from_index(index, file, other, None).unwrap_or_default();
+    }
+    others
+}
+
+/// Returns the name of what the record is within.
+fn complete_from_index(index: &Index, file: FileId, record: &mut Record, remarked_word: Option<&str>) -> Option<String> {
     let source = index.source(file);
     let is_change = record.change_kind().is_some();
-    let is_all_code = source.line(record.line).contains(record.text.trim_matches('…'));
-    let remarked_word = if is_change || is_all_code { None } else { record.read_remarks() };
     record.score = record.confidence.map_or(record.score, score_of);
-    let Some(role) = record.role.filter(|role| !is_change || role.defines()) else { return };
+    let role = record.role.filter(|role| !is_change || role.defines())?;
     let offset = offset_of(index, file, record.line, record.col);
     let here = match defined_from(index, file, offset).filter(|_| role.defines()) {
         Some(id) => definition_record(index, DefRef { file, id }),
@@ -88,10 +101,11 @@ pub fn complete_text_row(index: &Index, file: FileId, record: &mut Record) {
     record.area = here.area;
     record.kind = record.kind.or(here.kind);
     // A variant's remark is its spelling.
-    if record.confidence == Some(Confidence::Name) && remarked_word.as_deref() == Some(source.word_at(offset)) {
+    if record.confidence == Some(Confidence::Name) && remarked_word == Some(source.word_at(offset)) {
         record.name = source.word_at(offset).to_owned();
         record.relation = Some(Relation::Variant);
     }
+    Some(here.within)
 }
 
 fn offset_of(index: &Index, file: FileId, line: u32, col: u32) -> u32 {
