@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: sweep bench-check dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: fit sweep bench-check dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -37,6 +37,15 @@ sweep: build
 bench-check: export PATH := $(RELEASE):$(PATH)
 bench-check: build
 	benches/unfinished.py "$(DIR)"
+
+# Fits the models of cx-gather again. Needs Python 3.11, the network, and about 20 GB in MIRRORS and FIT.
+FIT ?= $(abspath $(CARGO_TARGET_DIR))/fit
+MIRRORS ?= $(FIT)/mirrors
+fit: export PATH := $(RELEASE):$(PATH)
+fit: build
+	$(CARGO) build --release --locked --workspace --example features
+	test -d "$(FIT)/python/lightgbm" || python3 -m pip install --quiet --target "$(FIT)/python" -r lib/rank/rank/fit/requirements.txt
+	PYTHONPATH="$(FIT)/python" python3 -B lib/rank/rank/fit/fit.py "$(RELEASE)/examples/features" "$(MIRRORS)" "$(FIT)/trees"
 
 # Needs the network.
 test-model:

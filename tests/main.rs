@@ -42,5 +42,6 @@ mod scip;
 mod secrets;
 mod sem;
 mod shells;
+mod tasks;
 mod untrusted;
 mod watch;

@@ -37,7 +37,9 @@ impl GatherNote {
             }
             Self::Deleted { paths } => format!("the change deletes {}", first_of(paths, 8)),
             Self::NotInWorkspace { names, more: 0 } => format!("not in the workspace: {}", names.join(", ")),
-            Self::NotInWorkspace { names, more } => format!("not in the workspace: {} and {more} more", names.join(", ")),
+            Self::NotInWorkspace { names, more } => {
+                format!("not in the workspace: {} and {more} more", names.join(", "))
+            }
             Self::NoDefinitionNamed => {
                 "no definition is named in the task, so no uses are listed; name one as Type.method".into()
             }

@@ -50,8 +50,16 @@ impl Row for FileLine<'_> {
         }
         let others: Vec<_> = self.others.iter().map(|other| other.short_form(first)).collect();
         let others = if others.is_empty() { String::new() } else { format!("{ALSO}{}", others.join(", ")) };
-        let why = if first.count.is_none() && first.why.contains(' ') { first.why.replace([';', '#'], ",") } else { String::new() };
-        let why = if why.len() > MAX_WHY_BYTES { why[..why.floor_char_boundary(MAX_WHY_BYTES)].rsplit_once(", ").map_or(why.clone(), |it| it.0.to_owned()) } else { why };
+        let why = if first.count.is_none() && first.why.contains(' ') {
+            first.why.replace([';', '#'], ",")
+        } else {
+            String::new()
+        };
+        let why = if why.len() > MAX_WHY_BYTES {
+            why[..why.floor_char_boundary(MAX_WHY_BYTES)].rsplit_once(", ").map_or(why.clone(), |it| it.0.to_owned())
+        } else {
+            why
+        };
         let parts = [first.remarks(), why, others];
         first.with_remarks(&Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; "))
     }
@@ -72,7 +80,9 @@ impl Record {
     }
 
     fn can_hold(&self, other: &Self) -> bool {
-        let is_simple = |record: &Self| record.line > 0 && record.change_kind().is_none() && record.role.is_some_and(|it| it != Role::Context);
+        let is_simple = |record: &Self| {
+            record.line > 0 && record.change_kind().is_none() && record.role.is_some_and(|it| it != Role::Context)
+        };
         let has_more = other.relation.is_some_and(|relation| relation != Relation::None && !relation.is_call_step())
             || other.copies.as_ref().is_some_and(|copies| !copies.is_empty())
             || other.passages.as_ref().is_some_and(|passages| !passages.is_empty())

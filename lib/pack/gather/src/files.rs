@@ -56,17 +56,19 @@ impl Gathering<'_> {
     fn cut(&self, files: &mut Vec<ChosenFile>, trust: f32) {
         let scale = self.task.tokens as f32 / DEFAULT_TOKENS as f32;
         let cutoff = if self.task.asks() { GATHER.cutoff.file_to_read } else { GATHER.cutoff.listed_file };
-        let cutoff = (cutoff / scale.sqrt()).max(GATHER.cutoff.relative_file * files.first().map_or(0.0, |best| best.probability));
+        let cutoff = cutoff / scale.sqrt();
         let most = (MAX_FILES as f32 * scale.max(1.0)) as usize;
         let (mut listed, mut in_source, mut translations) = (0, 0, 0);
         files.retain(|chosen| {
             let is_source = self.index.info(chosen.file).area == Area::Source;
-            let fills_up = trust >= 1.0 && is_source && in_source < MIN_SOURCE_FILES && chosen.probability >= cutoff / 8.0;
+            let fills_up =
+                trust >= 1.0 && is_source && in_source < MIN_SOURCE_FILES && chosen.probability >= cutoff / 8.0;
             let is_likely = listed < most && chosen.probability >= cutoff;
             // One language shows what all the others hold.
             translations += usize::from(is_translation(self.index.path(chosen.file)));
             let is_repeat = translations > 1 && is_translation(self.index.path(chosen.file));
-            let is_kept = (is_likely || fills_up || listed == 0) && !is_repeat || chosen.claims.iter().any(|it| it.is_binding);
+            let is_kept =
+                (is_likely || fills_up || listed == 0) && !is_repeat || chosen.claims.iter().any(|it| it.is_binding);
             listed += usize::from(is_kept);
             in_source += usize::from(is_kept && is_source);
             is_kept
@@ -100,10 +102,13 @@ impl Gathering<'_> {
     /// Why the model lists a file, unless that is for its words.
     pub fn reason_for(&self, file: FileId) -> Option<String> {
         let rank = self.search.shortlist().iter().position(|it| it.file == file);
-        if rank.is_some_and(|rank| self.search.shortlist()[rank].features[FileFeature::Quote] >= 0.5) && self.task.kind == TaskKind::Fix {
+        if rank.is_some_and(|rank| self.search.shortlist()[rank].features[FileFeature::Quote] >= 0.5)
+            && self.task.kind == TaskKind::Fix
+        {
             return Some("has the quoted message".to_owned());
         }
-        let caller = self.evidence.calls.reached.iter().find(|(def, (_, caller))| def.file == file && caller.file != file);
+        let caller =
+            self.evidence.calls.reached.iter().find(|(def, (_, caller))| def.file == file && caller.file != file);
         let called = caller.map(|(_, (_, caller))| format!("called by {}", caller.name(self.index)));
         let linked = || self.evidence.link_of(file).map(str::to_owned);
         called.or_else(linked).filter(|_| rank.is_none_or(|rank| rank >= RANK_BY_WORDS))

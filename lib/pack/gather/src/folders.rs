@@ -47,7 +47,8 @@ pub fn root_called(index: &Index, word: &str) -> Option<usize> {
 impl Gathering<'_> {
     pub fn scope(&self) -> Scope<'_> {
         let index = self.index;
-        let folders = self.written_paths(false).filter(|path| !self.task.is_report && root_called(index, path).is_none());
+        let folders =
+            self.written_paths(false).filter(|path| !self.task.is_report && root_called(index, path).is_none());
         let files_at = |path: &str| {
             let mut files = self.folders_like(path);
             files.extend(index.files().filter(|&file| index.path(file).ends_with(path)));
@@ -68,7 +69,9 @@ impl Gathering<'_> {
         let sentences = self.task.sentences.iter().filter(move |sentence| sentence.excludes == to_leave_out);
         let written = sentences.flat_map(move |sentence| sentence.text.split(move |c| !is_in_path(c)));
         let paths = written.map(|word| word.trim_end_matches(['.', ':']));
-        paths.filter(|word| word.contains('/') && !word.contains(':') && !word.starts_with(['/', '~'])).take(MAX_WRITTEN_PATHS)
+        paths
+            .filter(|word| word.contains('/') && !word.contains(':') && !word.starts_with(['/', '~']))
+            .take(MAX_WRITTEN_PATHS)
     }
 
     /// The files below the folders whose paths end like `written`. Failing that, it may leave out steps in between.
@@ -77,14 +80,16 @@ impl Gathering<'_> {
         let steps: Vec<_> = written.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
         let Some(last) = steps.last() else { return Vec::new() };
         let folder = |file: FileId| format!("/{}/", folder_of(&index.workspace_path(file)));
-        let inside: Vec<_> = index.files().filter(|&file| index.path(file).contains(last)).map(|file| (file, folder(file))).collect();
+        let inside: Vec<_> =
+            index.files().filter(|&file| index.path(file).contains(last)).map(|file| (file, folder(file))).collect();
         let exact = format!("/{}/", steps.join("/"));
         let has_steps = |folder: &str| {
             let mut own = folder.split('/');
             steps.len() > 2 && steps.iter().all(|step| own.any(|own| own == *step))
         };
         let is_exact = inside.iter().any(|(_, folder)| folder.contains(&exact));
-        let fitting = inside.into_iter().filter(|(_, folder)| if is_exact { folder.contains(&exact) } else { has_steps(folder) });
+        let fitting =
+            inside.into_iter().filter(|(_, folder)| if is_exact { folder.contains(&exact) } else { has_steps(folder) });
         fitting.map(|(file, _)| file).collect()
     }
 
@@ -92,7 +97,9 @@ impl Gathering<'_> {
     pub fn named_folders(&self) -> Vec<Claim> {
         let index = self.index;
         let mut claims = Vec::new();
-        for written in BTreeSet::from_iter(self.written_paths(false).filter(|written| root_called(index, written).is_none())) {
+        for written in
+            BTreeSet::from_iter(self.written_paths(false).filter(|written| root_called(index, written).is_none()))
+        {
             let mut files = self.folders_like(written);
             files.sort_by_cached_key(|&file| {
                 let rank = self.search.shortlist().iter().position(|it| it.file == file).unwrap_or(usize::MAX);
@@ -101,7 +108,8 @@ impl Gathering<'_> {
             });
             for (nth, file) in files.into_iter().take(FILES_PER_FOLDER).enumerate() {
                 let weight = GATHER.claims.folder * self.weight_of_named() / (1 + nth) as f32;
-                claims.push(Claim { is_binding: nth == 0, ..Claim::on_file(file, weight, format!("lies in {written}")) });
+                claims
+                    .push(Claim { is_binding: nth == 0, ..Claim::on_file(file, weight, format!("lies in {written}")) });
             }
         }
         claims

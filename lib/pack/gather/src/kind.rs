@@ -1,7 +1,7 @@
 //! What sort of work a task is, which decides what it needs.
 
 use cx_rank::WORDS;
-use cx_search::sem::{Form, form_of};
+use cx_search::sem::{Form, Section, form_of, lines_of};
 use cx_text::words;
 
 cx_record::words! {
@@ -78,14 +78,17 @@ pub fn is_question(task: &str) -> bool {
 
 /// Whether a sentence is a question, or an order to find something, after others that set the scene.
 fn asks_later(task: &str) -> bool {
-    let orders = |sentence: &str| words::identifiers(sentence).next().is_some_and(|first| WORDS.task.finding.has_ignoring_case(first));
+    let orders = |sentence: &str| {
+        words::identifiers(sentence).next().is_some_and(|first| WORDS.task.finding.has_ignoring_case(first))
+    };
     task.lines().flat_map(sentences_of).take(20).any(|sentence| sentence.ends_with('?') || orders(sentence))
 }
 
 pub fn sentences_of(line: &str) -> impl Iterator<Item = &str> {
     let mut rest = line.trim();
     std::iter::from_fn(move || {
-        let starts_sentence = |at: usize| rest[at..].starts_with(' ') && !rest[at + 1..].starts_with(char::is_lowercase);
+        let starts_sentence =
+            |at: usize| rest[at..].starts_with(' ') && !rest[at + 1..].starts_with(char::is_lowercase);
         let end = rest.match_indices(['.', '?']).map(|(at, _)| at + 1).find(|&end| starts_sentence(end));
         let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
         rest = after.trim_start();
@@ -93,11 +96,12 @@ pub fn sentences_of(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Whether it has the name of an exception before a colon, or a phrase that messages are made of.
+/// Whether it has a logged error or a stack trace, or a phrase that messages are made of.
 fn reads_like_an_error(task: &str) -> bool {
     const PHRASES: [&str; 8] =
         ["Exception: ", "Error: ", "not found", "cannot ", "unable to ", "could not ", "timed out", "no such "];
     PHRASES.iter().any(|phrase| task.contains(phrase))
+        || lines_of(task).iter().any(|line| line.section == Section::Error)
 }
 
 #[cfg(test)]

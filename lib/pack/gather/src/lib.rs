@@ -39,7 +39,7 @@ use cx_store::{Found, History, Index, Selection};
 pub use files::DEFAULT_TOKENS;
 pub use kind::TaskKind;
 use new_field::NewField;
-use pick::{Gathering, Pick};
+use pick::{ESSENTIAL, Gathering, Pick};
 use task::Task;
 
 /// The records for a task, whose `kind` is guessed if it is not given, and for a pack of `tokens`.
@@ -72,6 +72,10 @@ fn collect(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut No
     let is_about_change = !task.change.is_empty() || !task.broken.is_empty();
     let mut picks = if is_about_change { Vec::new() } else { matches(&gathering, new_field.as_ref(), notes) };
     picks.extend(gathering.context(&picks, notes));
+    if picks.iter().any(|pick| pick.priority >= ESSENTIAL) && !is_about_change {
+        // With every use of a name listed, there is little left to guess.
+        picks.retain(|pick| pick.priority >= GATHER.cutoff.file_to_edit);
+    }
     let mut results = listing::by_file(picks);
     results.extend(listing::rest_if_it_fits(index, &results, task.tokens, selection, notes));
     selection.apply(index, &mut results, notes);

@@ -23,7 +23,8 @@ impl Gathering<'_> {
     pub fn translated_messages(&self) -> Vec<Claim> {
         let index = self.index;
         let best_chunk = |file: FileId| self.search.chunk_words(file).iter().copied().fold(0.0, f32::max);
-        let mut files: Vec<_> = index.files().filter(|&file| is_translation(index.path(file)) && best_chunk(file) > 0.3).collect();
+        let mut files: Vec<_> =
+            index.files().filter(|&file| is_translation(index.path(file)) && best_chunk(file) > 0.3).collect();
         files.sort_by(|a, b| best_chunk(*b).total_cmp(&best_chunk(*a)));
         let mut keys = Vec::new();
         let mut claims = Vec::new();
@@ -49,7 +50,8 @@ impl Gathering<'_> {
         let use_in = |file: FileId| {
             let text = index.source(file).text();
             let is_in_key = |c: char| words::is_identifier_char(c) || c == '-';
-            let is_whole = |at: &usize| !text[..*at].ends_with(is_in_key) && !text[at + key.len()..].starts_with(is_in_key);
+            let is_whole =
+                |at: &usize| !text[..*at].ends_with(is_in_key) && !text[at + key.len()..].starts_with(is_in_key);
             let at = text.match_indices(key).map(|(at, _)| at).find(is_whole)?;
             Some(text_at(index, file, at as u32, "has the key of the quoted message"))
         };

@@ -31,8 +31,10 @@ impl Gathering<'_> {
             let place = definition(self.index, def, "named in the task");
             claims.push(Claim::on_place(place, self.weight_of_named()).binding());
             claims.extend(self.users_of(name));
-            let is_match = |file: FileId| self.search.shortlist().iter().take(FILES_FOR_NAMESAKES).any(|it| it.file == file);
-            for other in name.defs.iter().filter(|other| other.def.file != def.file && is_match(other.def.file)).take(2) {
+            let is_match =
+                |file: FileId| self.search.shortlist().iter().take(FILES_FOR_NAMESAKES).any(|it| it.file == file);
+            for other in name.defs.iter().filter(|other| other.def.file != def.file && is_match(other.def.file)).take(2)
+            {
                 let place = definition(self.index, other.def, "named in the task");
                 claims.push(Claim::on_place(place, GATHER.claims.namesake * self.weight_of_named()));
             }
@@ -50,10 +52,13 @@ impl Gathering<'_> {
     /// Of namesakes, the one that the task qualifies, or else the one in the best match.
     pub fn meant_by(&self, name: &Name<'_>) -> Option<DefRef> {
         let rank = |named: &NamedDef| self.search.shortlist().iter().position(|it| it.file == named.def.file);
-        let is_data = |named: &NamedDef| !named.def.get(self.index).kind.is_type() && !named.def.get(self.index).kind.is_callable();
+        let is_data = |named: &NamedDef| {
+            !named.def.get(self.index).kind.is_type() && !named.def.get(self.index).kind.is_callable()
+        };
         let is_alone = name.defs.iter().all(|named| named.def.file == name.defs[0].def.file);
         let credible = name.defs.iter().filter(|named| is_alone || named.is_qualified || rank(named).is_some());
-        let best = credible.min_by_key(|named| (!named.is_qualified, is_data(named), rank(named).unwrap_or(usize::MAX)))?;
+        let best =
+            credible.min_by_key(|named| (!named.is_qualified, is_data(named), rank(named).unwrap_or(usize::MAX)))?;
         Some(best.def)
     }
 
@@ -90,7 +95,9 @@ impl Gathering<'_> {
     /// The functions on the shortest way down from one named definition to another, or to a member of another.
     fn joining_calls(&self, named: &[DefRef]) -> Vec<Claim> {
         let index = self.index;
-        let is_part_of = |def: DefRef, whole: DefRef| def == whole || index.outline(def.file).owner_name(def.id) == whole.name(index);
+        let is_part_of = |def: DefRef, whole: DefRef| {
+            def == whole || index.outline(def.file).owner_name(def.id) == whole.name(index)
+        };
         let mut claims = Vec::new();
         for &start in named {
             let edges = &self.evidence.calls.edges;
@@ -101,8 +108,13 @@ impl Gathering<'_> {
                 if let Some(&goal) = goals.iter().find(|&&goal| is_part_of(def, goal)) {
                     goals.remove(&goal);
                     let why = format!("leads from {} to {}", start.name(index), goal.name(index));
-                    let steps = std::iter::successors(Some(def), |step| callers[step]).filter(|step| !named.contains(step));
-                    claims.extend(steps.map(|step| Claim::on_place(definition(index, step, &why), self.weight_of_named()).binding()));
+                    let steps =
+                        std::iter::successors(Some(def), |step| callers[step]).filter(|step| !named.contains(step));
+                    claims.extend(
+                        steps.map(|step| {
+                            Claim::on_place(definition(index, step, &why), self.weight_of_named()).binding()
+                        }),
+                    );
                 }
                 for &callee in edges.get(&def).into_iter().flatten() {
                     callers.entry(callee).or_insert_with(|| {
@@ -118,10 +130,16 @@ impl Gathering<'_> {
     /// Tells of the names and paths in the task's sentences that no file has.
     fn report_missing(&self, notes: &mut Notes) {
         let index = self.index;
-        let is_nowhere = |text: &str| words::terms(text).pop().is_some_and(|term| {
-            !index.has_chunk_with(Field::Words, &term) && index.files_with(Field::Path, &term).is_empty()
-        });
-        let unknown = self.evidence.names.iter().filter(|name| name.is_singled_out && name.defs.is_empty() && name.users.is_empty());
+        let is_nowhere = |text: &str| {
+            words::terms(text).pop().is_some_and(|term| {
+                !index.has_chunk_with(Field::Words, &term) && index.files_with(Field::Path, &term).is_empty()
+            })
+        };
+        let unknown = self
+            .evidence
+            .names
+            .iter()
+            .filter(|name| name.is_singled_out && name.defs.is_empty() && name.users.is_empty());
         let mut missing = self.missing_paths();
         for name in unknown.map(|name| name.text).filter(|name| is_nowhere(name)) {
             if !missing.iter().any(|path| path.contains(name)) {
@@ -143,7 +161,8 @@ impl Gathering<'_> {
         };
         let is_file = |word: &&str| word.contains('/') && classify::lang_of(word, "").is_known();
         let mut paths: Vec<_> = self.written_paths(false).filter(is_file).filter(|path| !is_found(path)).collect();
-        paths.extend(self.written_paths(false).filter(|word| word.ends_with('/') && self.folders_like(word).is_empty()));
+        paths
+            .extend(self.written_paths(false).filter(|word| word.ends_with('/') && self.folders_like(word).is_empty()));
         paths.dedup();
         paths
     }

@@ -33,7 +33,8 @@ impl<'a> NewField<'a> {
         let verb = all.iter().take(4).position(|word| WORDS.task.adding.has_ignoring_case(word))?;
         let noun = all[verb..].iter().find(|word| WORDS.task.members.has_ignoring_case(word))?;
         let link = all.iter().skip(verb).position(|word| ["to", "on", "in", "for"].contains(word))?;
-        let (entity, types) = all[verb + link + 1..].iter().take(4).find_map(|word| Some((*word, types_called(index, word)?)))?;
+        let (entity, types) =
+            all[verb + link + 1..].iter().take(4).find_map(|word| Some((*word, types_called(index, word)?)))?;
         let subject = task.replacen(&format!(" {noun}"), "", 1);
         Some(Self { subject, entity, types })
     }
@@ -41,7 +42,10 @@ impl<'a> NewField<'a> {
 
 /// A task may say "shelf" or "shelves" for `Shelf`.
 fn types_called(index: &Index, word: &str) -> Option<Vec<DefRef>> {
-    let singular = word.strip_suffix("ies").map(|stem| format!("{stem}y")).or(word.strip_suffix("ves").map(|stem| format!("{stem}f")));
+    let singular = word
+        .strip_suffix("ies")
+        .map(|stem| format!("{stem}y"))
+        .or(word.strip_suffix("ves").map(|stem| format!("{stem}f")));
     let spellings = [word.to_owned(), word.trim_end_matches('s').to_owned(), singular.unwrap_or_default()];
     spellings.iter().filter(|_| !WORDS.query.stop_words.has(word)).find_map(|spelling| {
         let (first, rest) = spelling.split_at_checked(1)?;
@@ -55,11 +59,14 @@ impl Gathering<'_> {
     pub fn places_of_fields(&self, new: &NewField<'_>) -> Vec<Claim> {
         let index = self.index;
         // Of namesakes, the entity is the one with the most fields.
-        let Some(&entity) = new.types.iter().rev().max_by_key(|def| self.fields_of(**def).len()) else { return Vec::new() };
+        let Some(&entity) = new.types.iter().rev().max_by_key(|def| self.fields_of(**def).len()) else {
+            return Vec::new();
+        };
         let name = entity.name(index);
         let mut shares = BTreeMap::<FileId, (f32, usize)>::new();
         let mut total = 0.0;
-        let mut fields: Vec<_> = self.fields_of(entity).into_iter().map(|field| (self.files_with_word(field), field)).collect();
+        let mut fields: Vec<_> =
+            self.fields_of(entity).into_iter().map(|field| (self.files_with_word(field), field)).collect();
         for (files, _) in &fields {
             let rarity = cx_search::sem::idf(index.file_count(), files.len());
             total += rarity;
@@ -70,11 +77,16 @@ impl Gathering<'_> {
             }
         }
         let mut about_entity = [name, new.entity, &plural(name)].map(|word| self.files_with_word(word)).concat();
-        about_entity.extend(words::terms(name).pop().map(|term| index.files_with(Field::Path, term)).unwrap_or_default());
+        about_entity
+            .extend(words::terms(name).pop().map(|term| index.files_with(Field::Path, term)).unwrap_or_default());
         shares.retain(|&file, (sum, count)| {
             *sum /= total;
             let is_own_work = !matches!(index.info(file).area, Area::Vendored | Area::Generated);
-            file != entity.file && is_own_work && *count >= fields.len().min(2) && *sum >= MIN_SHARE && about_entity.contains(&file)
+            file != entity.file
+                && is_own_work
+                && *count >= fields.len().min(2)
+                && *sum >= MIN_SHARE
+                && about_entity.contains(&file)
         });
         let mut files: Vec<_> = shares.into_iter().collect();
         files.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
@@ -83,7 +95,10 @@ impl Gathering<'_> {
         let mut claims = vec![Claim::on_place(definition(index, entity, "gets the new field"), OWN_WEIGHT).binding()];
         for (file, (share, count)) in files.into_iter().take(MAX_FILES) {
             let why = format!("has {count} of the {} fields of {name}", fields.len());
-            let rarest = fields.iter().find(|(files, _)| files.contains(&file)).and_then(|(_, field)| self.offset_of(file, field));
+            let rarest = fields
+                .iter()
+                .find(|(files, _)| files.contains(&file))
+                .and_then(|(_, field)| self.offset_of(file, field));
             let place = rarest.map(|offset| text_at(index, file, offset, &why));
             claims.push(Claim { place, ..Claim::on_file(file, FULL_WEIGHT * share.sqrt(), why) });
         }
@@ -93,7 +108,9 @@ impl Gathering<'_> {
     fn fields_of(&self, entity: DefRef) -> Vec<&str> {
         let outline = self.index.outline(entity.file);
         let members = outline.children(entity.id).map(|id| outline.def(id));
-        let fields = members.filter(|def| matches!(def.kind, Kind::Field | Kind::Variable | Kind::Variant) || def.flags.has(Flags::PROPERTY));
+        let fields = members.filter(|def| {
+            matches!(def.kind, Kind::Field | Kind::Variable | Kind::Variant) || def.flags.has(Flags::PROPERTY)
+        });
         fields.map(|def| outline.name(def.name)).take(MAX_FIELDS).collect()
     }
 
@@ -110,7 +127,8 @@ impl Gathering<'_> {
     fn offset_of(&self, file: FileId, name: &str) -> Option<u32> {
         let text = self.index.source(file).text();
         let letters = words::parts(name).concat();
-        let found = words::identifiers(text).find(|word| word.len() >= letters.len() && words::parts(word).concat().contains(&letters))?;
+        let found = words::identifiers(text)
+            .find(|word| word.len() >= letters.len() && words::parts(word).concat().contains(&letters))?;
         Some((found.as_ptr().addr() - text.as_ptr().addr()) as u32)
     }
 }

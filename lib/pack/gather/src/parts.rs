@@ -10,8 +10,8 @@ use cx_text::words;
 use rayon::prelude::*;
 
 use crate::folders::Scope;
-use crate::subject::without_scope;
 use crate::pick::{Claim, Gathering};
+use crate::subject::without_scope;
 use crate::task::Task;
 
 const MAX_PARTS: usize = 12;
@@ -38,13 +38,17 @@ impl Gathering<'_> {
     /// A part leaves much unsaid, so a file must suit the whole task too.
     fn best_for(&self, part: &str, weight: f32, scope: &Scope<'_>) -> Vec<Claim> {
         let query = Query::read(part, Some(Form::Question));
-        let searched = Search::run(self.index, query, Mode::Hybrid, &OnceLock::new(), self.selection, &mut Notes::default());
+        let searched =
+            Search::run(self.index, query, Mode::Hybrid, &OnceLock::new(), self.selection, &mut Notes::default());
         let (Ok(search), Some(best)) = (searched, self.search.shortlist().first()) else { return Vec::new() };
         let mut files = Vec::new();
         for candidate in search.shortlist() {
             let for_whole = self.search.shortlist().iter().find(|it| it.file == candidate.file);
             let gap = for_whole.map_or(MAX_GAP, |it| (best.score - it.score).min(MAX_GAP));
-            files.push((candidate.score - GATHER.claims.whole_in_part * gap + scope.factor(candidate.file).max(1e-9).ln(), candidate.file));
+            files.push((
+                candidate.score - GATHER.claims.whole_in_part * gap + scope.factor(candidate.file).max(1e-9).ln(),
+                candidate.file,
+            ));
         }
         files.sort_by(|a, b| b.0.total_cmp(&a.0));
         let odds = |score: f32| ((score - files[0].0) / GATHER.claims.part_temperature).exp();
@@ -53,7 +57,10 @@ impl Gathering<'_> {
         let claim = |&(score, file): &(f32, _)| {
             let weight = weight * self.fitness(file) * (odds(score) / total).sqrt();
             let place = search.best_place(file).map(|place| search.record(place));
-            let place = place.map(|found| cx_store::Found { record: cx_record::Record { why: why.clone(), ..found.record }, ..found });
+            let place = place.map(|found| cx_store::Found {
+                record: cx_record::Record { why: why.clone(), ..found.record },
+                ..found
+            });
             Claim { place, ..Claim::on_file(file, weight, &why) }
         };
         files.iter().take(FILES_PER_PART).map(claim).collect()
@@ -62,7 +69,8 @@ impl Gathering<'_> {
 
 fn content_words(text: &str) -> impl Iterator<Item = &str> {
     let lists = &WORDS.query;
-    words::identifiers(text).filter(|word| !lists.stop_words.has_ignoring_case(word) && !lists.instructions.has_ignoring_case(word))
+    words::identifiers(text)
+        .filter(|word| !lists.stop_words.has_ignoring_case(word) && !lists.instructions.has_ignoring_case(word))
 }
 
 /// The last words of a part, which are seldom those that it shares with the others.
@@ -78,7 +86,8 @@ fn summary(part: &str) -> String {
 fn parts_of<'a>(task: &Task<'a>) -> Vec<&'a str> {
     let mut parts = Vec::new();
     for sentence in task.sentences.iter().filter(|sentence| !sentence.excludes).map(|sentence| sentence.text) {
-        let mut ends: Vec<_> = [", ", "; ", ": "].iter().flat_map(|mark| sentence.match_indices(mark)).map(|(at, _)| at + 1).collect();
+        let mut ends: Vec<_> =
+            [", ", "; ", ": "].iter().flat_map(|mark| sentence.match_indices(mark)).map(|(at, _)| at + 1).collect();
         ends.sort_unstable();
         let is_list = ends.len() >= 2 || sentence.contains("; ");
         let mut start = 0;
@@ -101,7 +110,12 @@ mod tests {
     fn a_list_is_split_and_what_is_to_be_left_out_is_no_part() {
         let text = "Which files hold the tax rate tables, the invoice PDF renderer, and the refund retry queue? \
             Leave out the old vendored copies. Coupons, too, expire at midnight.";
-        let expected = ["Which files hold the tax rate tables,", "the invoice PDF renderer,", "and the refund retry queue?", "Coupons, too, expire"];
+        let expected = [
+            "Which files hold the tax rate tables,",
+            "the invoice PDF renderer,",
+            "and the refund retry queue?",
+            "Coupons, too, expire",
+        ];
         let parts = parts_of(&Task::new(text, None, 1));
         assert_eq!(parts[..3], expected[..3]);
         assert!(parts.len() == 4 && parts[3].starts_with(expected[3]), "{parts:?}");

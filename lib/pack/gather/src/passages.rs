@@ -2,13 +2,17 @@
 
 use cx_locate::LikelyBlock;
 use cx_rank::gather::GATHER;
+use cx_record::Area;
 use cx_store::{FileId, Index};
 
 use crate::files::ChosenFile;
+use crate::task::Task;
 
 /// About what a pack takes for some lines.
 const BYTES_PER_TOKEN: f32 = 4.6;
 const TOKENS_PER_LINE: f32 = 2.0;
+/// A pack shows a few lines of each listed file, whatever is chosen here.
+const TOKENS_PER_FILE: f32 = 60.0;
 /// Ranges with no more lines between them are one, and the nearest are joined until there are few enough.
 const MAX_GAP_LINES: u32 = 8;
 const MAX_RANGES: usize = 6;
@@ -31,11 +35,17 @@ struct Choice {
 }
 
 /// The line ranges of each file, likeliest first.
-pub fn plan(index: &Index, files: &[ChosenFile], blocks: &[Vec<LikelyBlock>], budget: usize) -> Vec<Vec<(u32, u32)>> {
-    let choices: Vec<_> = files.iter().zip(blocks).map(|(chosen, blocks)| choices_in(index, chosen.file, blocks)).collect();
-    let values: Vec<_> = files.iter().map(|chosen| chosen.probability.powf(GATHER.passages.file_exponent)).collect();
+pub fn plan(index: &Index, files: &[ChosenFile], blocks: &[Vec<LikelyBlock>], task: &Task<'_>) -> Vec<Vec<(u32, u32)>> {
+    let choices: Vec<_> =
+        files.iter().zip(blocks).map(|(chosen, blocks)| choices_in(index, chosen.file, blocks)).collect();
+    let value = |chosen: &ChosenFile| {
+        let is_aside = task.is_report && index.info(chosen.file).area != Area::Source;
+        chosen.probability.powf(GATHER.passages.file_exponent)
+            * if is_aside { GATHER.passages.aside_in_report } else { 1.0 }
+    };
+    let values: Vec<_> = files.iter().map(value).collect();
     let mut taken = vec![0; files.len()];
-    let mut room = GATHER.passages.share_of_budget * budget as f32;
+    let mut room = GATHER.passages.share_of_budget * task.tokens as f32 - TOKENS_PER_FILE * files.len() as f32;
     loop {
         // The step to a fuller choice that gains most for its tokens.
         let mut best: Option<(f32, usize, usize)> = None;
@@ -64,23 +74,20 @@ fn choices_in(index: &Index, file: FileId, blocks: &[LikelyBlock]) -> Vec<Choice
     };
     let passage = |likely: &LikelyBlock| {
         let (first, last) = source.lines_of(likely.block.start, likely.block.end);
-        Passage { first, last, probability: likely.probability.min(0.99) }
+        Passage { first, last, probability: likely.probability }
     };
     let mut passages: Vec<_> = blocks.iter().map(passage).collect();
     let density = |it: &Passage| it.probability / (tokens_of((it.first, it.last)) + GATHER.passages.tokens_per_block);
     passages.sort_by(|a, b| density(b).total_cmp(&density(a)));
-    let none_is_needed = |ranges: &[(u32, u32)]| -> f32 {
-        let unshown = passages.iter().filter(|it| !ranges.iter().any(|&(first, last)| first <= it.first && it.last <= last));
-        unshown.map(|it| 1.0 - it.probability).product()
-    };
-    // The file is taken to be needed, so at least one of its blocks is.
-    let least = none_is_needed(&[]).min(0.99);
+    let total: f32 = passages.iter().map(|it| it.probability).sum();
     let mut choices = vec![Choice::default()];
     let mut count = 0;
     while count < passages.len() {
         count = passages.len().min((count as f32 * GROWTH) as usize + 1);
         let ranges = joined(passages[..count].to_vec());
-        let probability = (none_is_needed(&ranges) - least) / (1.0 - least);
+        let is_shown = |it: &&Passage| ranges.iter().any(|&(first, last)| first <= it.first && it.last <= last);
+        let share = passages.iter().filter(is_shown).map(|it| it.probability).sum::<f32>() / total;
+        let probability = share.powf(GATHER.passages.completeness);
         choices.push(Choice { tokens: ranges.iter().copied().map(tokens_of).sum(), probability, ranges });
     }
     choices

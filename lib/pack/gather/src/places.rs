@@ -31,7 +31,7 @@ impl Gathering<'_> {
         }
         likelihoods.sort_by(|a, b| b.total_cmp(a));
         let least = likelihoods.get(LISTED_DEFINITIONS - 1).copied().unwrap_or(0.0).max(GATHER.cutoff.listed_function);
-        let passages = passages::plan(self.index, &files, &blocks, self.task.tokens);
+        let passages = passages::plan(self.index, &files, &blocks, self.task);
 
         let each_file = files.into_par_iter().zip(blocks).zip(passages).enumerate();
         let picks_of = |(rank, ((chosen, blocks), passages))| {
@@ -65,16 +65,19 @@ impl Gathering<'_> {
             let mut found = self.search.record(place_of(file, best.block));
             found.record.why = found.record.why.split(", ").take(SHOWN_WORDS).collect::<Vec<_>>().join(", ");
             let claimed = claims.first().filter(|claim| claim_leads || claim.is_binding && claim.place.is_none());
-            found.record.why = claimed.map(|it| it.why.clone()).or_else(|| self.reason_for(file)).unwrap_or(found.record.why);
+            found.record.why =
+                claimed.map(|it| it.why.clone()).or_else(|| self.reason_for(file)).unwrap_or(found.record.why);
             places.push((probability * best.probability, found));
         }
         for likely in blocks.iter().take_while(|it| likelihood(probability, it) >= least) {
             let def = likely.block.def.filter(|_| self.is_listable(file, likely.block)).map(|id| DefRef { file, id });
-            places.extend(def.map(|def| (probability * likely.probability, definition(self.index, def, "matches too"))));
+            places
+                .extend(def.map(|def| (probability * likely.probability, definition(self.index, def, "matches too"))));
         }
         let by_model = places.len();
         // A pack shows the passages, so only a claim that must be met needs a record of its own.
-        let claimed = claims.into_iter().enumerate().filter(|(nth, claim)| claim.is_binding || *nth == 0 && claim_leads);
+        let claimed =
+            claims.into_iter().enumerate().filter(|(nth, claim)| claim.is_binding || *nth == 0 && claim_leads);
         places.extend(claimed.filter_map(|(_, claim)| Some((claim.weight.min(probability), claim.place?))));
         if claim_leads && places.len() > by_model {
             places[..=by_model].rotate_right(1);

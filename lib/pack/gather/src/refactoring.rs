@@ -22,13 +22,20 @@ impl Gathering<'_> {
     pub fn every_use(&self, likeliest: &[FileId], notes: &mut Notes) -> Vec<Pick> {
         let index = self.index;
         let mut targets = Vec::new();
-        let mut names = names_to_change(self.task.text, |name| self.search.mentions().iter().any(|it| index.path(it.file).ends_with(name)));
+        let mut names = names_to_change(self.task.text, |name| {
+            self.search.mentions().iter().any(|it| index.path(it.file).ends_with(name))
+        });
         // `FooBuilder` is renamed along with `Foo`, if the task names both.
         let others = self.evidence.names.iter().filter(|other| other.is_singled_out && !other.defs.is_empty());
-        let family: Vec<_> = others.map(|other| other.text).filter(|other| names.iter().any(|it| it != other && other.contains(it))).collect();
+        let family: Vec<_> = others
+            .map(|other| other.text)
+            .filter(|other| names.iter().any(|it| it != other && other.contains(it)))
+            .collect();
         names.extend(family.into_iter().take(MAX_FAMILY));
         for name in names {
-            let ends_name = |name: &&str| !index.files_with(Field::Defined, name.rsplit(['.', ':', '#']).next().unwrap_or(name)).is_empty();
+            let ends_name = |name: &&str| {
+                !index.files_with(Field::Defined, name.rsplit(['.', ':', '#']).next().unwrap_or(name)).is_empty()
+            };
             let name = Some(name).filter(ends_name).unwrap_or(name.trim_end_matches(['?', '!']));
             let Ok(target) = Target::symbol(name) else { continue };
             let mut defs = look_up(index, &target).unwrap_or_default();
@@ -52,13 +59,15 @@ impl Gathering<'_> {
             names: names.into_iter().take(MAX_TARGETS).cloned().collect(),
         });
         // A long text that only opens with "remove" or "move" may be about something else, and then this must cost little.
-        let is_sure = !self.task.is_kind_guessed || self.task.is_brief() || !self.task.is_report && is_renaming(self.task.text);
+        let is_sure =
+            !self.task.is_kind_guessed || self.task.is_brief() || !self.task.is_report && is_renaming(self.task.text);
         if !is_sure {
             let uses = found.into_iter().take(MAX_DOUBTFUL_USES);
             return uses.map(|found| Pick::new(GATHER.context.doubtful_use, Purpose::Caller, found)).collect();
         }
         let pick = |found: Found| {
-            let order = 2 * u8::from(found.record.area == Some(Area::Source)) + 4 * u8::from(found.record.role.is_some_and(Role::defines));
+            let order = 2 * u8::from(found.record.area == Some(Area::Source))
+                + 4 * u8::from(found.record.role.is_some_and(Role::defines));
             let priority = ESSENTIAL + f32::from(order + u8::from(likeliest.contains(&found.file)));
             Pick::new(priority, Purpose::Edit, found)
         };
@@ -76,7 +85,8 @@ fn names_to_change(task: &str, is_file: impl Fn(&str) -> bool) -> Vec<&str> {
     let sentence = task.trim().lines().next().unwrap_or_default().split(". ").next().unwrap_or_default();
     let mut all: Vec<_> = sentence.split_whitespace().take(20).collect();
     // What stands before the verb is a label or a courtesy.
-    let is_verb = |word: &&str| !word.ends_with(':') && WORDS.task.refactorings.has(&words::stem(&word.to_ascii_lowercase()));
+    let is_verb =
+        |word: &&str| !word.ends_with(':') && WORDS.task.refactorings.has(&words::stem(&word.to_ascii_lowercase()));
     let labels = all.iter().take_while(|word| word.ends_with(':')).count();
     all.drain(..all.iter().take(6).position(is_verb).unwrap_or(labels));
     let verb = all.first().map(|first| first.to_ascii_lowercase()).unwrap_or_default();
@@ -85,6 +95,10 @@ fn names_to_change(task: &str, is_file: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut names = Vec::new();
     let mut is_object = false;
     for (nth, word) in old.enumerate() {
+        // What follows says where the name is.
+        if !names.is_empty() && WORDS.task.before_place.has(word) {
+            break;
+        }
         let is_mark = |c: char| !words::is_identifier_char(c);
         let name = word.trim_start_matches(is_mark).trim_end_matches(|c| is_mark(c) && c != '?' && c != '!');
         let name = name.split('(').next().unwrap_or(name);
@@ -117,6 +131,7 @@ mod tests {
             ("Could you please rename vat to duty", "vat"),
             ("rename Response.json to parse", "Response.json"),
             ("rename User#admin? to staff?", "User#admin?"),
+            ("Rename the interface `Engine` of the PromQL package to Evaluator", "Engine"),
             ("move helpers out of util.go", ""),
         ] {
             assert_eq!(names_to_change(task, |name| name == "util.go").join(" "), names, "{task}");

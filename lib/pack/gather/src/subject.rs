@@ -21,7 +21,9 @@ pub fn of(index: &Index, task: &Task<'_>) -> String {
 /// A sentence without the words that say in which repositories and files to look.
 pub fn without_scope(index: &Index, sentence: &str) -> String {
     let text = WANTED_FILES.iter().fold(sentence.to_owned(), |text, phrase| text.replace(phrase, ""));
-    let is_language = |word: &str| word.starts_with(char::is_uppercase) && Lang::parse(&word.to_lowercase()).is_some_and(Lang::has_references);
+    let is_language = |word: &str| {
+        word.starts_with(char::is_uppercase) && Lang::parse(&word.to_lowercase()).is_some_and(Lang::has_references)
+    };
     let words = text.split(' ').filter(|word| !is_language(word) && root_called(index, word).is_none());
     words.collect::<Vec<_>>().join(" ")
 }

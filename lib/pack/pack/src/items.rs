@@ -47,7 +47,7 @@ pub fn of(index: &Index, file: &PlannedFile<'_>, support: &Support, options: Opt
     for (nth, hit) in wanted.hits.iter().take(MAX_HITS).enumerate() {
         // The first record has the likelihood of its whole file.
         let second = wanted.hits.get(1).map_or(0.0, |second| second.value);
-        let value = if is_planned && nth == 0 { second.max(knob("FIRST", FIRST_PLACE) * hit.value) } else { hit.value };
+        let value = if is_planned && nth == 0 { second.max(FIRST_PLACE * hit.value) } else { hit.value };
         items.push(item(value, hit.is_definition, views_of_hit(index, wanted, hit)));
     }
     if is_planned {
@@ -102,13 +102,10 @@ fn planned_passages(index: &Index, wanted: &Candidate) -> Vec<Item> {
     let value = wanted.likelihood.unwrap_or_default();
     let length = |&(first, last): &(u32, u32)| (last + 1 - first) as f32;
     let total: f32 = wanted.passages.iter().map(length).sum();
-    let item = |passage: &(u32, u32)| vec![(views.passage(*passage), knob("PASS", PLANNED_PASSAGES) * value * length(passage) / total)];
-    let whole = vec![(vec![views.without_licence()], knob("REST", UNPLANNED_REST) * value)];
+    let item =
+        |passage: &(u32, u32)| vec![(views.passage(*passage), PLANNED_PASSAGES * value * length(passage) / total)];
+    let whole = vec![(vec![views.without_licence()], UNPLANNED_REST * value)];
     wanted.passages.iter().map(item).chain([whole]).collect()
-}
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(format!("K_{name}")).map_or(default, |it| it.parse().unwrap())
 }
 
 /// The best passage, the best two, and so on up to the whole file.

@@ -30,7 +30,10 @@ const COST_EXPONENT: f32 = 0.6;
 /// The share of the budget that cx-gather's likeliest file may take, as may the best function of any input.
 const LIKELIEST_SHARE: f32 = 0.85;
 /// The share that may go to showing something of every file that cx-gather lists.
-const GLIMPSE_SHARE: f32 = 0.2;
+const GLIMPSE_SHARE: f32 = 0.1;
+/// Passages that take up to this many times the room still count as chosen for it.
+const PLAN_TOLERANCE: f32 = 1.25;
+const GLIMPSE_LINES: u32 = 3;
 const NO_CAP: usize = usize::MAX;
 
 /// The best candidates, in order of rank. The others ranked too low to be opened.
@@ -89,7 +92,9 @@ impl<'a> Planner<'a> {
         let wanted = &self.files[file].wanted;
         match wanted.likelihood {
             _ if is_alone || wanted.is_pinned => NO_CAP,
-            Some(likelihood) if wanted.is_planned() => (self.options.tokens as f32 * (LIKELIEST_SHARE * likelihood).max(1.0 / 3.0)) as usize,
+            Some(likelihood) if wanted.is_planned() => {
+                (self.options.tokens as f32 * (LIKELIEST_SHARE * likelihood).max(1.0 / 3.0)) as usize
+            }
             _ => self.options.tokens / 3,
         }
     }
@@ -153,6 +158,7 @@ impl<'a> Planner<'a> {
                 self.show_essentials(&group);
                 self.show_leading_functions(&group);
                 self.show_glimpses(&group);
+                self.show_planned(&group);
                 self.fill_greedily(&group);
                 self.show_openings(&group);
             }
@@ -182,7 +188,10 @@ impl<'a> Planner<'a> {
     /// long, its start is shown.
     fn show_leading_functions(&mut self, group: &[usize]) {
         let mut leading = Vec::new();
-        for &file in group.iter().filter(|&&file| self.files[file].wanted.passages.is_empty() || self.files[file].wanted.is_planned()) {
+        for &file in group
+            .iter()
+            .filter(|&&file| self.files[file].wanted.passages.is_empty() || self.files[file].wanted.is_planned())
+        {
             let wanted = &self.files[file].wanted;
             let hits = wanted.hits.iter().take(if wanted.is_planned() { usize::from(file == 0) } else { MAX_HITS });
             leading.extend(hits.filter(|hit| hit.is_definition && hit.value >= LEADING_VALUE).map(|hit| (file, *hit)));
@@ -201,15 +210,33 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Shows an excerpt of each file that cx-gather lists, if that takes little of the budget.
+    /// Shows a few lines of each file that cx-gather lists, if that takes little of the budget.
     fn show_glimpses(&mut self, group: &[usize]) {
         let gathered = group.iter().filter(|&&file| self.files[file].wanted.likelihood.is_some());
-        let excerpt = |&file: &usize| Some((file, self.views(file).excerpt(self.files[file].wanted.hits.first()?)));
+        let excerpt = |&file: &usize| {
+            let line = self.files[file].wanted.hits.first()?.line;
+            Some((file, self.views(file).passage((line, line + GLIMPSE_LINES - 1))))
+        };
         let excerpts: Vec<_> = gathered.filter_map(excerpt).collect();
         let cost: usize = excerpts.iter().map(|(file, lines)| self.files[*file].shown.estimate(lines)).sum();
         if cost as f32 <= GLIMPSE_SHARE * self.room as f32 {
             for (file, lines) in excerpts {
                 self.try_show(file, &lines, self.cap(file));
+            }
+        }
+    }
+
+    /// Shows the passages that cx-gather chose, if it chose them for a budget like this one.
+    fn show_planned(&mut self, group: &[usize]) {
+        let mut passages = Vec::new();
+        for &file in group.iter().filter(|&&file| self.files[file].wanted.is_planned()) {
+            passages
+                .extend(self.files[file].wanted.passages.iter().map(|&lines| (file, self.views(file).passage(lines))));
+        }
+        let cost: usize = passages.iter().map(|(file, lines)| self.files[*file].shown.estimate(lines)).sum();
+        if cost as f32 <= PLAN_TOLERANCE * self.room as f32 {
+            for (file, lines) in passages {
+                self.try_show(file, &lines, NO_CAP);
             }
         }
     }
@@ -251,7 +278,7 @@ impl<'a> Planner<'a> {
         let (lines, value) = &versions[version];
         (value > delivered).then(|| {
             let cost = self.files[*file].shown.estimate(lines).max(MIN_FILE_TOKENS) as f32;
-            Offer { merit: OrderedFloat((value - delivered) / cost.powf(items::knob("EXP", COST_EXPONENT))), item: Reverse(item), version }
+            Offer { merit: OrderedFloat((value - delivered) / cost.powf(COST_EXPONENT)), item: Reverse(item), version }
         })
     }
 

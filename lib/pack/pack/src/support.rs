@@ -36,7 +36,8 @@ impl Support {
         let mut eligible = FxHashSet::default();
         let mut pending = BTreeMap::new();
         let mut values = BTreeMap::new();
-        for candidate in candidates.filter(|candidate| candidate.may_widen() && !candidate.is_planned()).take(MAX_FILES) {
+        for candidate in candidates.filter(|candidate| candidate.may_widen() && !candidate.is_planned()).take(MAX_FILES)
+        {
             let file = candidate.file;
             let defs = visible_definitions(index.outline(file)).filter(|(_, def)| stands_alone(def));
             eligible.extend(defs.map(|(id, _)| DefRef { file, id }));

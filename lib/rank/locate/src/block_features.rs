@@ -1,9 +1,9 @@
 //! Measures the blocks of one file, and asks the model how likely a task that concerns the file is to concern each.
 
 use cx_facts::{Flags, NameId};
+use cx_rank::Features;
 use cx_rank::locate::{BLOCKS, BlockFeature as Feature, BlockFeatures, View};
 use cx_rank::search::SEARCH;
-use cx_rank::Features;
 use cx_record::Kind;
 use cx_resolver::{DefRef, area_at};
 use cx_search::sem::{Matcher, idf};
@@ -22,7 +22,18 @@ const USUAL_BYTES: f32 = 900.0;
 /// The messages of this many of a file's commits are searched for the names of its functions.
 const MAX_COMMITS: usize = 100;
 
-const RELATIVE_FEATURES: [Feature; 10] = [Feature::ChunkVector, Feature::NameRelative, Feature::NameMeaning, Feature::NamedRelative, Feature::OwnerNamed, Feature::RareHere, Feature::RareHereInTitle, Feature::TextOfCode, Feature::Terms, Feature::UsesNamed];
+const RELATIVE_FEATURES: [Feature; 10] = [
+    Feature::ChunkVector,
+    Feature::NameRelative,
+    Feature::NameMeaning,
+    Feature::NamedRelative,
+    Feature::OwnerNamed,
+    Feature::RareHere,
+    Feature::RareHereInTitle,
+    Feature::TextOfCode,
+    Feature::Terms,
+    Feature::UsesNamed,
+];
 
 pub struct LikelyBlock {
     pub block: Block,
@@ -35,7 +46,11 @@ impl Evidence<'_> {
     pub fn likely_blocks(&self, file: FileId, matcher: &mut Matcher<'_>) -> Vec<LikelyBlock> {
         let (blocks, features): (Vec<_>, Vec<_>) = self.measured_blocks(file, matcher).into_iter().unzip();
         let probabilities = BLOCKS.probabilities(&Vec::from_iter(features.iter().map(BlockFeatures::row)));
-        let mut likely: Vec<_> = blocks.into_iter().zip(probabilities).map(|(block, probability)| LikelyBlock { block, probability }).collect();
+        let mut likely: Vec<_> = blocks
+            .into_iter()
+            .zip(probabilities)
+            .map(|(block, probability)| LikelyBlock { block, probability })
+            .collect();
         likely.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         likely
     }
@@ -70,8 +85,10 @@ impl Evidence<'_> {
     fn in_best_chunks(&self, file: FileId, blocks: &[Block]) -> Vec<(Block, BlockFeatures)> {
         let chunks = self.index.chunks(file);
         let with_chunk_scores = |&block: &Block| {
-            let touched = chunks.partition_point(|it| it.end <= block.start)..chunks.partition_point(|it| it.start < block.end);
-            let best = |scores: &[f32]| scores.get(touched.clone()).unwrap_or_default().iter().copied().fold(0.0, f32::max);
+            let touched =
+                chunks.partition_point(|it| it.end <= block.start)..chunks.partition_point(|it| it.start < block.end);
+            let best =
+                |scores: &[f32]| scores.get(touched.clone()).unwrap_or_default().iter().copied().fold(0.0, f32::max);
             let mut features = BlockFeatures { task: self.task, ..BlockFeatures::default() };
             features.own[Feature::Chunk] = best(self.search.chunk_words(file));
             features.own[Feature::ChunkVector] = best(self.search.chunk_cosines(file));
@@ -94,7 +111,13 @@ impl Evidence<'_> {
         features[Feature::Sort] = match found.map(|def| def.kind) {
             None => 0.0,
             Some(Kind::Constructor) => 2.0,
-            Some(kind) => if kind.is_callable() { 3.0 } else { 1.0 },
+            Some(kind) => {
+                if kind.is_callable() {
+                    3.0
+                } else {
+                    1.0
+                }
+            }
         };
         features[Feature::Lines] = (last + 1 - first) as f32;
         features[Feature::SizeShare] = (end - start) as f32 / length;
@@ -103,7 +126,8 @@ impl Evidence<'_> {
         features[Feature::Branches] = source.slice(start, end).matches("if ").count() as f32;
         features[Feature::Position] = start as f32 / length;
         features[Feature::IsLast] = f32::from(end as usize == source.text().len());
-        let has_imports = facts.outline.imports.iter().any(|it| it.is_outer_statement() && (start..end).contains(&it.start));
+        let has_imports =
+            facts.outline.imports.iter().any(|it| it.is_outer_statement() && (start..end).contains(&it.start));
         features[Feature::HasImports] = f32::from(has_imports);
         features[Feature::IsPublic] = f32::from(found.is_some_and(|def| def.flags.has(Flags::PUBLIC)));
         features[Feature::Area] = area_at(self.index, file, def) as usize as f32;
@@ -140,7 +164,9 @@ impl Evidence<'_> {
         for (nth, term) in self.search.query().terms.iter().enumerate() {
             let weights = views::weights(term);
             let idf_here = idf(counts.len(), counts.iter().filter(|counts| counts[nth] > 0.0).count());
-            for (position, (block, features)) in measured.iter_mut().enumerate().filter(|(at, _)| counts[*at][nth] > 0.0) {
+            for (position, (block, features)) in
+                measured.iter_mut().enumerate().filter(|(at, _)| counts[*at][nth] > 0.0)
+            {
                 let length = text_of(block).len() as f32 / USUAL_BYTES;
                 let score = self.search.idf_of(nth) * SEARCH.chunk_bm25.saturate(counts[position][nth], length);
                 views::add(&mut scores[position], &weights, score);
@@ -155,7 +181,8 @@ impl Evidence<'_> {
         for ((block, features), own) in measured.iter_mut().zip(&scores) {
             features.own[Feature::Text] = own[View::Leading] / most;
             features.own[Feature::TitleShare] = own[View::Title] / most_of_title;
-            features.own[Feature::TextRank] = scores.iter().filter(|it| it[View::Leading] > own[View::Leading]).count() as f32;
+            features.own[Feature::TextRank] =
+                scores.iter().filter(|it| it[View::Leading] > own[View::Leading]).count() as f32;
             features.own[Feature::CodeLines] = self.code_lines_in(|| text_of(block));
         }
         views::scale_to_best(&mut scores);
@@ -211,15 +238,20 @@ impl Evidence<'_> {
             }
         }
         for positions in defining.values() {
-            positions.iter().for_each(|&position| measured[position].1.own[Feature::Namesakes] = positions.len() as f32);
+            positions
+                .iter()
+                .for_each(|&position| measured[position].1.own[Feature::Namesakes] = positions.len() as f32);
         }
         for caller in 0..measured.len() {
             let Block { start, end, .. } = measured[caller].0;
             let mut used: Vec<_> = facts.body.refs_within(start..end).iter().map(|used| used.name).collect();
             used.sort_unstable();
             used.dedup();
-            measured[caller].1.own[Feature::UsesNamed] = used.iter().filter_map(|name| of_task.get(facts.name(*name))).sum();
-            for &callee in used.iter().filter_map(|name| defining.get(name)).flatten().filter(|&&callee| callee != caller) {
+            measured[caller].1.own[Feature::UsesNamed] =
+                used.iter().filter_map(|name| of_task.get(facts.name(*name))).sum();
+            for &callee in
+                used.iter().filter_map(|name| defining.get(name)).flatten().filter(|&&callee| callee != caller)
+            {
                 let [of_caller, of_callee] = [caller, callee].map(|position| measured[position].1.text[View::Leading]);
                 measured[callee].1.own[Feature::Callers] += 1.0;
                 raise(&mut measured[callee].1.own[Feature::BestCaller], of_caller);

@@ -56,14 +56,18 @@ pub fn of(index: &Index, file: FileId) -> Vec<Block> {
 /// The definitions that may be a block, in the order of the text. One may lie inside an earlier one.
 fn units(outline: &Outline) -> Vec<(DefId, &Def)> {
     let has_body = |def: &Def| def.kind.is_callable() && !def.flags.has(Flags::DECLARATION);
-    let mut functions: Vec<_> = outline.defs.iter().filter(|def| has_body(def) && def.is_symbol()).map(|def| def.at).collect();
+    let mut functions: Vec<_> =
+        outline.defs.iter().filter(|def| has_body(def) && def.is_symbol()).map(|def| def.at).collect();
     functions.sort_unstable();
     let is_unit = |(_, def): &(DefId, &Def)| {
-        let inside = functions.partition_point(|&at| at < def.end).saturating_sub(functions.partition_point(|&at| at <= def.at));
+        let inside =
+            functions.partition_point(|&at| at < def.end).saturating_sub(functions.partition_point(|&at| at <= def.at));
         match def.kind {
             _ if has_body(def) => def.end - def.start <= MODULE_BYTES || inside < MODULE_FUNCTIONS,
             Kind::Module | Kind::Section | Kind::Key | Kind::Field | Kind::Variant => false,
-            _ => inside == 0 && def.end - def.start <= MODULE_BYTES && !def.flags.has(Flags::DECLARATION | Flags::LOCAL),
+            _ => {
+                inside == 0 && def.end - def.start <= MODULE_BYTES && !def.flags.has(Flags::DECLARATION | Flags::LOCAL)
+            }
         }
     };
     let mut units: Vec<_> = outline.defs().filter(|(_, def)| def.is_symbol()).filter(is_unit).collect();
@@ -75,6 +79,7 @@ fn units(outline: &Outline) -> Vec<(DefId, &Def)> {
 fn head_in(outline: &Outline, start: u32, end: u32) -> Option<DefId> {
     outline.named_within(start..end).find(|&id| {
         let def = outline.def(id);
-        (def.kind.is_type() || def.kind.is_callable() || def.kind == Kind::Section) && !def.flags.has(Flags::DECLARATION)
+        (def.kind.is_type() || def.kind.is_callable() || def.kind == Kind::Section)
+            && !def.flags.has(Flags::DECLARATION)
     })
 }

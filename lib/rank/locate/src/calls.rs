@@ -44,7 +44,9 @@ impl Calls {
             } else {
                 dependencies.of(caller, |_| true).into_iter().map(|(def, _)| def).collect()
             };
-            callees.retain(|def| def.get(index).kind.is_callable() && index.info(def.file).area == Area::Source && *def != caller);
+            callees.retain(|def| {
+                def.get(index).kind.is_callable() && index.info(def.file).area == Area::Source && *def != caller
+            });
             callees.sort();
             callees.dedup();
             let share = STEP * weight / (callees.len() as f32).powf(0.3);
@@ -64,7 +66,9 @@ impl Calls {
 /// The named functions and the constructors of the named types, the weightiest last.
 fn starts(index: &Index, names: &[Name<'_>]) -> Vec<(f32, DefRef)> {
     let mut starts = Vec::new();
-    for named in names.iter().flat_map(|name| &name.defs).filter(|named| index.info(named.def.file).area == Area::Source) {
+    for named in
+        names.iter().flat_map(|name| &name.defs).filter(|named| index.info(named.def.file).area == Area::Source)
+    {
         let outline = index.outline(named.def.file);
         if named.def.get(index).kind.is_callable() {
             starts.push((named.weight, named.def));
@@ -79,10 +83,12 @@ fn starts(index: &Index, names: &[Name<'_>]) -> Vec<(f32, DefRef)> {
 fn implementations(index: &Index, declared: DefRef, likely: &[FileId], checks_left: &mut usize) -> Vec<DefRef> {
     let resolver = resolver_for(index);
     let namesakes = likely.iter().flat_map(|&file| DefRef::named(index, file, declared.name(index)));
-    let mut bodies: Vec<_> = namesakes.filter(|def| !def.get(index).flags.has(Flags::DECLARATION)).take(*checks_left).collect();
+    let mut bodies: Vec<_> =
+        namesakes.filter(|def| !def.get(index).flags.has(Flags::DECLARATION)).take(*checks_left).collect();
     *checks_left -= bodies.len();
     bodies.retain(|&body| {
-        resolver.group(body).contains(&declared) || ancestors_of(&resolver, body).iter().any(|(above, _)| *above == declared)
+        resolver.group(body).contains(&declared)
+            || ancestors_of(&resolver, body).iter().any(|(above, _)| *above == declared)
     });
     bodies
 }

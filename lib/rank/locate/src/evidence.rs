@@ -46,7 +46,8 @@ impl<'a> Evidence<'a> {
     pub fn new(index: &'a Index, search: &'a Search<'a>, history: &'a History) -> Self {
         let text = &search.query().text;
         let lines = lines_of(text);
-        let in_source = search.shortlist().iter().map(|it| it.file).filter(|&file| index.info(file).area == Area::Source);
+        let in_source =
+            search.shortlist().iter().map(|it| it.file).filter(|&file| index.info(file).area == Area::Source);
         let likely: Vec<_> = in_source.take(FILES_FOR_IMPLEMENTATIONS).collect();
         let follow_names = || {
             let names = names::of(index, &lines);
@@ -64,9 +65,24 @@ impl<'a> Evidence<'a> {
         let title = lines.iter().find(|line| line.section == Section::Title).map_or("", |line| line.text);
         let title_stems = words::stems(title).into_iter().collect();
         let title_precedent = precedents(history, &Query::read(title, Some(Form::Task)), index.file_count());
-        let names_of_matches = search.shortlist().iter().take(MATCHES).map(|it| name_words(index.path(it.file))).collect();
+        let names_of_matches =
+            search.shortlist().iter().take(MATCHES).map(|it| name_words(index.path(it.file))).collect();
         let (task, code_lines) = (task_features(&lines, &names), code_lines(&lines));
-        Self { index, search, history, lines, names, calls, links, task, names_of_matches, title_precedent, frames, code_lines, title_stems }
+        Self {
+            index,
+            search,
+            history,
+            lines,
+            names,
+            calls,
+            links,
+            task,
+            names_of_matches,
+            title_precedent,
+            frames,
+            code_lines,
+            title_stems,
+        }
     }
 
     /// 1 if the innermost frame is in `file` and has the word `function`, and less for a frame further out.
@@ -75,7 +91,8 @@ impl<'a> Evidence<'a> {
             return 0.0;
         }
         let has_function = |frame: &str| function.is_none_or(|name| words::identifiers(frame).any(|word| word == name));
-        let position = self.frames.iter().position(|frame| frame.contains(name_of(self.index.path(file))) && has_function(frame));
+        let position =
+            self.frames.iter().position(|frame| frame.contains(name_of(self.index.path(file))) && has_function(frame));
         position.map_or(0.0, |position| 1.0 / (1 + position) as f32)
     }
 
@@ -94,7 +111,8 @@ impl<'a> Evidence<'a> {
 
 /// The words of a file's name, without the mark of a test.
 pub fn name_words(path: &str) -> Vec<String> {
-    let name = if companions::topic(path) == stem_of(path) { companions::subject(path) } else { companions::topic(path) };
+    let name =
+        if companions::topic(path) == stem_of(path) { companions::subject(path) } else { companions::topic(path) };
     words::identifiers(name).flat_map(words::parts).collect()
 }
 
@@ -115,7 +133,8 @@ fn task_features(lines: &[Line<'_>], names: &[Name<'_>]) -> Features<TaskFeature
 fn code_lines(lines: &[Line<'_>]) -> Option<AhoCorasick> {
     // A trace numbers its lines, and a diff marks them.
     let is_margin = |c: char| c.is_ascii_digit() || c.is_whitespace() || "->+|E".contains(c);
-    let code = lines.iter().filter(|line| line.section == Section::Code).map(|line| line.text.trim_start_matches(is_margin));
+    let code =
+        lines.iter().filter(|line| line.section == Section::Code).map(|line| line.text.trim_start_matches(is_margin));
     let is_telling = |line: &&str| line.len() >= MIN_CODE_LINE_BYTES && words::identifiers(line).nth(1).is_some();
     let patterns: Vec<_> = code.filter(is_telling).take(MAX_CODE_LINES).collect();
     AhoCorasick::new(&patterns).ok().filter(|_| !patterns.is_empty())

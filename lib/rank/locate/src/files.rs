@@ -1,10 +1,10 @@
 //! Chooses the files that a task may concern, measures each, and asks the model how likely it is.
 
 use cx_language::conventions::files::INDEX_STEMS;
-use cx_rank::locate::{FILES, FileFeature as Feature, FileFeatures, View};
 use cx_rank::Features;
-use cx_record::path::{folder_of, name_of, stem_of};
+use cx_rank::locate::{FILES, FileFeature as Feature, FileFeatures, View};
 use cx_record::Area;
+use cx_record::path::{folder_of, name_of, stem_of};
 use cx_store::FileId;
 use cx_text::{companions, words};
 use rayon::prelude::*;
@@ -33,7 +33,8 @@ impl Evidence<'_> {
     pub fn likely_files(&self, is_wanted: impl Fn(FileId) -> bool) -> Vec<LikelyFile> {
         let (files, features): (Vec<_>, Vec<_>) = self.measured_files(is_wanted).into_iter().unzip();
         let probabilities = FILES.probabilities(&Vec::from_iter(features.iter().map(FileFeatures::row)));
-        let mut likely: Vec<_> = files.into_iter().zip(probabilities).map(|(file, probability)| LikelyFile { file, probability }).collect();
+        let mut likely: Vec<_> =
+            files.into_iter().zip(probabilities).map(|(file, probability)| LikelyFile { file, probability }).collect();
         likely.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         likely
     }
@@ -61,7 +62,8 @@ impl Evidence<'_> {
         views::scale_to_best(&mut whole);
         views::scale_to_best(&mut chunk);
         let measured = |(nth, &file): (usize, &FileId)| {
-            let search = self.search.shortlist().iter().find(|it| it.file == file).map(|it| it.features).unwrap_or_default();
+            let search =
+                self.search.shortlist().iter().find(|it| it.file == file).map(|it| it.features).unwrap_or_default();
             (file, FileFeatures { task: self.task, search, whole: whole[nth], chunk: chunk[nth], own: own[nth] })
         };
         files.iter().enumerate().map(measured).collect()
@@ -70,7 +72,10 @@ impl Evidence<'_> {
     /// The most that a text can score under a view.
     pub(crate) fn weight_of_view(&self, view: View) -> f32 {
         let terms = self.search.query().terms.iter().enumerate();
-        terms.map(|(nth, term)| self.search.idf_of(nth) * views::weights(term)[view]).sum::<f32>().max(f32::MIN_POSITIVE)
+        terms
+            .map(|(nth, term)| self.search.idf_of(nth) * views::weights(term)[view])
+            .sum::<f32>()
+            .max(f32::MIN_POSITIVE)
     }
 
     fn candidates(&self, is_wanted: impl Fn(FileId) -> bool) -> Vec<FileId> {
@@ -85,7 +90,13 @@ impl Evidence<'_> {
         ];
         for mut group in weighted {
             group.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            files.extend(group.into_iter().map(|(_, file)| file).filter(|&file| is_wanted(file) && seen.insert(file)).take(OTHERS));
+            files.extend(
+                group
+                    .into_iter()
+                    .map(|(_, file)| file)
+                    .filter(|&file| is_wanted(file) && seen.insert(file))
+                    .take(OTHERS),
+            );
         }
         files
     }
@@ -95,7 +106,10 @@ impl Evidence<'_> {
         let is_in_path = |c: char| words::is_identifier_char(c) || "./:\\-".contains(c);
         let runs = self.lines.iter().flat_map(|line| line.text.split(move |c| !is_in_path(c)));
         let distinct = FxHashSet::from_iter(runs.filter(|run| run.len() > 2).take(5000));
-        distinct.into_iter().map(|run| run.split(['.', '/', ':', '\\']).filter(|step| !step.is_empty()).collect()).collect()
+        distinct
+            .into_iter()
+            .map(|run| run.split(['.', '/', ':', '\\']).filter(|step| !step.is_empty()).collect())
+            .collect()
     }
 
     /// A new feature of files is computed here.
@@ -144,7 +158,8 @@ impl Evidence<'_> {
             let odds = ((other.score - best) / 2.0).exp();
             let is_beside = other.file != file && folder_of(index.path(other.file)) == folder_of(index.path(file));
             features[Feature::Neighbours] += if is_beside { odds } else { 0.0 };
-            features[Feature::Language] += if index.info(other.file).lang == index.info(file).lang { odds } else { 0.0 };
+            features[Feature::Language] +=
+                if index.info(other.file).lang == index.info(file).lang { odds } else { 0.0 };
             if index.info(other.file).area != index.info(file).area && have_one_subject(&own_name, other_name) {
                 features[Feature::Namesake] += odds;
             }
@@ -172,14 +187,16 @@ impl Evidence<'_> {
 
         let letters = |word: &str| word.replace(['_', '-'], "").to_lowercase();
         let own_letters = letters(name);
-        let same_name = self.names.iter().filter(|other| other.text.len() + 4 >= name.len() && letters(other.text) == own_letters);
+        let same_name =
+            self.names.iter().filter(|other| other.text.len() + 4 >= name.len() && letters(other.text) == own_letters);
         features[Feature::NameAsWord] = same_name.map(|other| other.weight).fold(0.0, f32::max);
 
         let mut steps: Vec<_> = folder_of(path).split('/').collect();
         steps.extend(Some(stem_of(path)).filter(|stem| *stem == topic));
         for run in spelled {
             for end in (1..=run.len()).filter(|&end| run[end - 1] == topic) {
-                let shared = run[..end].iter().rev().zip(steps.iter().rev()).take_while(|(one, other)| one == other).count();
+                let shared =
+                    run[..end].iter().rev().zip(steps.iter().rev()).take_while(|(one, other)| one == other).count();
                 features[Feature::ModulePath] = features[Feature::ModulePath].max(shared as f32);
             }
         }

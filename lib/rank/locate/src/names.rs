@@ -67,7 +67,8 @@ pub fn of<'a>(index: &Index, lines: &[Line<'a>]) -> Vec<Name<'a>> {
             name.weight = name.weight.hypot(weight);
             name.is_in_title |= line.section == Section::Title;
             name.is_singled_out |= is_code && matches!(line.section, Section::Title | Section::Prose);
-            let owner = owner_before(&line.text[..start]).filter(|owner| name.owners.len() < 4 && !name.owners.contains(owner));
+            let owner =
+                owner_before(&line.text[..start]).filter(|owner| name.owners.len() < 4 && !name.owners.contains(owner));
             name.owners.extend(owner);
         }
     }
@@ -131,13 +132,16 @@ fn definitions(index: &Index, name: &Name<'_>) -> Vec<NamedDef> {
     let mut defs: Vec<_> = files.iter().flat_map(|&file| DefRef::named(index, file, name.text)).collect();
     defs.retain(|&def| !is_minor(index, def));
     // A forward declaration or a constructor says nothing that the class itself does not.
-    let is_main = |def: &DefRef| !def.get(index).flags.has(Flags::DECLARATION) && def.get(index).kind != Kind::Constructor;
+    let is_main =
+        |def: &DefRef| !def.get(index).flags.has(Flags::DECLARATION) && def.get(index).kind != Kind::Constructor;
     if defs.iter().any(is_main) {
         defs.retain(is_main);
     }
     let is_qualified = |def: DefRef| {
         let own = index.outline(def.file).owner_name(def.id);
-        name.owners.iter().any(|owner| owner.eq_ignore_ascii_case(own) || own.is_empty() && has_in_path(def.file, owner))
+        name.owners
+            .iter()
+            .any(|owner| owner.eq_ignore_ascii_case(own) || own.is_empty() && has_in_path(def.file, owner))
     };
     let qualified = defs.iter().filter(|def| is_qualified(**def)).count();
     let weighed = |&def: &DefRef| {

@@ -1,8 +1,8 @@
 //! What a file's own history says of its being changed again.
 
+use cx_rank::Features;
 use cx_rank::gather::GATHER;
 use cx_rank::locate::FileFeature as Feature;
-use cx_rank::Features;
 use cx_store::{Commit, FileId, History};
 
 /// This many commits are the recent ones.
@@ -13,7 +13,8 @@ pub fn weight_of(commit: &Commit) -> f32 {
 }
 
 pub fn add_features(history: &History, file: FileId, features: &mut Features<Feature>) {
-    let is_fix = |commit: &Commit| ["fix", "Fix", "FIX", "bug", "Bug", "BUG"].iter().any(|word| commit.message.contains(word));
+    let is_fix =
+        |commit: &Commit| ["fix", "Fix", "FIX", "bug", "Bug", "BUG"].iter().any(|word| commit.message.contains(word));
     let recent = history.of(file).take_while(|commit| commit.age < RECENT).count();
     features[Feature::Commits] = history.of(file).count() as f32;
     features[Feature::Activity] = history.of(file).map(weight_of).sum();

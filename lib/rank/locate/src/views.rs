@@ -47,7 +47,8 @@ pub fn of_files(search: &Search<'_>, files: &[FileId]) -> [Vec<Features<View>>; 
     let chunks = files.iter().flat_map(|&file| search.chunk_numbers(file));
     let by_chunk = scores(search, chunks, |term| &search.matches_of(term).chunks);
     let mut rest = &by_chunk[..];
-    let best_chunks = files.iter().map(|&file| best_of(rest.split_off(..search.chunk_numbers(file).len()).unwrap_or_default()));
+    let best_chunks =
+        files.iter().map(|&file| best_of(rest.split_off(..search.chunk_numbers(file).len()).unwrap_or_default()));
     [whole, best_chunks.collect()]
 }
 

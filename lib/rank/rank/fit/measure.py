@@ -30,13 +30,13 @@ class Table:
     groups: list[Group] = field(default_factory=list)
 
 
-def measure(examples_file: Path, program: Path, degrade: bool = True) -> dict[str, Table]:
+def measure(examples_file: Path, program: Path) -> dict[str, Table]:
     """The tables `files` and `blocks` for the examples of one tree."""
     examples = json.loads(examples_file.read_text())
     tasks = []
     for example in examples:
         draw = random.Random(example["text"])
-        has_model, has_history = (not degrade or draw.random() >= share for share in (WITHOUT_MODEL, WITHOUT_HISTORY))
+        has_model, has_history = (draw.random() >= share for share in (WITHOUT_MODEL, WITHOUT_HISTORY))
         paths = list(example["edits"])
         tasks.append({"text": example["text"], "paths": paths, "has_model": has_model, "has_history": has_history})
     tree = examples_file.with_suffix("")

@@ -16,8 +16,8 @@ SETTINGS: dict[str, Any] = {
     "lambdarank_truncation_level": 12,
     "learning_rate": 0.06,
     "num_leaves": 24,
-    "min_data_in_leaf": 150,
-    "feature_fraction": 0.4,
+    "min_data_in_leaf": 50,
+    "feature_fraction": 0.2,
     "lambda_l2": 20.0,
     "max_bin": 63,
     "deterministic": True,
@@ -27,9 +27,22 @@ SETTINGS: dict[str, Any] = {
 }
 TREES = 300
 # An issue is written before the fix, as a user's task is, so it counts more than a commit's message.
-ISSUE_WEIGHT = 2.0
+ISSUE_WEIGHT = 5.0
 # One repository in this many is left out of a first fit, to calibrate the probabilities and to score the model.
 LEFT_OUT = 4
+
+# The starts of the names of the features that may only count against a candidate, and of those that may only count
+# for it. Without this a model learns that some rare evidence does harm.
+FALLING = ("file.rank", "file.gap", "block.text_rank", "block.namesakes")
+RISING = (
+    *("whole.", "chunk.", "text."),
+    *(f"search.{name}" for name in ("words", "twin", "name", "path", "symbol", "mention", "quote", "precedent")),
+    *(f"file.{name}" for name in ("top", "title", "name", "module", "defines", "uses", "called", "frame", "code_lines")),
+    *(f"file.{name}" for name in ("cochange", "companion", "user", "definer", "tested", "chunk_vector")),
+    *(f"file.{name}" for name in ("activity", "change_rate", "fixes")),
+    *(f"block.{name}" for name in ("text", "title", "rare", "chunk", "name", "owner", "uses_named", "called", "best")),
+    *(f"block.{name}" for name in ("frame", "cited", "code_lines", "in_commits", "terms")),
+)
 
 
 def weight_of(group: Group) -> float:
@@ -37,7 +50,7 @@ def weight_of(group: Group) -> float:
     return (ISSUE_WEIGHT if group.is_issue else 1.0) / max(int(group.labels.sum()), 1) ** 0.5
 
 
-def boost(groups: list[Group], settings: dict[str, Any] = SETTINGS, trees: int = TREES) -> lightgbm.Booster:
+def boost(groups: list[Group], names: list[str]) -> lightgbm.Booster:
     groups = [group for group in groups if group.labels.any()]
     data = lightgbm.Dataset(
         np.concatenate([group.rows for group in groups]),
@@ -45,7 +58,8 @@ def boost(groups: list[Group], settings: dict[str, Any] = SETTINGS, trees: int =
         weight=np.concatenate([np.full(len(group.labels), weight_of(group)) for group in groups]),
         group=[len(group.labels) for group in groups],
     )
-    return lightgbm.train(settings, data, trees)
+    directions = [-1 if name.startswith(FALLING) else int(name.startswith(RISING)) for name in names]
+    return lightgbm.train(SETTINGS | {"monotone_constraints": directions}, data, TREES)
 
 
 def scores_of(model: lightgbm.Booster, groups: list[Group]) -> list[Numbers]:
@@ -95,10 +109,12 @@ def fit(table: Table) -> str:
     """The text of a model's file, with a line for each tree."""
     is_left_out = {it.repository: zlib.crc32(it.repository.encode()) % LEFT_OUT == 0 for it in table.groups}
     left_out = [group for group in table.groups if is_left_out[group.repository]]
-    scores = scores_of(boost([group for group in table.groups if not is_left_out[group.repository]]), left_out)
+    others = [group for group in table.groups if not is_left_out[group.repository]]
+    scores = scores_of(boost(others, table.names), left_out)
     print(f"On the {sum(is_left_out.values())} repositories that were left out:\n{report(scores, left_out)}")
 
-    trees = [flatten(tree["tree_structure"]) for tree in boost(table.groups).dump_model()["tree_info"]]
+    fitted = boost(table.groups, table.names).dump_model()["tree_info"]
+    trees = [flatten(tree["tree_structure"]) for tree in fitted]
     lines = ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees if tree["splits"])
     features, calibration = json.dumps(table.names), json.dumps(calibrate(scores, left_out))
     return f'{{"features": {features},\n"calibration": {calibration},\n"trees": [\n{lines}\n]}}\n'

@@ -13,7 +13,8 @@ use crate::search;
 use crate::trees::Trees;
 
 pub static FILES: LazyLock<Trees> = LazyLock::new(|| parse(include_str!("../data/files.json"), &FileFeatures::names()));
-pub static BLOCKS: LazyLock<Trees> = LazyLock::new(|| parse(include_str!("../data/blocks.json"), &BlockFeatures::names()));
+pub static BLOCKS: LazyLock<Trees> =
+    LazyLock::new(|| parse(include_str!("../data/blocks.json"), &BlockFeatures::names()));
 
 fn parse(json: &str, names: &[String]) -> Trees {
     Trees::parse(json, names).expect("a unit test parses every data file")

@@ -24,6 +24,7 @@ feature_set! {
     UsedBySeed = "The same for its names that the seed uses.",
     Subtyping = "A type of one extends or implements a type of the other, which counts less when many files do.",
     Linked = "Either file uses the other.",
+    Bridge = "It shares a rare string and is code in another language, so that no import could tie the two.",
     Wrapper = "It defines a decorator or middleware that runs around the seed's code.",
     Generation = "One of the two is generated from the other.",
     Mentions = "The logarithm of the rare strings and names that both have, each counted by its rarity.",

@@ -33,7 +33,8 @@ impl Trees {
     /// model has been fitted to it.
     pub fn parse(json: &str, names: &[String]) -> Result<Self, String> {
         let mut model: Self = serde_json::from_str(json).map_err(|fault| fault.to_string())?;
-        let position = |name: &String| names.iter().position(|own| own == name).ok_or(format!("no feature is called {name}"));
+        let position =
+            |name: &String| names.iter().position(|own| own == name).ok_or(format!("no feature is called {name}"));
         let positions = model.features.iter().map(position).collect::<Result<Vec<_>, _>>()?;
         for (feature, ..) in model.trees.iter_mut().flat_map(|tree| &mut tree.splits) {
             *feature = positions[*feature];

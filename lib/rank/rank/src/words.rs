@@ -12,7 +12,7 @@ table!(Query of WordList: stop_words, instructions, template_words, commands, ca
 table!(Areas of WordList: test, doc, generated, vendored, config);
 table!(Paths of WordList: side_folders, internal_folders, test_doubles);
 table!(Kinds of WordList: understand, review, refactor, fix, feature);
-table!(Task of WordList: commands, refactorings, adding, members, finding, exclusions, change_nouns, signature_parts, question_openings, question_endings, fillers, before_new_name);
+table!(Task of WordList: commands, refactorings, adding, members, finding, exclusions, change_nouns, signature_parts, question_openings, question_endings, fillers, before_place, before_new_name);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -70,7 +70,10 @@ pub fn add(candidates: &mut Candidates<'_>, mentions: &[Mention]) {
             texts.push(&mention.text);
         }
     }
+    let Candidates { index, seed, .. } = *candidates;
     for (file, (offset, weight, texts)) in by_file {
+        let is_foreign =
+            is_code(index, seed) && is_code(index, file) && !index.info(file).lang.mixes_with(index.info(seed).lang);
         let why = format!("also has {}", first_of(&texts, 2));
         candidates.add(
             file,
@@ -78,6 +81,9 @@ pub fn add(candidates: &mut Candidates<'_>, mentions: &[Mention]) {
             weight.ln_1p(),
             Evidence::at(Relation::Mention, offset, texts.len(), why),
         );
+        if is_foreign {
+            candidates.measure(file, Feature::Bridge, weight.min(1.0));
+        }
     }
 }
 

@@ -113,7 +113,8 @@ pub fn is_lock_file(name: &str) -> bool {
     CHECKSUM_FILES.contains(&name) || [".lock", "-lock.json", "-lock.yaml"].iter().any(|ending| name.ends_with(ending))
 }
 
-const TRANSLATION_FOLDERS: Words = &["locale", "locales", "_locales", "lang", "language", "languages", "i18n", "l10n", "translations"];
+const TRANSLATION_FOLDERS: Words =
+    &["locale", "locales", "_locales", "lang", "language", "languages", "i18n", "l10n", "translations"];
 const TRANSLATION_EXTENSIONS: Words = &["po", "pot", "xlf", "xliff", "resx", "strings", "arb", "ftl"];
 /// In such a folder, a file of data holds translations, and so does any that is named after a language.
 const DATA_EXTENSIONS: Words = &["json", "yml", "yaml", "toml", "properties", "ini", "xml"];

@@ -7,10 +7,12 @@ use crate::output::Output;
 
 /// Find everything that a task needs, ready for cx-pack
 ///
-/// It reads the paths, names, error messages and stack traces in the task, and ranks files by search, structure and git
-/// history. A refactoring also gets every use, a fix the callers above and the tests, a feature the pattern to follow,
-/// a question the entry points and interfaces, and a review the work tree's change with its users. Each record's
-/// `purpose` says what it is there for. A codebase that fits the budget is given whole.
+/// Give it the whole task. It resolves the symbols, paths, folders, messages and frames that the task names, and says
+/// which do not exist. A learned model ranks the files, and the functions in them. A refactoring also gets every use, a
+/// fix the callers and tests, a feature the pattern to follow, and a review the work tree's change with what it broke.
+///
+/// Text output has a line for each file, and --limit counts files. Each record's `purpose` says what it is there for. A
+/// codebase that fits the budget is given whole.
 #[derive(Parser, Clone, Debug)]
 #[command(
     name = "cx-gather",

@@ -63,7 +63,19 @@ impl<'a> Matcher<'a> {
             }
         }
         let (matches, closeness, identifiers) = Default::default();
-        Self { query, weights, table, vectors, query_length, query_sum, other_word, openings, matches, closeness, identifiers }
+        Self {
+            query,
+            weights,
+            table,
+            vectors,
+            query_length,
+            query_sum,
+            other_word,
+            openings,
+            matches,
+            closeness,
+            identifiers,
+        }
     }
 
     /// Calls `visit` with each word of `text` that is a term of the query, and tells how many others there are.
@@ -92,7 +104,8 @@ impl<'a> Matcher<'a> {
         if !self.identifiers.contains_key(identifier) {
             let mut parts = words::parts(identifier);
             parts.extend((parts.len() > 1).then(|| parts.concat()));
-            let terms = parts.iter().filter(|part| words::is_meaningful(part)).filter_map(|part| self.term_of(part)).collect();
+            let terms =
+                parts.iter().filter(|part| words::is_meaningful(part)).filter_map(|part| self.term_of(part)).collect();
             self.identifiers.insert(identifier.to_owned(), terms);
         }
         &self.identifiers[identifier]

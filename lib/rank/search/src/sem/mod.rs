@@ -40,17 +40,17 @@ use embedders::Embedders;
 pub use files::{Candidate, companions_of};
 use files::{Ranking, SHORTLIST};
 pub use history::precedents;
-pub use like::like;
 pub use lexical::{Matches, idf};
+pub use like::like;
 pub use matcher::Matcher;
 pub use mentions::Mention;
 pub use options::{Mode, Options};
 pub use places::Place;
 pub use query::{Form, Query, Term, form_of, is_written_as_code};
 pub use quotes::fixed_letters;
-pub use statement::{Line, Section, lines as lines_of};
 use ranker::Ranker;
 use results::FileResult;
+pub use statement::{Line, Section, lines as lines_of};
 
 /// A score this far below the best is shown as 1/e of it.
 const SCORE_SCALE: f32 = 8.0;

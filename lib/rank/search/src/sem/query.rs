@@ -78,7 +78,8 @@ impl Query {
             lines = vec![(Line { text, section: Section::Title }, words::identifiers(text).collect())];
         }
         query.add_lines(&lines);
-        let identifiers: Vec<_> = lines.into_iter().flat_map(|(_, identifiers)| identifiers).take(10 * MAX_TERMS).collect();
+        let identifiers: Vec<_> =
+            lines.into_iter().flat_map(|(_, identifiers)| identifiers).take(10 * MAX_TERMS).collect();
         query.names = match query.form {
             Form::Name => identifiers.last().map(|name| (*name).to_owned()).into_iter().collect(),
             _ => names_in(text, &identifiers),
@@ -105,7 +106,10 @@ impl Query {
                 }
                 let mut weight = (1.0 / (1.0 + position / SEARCH.terms.half_weight_position)).max(least);
                 let is_prose = self.form == Form::Task && matches!(line.section, Section::Title | Section::Prose);
-                if is_prose && WORDS.query.instructions.has_ignoring_case(identifier) && !is_written_as_code(line.text, identifier) {
+                if is_prose
+                    && WORDS.query.instructions.has_ignoring_case(identifier)
+                    && !is_written_as_code(line.text, identifier)
+                {
                     weight *= SEARCH.terms.instruction;
                 }
                 let parts = self.add_identifier(identifier, weight, line.section);
@@ -130,7 +134,9 @@ impl Query {
         terms.sort_by(|a, b| b.1.weight.total_cmp(&a.1.weight));
         let unchecked = terms.len().saturating_sub(20 * MAX_TERMS);
         terms.truncate(20 * MAX_TERMS);
-        terms.retain(|(_, term)| index.has_chunk_with(Field::Words, &term.text) || term.counts[Section::Title as usize] > 0);
+        terms.retain(|(_, term)| {
+            index.has_chunk_with(Field::Words, &term.text) || term.counts[Section::Title as usize] > 0
+        });
         let left_out = terms.iter().skip(MAX_TERMS).filter(|(_, term)| !term.is_phrase).count();
         terms.truncate(MAX_TERMS);
         terms.sort_by_key(|(position, _)| *position);

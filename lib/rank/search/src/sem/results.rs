@@ -13,7 +13,9 @@ use super::files::{Candidate, SHORTLIST};
 use super::matcher::{Matcher, head};
 use super::options::Options;
 use super::places::Place;
+use super::query::{Form, Term};
 use super::ranker::Ranker;
+use super::statement::Section;
 
 /// Matches are weak if the best file holds less than this share of the query.
 const WEAK_SHARE: f32 = 0.4;
@@ -110,7 +112,11 @@ pub fn strength(ranker: &Ranker<'_>, best: &Candidate, notes: &mut Notes) -> f32
     }
     let mut held = 0.0;
     let mut whole = 0.0;
-    for (nth, term) in query.terms.iter().enumerate().filter(|(_, term)| term.is_typed && !term.is_command()) {
+    // No one file holds a whole report, so only its opening counts.
+    let counts = |term: &Term| {
+        term.is_typed && !term.is_command() && (query.form != Form::Task || term.counts[Section::Title as usize] > 0)
+    };
+    for (nth, term) in query.terms.iter().enumerate().filter(|(_, term)| counts(term)) {
         let importance = lexical.importance[nth];
         let weight = if importance > 0.0 { importance } else { term.weight * lexical.greatest_idf };
         held += weight * shares[nth];
@@ -118,7 +124,10 @@ pub fn strength(ranker: &Ranker<'_>, best: &Candidate, notes: &mut Notes) -> f32
     }
     let share = if whole > 0.0 { held / whole } else { 1.0 };
     if share < WEAK_SHARE {
-        let unknown = query.words().filter(|(nth, _)| !lexical.is_known[*nth]).map(|(_, word)| word.to_owned());
+        let unknown = query
+            .words()
+            .filter(|(nth, _)| !lexical.is_known[*nth] && counts(&query.terms[*nth]))
+            .map(|(_, word)| word.to_owned());
         notes.warn(SearchNote::WeakMatch { unknown_words: unknown.take(5).collect() });
     }
     (share / (2.0 * WEAK_SHARE)).clamp(0.05, 1.0)

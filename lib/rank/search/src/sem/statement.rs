@@ -16,10 +16,13 @@ const CODE_MARKS: &str = "=(){}[];<>";
 const MAX_PROSE_MARKS: f32 = 0.07;
 
 static FRAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\.[a-z]{1,5}(:\d|", line \d|:line \d|\(\d| in [!-~]+\()"#));
-static ERROR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\w*(Error|Exception|Warning):|\b(ERROR|FATAL|PANIC)\b|\b(error|fatal|panic)(\[\w+\])?:|panicked at"));
+static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\w*(Error|Exception|Warning):|\b(ERROR|FATAL|PANIC)\b|\b(error|fatal|panic)(\[\w+\])?:|panicked at")
+});
 static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^[-*+|` ]*[\w .()/@*`-]{1,50}[:=| ][*`' ]*(v?\d+\.\d+[\w.+-]*|None|not installed)([ |(,'`][ -<>-~]{0,50})?$")
+    pattern(
+        r"^[-*+|` ]*[\w .()/@*`-]{1,50}[:=| ][*`' ]*(v?\d+\.\d+[\w.+-]*|None|not installed)([ |(,'`][ -<>-~]{0,50})?$",
+    )
 });
 
 fn pattern(ascii: &str) -> Regex {
@@ -45,7 +48,8 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// Its words and identifiers, without links and ids.
     pub fn identifiers(self) -> impl Iterator<Item = &'a str> {
-        let outside_links = self.text.split_whitespace().map(|word| word.split_once("http").filter(is_link).map_or(word, |it| it.0));
+        let outside_links =
+            self.text.split_whitespace().map(|word| word.split_once("http").filter(is_link).map_or(word, |it| it.0));
         outside_links.flat_map(words::identifiers).filter(|word| !is_id(word))
     }
 
@@ -60,7 +64,8 @@ fn is_link((_, after_http): &(&str, &str)) -> bool {
 
 /// A hash, an address, or a piece of a UUID.
 fn is_id(word: &str) -> bool {
-    let changes = word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+    let changes =
+        word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
     let is_hex = word.trim_start_matches("0x").bytes().all(|byte| byte.is_ascii_hexdigit());
     changes >= 5 || is_hex && (changes >= 1 && word.len() >= 6 || changes >= 2 && word.len() == 4)
 }
@@ -110,7 +115,9 @@ fn section_of(line: &str, is_fenced: bool) -> Option<Section> {
     let is_sentence = !is_fenced && !is_marked_as_code && text.split_whitespace().nth(24).is_some();
     if !is_sentence && (FRAME.is_match(text) || ERROR.is_match(text)) {
         Some(Section::Error)
-    } else if !text.contains(" = ") && VERSION.is_match(text) && text.split_whitespace().nth(7).is_none() || !is_fenced && is_template(text) {
+    } else if !text.contains(" = ") && VERSION.is_match(text) && text.split_whitespace().nth(7).is_none()
+        || !is_fenced && is_template(text)
+    {
         None
     } else if is_fenced || is_marked_as_code || has_code_marks {
         Some(Section::Code)
@@ -124,7 +131,9 @@ fn is_template(line: &str) -> bool {
     let line = line.trim();
     let is_ticked = ["- [x]", "- [X]", "* [x]"].iter().any(|mark| line.starts_with(mark));
     let is_heading = line.starts_with(['#', '<']) || line.starts_with("**") || line.ends_with(':');
-    let is_stock = |word: &str| WORDS.query.template_words.has_ignoring_case(word) || WORDS.query.stop_words.has_ignoring_case(word);
+    let is_stock = |word: &str| {
+        WORDS.query.template_words.has_ignoring_case(word) || WORDS.query.stop_words.has_ignoring_case(word)
+    };
     is_ticked || is_heading && words::identifiers(line).all(is_stock)
 }
 
@@ -137,7 +146,9 @@ mod tests {
         let report = "Totals drift. Twice\n<!-- Say what\nyou did -->\n### Steps to reproduce\n- [x] I searched\n\
             See https://example.com/cart now\n```py\ncart.add(x)\n```\nINFO request 3fa85f64 done\nINFO request 9bc1e0d2 done\n\
             * Python version: 3.11.7\nnumpy==1.26\n  File \"cart.py\", line 3, in add\nKeyError: total\n";
-        let read = lines(report).into_iter().map(|line| format!("{:?} {}", line.section, Vec::from_iter(line.identifiers()).join(" ")));
+        let read = lines(report)
+            .into_iter()
+            .map(|line| format!("{:?} {}", line.section, Vec::from_iter(line.identifiers()).join(" ")));
         let expected = [
             "Title Totals drift",
             "Prose Twice",

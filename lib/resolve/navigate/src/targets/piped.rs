@@ -80,7 +80,12 @@ pub fn complete_text_row(index: &Index, file: FileId, record: &mut Record) -> Ve
 }
 
 /// Returns the name of what the record is within.
-fn complete_from_index(index: &Index, file: FileId, record: &mut Record, remarked_word: Option<&str>) -> Option<String> {
+fn complete_from_index(
+    index: &Index,
+    file: FileId,
+    record: &mut Record,
+    remarked_word: Option<&str>,
+) -> Option<String> {
     let source = index.source(file);
     let is_change = record.change_kind().is_some();
     record.score = record.confidence.map_or(record.score, score_of);
