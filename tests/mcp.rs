@@ -63,7 +63,7 @@ fn advice_names_arguments_and_tools_but_paths_stay_as_they_are() {
     let repo = Repo::new(&[("bins/cx-def.rs", &functions), ("bins/cx-grep--limit.rs", &functions.replace('g', "h"))]);
     let mut server = Server::start(&repo, "");
 
-    let pack = server.call("read", r#"{"paths": ["bins"], "tokens": 2000}"#);
+    let pack = server.call("read", r#"{"paths": ["bins"], "tokens": 4000}"#);
     let (_, left_out) = pack.split_once("## Left out").unwrap();
     for text in ["read, with tokens", "bins/cx-def.rs", "bins/cx-grep--limit.rs"] {
         assert!(left_out.contains(text), "{text} is not in {left_out}");

@@ -37,8 +37,7 @@ async def while_the_first_index_waits(client):
 
 async def four_calls_run_at_once_and_cancelling_one_frees_its_turn(client):
     with locked_index():
-        Path("stale.py").write_text("stale = 1
-")
+        Path("stale.py").write_text("stale = 1\n")
         blocked = [(await first_progress(client))[0] for _ in range(4)]
         while running("cx-index") < 4:
             await asyncio.sleep(0.05)

@@ -1,72 +1,12 @@
-//! Several records of one file on one line of text: the first as usual, and the others after `also`.
+//! The short form of a record that shares a line of text with another of its file.
 
-use serde::Serialize;
+use crate::{Confidence, Purpose, Record, Relation, Role, Word};
 
-use crate::{Confidence, Purpose, Record, Relation, Role, Row, Word};
-
-const ALSO: &str = "also ";
+pub(crate) const ALSO: &str = "also ";
 const MAX_CODE_BYTES: usize = 60;
-const MAX_WHY_BYTES: usize = 56;
-
-/// A line of text. It names a definition where a plain row has its signature, and it says why it is listed.
-#[derive(Serialize)]
-pub struct FileLine<'a> {
-    first: Record,
-    others: &'a [Record],
-}
-
-impl<'a> FileLine<'a> {
-    /// A record that says more than the short form can hold starts a line of its own.
-    pub fn of(records: &'a [Record]) -> Vec<Self> {
-        let mut lines = Vec::new();
-        let mut rest = records;
-        while let Some((first, later)) = rest.split_first() {
-            let (others, after) = later.split_at(later.iter().take_while(|other| first.can_hold(other)).count());
-            lines.push(Self { first: first.shortened(), others });
-            rest = after;
-        }
-        lines
-    }
-}
-
-impl Row for FileLine<'_> {
-    fn path(&self) -> &str {
-        &self.first.path
-    }
-
-    fn code(&self) -> &str {
-        &self.first.text
-    }
-
-    fn mark(&self) -> &str {
-        &self.first.name
-    }
-
-    fn as_text(&self) -> String {
-        let first = &self.first;
-        // The remarks of a change end with free text.
-        if first.change_kind().is_some() {
-            return first.as_text();
-        }
-        let others: Vec<_> = self.others.iter().map(|other| other.short_form(first)).collect();
-        let others = if others.is_empty() { String::new() } else { format!("{ALSO}{}", others.join(", ")) };
-        let why = if first.count.is_none() && first.why.contains(' ') {
-            first.why.replace([';', '#'], ",")
-        } else {
-            String::new()
-        };
-        let why = if why.len() > MAX_WHY_BYTES {
-            why[..why.floor_char_boundary(MAX_WHY_BYTES)].rsplit_once(", ").map_or(why.clone(), |it| it.0.to_owned())
-        } else {
-            why
-        };
-        let parts = [first.remarks(), why, others];
-        first.with_remarks(&Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; "))
-    }
-}
 
 impl Record {
-    fn shortened(&self) -> Self {
+    pub(crate) fn shortened(&self) -> Self {
         let mut short = self.clone();
         short.passages.iter_mut().for_each(|passages| passages.sort_unstable());
         if self.change_kind().is_some() {
@@ -79,7 +19,7 @@ impl Record {
         short
     }
 
-    fn can_hold(&self, other: &Self) -> bool {
+    pub(crate) fn can_hold(&self, other: &Self) -> bool {
         let is_simple = |record: &Self| {
             record.line > 0 && record.change_kind().is_none() && record.role.is_some_and(|it| it != Role::Context)
         };
@@ -92,9 +32,13 @@ impl Record {
     }
 
     /// `NAME:LINE:COL` and the marks in which it differs from the line's first record.
-    fn short_form(&self, first: &Self) -> String {
-        let has_name = self.role.is_some_and(Role::defines) && is_plain(&self.name);
-        let mut text = format!("{}:{}:{}", if has_name { &self.name } else { "" }, self.line, self.col);
+    pub(crate) fn short_form(&self, first: &Self) -> String {
+        let name = match self.purpose {
+            _ if self.role.is_some_and(Role::defines) => &self.name,
+            Some(Purpose::Caller | Purpose::Test) => self.within.rsplit('.').next().unwrap_or_default(),
+            _ => "",
+        };
+        let mut text = format!("{}:{}:{}", if is_plain(name) { name } else { "" }, self.line, self.col);
         let marks = [
             self.role.filter(|_| self.role != first.role).map(|role| role.to_string()),
             self.confidence.filter(|_| self.confidence != first.confidence).map(|confidence| confidence.to_string()),

@@ -3,6 +3,7 @@
 //! Internal to cx: the API may change in any release. The format is in `docs/records.md`.
 
 mod change;
+mod file_line;
 mod filter;
 mod folded;
 mod keys;
@@ -19,8 +20,8 @@ mod write;
 
 pub use change::Change;
 pub use cx_language::{Word, words};
+pub use file_line::FileLine;
 pub use filter::{Choice, Filter, PathFilter};
-pub use folded::FileLine;
 pub use paint::Paint;
 pub use read::{FAILURE_MARK, Form, Incoming, Reader};
 pub use record::Record;

@@ -10,6 +10,7 @@ use cx_record::{Area, Kind, Purpose, Relation};
 use cx_related::Reach;
 use cx_resolver::DefRef;
 use cx_store::{FileId, Found};
+use cx_text::classify::is_changelog;
 use rayon::prelude::*;
 
 use crate::kind::TaskKind;
@@ -156,7 +157,10 @@ impl Gathering<'_> {
         files.retain(|it| {
             let is_wanted = matches!(it.relation, Header | Source | Origin | Wrapper | Mention)
                 || it.relation == Guide && self.task.kind != TaskKind::Fix;
-            is_wanted && matches.iter().all(|pick| pick.found.file != it.file) && !is_translation(index.path(it.file))
+            is_wanted
+                && matches.iter().all(|pick| pick.found.file != it.file)
+                && !is_translation(index.path(it.file))
+                && !is_changelog(index.path(it.file))
         });
         files.retain(|it| self.task.is_brief() || it.score >= GATHER.context.least_related_to_long_task);
         let pick = |related: cx_related::Related| {

@@ -96,7 +96,17 @@ impl Gathering<'_> {
     pub fn fitness(&self, file: FileId) -> f32 {
         let area = self.index.info(file).area;
         let is_aside = if self.task.asks() { area != Area::Source } else { area == Area::Vendored };
-        if is_aside && !self.search.query().asks_for.contains(&area) { GATHER.answers.other_area } else { 1.0 }
+        let languages = &self.task.languages;
+        if self.task.asks()
+            && !languages.is_empty()
+            && !languages.iter().any(|it| it.mixes_with(self.index.info(file).lang))
+        {
+            GATHER.answers.other_language
+        } else if is_aside && !self.task.areas.contains(&area) {
+            GATHER.answers.other_area
+        } else {
+            1.0
+        }
     }
 
     /// Why the model lists a file, unless that is for its words.

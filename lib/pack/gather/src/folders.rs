@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use cx_rank::gather::GATHER;
 use cx_record::Area;
-use cx_record::path::{folder_of, name_of};
+use cx_record::path::folder_of;
 use cx_store::{FileId, Index};
 use cx_text::words;
 
 use crate::pick::{Claim, Gathering};
+use crate::subject::root_called;
 
 const MAX_WRITTEN_PATHS: usize = 40;
 /// This many of a folder's files get a claim, each a weaker one.
@@ -37,13 +38,6 @@ impl Scope<'_> {
     }
 }
 
-/// The root that a word such as `owner/name` stands for, in a workspace of several.
-pub fn root_called(index: &Index, word: &str) -> Option<usize> {
-    let roots = &index.workspace().roots;
-    let (_, name) = word.trim_matches(|c: char| !words::is_identifier_char(c)).split_once('/')?;
-    roots.iter().position(|root| roots.len() > 1 && name_of(&root.name) == name)
-}
-
 impl Gathering<'_> {
     pub fn scope(&self) -> Scope<'_> {
         let index = self.index;
@@ -54,7 +48,8 @@ impl Gathering<'_> {
             files.extend(index.files().filter(|&file| index.path(file).ends_with(path)));
             files
         };
-        let excluded = self.written_paths(true).filter(|path| self.task.asks() && root_called(index, path).is_none());
+        let excluded =
+            self.written_paths(true).filter(|path| !self.task.is_report && root_called(index, path).is_none());
         Scope {
             index,
             inside: folders.flat_map(|path| self.folders_like(path)).collect(),

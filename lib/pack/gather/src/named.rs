@@ -55,6 +55,11 @@ impl Gathering<'_> {
         let is_data = |named: &NamedDef| {
             !named.def.get(self.index).kind.is_type() && !named.def.get(self.index).kind.is_callable()
         };
+        // Neither `Cart.java` nor another library's `tls.Config` means a `java` or a `Config` of the workspace.
+        let has_other_owner = !name.owners.is_empty() && name.defs.iter().all(|named| !named.is_qualified);
+        if has_other_owner && words::parts(name.text).len() == 1 {
+            return None;
+        }
         let is_alone = name.defs.iter().all(|named| named.def.file == name.defs[0].def.file);
         let credible = name.defs.iter().filter(|named| is_alone || named.is_qualified || rank(named).is_some());
         let best =

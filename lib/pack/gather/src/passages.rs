@@ -2,11 +2,7 @@
 
 use cx_locate::LikelyBlock;
 use cx_rank::gather::GATHER;
-use cx_record::Area;
 use cx_store::{FileId, Index};
-
-use crate::files::ChosenFile;
-use crate::task::Task;
 
 /// About what a pack takes for some lines.
 const BYTES_PER_TOKEN: f32 = 4.6;
@@ -34,18 +30,17 @@ struct Choice {
     probability: f32,
 }
 
-/// The line ranges of each file, likeliest first.
-pub fn plan(index: &Index, files: &[ChosenFile], blocks: &[Vec<LikelyBlock>], task: &Task<'_>) -> Vec<Vec<(u32, u32)>> {
+/// The line ranges of each file, likeliest first. Each file comes with the value of having all that it is needed for.
+pub fn plan(
+    index: &Index,
+    files: &[(FileId, f32)],
+    blocks: &[Vec<LikelyBlock>],
+    budget: usize,
+) -> Vec<Vec<(u32, u32)>> {
     let choices: Vec<_> =
-        files.iter().zip(blocks).map(|(chosen, blocks)| choices_in(index, chosen.file, blocks)).collect();
-    let value = |chosen: &ChosenFile| {
-        let is_aside = task.is_report && index.info(chosen.file).area != Area::Source;
-        chosen.probability.powf(GATHER.passages.file_exponent)
-            * if is_aside { GATHER.passages.aside_in_report } else { 1.0 }
-    };
-    let values: Vec<_> = files.iter().map(value).collect();
+        files.iter().zip(blocks).map(|((file, _), blocks)| choices_in(index, *file, blocks)).collect();
     let mut taken = vec![0; files.len()];
-    let mut room = GATHER.passages.share_of_budget * task.tokens as f32 - TOKENS_PER_FILE * files.len() as f32;
+    let mut room = GATHER.passages.share_of_budget * budget as f32 - TOKENS_PER_FILE * files.len() as f32;
     loop {
         // The step to a fuller choice that gains most for its tokens.
         let mut best: Option<(f32, usize, usize)> = None;
@@ -53,7 +48,7 @@ pub fn plan(index: &Index, files: &[ChosenFile], blocks: &[Vec<LikelyBlock>], ta
             let now = &choices[taken[file]];
             for (nth, fuller) in choices.iter().enumerate().skip(taken[file] + 1) {
                 let tokens = fuller.tokens - now.tokens;
-                let merit = values[file] * (fuller.probability - now.probability) / tokens.max(1.0);
+                let merit = files[file].1 * (fuller.probability - now.probability) / tokens.max(1.0);
                 if tokens <= room && best.is_none_or(|(known, ..)| merit > known) {
                     best = Some((merit, file, nth));
                 }

@@ -31,7 +31,8 @@ impl Gathering<'_> {
         }
         likelihoods.sort_by(|a, b| b.total_cmp(a));
         let least = likelihoods.get(LISTED_DEFINITIONS - 1).copied().unwrap_or(0.0).max(GATHER.cutoff.listed_function);
-        let passages = passages::plan(self.index, &files, &blocks, self.task);
+        let values: Vec<_> = files.iter().map(|chosen| (chosen.file, self.value_of_lines(chosen))).collect();
+        let passages = passages::plan(self.index, &values, &blocks, self.task.tokens);
 
         let each_file = files.into_par_iter().zip(blocks).zip(passages).enumerate();
         let picks_of = |(rank, ((chosen, blocks), passages))| {
@@ -44,6 +45,12 @@ impl Gathering<'_> {
             picks
         };
         each_file.flat_map_iter(picks_of).collect()
+    }
+
+    fn value_of_lines(&self, chosen: &ChosenFile) -> f32 {
+        let is_aside = self.task.is_report && self.index.info(chosen.file).area != Area::Source;
+        let share = if is_aside { GATHER.passages.aside_in_report } else { 1.0 };
+        share * chosen.probability.powf(GATHER.passages.file_exponent)
     }
 
     fn is_listable(&self, file: FileId, block: Block) -> bool {

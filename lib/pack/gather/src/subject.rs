@@ -1,10 +1,10 @@
 //! The part of a task that is searched for.
 
-use cx_language::{Lang, Word};
+use cx_record::path::name_of;
 use cx_store::Index;
+use cx_text::words;
 
-use crate::folders::root_called;
-use crate::task::Task;
+use crate::task::{Task, language_called};
 
 /// These say that files are wanted.
 const WANTED_FILES: [&str; 2] = ["source files", "source file"];
@@ -18,12 +18,16 @@ pub fn of(index: &Index, task: &Task<'_>) -> String {
     kept.collect::<Vec<_>>().join("\n")
 }
 
+/// The root that a word such as `owner/name` stands for, in a workspace of several.
+pub fn root_called(index: &Index, word: &str) -> Option<usize> {
+    let roots = &index.workspace().roots;
+    let (_, name) = word.trim_matches(|c: char| !words::is_identifier_char(c)).split_once('/')?;
+    roots.iter().position(|root| roots.len() > 1 && name_of(&root.name) == name)
+}
+
 /// A sentence without the words that say in which repositories and files to look.
 pub fn without_scope(index: &Index, sentence: &str) -> String {
     let text = WANTED_FILES.iter().fold(sentence.to_owned(), |text, phrase| text.replace(phrase, ""));
-    let is_language = |word: &str| {
-        word.starts_with(char::is_uppercase) && Lang::parse(&word.to_lowercase()).is_some_and(Lang::has_references)
-    };
-    let words = text.split(' ').filter(|word| !is_language(word) && root_called(index, word).is_none());
+    let words = text.split(' ').filter(|word| language_called(word).is_none() && root_called(index, word).is_none());
     words.collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,9 @@
 //! A task, and what its wording tells: whether it asks or reports, and which sentences it has.
 
+use cx_language::{Lang, Word};
 use cx_rank::WORDS;
-use cx_search::sem::{Section, lines_of};
+use cx_record::Area;
+use cx_search::sem::{Query, Section, lines_of};
 use cx_store::Found;
 use cx_text::words;
 
@@ -25,6 +27,10 @@ pub struct Task<'a> {
     pub sentences: Vec<Sentence<'a>>,
     /// Whether it shows code or errors. Its sentences then tell what happened, and not what is wanted.
     pub is_report: bool,
+    /// The languages whose files it asks for, as in "which Go files".
+    pub languages: Vec<Lang>,
+    /// The areas that its first sentence has a word for.
+    pub areas: Vec<Area>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +45,8 @@ impl<'a> Task<'a> {
         let lines = lines_of(text);
         let is_prose = |section| matches!(section, Section::Title | Section::Prose);
         let prose = lines.iter().filter(|line| is_prose(line.section));
-        let sentences = prose.flat_map(|line| sentences_of(line.text)).take(MAX_SENTENCES).map(Sentence::of).collect();
+        let sentences: Vec<_> =
+            prose.flat_map(|line| sentences_of(line.text)).take(MAX_SENTENCES).map(Sentence::of).collect();
         Self {
             text,
             kind: kind.unwrap_or_else(|| TaskKind::guess(text)),
@@ -47,6 +54,8 @@ impl<'a> Task<'a> {
             tokens,
             change: Vec::new(),
             broken: Vec::new(),
+            languages: sentences.iter().filter(|it| !it.excludes).flat_map(|it| languages_in(it.text)).collect(),
+            areas: sentences.first().map(|first| Query::read(first.text, None).asks_for).unwrap_or_default(),
             sentences,
             is_report: lines.iter().filter(|line| !is_prose(line.section)).nth(1).is_some(),
         }
@@ -81,4 +90,14 @@ impl<'a> Sentence<'a> {
         let opens_so = words.first().is_some_and(|first| WORDS.task.exclusions.has(first));
         Self { text, excludes: opens_so || words.windows(2).any(is_phrase) }
     }
+}
+
+pub fn language_called(word: &str) -> Option<Lang> {
+    Lang::parse(&word.to_lowercase()).filter(|lang| lang.has_references() && word.starts_with(char::is_uppercase))
+}
+
+fn languages_in(sentence: &str) -> Vec<Lang> {
+    let words: Vec<_> = words::identifiers(sentence).collect();
+    let before_files = words.windows(2).filter(|pair| matches!(pair[1], "source" | "file" | "files"));
+    before_files.filter_map(|pair| language_called(pair[0])).collect()
 }

@@ -52,6 +52,8 @@ def prepare(mirrors: Path, work: Path) -> list[Path]:
         newest = [sources["repositories"][name] for name in names]
         own_issues = [issues[name.lower()] for name in names]
         with ProcessPoolExecutor() as pool:
-            for line in pool.map(prepare_repository, names, newest, own_issues, repeat(mirrors), map(folders.get, names)):
+            for line in pool.map(
+                prepare_repository, names, newest, own_issues, repeat(mirrors), map(folders.get, names)
+            ):
                 print(line, flush=True)
     return [path for folder in folders.values() for path in sorted(folder.glob("*.json"))]

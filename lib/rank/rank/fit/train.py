@@ -1,6 +1,7 @@
 """Fits gradient-boosted trees with LightGBM, and writes them as `src/trees.rs` reads them."""
 
 import json
+import math
 import zlib
 from typing import Any
 
@@ -37,7 +38,10 @@ FALLING = ("file.rank", "file.gap", "block.text_rank", "block.namesakes")
 RISING = (
     *("whole.", "chunk.", "text."),
     *(f"search.{name}" for name in ("words", "twin", "name", "path", "symbol", "mention", "quote", "precedent")),
-    *(f"file.{name}" for name in ("top", "title", "name", "module", "defines", "uses", "called", "frame", "code_lines")),
+    *(
+        f"file.{name}"
+        for name in ("top", "title", "name", "module", "defines", "uses", "called", "frame", "code_lines")
+    ),
     *(f"file.{name}" for name in ("cochange", "companion", "user", "definer", "tested", "chunk_vector")),
     *(f"file.{name}" for name in ("activity", "change_rate", "fixes")),
     *(f"block.{name}" for name in ("text", "title", "rare", "chunk", "name", "owner", "uses_named", "called", "best")),
@@ -47,7 +51,7 @@ RISING = (
 
 def weight_of(group: Group) -> float:
     """A change of many places says less about each."""
-    return (ISSUE_WEIGHT if group.is_issue else 1.0) / max(int(group.labels.sum()), 1) ** 0.5
+    return (ISSUE_WEIGHT if group.is_issue else 1.0) / math.sqrt(max(int(group.labels.sum()), 1))
 
 
 def boost(groups: list[Group], names: list[str]) -> lightgbm.Booster:
@@ -82,7 +86,9 @@ def calibrate(scores: list[Numbers], groups: list[Group]) -> dict[str, float]:
 def report(scores: list[Numbers], groups: list[Group]) -> str:
     lines = []
     for is_issue, label in ((True, "issues"), (False, "commits")):
-        ranked = [it.labels[np.argsort(-own)] for own, it in zip(scores, groups, strict=True) if it.is_issue == is_issue]
+        ranked = [
+            it.labels[np.argsort(-own)] for own, it in zip(scores, groups, strict=True) if it.is_issue == is_issue
+        ]
         hits = (f"in the first {depth}: {np.mean([row[:depth].any() for row in ranked]):.3f}" for depth in (1, 3, 10))
         lines += [f"  {len(ranked)} lists of {label} have a right one {', '.join(hits)}"] if ranked else []
     return "\n".join(lines)

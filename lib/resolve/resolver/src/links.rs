@@ -47,8 +47,8 @@ pub fn imports(index: &Index, file: FileId) -> Links {
     let mut links = Links::new();
     let mut seen = FxHashSet::default();
     let distinct = index.body(file).refs.iter().filter(|used| seen.insert(used.expr)).take(MAX_USES_RESOLVED);
-    let uses = distinct.filter_map(|used| navigator.usage(file, used));
-    for (other, usage) in uses.chain(navigator.whole_imports(file)).filter(|(other, _)| *other != file) {
+    let uses = distinct.filter_map(|used| usage_of(&navigator, file, used));
+    for (other, usage) in uses.chain(whole_imports(&navigator, file)).filter(|(other, _)| *other != file) {
         add(links.entry(other).or_default(), usage);
     }
     links
@@ -68,7 +68,7 @@ pub fn importers(index: &Index, file: FileId, max_files: usize) -> (Links, usize
     let names: FxHashSet<_> = names.into_keys().collect();
     let examine = |users: &[FileId]| {
         let navigator = Navigator::new(index);
-        let links = users.iter().map(|&user| (user, navigator.uses_of_file(user, file, &names)));
+        let links = users.iter().map(|&user| (user, uses_of_file(&navigator, user, file, &names)));
         Vec::from_iter(links.filter(|(_, uses)| !uses.is_empty()))
     };
     (candidates.par_chunks(FILES_PER_TASK).flat_map(examine).collect(), unexamined)
@@ -116,7 +116,7 @@ fn likely_importers(index: &Index, file: FileId, names: &BTreeMap<&str, Option<D
 pub fn used_within(index: &Index, file: FileId, ranges: &[Range<u32>]) -> Vec<(Ref, DefRef)> {
     let navigator = Navigator::new(index);
     let inside = index.body(file).refs.iter().filter(|used| ranges.iter().any(|range| range.contains(&used.at)));
-    inside.filter_map(|used| Some((*used, navigator.usage(file, used)?.1.def?))).collect()
+    inside.filter_map(|used| Some((*used, usage_of(&navigator, file, used)?.1.def?))).collect()
 }
 
 /// Pairs of a type and what it extends or implements, of which just one is in `file`. Subtypes that name their
@@ -157,50 +157,48 @@ fn add(uses: &mut Vec<Usage>, usage: Usage) {
     }
 }
 
-impl Navigator<'_> {
-    fn usage(&self, file: FileId, used: &Ref) -> Option<(FileId, Usage)> {
-        match self.answer(file, used).resolution? {
-            Resolution::Defs(defs, _) => Some((defs[0].file, Usage { at: used.at, def: Some(defs[0]) })),
-            Resolution::Module(Module::File(other)) if used.role == Role::Import => {
-                Some((other, Usage { at: used.at, def: None }))
-            }
-            _ => None,
+fn usage_of(navigator: &Navigator<'_>, file: FileId, used: &Ref) -> Option<(FileId, Usage)> {
+    match navigator.answer(file, used).resolution? {
+        Resolution::Defs(defs, _) => Some((defs[0].file, Usage { at: used.at, def: Some(defs[0]) })),
+        Resolution::Module(Module::File(other)) if used.role == Role::Import => {
+            Some((other, Usage { at: used.at, def: None }))
         }
+        _ => None,
     }
+}
 
-    fn whole_imports(&self, file: FileId) -> impl Iterator<Item = (FileId, Usage)> {
-        self.resolver.outline(file).imports.iter().filter_map(move |import| {
-            let meaning = self.resolver.meaning(file, import.value);
-            let Module::File(other) = meaning.modules().next()? else { return None };
-            Some((*other, Usage { at: import.start, def: None }))
-        })
-    }
+fn whole_imports(navigator: &Navigator<'_>, file: FileId) -> impl Iterator<Item = (FileId, Usage)> {
+    navigator.resolver.outline(file).imports.iter().filter_map(move |import| {
+        let meaning = navigator.resolver.meaning(file, import.value);
+        let Module::File(other) = meaning.modules().next()? else { return None };
+        Some((*other, Usage { at: import.start, def: None }))
+    })
+}
 
-    /// The uses of `names` in `user` that resolve to `file`.
-    fn uses_of_file(&self, user: FileId, file: FileId, names: &FxHashSet<&str>) -> Vec<Usage> {
-        let facts = self.resolver.index.facts(user);
-        // By name, and by whether in an import, which says less than a use in the code.
-        let mut misses = FxHashMap::<_, u32>::default();
-        let mut uses = Vec::new();
-        let mut imported = Vec::new();
-        let mut seen = FxHashSet::default();
-        for used in facts.body.refs.iter().filter(|used| names.contains(facts.name(used.name))) {
-            let is_import = used.role == Role::Import;
-            let misses = misses.entry((used.name, is_import)).or_default();
-            if *misses < MAX_MISSES && seen.insert((used.expr, is_import)) {
-                match self.usage(user, used).filter(|(other, _)| *other == file) {
-                    Some((_, usage)) => {
-                        add(if is_import { &mut imported } else { &mut uses }, usage);
-                        *misses = MAX_MISSES;
-                    }
-                    None => *misses += 1,
+/// The uses of `names` in `user` that resolve to `file`.
+fn uses_of_file(navigator: &Navigator<'_>, user: FileId, file: FileId, names: &FxHashSet<&str>) -> Vec<Usage> {
+    let facts = navigator.resolver.index.facts(user);
+    // By name, and by whether in an import, which says less than a use in the code.
+    let mut misses = FxHashMap::<_, u32>::default();
+    let mut uses = Vec::new();
+    let mut imported = Vec::new();
+    let mut seen = FxHashSet::default();
+    for used in facts.body.refs.iter().filter(|used| names.contains(facts.name(used.name))) {
+        let is_import = used.role == Role::Import;
+        let misses = misses.entry((used.name, is_import)).or_default();
+        if *misses < MAX_MISSES && seen.insert((used.expr, is_import)) {
+            match usage_of(navigator, user, used).filter(|(other, _)| *other == file) {
+                Some((_, usage)) => {
+                    add(if is_import { &mut imported } else { &mut uses }, usage);
+                    *misses = MAX_MISSES;
                 }
+                None => *misses += 1,
             }
         }
-        imported.extend(self.whole_imports(user).filter(|(other, _)| *other == file).map(|(_, usage)| usage));
-        for usage in imported {
-            add(&mut uses, usage);
-        }
-        uses
     }
+    imported.extend(whole_imports(navigator, user).filter(|(other, _)| *other == file).map(|(_, usage)| usage));
+    for usage in imported {
+        add(&mut uses, usage);
+    }
+    uses
 }

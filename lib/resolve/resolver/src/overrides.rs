@@ -8,10 +8,10 @@ use cx_record::Kind;
 use cx_store::FileId;
 use rustc_hash::FxHashMap;
 
+use crate::DefRef;
 use crate::definition::{Relative, reachable};
 use crate::memo::MANY;
 use crate::resolver::{Methods, Resolver, TypeKey, Value};
-use crate::{DefRef, symbol};
 
 impl<'a> Resolver<'a> {
     /// Whether a call of `general` may run `method`, which has the same name.
@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
             _ if rules.profile().has_implicit_interfaces => Vec::new(),
             _ => self.all_overriders(name).get(&general).cloned().unwrap_or_default(),
         };
-        found.iter_mut().for_each(|method| *method = symbol::main(self.index, *method));
+        found.iter_mut().for_each(|method| *method = self.main_of_group(*method));
         found.sort();
         found.dedup();
         found
@@ -167,7 +167,7 @@ impl<'a> Resolver<'a> {
             return self.implicit_family(method);
         }
         let ties = |method| [self.overridden(method), self.overriders(method)].concat();
-        reachable(method, |method| ties(method).into_iter().map(|other| symbol::main(self.index, other)).collect())
+        reachable(method, |method| ties(method).into_iter().map(|other| self.main_of_group(other)).collect())
     }
 
     /// Every type may implement every interface, so ties are sought only with what is not yet in the family.
@@ -185,7 +185,7 @@ impl<'a> Resolver<'a> {
                 generals.remove(tie);
                 outsiders.remove(tie);
             }
-            ties.into_iter().map(|other| symbol::main(self.index, other)).collect()
+            ties.into_iter().map(|other| self.main_of_group(other)).collect()
         })
     }
 }

@@ -8,4 +8,4 @@ pub const BEFORE_LINE_NUMBER: Words = &[":line ", ":", "\", line ", "(", " on li
 pub const INNERMOST_FRAME_LAST: &str = "most recent call last";
 /// A regex for the opening of a string literal, an escape, or a place for a value in the common styles of formatting.
 pub const PLACEHOLDER: &str =
-    r#"^[a-zA-Z@$]{0,2}["'`]|[$#]?\{[^}]*\}?|\\\([^)]*\)|\\+.|%(\(\w+\))?[-+#0-9.*\[\]]*[lhz]*[a-zA-Z@]|\$\w+"#;
+    r#"^[a-zA-Z@$]{0,2}["'`]|[$#]?\{[^}]*\}?|\\\([^)]*\)|\\+.|%(\(\w+\))?[-+#0-9.*\[\]]*[lhz]*[a-zA-Z@]|%\d+|\$\w+"#;

@@ -43,7 +43,7 @@ fn similarities(commits: &[Commit], query: &Query) -> Option<Vec<f32>> {
     let mean_length = commits.iter().map(|commit| commit.message.len() as f32).sum::<f32>() / total + 1.0;
     let mut similarities = Vec::new();
     for (commit, shared) in commits.iter().zip(&shared) {
-        let sum: f32 = shared.iter().map(|&term| terms[term].weight * (total / counts[term]).ln()).sum();
+        let sum: f32 = shared.iter().map(|&term| terms[term].weight * ((total + 1.0) / counts[term]).ln()).sum();
         similarities.push(sum / (0.5 + 0.5 * commit.message.len() as f32 / mean_length).sqrt());
     }
     scale_to_best(&mut similarities);

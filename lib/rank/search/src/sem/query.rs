@@ -57,6 +57,8 @@ pub struct Query {
     pub asks_for: Vec<Area>,
     /// Whether tests are what it is after, as opposed to being its topic.
     pub seeks_tests: bool,
+    /// How many of its words were not read.
+    pub(super) cut_words: usize,
     /// The position of each term, by its text.
     pub(super) positions: FxHashMap<String, usize>,
 }
@@ -72,7 +74,9 @@ impl Query {
     /// Without a `form`, it is guessed.
     pub fn read(text: &str, form: Option<Form>) -> Self {
         let mut query = Self { text: text.to_owned(), form: form.unwrap_or_else(|| form_of(text)), ..Self::default() };
-        let lines = if query.form == Form::Task { statement::lines(text) } else { Vec::new() };
+        let (lines, cut_words) =
+            if query.form == Form::Task { statement::lines_and_cut(text) } else { Default::default() };
+        query.cut_words = cut_words;
         let mut lines: Vec<_> = lines.into_iter().map(|line| (line, Vec::from_iter(line.identifiers()))).collect();
         if lines.iter().all(|(_, identifiers)| identifiers.is_empty()) {
             lines = vec![(Line { text, section: Section::Title }, words::identifiers(text).collect())];
@@ -128,7 +132,7 @@ impl Query {
     /// Cuts a long query down to its weightiest terms. Tells how many words that the workspace has were left out.
     pub(super) fn shorten(&mut self, index: &Index) -> usize {
         if self.terms.len() <= MAX_TERMS {
-            return 0;
+            return self.cut_words;
         }
         let mut terms: Vec<_> = std::mem::take(&mut self.terms).into_iter().enumerate().collect();
         terms.sort_by(|a, b| b.1.weight.total_cmp(&a.1.weight));
@@ -142,7 +146,7 @@ impl Query {
         terms.sort_by_key(|(position, _)| *position);
         self.terms = terms.into_iter().map(|(_, term)| term).collect();
         self.positions = self.terms.iter().enumerate().map(|(position, term)| (term.text.clone(), position)).collect();
-        left_out + unchecked
+        self.cut_words + left_out + unchecked
     }
 
     /// A query for code that resembles `code`, in which no word leads.

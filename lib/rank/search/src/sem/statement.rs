@@ -9,6 +9,9 @@ use cx_text::words;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+/// A task says first what it is about, and a log says last what went wrong.
+const HEAD_BYTES: usize = 48 << 10;
+const TAIL_BYTES: usize = 16 << 10;
 /// A longer first sentence is no title.
 const MAX_TITLE_BYTES: usize = 400;
 /// Prose has fewer of these marks than this share of its bytes.
@@ -21,7 +24,7 @@ static ERROR: LazyLock<Regex> = LazyLock::new(|| {
 });
 static VERSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^[-*+|` ]*[\w .()/@*`-]{1,50}[:=| ][*`' ]*(v?\d+\.\d+[\w.+-]*|None|not installed)([ |(,'`][ -<>-~]{0,50})?$",
+        r"^[-*+|` ]*[\w .()/@*`-]{1,50}[:=| ]=?[*`' ]*(v?\d+\.\d+[\w.+-]*|None|not installed)([ |(,'`][ -<>-~]{0,50})?$",
     )
 });
 
@@ -72,6 +75,30 @@ fn is_id(word: &str) -> bool {
 
 /// The lines that say something, in order. Each is a slice of `text`.
 pub fn lines(text: &str) -> Vec<Line<'_>> {
+    lines_and_cut(text).0
+}
+
+/// As [`lines`], and how many words were cut from the middle of a text that is too long even without its repeats.
+pub fn lines_and_cut(text: &str) -> (Vec<Line<'_>>, usize) {
+    let all = all_lines(text);
+    let total: usize = all.iter().map(|line| line.text.len()).sum();
+    let (mut kept, mut cut_words, mut offset) = (Vec::new(), 0, 0);
+    for line in all {
+        let head_end = line.text.floor_char_boundary(HEAD_BYTES.saturating_sub(offset));
+        let tail_start = line.text.ceil_char_boundary(total.saturating_sub(TAIL_BYTES + offset).min(line.text.len()));
+        if tail_start <= head_end {
+            kept.push(line);
+        } else {
+            let ends = [&line.text[..head_end], &line.text[tail_start..]];
+            kept.extend(ends.into_iter().filter(|text| !text.is_empty()).map(|text| Line { text, ..line }));
+            cut_words += line.text[head_end..tail_start].split_whitespace().count();
+        }
+        offset += line.text.len();
+    }
+    (kept, cut_words)
+}
+
+fn all_lines(text: &str) -> Vec<Line<'_>> {
     let mut lines: Vec<Line<'_>> = Vec::new();
     let mut is_fenced = false;
     let mut seen = FxHashSet::default();
