@@ -87,8 +87,11 @@ fn collect(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut No
 
 /// The code that the task itself is about, likeliest first.
 fn matches(gathering: &Gathering<'_>, new_field: Option<&NewField<'_>>, notes: &mut Notes) -> Vec<Pick> {
-    gathering.search.warn_if_weak(notes);
     let mut claims = gathering.named(notes);
+    // A task whose names are there is in the right workspace, whatever its other words.
+    if claims.is_empty() {
+        gathering.search.warn_if_weak(notes);
+    }
     claims.extend(gathering.named_folders());
     claims.extend(gathering.translated_messages());
     claims.extend(gathering.parts());
