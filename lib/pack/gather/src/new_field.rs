@@ -116,12 +116,7 @@ impl Gathering<'_> {
 
     /// The files that have a name in any case style, as `maxLoad` is `max_load` in a migration.
     fn files_with_word(&self, name: &str) -> Vec<FileId> {
-        let mut files = Vec::new();
-        if let Some(term) = words::terms(name).pop() {
-            self.index.for_each_chunk_with(Field::Words, &term, |file, _, _| files.push(file));
-        }
-        files.dedup();
-        files
+        words::terms(name).pop().map(|term| cx_related::files_with_term(self.index, &term)).unwrap_or_default()
     }
 
     fn offset_of(&self, file: FileId, name: &str) -> Option<u32> {

@@ -101,8 +101,8 @@ impl Gathering<'_> {
     fn best_block<'b>(&self, file: FileId, blocks: &'b [LikelyBlock]) -> Option<&'b LikelyBlock> {
         let mut kept = blocks.iter().filter(|it| self.is_kept(file, it.block)).peekable();
         let best = *kept.peek()?;
-        let near_best = kept.take_while(|it| it.probability * DEFINITION_ODDS >= best.probability);
-        near_best.into_iter().find(|it| it.block.def.is_some()).or(Some(best))
+        let mut near_best = kept.take_while(|it| it.probability * DEFINITION_ODDS >= best.probability);
+        near_best.find(|it| it.block.def.is_some()).or(Some(best))
     }
 
     fn purpose_of(&self, file: FileId, rank: usize, probability: f32) -> Purpose {
