@@ -38,7 +38,7 @@ bench-check: export PATH := $(RELEASE):$(PATH)
 bench-check: build
 	benches/unfinished.py "$(DIR)"
 
-# Fits the models of cx-gather again. Needs Python 3.11, the network, and about 20 GB in MIRRORS and FIT.
+# Fits the models of cx-gather again. Needs Python 3.11, the network, and room for the clones in MIRRORS.
 FIT ?= $(abspath $(CARGO_TARGET_DIR))/fit
 MIRRORS ?= $(FIT)/mirrors
 fit: export PATH := $(RELEASE):$(PATH)
