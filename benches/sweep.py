@@ -23,6 +23,7 @@ SLOW_SECONDS = 2.0
 GIVE_UP_SECONDS = 60
 PLACES_PER_FILE = 20
 CODE = "go,rust,python,java,typescript,javascript,c,cpp,csharp,kotlin,ruby,php,swift,scala,shell,vue,svelte"
+CODE += ",astro,dart,objc,lua,elixir,terraform"
 
 ABOUT_FILES = [
     "cx-iface",

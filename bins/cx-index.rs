@@ -20,7 +20,9 @@ fn main() -> ExitCode {
 }
 
 fn index(args: IndexArgs) -> Result<Exit> {
-    if let Some(purpose) = args.for_query {
+    if args.for_query == Some(ForQuery::Outline) {
+        cx_indexer::serve_outlines().map(|()| Exit::Found)
+    } else if let Some(purpose) = args.for_query {
         update_for_query(purpose)
     } else if args.skipped {
         list_skipped(&args)

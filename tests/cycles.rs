@@ -40,6 +40,71 @@ const PYTHON: Language = Language {
     ],
 };
 
+const DART: Language = Language {
+    path: "$m.dart",
+    header: "",
+    statements: &[
+        "import '$m.dart';",
+        "import '$m.dart' as $v;",
+        "export '$m.dart' show $T;",
+        "export '$m.dart' hide $v;",
+        "part '$m.dart';",
+        "typedef $T = $T<$T>;",
+        "class $T extends $T with $T { var $v = $v; $T get $v => $v.$v; $T.$v(this.$v); }",
+        "extension on $T { $T $v() => $v().$v; }",
+        "final $v = $v.$v($v: $v)..$v();",
+    ],
+};
+
+const ELIXIR: Language = Language {
+    path: "$m.ex",
+    header: "",
+    statements: &[
+        "alias $T.$T",
+        "alias $T, as: $T",
+        "import $T",
+        "defmodule $T do\n  alias $T.{$T}\n  import $T\n  def $v($v), do: $T.$v($v.$v) |> $v\nend",
+        "defmodule $T.$T do\n  defmodule $T do\n    @$v @$v\n    defstruct [:$v]\n    %$T{$v: @$v}\n  end\nend",
+    ],
+};
+
+const LUA: Language = Language {
+    path: "$m.lua",
+    header: "",
+    statements: &[
+        "local $v = require('$m')",
+        "local $T = require('$m').$T",
+        "local $T = setmetatable({ $v = $v }, { __index = $T })",
+        "$T = $T.$v",
+        "$T.$v = $T.$v.$v",
+        "function $T.$v:$v() self.$v = self.$v; return self:$v().$v end",
+        "do return $T end",
+    ],
+};
+
+const OBJECTIVE_C: Language = Language {
+    path: "$m.h",
+    header: "#import \"ma.h\"",
+    statements: &[
+        "#import \"$m.h\"",
+        "typedef $T $T;",
+        "@protocol $T <$T>\n- (id<$T>)$v;\n@end",
+        "@interface $T : $T <$T>\n@property $T *$v;\n@end",
+        "@implementation $T\n- ($T *)$v { return [[super $v] $v:self.$v].$v; }\n@end",
+    ],
+};
+
+const TERRAFORM: Language = Language {
+    path: "$m/main.tf",
+    header: "",
+    statements: &[
+        "locals { $v = local.$v.$v }",
+        "module \"$v\" {\n  source = \"../$m\"\n  $v = module.$v.$v\n}",
+        "output \"$v\" { value = module.$v.$v }",
+        "variable \"$v\" { default = var.$v }",
+    ],
+};
+
 const TYPESCRIPT: Language = Language {
     path: "$m.ts",
     header: "",
@@ -340,6 +405,7 @@ macro_rules! languages {
 
 languages! {
     c: C cpp: CPP csharp: CSHARP go: GO java: JAVA javascript: JAVASCRIPT kotlin: KOTLIN php: PHP python: PYTHON
+    dart: DART elixir: ELIXIR lua: LUA objective_c: OBJECTIVE_C terraform: TERRAFORM
     ruby: RUBY rust: RUST scala: SCALA shell: SHELL swift: SWIFT typescript: TYPESCRIPT
 }
 

@@ -25,9 +25,12 @@ fn each_language_with_references_has_a_grammar_and_a_fixture() {
         .iter()
         .map(|path| std::fs::read_to_string(path).unwrap())
         .collect();
-    let paths: Vec<_> = fixtures_text.lines().filter_map(|line| line.strip_prefix("//- ")).collect();
+    let files: Vec<_> = fixtures_text.split("//- ").filter_map(|file| file.split_once('\n')).collect();
     for &lang in Lang::ALL.iter().filter(|lang| lang.has_references()) {
         assert!(cx_syntax::has_grammar(lang), "{lang} has no extractor");
-        assert!(paths.iter().any(|path| cx_text::classify::lang_of(path, "") == lang), "{lang} has no fixture");
+        assert!(
+            files.iter().any(|(path, text)| cx_text::classify::lang_of(path, text) == lang),
+            "{lang} has no fixture"
+        );
     }
 }

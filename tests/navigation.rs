@@ -90,4 +90,5 @@ macro_rules! fixtures {
 }
 
 fixtures! { c cpp csharp go java javascript kotlin php python ruby rust scala shell swift typescript vue }
-fixtures! { assignments conditions misfits paths }
+fixtures! { dart elixir lua objc terraform }
+fixtures! { assignments conditions frameworks misfits paths templates }

@@ -40,8 +40,8 @@ with_defaults! {
     struct Files {
         /// In lower case, without the dot.
         extensions: Words = &[],
-        /// Another language's extension, and the test of a file's text that claims the file for this one.
-        shared_extension: Option<(&'static str, TextTest)> = None,
+        /// Other languages' extensions, and the test of a file's text that claims the file for this one.
+        shared_extensions: Option<(Words, TextTest)> = None,
         /// The programs that a `#!` line may name, without their versions.
         interpreters: Words = &[],
         may_be_minified: bool = false,
@@ -54,7 +54,7 @@ with_defaults! {
         are_database_schemas: bool = false,
         /// The ending of those of its files that are mostly markup.
         markup_ending: Option<&'static str> = None,
-        /// The ending of templates that embed it, and that cx does not parse.
+        /// The ending of templates that embed it, and write their calls as it does.
         template_ending: Option<&'static str> = None,
         /// Code is generated from it, in files whose paths hold this.
         output_mark: Option<&'static str> = None,
@@ -221,8 +221,6 @@ with_defaults! {
         macros_take_keys: bool = false,
         /// What follows the name of a class to construct it.
         constructor_method: Option<&'static str> = None,
-        /// How a call starts that constructs the declared type without naming it.
-        inferred_constructor: Option<&'static str> = None,
         /// The keywords by which a constructor calls another of its own class, and one of the superclass.
         own_constructor: &'static str = "this",
         super_constructor: &'static str = "super",

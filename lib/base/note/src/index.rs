@@ -21,6 +21,9 @@ pub enum IndexNote {
     KeepsChanging {
         path: String,
     },
+    DependencyNotParsed {
+        path: String,
+    },
     ScipUnreadable {
         file: String,
     },
@@ -75,6 +78,11 @@ impl IndexNote {
             Self::FromIndexer { line } => line.clone(),
             Self::KeepsChanging { path } => {
                 format!("{path} keeps changing, so what the index has of it is left out; ask again")
+            }
+            Self::DependencyNotParsed { path } => {
+                format!(
+                    "cx-index could not outline the dependency {path}; install it beside this tool, from one release"
+                )
             }
             Self::ScipUnreadable { file } => {
                 format!("{file} is unreadable and ignored; delete it, or run `cx-index --scip` again")

@@ -14,6 +14,7 @@ const MAX_UNRESOLVED_NAMES: usize = 4;
 pub enum NavigationNote {
     // A target names nothing.
     NoDefinition { name: String, nearest: Vec<String> },
+    NoRoute { request: String, routes: usize, nearest: Vec<String> },
     OnlyAsWord { word: String, lines: usize },
     NameNotOnLine { path: String, line: u32, name: String, text: String },
     PlainText { path: String },
@@ -61,6 +62,15 @@ impl NavigationNote {
         match self {
             Self::NoDefinition { name, nearest } if nearest.is_empty() => format!("no definition of {name}"),
             Self::NoDefinition { name, nearest } => format!("no definition of {name}; nearest: {}", nearest.join(", ")),
+            Self::NoRoute { request, routes: 0, .. } => {
+                format!("no route for {request}: the workspace declares none that cx can read")
+            }
+            Self::NoRoute { request, routes, nearest } if nearest.is_empty() => {
+                format!("no route for {request} among {}", count_of(*routes, "route"))
+            }
+            Self::NoRoute { request, nearest, .. } => {
+                format!("no route for {request}; nearest: {}", nearest.join(", "))
+            }
             Self::OnlyAsWord { word, lines } => {
                 format!(
                     "the word is on {}: {} -wF {}",

@@ -23,7 +23,7 @@ words! {
         Interface = "interface", Trait = "trait", Enum = "enum", Variant = "variant", Type = "type", Field = "field",
         Constant = "constant", Variable = "variable", Parameter = "parameter", TypeParameter = "type_parameter",
         Module = "module", Macro = "macro", Impl = "impl", Table = "table", Section = "section", Key = "key",
-        File = "file",
+        File = "file", Component = "component", Route = "route",
     }
 }
 

@@ -8,6 +8,7 @@ use cx_record::{Kind, Role};
 
 use crate::derived::{Derived, Order, having, order_by};
 use crate::expr::{Expr, ExprId, NameId};
+use crate::routing::Routing;
 use crate::strings::Strings;
 
 /// Its names and expressions continue the numbering of the outline's.
@@ -20,6 +21,8 @@ pub struct Body {
     pub locals: Vec<Local>,
     /// In the order of the text.
     pub spans: Vec<Span>,
+    pub respellings: Vec<Respelling>,
+    pub routing: Option<Box<Routing>>,
     pub tables: Derived<BodyTables>,
 }
 
@@ -31,6 +34,13 @@ pub struct Ref {
     pub role: Role,
     /// What it refers to. A call of it, where the arguments choose among overloads.
     pub expr: ExprId,
+}
+
+/// Says that some uses are written otherwise than the name that they mean, as `<price-tag>` means `PriceTag`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub struct Respelling {
+    pub meant: NameId,
+    pub written: NameId,
 }
 
 /// Where a local variable or parameter is introduced.
@@ -67,6 +77,15 @@ impl Body {
             Some(order) => having(order, name, key).iter().map(|&position| &self.refs[position as usize]).collect(),
             None => self.refs.iter().filter(|used| used.name == name).collect(),
         }
+    }
+
+    /// The uses of a name, and after them those that are written otherwise and may mean it.
+    pub fn refs_meaning(&self, name: NameId) -> Vec<&Ref> {
+        let mut refs = self.refs_named(name);
+        for respelling in self.respellings.iter().filter(|respelling| respelling.meant == name) {
+            refs.extend(self.refs_named(respelling.written));
+        }
+        refs
     }
 
     /// The uses that start in `range`.

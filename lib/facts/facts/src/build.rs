@@ -18,6 +18,12 @@ pub struct Build {
     pub aliases: Vec<Mapping>,
     /// The folder in which an import is tried that is not relative.
     pub base_folder: Option<String>,
+    /// From the files that the build writes to their sources.
+    pub outputs: Vec<Mapping>,
+    /// What may stand between an imported path and its extension.
+    pub suffixes: Vec<String>,
+    /// The folders that hold the package's top-level modules.
+    pub source_folders: Vec<String>,
 }
 
 /// A package that this one uses.
@@ -26,6 +32,8 @@ pub struct Dependency {
     /// The name by which code imports it.
     pub name: String,
     pub origin: Origin,
+    /// As it is written, and empty if it is not.
+    pub version: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -53,8 +61,8 @@ pub struct Mapping {
 }
 
 impl Build {
-    pub fn depend_on(&mut self, name: &str, origin: Origin) {
-        self.dependencies.push(Dependency { name: name.to_owned(), origin });
+    pub fn depend_on(&mut self, name: &str, origin: Origin, version: &str) {
+        self.dependencies.push(Dependency { name: name.to_owned(), origin, version: version.to_owned() });
     }
 
     /// Where the dependency `name` comes from, once for each time that it is listed.

@@ -5,6 +5,8 @@
 
 use bincode::{Decode, Encode};
 
+use crate::registration::Registry;
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident),*) => {$(
         $(#[$doc])*
@@ -73,6 +75,14 @@ pub enum Expr {
     Def(DefId),
     /// A local variable or parameter, with the value that it has at this point.
     Local(LocalId, ExprId),
+    /// What a framework knows by this name, asked for inside the definition `scope`.
+    Registered {
+        registry: Registry,
+        name: NameId,
+        scope: Option<DefId>,
+    },
+    /// The class of which the value is an instance, where code constructs that without naming it.
+    ClassOf(ExprId),
     /// A module, spelled as in an import.
     Module(NameId),
     /// `a.b` or `a::b`.
@@ -164,12 +174,14 @@ impl Expr {
             Self::Unknown
             | Self::Nothing
             | Self::Name { .. }
+            | Self::Registered { .. }
             | Self::Def(_)
             | Self::Module(_)
             | Self::This(_)
             | Self::Super(_) => {}
             Self::Local(_, of)
             | Self::Member { of, .. }
+            | Self::ClassOf(of)
             | Self::Index(of)
             | Self::Element(of)
             | Self::Key(of)
@@ -200,9 +212,11 @@ impl Expr {
 
     pub fn name_mut(&mut self) -> Option<&mut NameId> {
         match self {
-            Self::Name { name, .. } | Self::Module(name) | Self::Member { name, .. } | Self::Builtin { name, .. } => {
-                Some(name)
-            }
+            Self::Name { name, .. }
+            | Self::Registered { name, .. }
+            | Self::Module(name)
+            | Self::Member { name, .. }
+            | Self::Builtin { name, .. } => Some(name),
             _ => None,
         }
     }

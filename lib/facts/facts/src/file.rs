@@ -1,8 +1,10 @@
 //! Both parts of one file's facts, and the look-ups by name and by offset that need both.
 
 use crate::body::{Body, Ref, Span};
+use crate::def::Def;
 use crate::derived::last_before;
 use crate::expr::{DefId, LocalId, NameId};
+use crate::flags::Flags;
 use crate::outline::Outline;
 
 #[derive(Clone, Copy)]
@@ -46,8 +48,10 @@ impl<'a> Facts<'a> {
     pub fn def_at(self, offset: u32) -> Option<DefId> {
         let defs = &self.outline.defs;
         let nearest = last_before(self.outline.by_offset(), offset, |position| defs[position].at);
-        let mut ids = nearest.iter().map(|&position| DefId(position));
-        ids.find(|id| self.covers(defs[id.index()].at, defs[id.index()].name, offset))
+        let covers = |def: &Def| {
+            if def.flags.has(Flags::WHOLE_FILE) { offset == 0 } else { self.covers(def.at, def.name, offset) }
+        };
+        nearest.iter().map(|&position| DefId(position)).find(|id| covers(&defs[id.index()]))
     }
 
     pub fn local_at(self, offset: u32) -> Option<LocalId> {

@@ -22,7 +22,7 @@ bitflags::bitflags! {
         const STATIC = 1 << 5;
         /// It is a method that is read like a field.
         const PROPERTY = 1 << 6;
-        /// It is another name for its `value`.
+        /// It is another name for its `value`. If it is no type, it only hands on a definition of the same name.
         const ALIAS = 1 << 7;
         const DEPRECATED = 1 << 8;
         /// Its last parameter takes any number of arguments.
@@ -42,7 +42,7 @@ bitflags::bitflags! {
         const SINGLETON = 1 << 15;
         /// It is the singleton that the name of the class around it stands for.
         const COMPANION = 1 << 16;
-        /// It is a field that can also be called as a method.
+        /// It is a field that can also be called as a method, or a method that can also be read as a field.
         const ACCESSOR = 1 << 17;
         /// It is a static method that can also be called as a member of its first argument.
         const EXTENSION = 1 << 18;
@@ -54,6 +54,12 @@ bitflags::bitflags! {
         const COMPUTED_NAME = 1 << 21;
         /// It is in the outermost namespace, whichever it is written in.
         const GLOBAL = 1 << 22;
+        /// It is a field for which a library generates getters, setters and a builder, or a class of such fields.
+        const GENERATED_ACCESSORS = 1 << 23;
+        /// It is its whole file, and has its name from the file's.
+        const WHOLE_FILE = 1 << 24;
+        /// It is a variable that takes the member of the same name out of a value.
+        const TAKEN = 1 << 25;
     }
 }
 

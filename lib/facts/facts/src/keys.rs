@@ -5,6 +5,7 @@ use cx_record::Kind;
 use crate::expr::NameId;
 use crate::import::ImportKind;
 use crate::outline::Outline;
+use crate::registration::Registry;
 use cx_text::words;
 
 /// Files whose area depends on who uses them.
@@ -16,6 +17,23 @@ pub const MISREAD: &str = "text:misread";
 /// Files with an import that holds in their whole project.
 pub const PROJECT_WIDE_IMPORTS: &str = "imports:project";
 
+/// Files that say something about HTTP routes.
+pub const ROUTING: &str = "routing";
+
+/// Build files that map the spellings of imports to files.
+pub const ALIASES: &str = "build:aliases";
+
+/// Build files that name the source folders of their package.
+pub const SOURCE_FOLDERS: &str = "build:sources";
+
+/// Build files that list dependencies.
+pub const DEPENDENCIES: &str = "build:dependencies";
+
+/// Files that make something known to a framework as `name`.
+pub fn registered(registry: Registry, name: &str) -> String {
+    format!("registered:{}:{name}", registry as u8)
+}
+
 /// Files that define `name` directly in `owner`, which is empty for the top level.
 pub fn member(owner: &str, name: &str) -> String {
     format!("{owner}.{name}")
@@ -24,6 +42,11 @@ pub fn member(owner: &str, name: &str) -> String {
 /// Files that declare the package `name`, and build files that describe it.
 pub fn package(name: &str) -> String {
     format!("package:{name}")
+}
+
+/// Build files whose library is called `name`, unlike their package.
+pub fn library(name: &str) -> String {
+    format!("library:{name}")
 }
 
 /// Files with an `impl` block for a type called `name`.
@@ -52,5 +75,15 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
     });
     let package = (outline.package != NameId::NONE).then(|| package(outline.name(outline.package)));
     let imports_widely = outline.imports.iter().any(|import| import.kind == ImportKind::ProjectWide);
-    defs.chain(package).chain(imports_widely.then(|| PROJECT_WIDE_IMPORTS.to_owned()))
+    let registrations = outline.registrations.iter().map(|one| registered(one.registry, outline.name(one.name)));
+    let of_build = outline.build.iter().flat_map(|build| {
+        [
+            (ALIASES, !build.aliases.is_empty()),
+            (SOURCE_FOLDERS, !build.source_folders.is_empty()),
+            (DEPENDENCIES, !build.dependencies.is_empty()),
+        ]
+    });
+    let marks = of_build.chain([(PROJECT_WIDE_IMPORTS, imports_widely)]).filter(|(_, holds)| *holds);
+    let library = outline.build.as_ref().and_then(|build| build.library.as_ref()?.name.as_deref()).map(library);
+    defs.chain(package).chain(library).chain(registrations).chain(marks.map(|(key, _)| key.to_owned()))
 }

@@ -16,9 +16,11 @@ mod flags;
 mod import;
 pub mod keys;
 mod outline;
+mod registration;
+pub mod routing;
 mod strings;
 
-pub use body::{Body, Local, Ref, Span};
+pub use body::{Body, Local, Ref, Respelling, Span};
 pub use build::{Build, Dependency, Library, Mapping, Origin};
 pub use def::{Def, Label};
 pub use expr::{DefId, Expr, ExprId, List, LocalId, NameId, Space};
@@ -26,4 +28,5 @@ pub use file::Facts;
 pub use flags::Flags;
 pub use import::{Import, ImportKind};
 pub use outline::Outline;
+pub use registration::{Registration, Registry};
 pub use strings::Strings;

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
 use bincode::{Decode, Encode};
+use cx_language::Lang;
 use cx_record::Kind;
 
 use crate::build::Build;
@@ -13,6 +14,7 @@ use crate::derived::{Derived, Order, having, order_by};
 use crate::expr::{DefId, Expr, NameId};
 use crate::flags::Flags;
 use crate::import::{Import, ImportKind};
+use crate::registration::Registration;
 use crate::strings::Strings;
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -26,6 +28,9 @@ pub struct Outline {
     pub imports: Vec<Import>,
     /// The package that the file says it belongs to.
     pub package: NameId,
+    pub registrations: Vec<Registration>,
+    /// If the file is a template, the language of the code that it names.
+    pub embedded: Option<Lang>,
     pub build: Option<Box<Build>>,
     /// Where the code starts, after any licence notice.
     pub preamble_end: u32,
@@ -183,7 +188,10 @@ impl Outline {
         let is_block = def.kind.is_callable() || def.kind.is_container();
         let in_function = || self.lineage(id).any(|outer| self.def(outer).kind.is_callable());
         let is_statement = || !def.flags.has(Flags::IMPLIED) && !in_function();
-        def.name != NameId::NONE && def.kind != Kind::TypeParameter && (is_block || is_statement())
+        def.name != NameId::NONE
+            && def.kind != Kind::TypeParameter
+            && !def.flags.has(Flags::WHOLE_FILE)
+            && (is_block || is_statement())
     }
 
     /// Definitions may overlap without nesting, so the open ones are kept by length and not on a stack.

@@ -11,7 +11,7 @@ pub struct BuildFile {
 }
 
 impl BuildFile {
-    /// Adds these facts to the outline of the file's keys. Such an outline has no body with names that would shift.
+    /// Adds these facts to the file's outline. One that names a package has no body with names that would shift.
     pub fn add_to(self, outline: &mut Outline) {
         if outline.names.is_empty() {
             outline.names.push("");

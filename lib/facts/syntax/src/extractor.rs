@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use bumpalo::Bump;
 use cx_facts::{Body, Outline};
 use cx_language::Lang;
 
@@ -22,6 +23,8 @@ pub struct Extractor {
     pub conditions: fn(&str) -> Conditions,
     /// Only a language whose variables take their types from assignments needs these.
     pub jumps: Jumps,
+    /// Reads what the file says about HTTP routes, once its names are read.
+    pub read_routes: fn(&mut Builder<'_>, Node<'_>),
 }
 
 impl Extractor {
@@ -34,18 +37,32 @@ impl Extractor {
             prepare: |text| Cow::Borrowed(text),
             conditions: |_| Conditions::default(),
             jumps: Jumps { statements: &[], blocks: &[] },
+            read_routes: |_, _| {},
         }
     }
 
+    /// An extractor for a template, whose `read_file` finds and parses the code in it.
+    pub const fn of_template(
+        grammar: &'static LazyLock<Grammar>,
+        visit: Visit,
+        read_file: fn(&mut Builder<'_>, Node<'_>),
+    ) -> Self {
+        Self { read_file, prepare: |_| Cow::Borrowed(""), ..Self::new(grammar, visit) }
+    }
+
     /// Gives nothing if parsing takes too long.
-    pub fn extract(&self, lang: Lang, text: &str) -> Option<(Outline, Body)> {
+    pub fn extract(&self, path: &str, lang: Lang, text: &str) -> Option<(Outline, Body)> {
         let tree = Tree::parse(self.grammar, &(self.prepare)(text))?;
+        let arena = Bump::new();
         let mut builder = Builder::new(text, tree.comments());
+        builder.path = path;
+        builder.arena = Some(&arena);
         builder.visitor = Some(self.visit);
         builder.typing = lang.spec().types.typing;
         builder.jumps = self.jumps;
         builder.conditions = (self.conditions)(text);
         (self.read_file)(&mut builder, tree.root());
+        (self.read_routes)(&mut builder, tree.root());
         Some(builder.finish())
     }
 }

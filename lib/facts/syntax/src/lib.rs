@@ -11,13 +11,16 @@ mod conditions;
 mod extractor;
 mod keys;
 mod languages;
+mod markup;
 mod prelude;
+mod routes;
 mod tree;
 
 use cx_facts::{Body, Outline};
 use cx_language::Lang;
 use cx_record::path::name_of;
 
+use builder::Builder;
 use languages::Reader;
 
 pub use tree::use_fast_allocator;
@@ -39,14 +42,18 @@ pub fn extract(path: &str, lang: Lang, text: &str) -> Option<(Outline, Body)> {
     if text.len() > MAX_PARSED_BYTES {
         return None;
     }
-    let builder = match languages::reader(lang, path) {
-        Some(Reader::Code(extractor)) => return extractor.extract(lang, text),
-        Some(Reader::Outline(outline)) => outline(text),
-        Some(Reader::Keys(format)) => keys::outline(format, path, text),
+    if let Some((embedded, extractor)) = languages::template(lang, path, text) {
+        let (outline, body) = extractor.extract(path, embedded, text)?;
+        return Some((Outline { embedded: Some(embedded), ..outline }, body));
+    }
+    // A file with nothing to list stays plain text.
+    let listed = |builder: Option<Builder<'_>>| builder.filter(|builder| !builder.defs.is_empty()).map(Builder::finish);
+    let mut facts = match languages::reader(lang, path) {
+        Some(Reader::Code(extractor)) => extractor.extract(path, lang, text),
+        Some(Reader::Outline(outline)) => listed(outline(text)),
+        Some(Reader::Keys(format)) => listed(keys::outline(format, path, text)),
         None => None,
     };
-    // A file with nothing to list stays plain text.
-    let mut facts = builder.filter(|builder| !builder.defs.is_empty()).map(builder::Builder::finish);
     if let Some(file) = languages::BUILD_FILE_READERS.iter().find_map(|read| read(name_of(path), text)) {
         file.add_to(&mut facts.get_or_insert_default().0);
     }

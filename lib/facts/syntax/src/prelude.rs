@@ -2,7 +2,7 @@
 
 pub use std::sync::LazyLock;
 
-pub use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Space};
+pub use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Registry, Space};
 pub use cx_record::{Kind, Role};
 
 pub use crate::builder::{Bind, Builder, Jumps, Usage, Variable};

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 use crate::progress::Progress;
 use crate::reuse::Journal;
 use crate::terms::Analyser;
-use crate::{areas, chunks};
+use crate::{areas, chunks, outlines};
 
 /// A segment is written once it holds this much source, which bounds each worker's memory.
 pub const SEGMENT_BYTES: u64 = 40 << 20;
@@ -141,8 +141,7 @@ impl FileIndexer<'_> {
         if !masked.secrets.is_empty() {
             builder.add_file_term(Field::Key, cx_secrets::MASKED_KEY);
         }
-        // A fault in one extractor must not cost the whole index: the file is then plain text.
-        let facts = std::panic::catch_unwind(|| cx_syntax::extract(path, lang, &masked.to_parse(lang))).ok().flatten();
+        let facts = outlines::extract(path, lang, &masked.to_parse(lang));
         let source = Source::new(masked.text);
         let mut chunks = chunks::cut(&source, facts.as_ref().map(|(outline, _)| outline), area);
         if facts.as_ref().is_some_and(|(outline, _)| areas::depends_on_users(path, lang, area, outline)) {

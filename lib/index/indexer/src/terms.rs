@@ -135,10 +135,14 @@ fn add_names(builder: &mut SegmentBuilder, facts: Facts<'_>) {
     let types =
         outline.defs.iter().filter(|def| def.kind.is_type()).filter_map(|def| keys::acronym_of(outline.name(def.name)));
     keys::of(outline).chain(types).for_each(|key| builder.add_file_term(Field::Key, key));
+    if facts.body.routing.is_some() {
+        builder.add_file_term(Field::Key, keys::ROUTING);
+    }
 
     let expr = |index: usize| outline.exprs.get(index).or_else(|| facts.body.exprs.get(index - outline.exprs.len()));
     let refs = facts.body.refs.iter().filter(|used| !matches!(expr(used.expr.index()), Some(Expr::Local(..))));
-    let used = FxHashSet::from_iter(refs.map(|used| used.name)).into_iter().map(|name| facts.name(name));
+    let meant = facts.body.respellings.iter().map(|respelling| respelling.meant);
+    let used = FxHashSet::from_iter(refs.map(|used| used.name).chain(meant)).into_iter().map(|name| facts.name(name));
     // The importers of a default export have only its module's name in common.
     let modules = outline.exprs.iter().filter_map(|expr| match expr {
         Expr::Module(spelling) => Some(stem_of(name_of(outline.name(*spelling)))),

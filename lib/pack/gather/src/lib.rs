@@ -1,7 +1,7 @@
 //! Everything that a task needs, in the order in which a pack should take it.
 //!
 //! `cx-locate` says how likely the [`task`] is to concern each file and function. Claims add to that: for what the task
-//! has [`named`], its [`folders`], [`messages`] and [`parts`], and a [`new_field`]. [`files`] and [`places`] choose from
+//! has [`named`], its [`requests`], [`folders`], [`messages`] and [`parts`], and a [`new_field`]. [`files`] and [`places`] choose from
 //! both. A brief question also gets its [`answers`], and [`context`] adds what the [`kind`] of task calls for. [`ask`]
 //! lets a model go on from there.
 //!
@@ -23,6 +23,7 @@ mod passages;
 mod pick;
 mod places;
 mod refactoring;
+mod requests;
 mod subject;
 mod task;
 
@@ -87,7 +88,13 @@ fn collect(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut No
 
 /// The code that the task itself is about, likeliest first.
 fn matches(gathering: &Gathering<'_>, new_field: Option<&NewField<'_>>, notes: &mut Notes) -> Vec<Pick> {
+    let mut of_request = gathering.only_request();
+    if !of_request.is_empty() {
+        of_request.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        return of_request;
+    }
     let mut claims = gathering.named(notes);
+    claims.extend(gathering.requests());
     // A task whose names are there is in the right workspace, whatever its other words.
     if claims.is_empty() {
         gathering.search.warn_if_weak(notes);

@@ -2,7 +2,7 @@
 
 use cx_facts::{Def, DefId, Flags, NameId, Outline};
 use cx_language::conventions::markup::CODE_COMMENT_STARTS;
-use cx_navigate::{definition_record, place_record};
+use cx_navigate::{definition_record, place_record, routes_in};
 use cx_note::{MapNote, Notes};
 use cx_record::{Kind, Record, Role};
 use cx_resolver::DefRef;
@@ -13,9 +13,18 @@ use rayon::prelude::*;
 
 const MAX_SIGNATURE_BYTES: usize = 600;
 
-/// For each file in turn, its imports and then its definitions.
+/// For each file in turn, its imports, its definitions and its routes.
 pub fn records(index: &Index, files: &[FileId], notes: &mut Notes) -> Vec<Found> {
-    let results: Vec<_> = files.par_iter().flat_map_iter(|&file| of_file(index, file)).collect();
+    let routes = routes_in(index, files);
+    let routes_of = |file: FileId| {
+        routes
+            .get(&file)
+            .into_iter()
+            .flatten()
+            .map(move |it| Found { file, record: Record { score: 1.0, ..it.record.clone() } })
+    };
+    let results: Vec<_> =
+        files.par_iter().flat_map_iter(|&file| of_file(index, file).into_iter().chain(routes_of(file))).collect();
     let plain = files.iter().filter(|&&file| !index.info(file).parsed).count();
     if results.is_empty() {
         notes.remark(MapNote::NoInterface { files: files.len() });
@@ -46,6 +55,9 @@ fn import_record(index: &Index, file: FileId, (start, end): (u32, u32)) -> Recor
 fn signature_record(index: &Index, def: DefRef) -> Record {
     let record = Record { text: signature(index.source(def.file), def.get(index)), ..definition_record(index, def) };
     match def.get(index).kind {
+        kind if def.get(index).flags.has(Flags::WHOLE_FILE) => {
+            Record { text: format!("{kind} {}", record.name), ..record }
+        }
         Kind::Impl => Record { role: Some(Role::Implementation), symbol: String::new(), ..record },
         _ => record,
     }

@@ -11,7 +11,9 @@ mod output;
 mod queries;
 mod targets;
 
-pub use output::records::{definition_record, place_of, place_record, score_of, with_context, word_record};
+pub use output::records::{
+    definition_record, place_of, place_record, route_record, score_of, with_context, word_record,
+};
 pub use output::roles::{Roles, Touched, role_at};
 pub use queries::calls::{callees, callers, chain};
 pub use queries::definitions::definitions;
@@ -19,6 +21,7 @@ pub use queries::dependencies::Dependencies;
 pub use queries::hierarchy::{implementations, supertypes};
 pub use queries::nearby_uses::{NearbyUse, nearby_uses};
 pub use queries::references::{ReferenceOptions, references, totals};
+pub use queries::routes::routes_in;
 pub use queries::types::types;
 pub use queries::use_search::find_uses;
 pub use targets::piped::Piped;

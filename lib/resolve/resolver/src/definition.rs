@@ -32,7 +32,7 @@ impl DefRef {
     /// The definitions in the files of one language that are called `name`.
     pub fn named_in(index: &Index, lang: Lang, name: &str) -> impl Iterator<Item = Self> {
         let files = index.files_with(Field::Defined, name).into_iter();
-        files.filter(move |&file| index.info(file).lang == lang).flat_map(move |file| Self::named(index, file, name))
+        files.filter(move |&file| index.info(file).code == lang).flat_map(move |file| Self::named(index, file, name))
     }
 
     /// The definitions in any file that are called `name`.

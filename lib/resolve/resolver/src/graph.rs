@@ -38,7 +38,7 @@ pub fn file_uses(index: &Index, files: &[FileId]) -> Vec<FileUses> {
 fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {
     let index = r.index;
     let outline = r.outline(file);
-    let modules = &index.info(file).lang.spec().modules;
+    let modules = &index.info(file).code.spec().modules;
     let reads_body = is_small || modules.sees_without_imports;
     let count = outline.exprs.len() + if reads_body { index.body(file).exprs.len() } else { 0 };
     let is_wanted = |space: Space| space == Space::Type || is_small && space != Space::Key;
@@ -86,7 +86,7 @@ fn file_of(index: &Index, user: FileId, module: &Module) -> Option<FileId> {
         Module::Inline(def) => Some(def.file),
         Module::Folder(root, folder) => index.files_below(*root, folder).map(FileId).find(|&file| {
             let info = index.info(file);
-            info.lang.mixes_with(index.info(user).lang)
+            info.code.mixes_with(index.info(user).code)
                 && info.area != Area::Test
                 && folder_of(index.path(file)) == &**folder
         }),

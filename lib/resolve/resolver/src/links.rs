@@ -96,8 +96,8 @@ fn likely_importers(index: &Index, file: FileId, names: &BTreeMap<&str, Option<D
         let is_member = def.is_some_and(|def| !index.outline(file).owner_name(def.id).is_empty());
         let share = if is_member { MEMBER_WEIGHT } else { 1.0 } / (users.len() as f32).sqrt();
         for user in users.into_iter().filter(|&user| user != file) {
-            let lang = index.info(user).lang;
-            if lang.mixes_with(index.info(file).lang) && def.is_none_or(|it| rules_of(lang).can_see(index, user, it)) {
+            let lang = index.info(user).code;
+            if lang.mixes_with(index.info(file).code) && def.is_none_or(|it| rules_of(lang).can_see(index, user, it)) {
                 *scores.entry(user).or_default() += share;
             }
         }

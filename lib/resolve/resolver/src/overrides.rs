@@ -18,10 +18,10 @@ impl<'a> Resolver<'a> {
     pub fn overrides(&self, method: DefRef, general: DefRef) -> bool {
         let (Kind::Method, Kind::Method) = (self.def(method).kind, self.def(general).kind) else { return false };
         let rules = self.rules(method.file);
-        let lang = self.index.info(method.file).lang;
+        let lang = self.index.info(method.file).code;
         let is_overridable =
             !rules.profile().has_implicit_interfaces || self.def(general).flags.has(Flags::DECLARATION);
-        if !is_overridable || !lang.mixes_with(self.index.info(general.file).lang) {
+        if !is_overridable || !lang.mixes_with(self.index.info(general.file).code) {
             return false;
         }
         let (Some(owner), Some(declarer)) = (self.owner(method), self.owner(general)) else { return false };

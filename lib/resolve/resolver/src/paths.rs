@@ -24,7 +24,7 @@ impl Paths {
     pub fn of(index: &Index) -> Arc<Self> {
         let work = || {
             let mut paths = Self::default();
-            for file in index.files().filter(|&file| index.info(file).lang.has_references()) {
+            for file in index.files().filter(|&file| index.info(file).code.has_references()) {
                 let path = index.path(file);
                 paths.by_stem.entry(stem_of(path).to_owned()).or_default().push(file);
                 paths.by_folder.entry(name_of(folder_of(path)).to_owned()).or_default().push(file);
@@ -55,7 +55,7 @@ pub fn files_ending(index: &Index, from: FileId, parts: &[&str], least: usize, u
     let paths = Paths::of(index);
     let in_folder = paths.in_folder(last).filter(|&file| stem_of(index.path(file)) == unnamed);
     let files = paths.with_stem(last).chain(in_folder);
-    let files = files.filter(|&file| file != from && index.info(file).lang.mixes_with(index.info(from).lang));
+    let files = files.filter(|&file| file != from && index.info(file).code.mixes_with(index.info(from).code));
     let shared = |file: FileId| shared_tail(parts, &module_path(index.path(file), &[unnamed]));
     let mut files: Vec<_> = files.map(|file| (shared(file), file)).collect();
     let most = files.iter().map(|(shared, _)| *shared).max().unwrap_or(0).max(least);

@@ -1,6 +1,6 @@
 //! What the rules of nearly every language are written with.
 
-pub use cx_facts::{Def, DefId, Expr, ExprId, Flags, Import, ImportKind, NameId, Outline, Space, keys};
+pub use cx_facts::{Def, DefId, Expr, ExprId, Flags, Import, ImportKind, NameId, Outline, Registry, Space, keys};
 pub use cx_language::Lang;
 pub use cx_record::{Area, Kind};
 pub use cx_store::{Field, FileId, Index};

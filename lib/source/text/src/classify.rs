@@ -17,7 +17,9 @@ pub fn extension_of(path: &str) -> String {
 
 pub fn lang_of(path: &str, text: &str) -> Lang {
     let extension = extension_of(path);
-    Lang::find(|spec| spec.files.shared_extension.is_some_and(|(shared, claims)| shared == extension && claims(text)))
+    let claims_file =
+        |(shared, claims): (&[&str], fn(&str) -> bool)| shared.contains(&extension.as_str()) && claims(text);
+    Lang::find(|spec| spec.files.shared_extensions.is_some_and(claims_file))
         .or_else(|| Lang::find(|spec| spec.files.extensions.contains(&extension.as_str())))
         .or_else(|| lang_of_interpreter(text))
         .unwrap_or(Lang::UNKNOWN)

@@ -134,3 +134,6 @@ pub fn is_licence(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
     ["license", "licence", "copying", "notice", "authors"].iter().any(|start| name.starts_with(start))
 }
+
+/// The files of an installed package that say where its modules are.
+pub const PACKAGE_MANIFESTS: Words = &["package.json", "Cargo.toml", "go.mod"];

@@ -33,3 +33,6 @@ pub const HISTORY_FOLDERS: Words = &["migrations", "migrate", ".changeset"];
 pub fn script_beside(markup_path: &str) -> Option<String> {
     markup_path.strip_suffix(".html").map(|stem| format!("{stem}.ts"))
 }
+
+/// The built-in type whose keys are the fields of a model. Its argument is the model, or a query or a row of it.
+pub const ROW: &str = "<row>";

@@ -1,4 +1,4 @@
-//! C and C++.
+//! C, C++ and Objective-C.
 
 use crate::choices::{Family, Parameters, Visibility};
 use crate::spec::Spec;
@@ -23,11 +23,27 @@ pub const fn c() -> Spec {
 pub const fn cpp() -> Spec {
     let mut row = c();
     row.files.extensions = &["cc", "cpp", "cxx", "hh", "hpp", "hxx", "inl", "ipp", "tcc"];
-    row.files.shared_extension = Some(("h", |text| text.lines().map(str::trim).any(is_only_cpp)));
+    row.files.shared_extensions = Some((&["h"], |text| text.lines().map(str::trim).any(is_only_cpp)));
     row.members.abstract_is_unmarked = true;
     row.types.may_omit_arguments = true;
     row.types.coerces = |from, to| from.concat().trim_end_matches('&') == to.concat().trim_end_matches('&');
     row
+}
+
+pub const fn objective_c() -> Spec {
+    let mut row = c();
+    // MATLAB has the first of these extensions too.
+    row.files.shared_extensions = Some((&["m", "mm", "h"], |text| text.lines().any(is_only_objective_c)));
+    row.tests.class_endings = &["Test", "Tests"];
+    row.declarations.parameters = Parameters::Undeclared;
+    row.frameworks.names_are_compiled_away = false;
+    row
+}
+
+fn is_only_objective_c(line: &str) -> bool {
+    ["#import ", "@import ", "@interface ", "@implementation ", "@protocol "]
+        .iter()
+        .any(|start| line.starts_with(start))
 }
 
 /// Whether only C++ allows this line.

@@ -17,7 +17,6 @@ pub const fn csharp() -> Spec {
     row.members.may_be_extensions = true;
     row.types.construction = Construction::Initialiser { keyword: "new ", modifier: "required" };
     row.calls.name_mark = Some(':');
-    row.calls.inferred_constructor = Some("new(");
     row.calls.super_constructor = "base";
     row.frameworks.optional_class_ending = Some("Attribute");
     row

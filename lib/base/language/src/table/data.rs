@@ -49,7 +49,7 @@ pub const fn json() -> Spec {
 pub const fn xml() -> Spec {
     let mut row = format(Content::Settings, &["xml", "xsd", "svg"]);
     // Qt's translation files have TypeScript's extension.
-    row.files.shared_extension = Some(("ts", |text| text.starts_with("<?xml")));
+    row.files.shared_extensions = Some((&["ts"], |text| text.starts_with("<?xml")));
     row.files.may_be_docs = true;
     row.files.have_descriptions = true;
     row

@@ -2,15 +2,19 @@
 
 mod c;
 mod csharp;
+mod dart;
 mod data;
+mod elixir;
 mod go;
 mod jvm;
+mod lua;
 mod php;
 mod python;
 mod ruby;
 mod rust;
 mod shell;
 mod swift;
+mod terraform;
 mod web;
 
 use crate::choices::{Checking, Content, Imports};
@@ -58,6 +62,12 @@ languages! {
     Html "html" data::html(),
     Css "css" data::css(),
     Text "text" data::text(),
+    Astro "astro" web::astro(),
+    Dart "dart" dart::dart(),
+    ObjectiveC "objc" c::objective_c(),
+    Lua "lua" lua::lua(),
+    Elixir "elixir" elixir::elixir(),
+    Terraform "terraform" terraform::terraform(),
 }
 
 impl Lang {

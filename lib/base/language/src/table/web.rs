@@ -65,3 +65,11 @@ pub const fn svelte() -> Spec {
     row.frameworks.braces_hold_code = true;
     row
 }
+
+pub const fn astro() -> Spec {
+    let mut row = web();
+    row.files.extensions = &["astro"];
+    row.files.are_components = true;
+    row.frameworks.braces_hold_code = true;
+    row
+}

@@ -13,7 +13,7 @@ use crate::tree::Node;
 impl Builder<'_> {
     /// Defines `name` (none for an anonymous type) as the text of `whole`, whose signature ends at `body`.
     pub fn define(&mut self, whole: Node<'_>, name: Option<Node<'_>>, body: Option<Node<'_>>, kind: Kind) -> DefId {
-        if let Some(id) = name.and_then(|name| self.hoisted.remove(&name.start())) {
+        if let Some(id) = self.hoisted.remove(&name.unwrap_or(whole).start()) {
             return id;
         }
         let id = DefId(self.defs.len() as u32);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cx_facts::routing::Routing;
 use cx_facts::{Body, Flags, NameId, Outline, Span};
 use cx_language::conventions::keywords::DEPRECATION_MARKS;
 use cx_record::{Kind, Role};
@@ -16,19 +17,24 @@ impl Builder<'_> {
     pub fn finish(mut self) -> (Outline, Body) {
         self.finish_flow();
         self.conditions.flag(&mut self.defs, &mut self.imports);
+        self.comments.sort_by_key(|comment| comment.start);
         let blocks = comment_blocks(self.source, &self.comments);
         self.attach_docs(&blocks);
         let mut ids = Renumbering::new(std::mem::take(&mut self.names), std::mem::take(&mut self.exprs));
         let outline = self.take_outline(&mut ids);
 
-        let Self { mut refs, mut locals, mut spans, .. } = self;
+        let Self { mut refs, mut locals, mut spans, mut respellings, mut routing, .. } = self;
         refs.sort_by_key(|used| used.at);
         refs.iter_mut().for_each(|used| ids.keep_name(&mut used.name));
         locals.iter_mut().for_each(|local| ids.keep_name(&mut local.name));
-        let exprs = ids.keep_exprs(refs.iter_mut().map(|used| &mut used.expr).collect());
+        respellings.iter_mut().flat_map(|one| [&mut one.meant, &mut one.written]).for_each(|name| ids.keep_name(name));
+        respellings.sort_unstable();
+        respellings.dedup();
+        let exprs = ids.keep_exprs(refs.iter_mut().map(|used| &mut used.expr).chain(routing.exprs_mut()).collect());
+        let routing = (routing != Routing::default()).then(|| Box::new(routing));
         spans.extend(blocks.iter().map(|it| Span { at: it.start, length: it.end - it.start, role: Role::Comment }));
         spans.sort_by_key(|span| span.at);
-        (outline, Body { names: ids.kept_names, exprs, refs, locals, spans, ..Body::default() })
+        (outline, Body { names: ids.kept_names, exprs, refs, locals, spans, respellings, routing, ..Body::default() })
     }
 
     /// The outline's names and expressions are numbered first, so that it can be loaded without the body.
@@ -39,18 +45,22 @@ impl Builder<'_> {
             labels: std::mem::take(&mut self.labels),
             imports: std::mem::take(&mut self.imports),
             package: self.package,
+            registrations: std::mem::take(&mut self.registrations),
             build: self.build.take(),
             ..Outline::default()
         };
-        let Outline { defs, labels, imports, package, .. } = &mut outline;
+        let Outline { defs, labels, imports, package, registrations, .. } = &mut outline;
         labels.sort_by_key(|label| label.function);
         ids.keep_name(package);
         defs.iter_mut().flat_map(|def| [&mut def.name, &mut def.owner]).for_each(|name| ids.keep_name(name));
         imports.iter_mut().for_each(|import| ids.keep_name(&mut import.alias));
         labels.iter_mut().for_each(|label| ids.keep_name(&mut label.name));
+        registrations.iter_mut().for_each(|registration| ids.keep_name(&mut registration.name));
+        let registered = registrations.iter_mut().map(|registration| &mut registration.value);
         let of_defs =
             defs.iter_mut().flat_map(|def| def.supers.iter_mut().chain([&mut def.value, &mut def.owner_expr]));
-        outline.exprs = ids.keep_exprs(of_defs.chain(imports.iter_mut().map(|import| &mut import.value)).collect());
+        outline.exprs = ids
+            .keep_exprs(of_defs.chain(imports.iter_mut().map(|import| &mut import.value)).chain(registered).collect());
         outline.names = std::mem::take(&mut ids.kept_names);
         outline
     }

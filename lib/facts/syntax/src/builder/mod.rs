@@ -5,6 +5,7 @@ mod exprs;
 mod finish;
 mod flow;
 mod flow_state;
+mod frameworks;
 mod renumbering;
 mod scopes;
 mod usage;
@@ -12,9 +13,11 @@ mod uses;
 
 use std::ops::Range;
 
-use cx_facts::{Build, Def, DefId, Expr, ExprId, Import, Label, Local, NameId, Ref, Span};
+use bumpalo::Bump;
+use cx_facts::routing::Routing;
+use cx_facts::{Build, Def, DefId, Expr, ExprId, Import, Label, Local, NameId, Ref, Registration, Respelling, Span};
 use cx_language::Typing;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::conditions::{Branch, Conditions};
 use crate::tree::Node;
@@ -31,6 +34,10 @@ pub type Bind<'f> = &'f mut dyn FnMut(&mut Builder<'_>, Node<'_>, ExprId);
 #[derive(Default)]
 pub struct Builder<'s> {
     pub source: &'s str,
+    /// The path of the file in its root.
+    pub path: &'s str,
+    /// Holds the names that are not in the text.
+    pub arena: Option<&'s Bump>,
     pub comments: Vec<Range<u32>>,
 
     // What the language says of itself.
@@ -48,8 +55,13 @@ pub struct Builder<'s> {
     pub locals: Vec<Local>,
     pub spans: Vec<Span>,
     pub package: NameId,
+    pub registrations: Vec<Registration>,
+    pub respellings: Vec<Respelling>,
+    pub routing: Routing,
     pub build: Option<Box<Build>>,
     pub conditions: Conditions,
+    /// The members that an assignment has defined apart from their type, by the names of that and of them.
+    pub assigned_members: FxHashSet<(NameId, NameId)>,
     name_ids: FxHashMap<&'s str, NameId>,
     expr_ids: FxHashMap<Expr, ExprId>,
     def_ids: FxHashMap<(Option<DefId>, NameId), DefId>,
@@ -59,7 +71,7 @@ pub struct Builder<'s> {
     pub parent: Option<DefId>,
     /// The container from which names that are not local are looked up.
     pub scope: Option<DefId>,
-    /// Definitions made ahead of their place in the text, by the offset of their name.
+    /// Definitions made ahead of their place in the text, by the offset of their name, or without one of their start.
     pub hoisted: FxHashMap<u32, DefId>,
     /// How many macro calls are being read, one inside another.
     pub macro_depth: usize,
@@ -115,6 +127,17 @@ impl<'s> Builder<'s> {
             self.bindings.push(Vec::new());
             NameId(self.names.len() as u32 - 1)
         })
+    }
+
+    /// Makes a text last as long as the source. Only the extractors of code have the room for that.
+    pub fn keep(&self, text: &str) -> &'s str {
+        self.arena.map_or("", |arena| arena.alloc_str(text))
+    }
+
+    /// Where a part of the source stands in it.
+    pub fn range_of(&self, part: &str) -> Range<u32> {
+        let start = part.as_ptr().addr().saturating_sub(self.source.as_ptr().addr()) as u32;
+        start..start + part.len() as u32
     }
 
     pub fn name(&mut self, node: Node<'_>) -> NameId {

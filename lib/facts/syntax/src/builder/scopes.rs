@@ -11,17 +11,28 @@ use crate::tree::Node;
 /// Only this many of the latest assumptions are looked at.
 const MAX_ASSUMPTIONS: usize = 48;
 
-impl Builder<'_> {
+impl<'s> Builder<'s> {
     /// Reads something in a scope of its own. The bindings and assumptions that it makes end with it.
     pub fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        self.scopes.push(Vec::new());
+        self.open_scope();
         let assumed = self.assumption_count();
         let result = read(self);
         self.forget_assumptions(assumed);
-        for name in self.scopes.pop().unwrap_or_default() {
+        self.close_scope();
+        result
+    }
+
+    /// Starts a scope that does not end with a node, as those of a template do not.
+    pub fn open_scope(&mut self) {
+        self.scopes.push(Vec::new());
+    }
+
+    /// The scope of the file itself stays open, however many ends a broken template has.
+    pub fn close_scope(&mut self) {
+        let closed = if self.scopes.len() > 1 { self.scopes.pop() } else { None };
+        for name in closed.unwrap_or_default() {
             self.bindings[name.index()].pop();
         }
-        result
     }
 
     /// The number of open scopes, to compare with [`Self::binding`].
@@ -138,6 +149,13 @@ impl Builder<'_> {
         let name = self.name(node);
         let local = self.add_local(Local { at: node.start(), name, kind }, value);
         self.bind_declared(name, local, node.start());
+    }
+
+    /// Introduces a local variable whose name is a part of the source that need not be a node.
+    pub fn local_text(&mut self, written: &'s str, value: ExprId) {
+        let (at, name) = (self.range_of(written).start, self.intern(written));
+        let local = self.add_local(Local { at, name, kind: Kind::Variable }, value);
+        self.bind(name, local);
     }
 
     /// Records a local without binding it, and gives the expression for it.

@@ -2,11 +2,14 @@
 
 mod c;
 mod csharp;
+mod dart;
+mod elixir;
 mod go;
 mod if_directives;
 mod java;
 mod json;
 mod kotlin;
+mod lua;
 mod markdown;
 mod php;
 mod proto;
@@ -17,6 +20,7 @@ mod scala;
 mod shell;
 mod sql;
 mod swift;
+mod terraform;
 mod toml;
 mod typescript;
 mod yaml;
@@ -57,7 +61,14 @@ pub fn reader(lang: Lang, path: &str) -> Option<Reader> {
         Lang::Swift => Code(&swift::EXTRACTOR),
         Lang::TypeScript if extension_of(path) == "tsx" => Code(&typescript::TSX),
         Lang::TypeScript => Code(&typescript::TYPESCRIPT),
-        Lang::Vue | Lang::Svelte => Code(&typescript::COMPONENT),
+        Lang::Vue => Code(&typescript::VUE),
+        Lang::Svelte => Code(&typescript::SVELTE),
+        Lang::Astro => Code(&typescript::ASTRO),
+        Lang::Dart => Code(&dart::EXTRACTOR),
+        Lang::Elixir => Code(&elixir::EXTRACTOR),
+        Lang::Lua => Code(&lua::EXTRACTOR),
+        Lang::ObjectiveC => Code(&c::OBJECTIVE_C),
+        Lang::Terraform => Code(&terraform::EXTRACTOR),
         Lang::Markdown => Outline(markdown::outline),
         Lang::Proto => Outline(proto::outline),
         Lang::Sql => Outline(sql::outline),
@@ -68,9 +79,29 @@ pub fn reader(lang: Lang, path: &str) -> Option<Reader> {
     })
 }
 
+/// If the file is a template, the language of its code and what reads it.
+pub fn template(lang: Lang, path: &str, text: &str) -> Option<(Lang, &'static Extractor)> {
+    let is_html = lang == Lang::Html;
+    Some(match extension_of(path).as_str() {
+        "php" if path.ends_with(".blade.php") => (Lang::Php, &php::BLADE),
+        "erb" => (Lang::Ruby, &ruby::ERB),
+        "razor" | "cshtml" => (Lang::CSharp, &csharp::RAZOR),
+        _ if is_html && java::is_template(text) => (Lang::Java, &java::THYMELEAF),
+        _ if is_html && typescript::is_angular_template(path, text) => (Lang::TypeScript, &typescript::ANGULAR),
+        _ if (is_html || !lang.is_known()) && python::is_template(path, text) => (Lang::Python, &python::JINJA),
+        _ => return None,
+    })
+}
+
 /// Each takes the name and the text of a file, and gives nothing unless that is a build file of its language.
-pub const BUILD_FILE_READERS: [fn(&str, &str) -> Option<BuildFile>; 3] =
-    [go::read_build_file, rust::read_build_file, typescript::read_build_file];
+pub const BUILD_FILE_READERS: [fn(&str, &str) -> Option<BuildFile>; 6] = [
+    dart::read_build_file,
+    go::read_build_file,
+    java::read_build_file,
+    python::read_build_file,
+    rust::read_build_file,
+    typescript::read_build_file,
+];
 
 #[cfg(test)]
 mod tests {

@@ -113,4 +113,6 @@ pub enum ForQuery {
     Repair,
     /// Update, and log the progress
     Report,
+    /// Parse the installed files that the query sends
+    Outline,
 }

@@ -18,6 +18,7 @@ pub struct Interface {
 impl Answer for Interface {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
         query.rows(notes, |index, notes| {
+            index.allow_installed();
             let selection = query.filters.selection(index)?;
             let files = self.files.files(index, notes)?;
             let mut results = cx_outline::records(index, &files, notes);

@@ -35,6 +35,7 @@ pub enum Follow {
 impl Answer for Definitions {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
         query.rows(notes, |index, notes| {
+            index.allow_installed();
             let selection = query.filters.selection(index)?;
             let targets = self.targets.locate(index, notes)?;
             let mut results = match self.follow {
@@ -104,6 +105,9 @@ impl References {
     }
 
     fn find(&self, index: &mut Index, query: &Query<'_>, notes: &mut Notes) -> Result<Vec<Found>> {
+        if !matches!(self.wanted, Wanted::Untouched { .. }) {
+            index.allow_installed();
+        }
         let selection = query.filters.selection(index)?;
         let targets = self.targets.locate(index, notes)?;
         let mut results = match &self.wanted {

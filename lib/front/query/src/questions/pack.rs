@@ -43,6 +43,7 @@ impl Pack {
     }
 
     fn build(&self, index: &mut Index, query: &Query<'_>, notes: &mut Notes) -> Result<Option<cx_pack::Pack>> {
+        index.allow_installed();
         let pins = [self.pins.clone(), cx_pack::configured_pins(index, notes)].concat();
         let mut records = self.contents.records(index, Reach::Text, notes)?;
         let selection = query.filters.selection_within(index, Reach::Text)?;

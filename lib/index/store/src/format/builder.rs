@@ -72,6 +72,7 @@ impl SegmentBuilder {
         let mut packed = Vec::new();
         let mut info = FileInfo {
             terms: file.chunks.iter().map(|chunk| chunk.terms).sum(),
+            code: file.facts.as_ref().and_then(|(outline, _)| outline.embedded).unwrap_or(file.lang),
             parsed: file.facts.is_some(),
             chunk_count: file.chunks.len() as u32,
             ..FileInfo::of_plain_text(file.hash, file.bytes, file.lines, file.lang, file.area)

@@ -38,6 +38,8 @@ pub struct FileInfo {
     /// The number of search terms.
     pub terms: u32,
     pub lang: Lang,
+    /// The language by whose rules its names are resolved. That is its own, unless it is a template.
+    pub code: Lang,
     pub area: Area,
     /// Whether it has facts. Any other file is plain text to cx.
     pub parsed: bool,
@@ -57,6 +59,7 @@ impl FileInfo {
             lines,
             terms: 0,
             lang,
+            code: lang,
             area,
             parsed: false,
             first_chunk: 0,

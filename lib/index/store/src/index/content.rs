@@ -45,11 +45,19 @@ impl Index {
 
     fn loaded(&self, file: FileId) -> &Loaded {
         self.cancel.unwind_if_cancelled();
-        self.cache.loaded[file.index()].get_or_init(Box::default)
+        match self.installed_file(file) {
+            Some(installed) => &installed.loaded,
+            None => self.cache.loaded[file.index()].get_or_init(Box::default),
+        }
     }
 
     pub fn outline(&self, file: FileId) -> &Outline {
-        self.loaded(file).outline.get_or_init(|| Box::new(self.read(file, Segment::outline)))
+        self.loaded(file).outline.get_or_init(|| {
+            Box::new(match self.installed_file(file) {
+                Some(installed) => self.parse_installed(installed, false).0,
+                None => self.read(file, Segment::outline),
+            })
+        })
     }
 
     /// The file's definitions that are called `name`, by their owner and then in order.
@@ -70,7 +78,10 @@ impl Index {
 
     /// Like [`Self::body`], for one look at each of many files: nothing is kept.
     pub fn read_body(&self, file: FileId) -> Body {
-        self.read(file, Segment::body)
+        match self.installed_file(file) {
+            Some(installed) => self.parse_installed(installed, true).1,
+            None => self.read(file, Segment::body),
+        }
     }
 
     pub fn facts(&self, file: FileId) -> Facts<'_> {
@@ -85,7 +96,7 @@ impl Index {
     pub fn read_text(&self, file: FileId) -> String {
         let text = self.read_unmasked(file);
         let may_have_secrets = file.index() >= self.file_count() || self.masked_files().binary_search(&file).is_ok();
-        if !may_have_secrets || self.workspace.access.shows_secrets {
+        if !may_have_secrets || self.is_installed(file) || self.workspace.access.shows_secrets {
             return text;
         }
         let masked = Masked::new(self.path(file), text);
@@ -111,8 +122,10 @@ impl Index {
     /// Only for comparing with another copy of the file: a search of this text would give its secrets away.
     pub fn read_unmasked(&self, file: FileId) -> String {
         self.cancel.unwind_if_cancelled();
-        if let Stored::Unindexed(unindexed) = self.stored(file) {
-            return unindexed.text.clone();
+        match self.stored(file) {
+            Stored::Unindexed(unindexed) => return unindexed.text.clone(),
+            Stored::Installed(installed) => return installed.text.clone(),
+            Stored::Indexed(..) => {}
         }
         let Some(bytes) = self.indexed_bytes(file) else {
             lock(&self.events.changed).insert(file);

@@ -5,6 +5,7 @@
 
 mod content;
 mod denied;
+mod installed;
 mod select;
 mod terms;
 mod unindexed;
@@ -17,7 +18,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::Result;
-use cx_note::Note;
+use cx_note::{IndexNote, Note};
 use cx_record::Record;
 use cx_record::path::{self, is_within, join};
 use cx_workspace::{Denied, Home, Workspace};
@@ -34,6 +35,8 @@ use crate::misread_files::MisreadFiles;
 use crate::scip::ScipData;
 use crate::snapshot::{Address, FileTable, OpenSegment, Snapshot};
 use content::Loaded;
+pub use installed::INSTALLED_ROOT;
+use installed::{Installed, InstalledFile};
 pub use select::{LeftOut, Reach};
 use unindexed::UnindexedFile;
 
@@ -48,6 +51,7 @@ pub struct Index {
     denied: Denied,
     /// The locations of the indexed files that are denied.
     hidden: BTreeSet<PathBuf>,
+    installed: Option<Installed>,
     cache: Cache,
     events: Events,
 }
@@ -73,12 +77,15 @@ struct Events {
     changed: Mutex<BTreeSet<FileId>>,
     misread: Mutex<MisreadFiles>,
     has_masked: AtomicBool,
+    /// About the first installed file that could not be parsed.
+    unparsed: OnceLock<IndexNote>,
 }
 
 enum Stored<'a> {
     /// With its document number.
     Indexed(&'a OpenSegment, u32),
     Unindexed(&'a UnindexedFile),
+    Installed(&'a InstalledFile),
 }
 
 impl Cache {
@@ -112,6 +119,7 @@ impl Index {
             cancel: cancel.clone(),
             denied: Denied::default(),
             hidden: BTreeSet::new(),
+            installed: None,
             events: Events::default(),
         }
     }
@@ -128,6 +136,7 @@ impl Index {
     pub(crate) fn take_notes(&mut self) -> Vec<Note> {
         let mut notes = self.denied.take_notes();
         notes.extend(self.cache.scip.get().into_iter().flat_map(ScipData::notes));
+        notes.extend(self.events.unparsed.take().map(Note::from));
         notes
     }
 
@@ -178,6 +187,7 @@ impl Index {
     fn stored(&self, file: FileId) -> Stored<'_> {
         match self.table.addresses.get(file.index()) {
             Some(address) => Stored::Indexed(&self.snapshot.segments[address.segment as usize], address.doc),
+            None if let Some(installed) = self.installed_file(file) => Stored::Installed(installed),
             None => Stored::Unindexed(&self.cache.unindexed[file.index() - self.file_count()]),
         }
     }
@@ -186,6 +196,7 @@ impl Index {
         match self.stored(file) {
             Stored::Indexed(open, doc) => &open.segment.files()[doc as usize],
             Stored::Unindexed(unindexed) => &unindexed.info,
+            Stored::Installed(installed) => &installed.info,
         }
     }
 
@@ -194,6 +205,7 @@ impl Index {
         match self.stored(file) {
             Stored::Indexed(open, doc) => open.segment.path(doc),
             Stored::Unindexed(unindexed) => &unindexed.path,
+            Stored::Installed(installed) => &installed.path,
         }
     }
 
@@ -202,6 +214,7 @@ impl Index {
         match self.stored(file) {
             Stored::Indexed(open, _) => open.root,
             Stored::Unindexed(_) => 0,
+            Stored::Installed(_) => INSTALLED_ROOT,
         }
     }
 
@@ -223,12 +236,15 @@ impl Index {
         match self.stored(file) {
             Stored::Indexed(open, doc) => path::locate(&self.workspace.roots[open.root].folder, open.segment.path(doc)),
             Stored::Unindexed(unindexed) => unindexed.location.clone(),
+            Stored::Installed(installed) => installed::on_disk(&installed.path),
         }
     }
 
-    /// The path as records give it: from the current folder.
+    /// The path as records give it: from the current folder, or in full for a dependency outside the workspace.
     pub fn shown_path(&self, file: FileId) -> String {
-        path::to_text(&path::relative(&self.workspace.current, &self.location(file)))
+        let location = self.location(file);
+        let is_far = self.is_installed(file) && !self.is_inside(&location);
+        path::to_text(&if is_far { location } else { path::relative(&self.workspace.current, &location) })
     }
 
     /// A record with the keys that describe the file.
@@ -246,19 +262,35 @@ impl Index {
     }
 
     pub fn find_file(&self, root: usize, path: &str) -> Option<FileId> {
+        if root == INSTALLED_ROOT {
+            return self.find_installed(path);
+        }
         let id = self.partition(root, |other| other < path);
         (self.table.root_ranges[root].contains(&id) && self.path(FileId(id)) == path).then_some(FileId(id))
     }
 
-    /// The ids of everything below a folder of a root.
+    /// The ids of everything below a folder of one of the workspace's roots.
     pub fn files_below(&self, root: usize, folder: &str) -> Range<u32> {
+        if root == INSTALLED_ROOT {
+            return 0..0;
+        }
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let start = self.partition(root, |path| path < prefix.as_str());
         start..self.partition(root, |path| path < prefix.as_str() || path.starts_with(&prefix))
     }
 
+    /// The files directly in a folder of any root.
+    pub fn files_in<'a>(&'a self, root: usize, folder: &'a str) -> impl Iterator<Item = FileId> {
+        let installed = if root == INSTALLED_ROOT { self.installed_below(folder, "", false) } else { Vec::new() };
+        let indexed = self.files_below(root, folder).map(FileId);
+        indexed.filter(move |&file| path::folder_of(self.path(file)) == folder).chain(installed)
+    }
+
     /// The root and path that `path` leads to from `root`, through `..` and the root's own symbolic links.
     pub fn follow(&self, root: usize, path: &str) -> Option<(usize, String)> {
+        if root == INSTALLED_ROOT {
+            return Some((root, path.to_owned()));
+        }
         if is_within(path, "..") {
             let roots = &self.workspace.roots;
             let target = format!("/{}", join(&path::to_text(&roots[root].folder), path));

@@ -65,6 +65,9 @@ impl Index {
     /// The indexed file or folder at `text`, a path from the current folder. It is an error if the index has nothing
     /// there, since any answer would wrongly say that nothing was found.
     pub fn select(&self, text: &str) -> Result<FileSet> {
+        if let Some(installed) = self.select_installed(text) {
+            return Ok(installed);
+        }
         let location = self.existing(text)?;
         self.indexed_at(&location).ok_or_else(|| self.refusal(text, &location))
     }
@@ -72,6 +75,9 @@ impl Index {
     /// Like [`Self::select`], for a path that the user typed. A folder's key files are never read.
     pub fn select_named(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
         self.refuse_denied(&path::locate_loosely(&self.workspace.current, text), Some(text))?;
+        if let Some(installed) = self.select_installed(text) {
+            return Ok(installed);
+        }
         let location = self.existing(text)?;
         if let Some(set) = self.indexed_at(&location) {
             return Ok(set);
@@ -89,6 +95,9 @@ impl Index {
 
     /// Like [`Self::select`], for a path that came in a list. Nobody asked for that very file, so no key file is read.
     pub fn select_listed(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
+        if let Some(installed) = self.select_installed(text) {
+            return Ok(installed);
+        }
         let location = self.existing(text)?;
         if let Some(set) = self.indexed_at(&location) {
             return Ok(set);
@@ -130,7 +139,7 @@ impl Index {
         Ok(location)
     }
 
-    fn stored_at(&self, location: &Path) -> FileSet {
+    pub(super) fn stored_at(&self, location: &Path) -> FileSet {
         let mut ranges = Vec::new();
         for (root, folder) in self.workspace.roots.iter().map(|root| &root.folder).enumerate() {
             if let Ok(inner) = location.strip_prefix(folder).map(to_text) {
@@ -147,7 +156,7 @@ impl Index {
     }
 
     /// `None` if the index has nothing there, or only the file that keeps an ignored folder in git.
-    fn indexed_at(&self, location: &Path) -> Option<FileSet> {
+    pub(super) fn indexed_at(&self, location: &Path) -> Option<FileSet> {
         let set = self.stored_at(location);
         let FileSet::Folder(ranges) = &set else { return Some(set) };
         let is_placeholder = |id: u32| PLACEHOLDERS.contains(&name_of(self.path(FileId(id))));

@@ -4,6 +4,7 @@ use cx_facts::LocalId;
 use cx_record::{Area, Confidence, Kind, Relation, Role};
 use cx_resolver::uses::Use;
 use cx_resolver::{DefRef, area_at, symbol};
+use cx_routes::{Client, RouteId, Table};
 use cx_store::{FileId, Index};
 
 use super::roles::{definition_role, role_at};
@@ -59,6 +60,9 @@ pub enum Site<'a> {
     /// A whole file, which stands for a module.
     Module,
     FileName,
+    Route(RouteId),
+    /// A part of the URL of a route, or its name, where code requests it.
+    Client(&'a str, RouteId),
 }
 
 /// Why a hit is listed, or what limits it. A record words these in its `why`.
@@ -68,6 +72,9 @@ pub enum Reason {
     Through(Binding),
     BestCandidate,
     SameSpelling,
+    SameUrl,
+    SameUrlAndVerb,
+    NameOfRoute,
     MayBeUse,
     PassedHere,
     StoredHere,
@@ -131,6 +138,22 @@ impl<'a> Hit<'a> {
         Self { reasons: Vec::from_iter(reason), ..Self::new(found.file, found.at, site, found.role, found.confidence) }
     }
 
+    pub fn route(index: &Index, id: RouteId, confidence: Confidence) -> Self {
+        let table = Table::of(index);
+        Self::new(table.get(id).file, table.get(id).at, Site::Route(id), Role::Definition, confidence)
+    }
+
+    /// No type ties a request to its route, so it is never `exact`.
+    pub fn client(index: &'a Index, client: &Client, id: RouteId) -> Self {
+        let site = Site::Client(index.source(client.file).slice(client.at, client.at + client.length), id);
+        let (role, reason) = match (client.is_by_name, &client.verb) {
+            (true, _) => (Role::Reference, Reason::NameOfRoute),
+            (false, Some(_)) => (Role::Call, Reason::SameUrlAndVerb),
+            (false, None) => (Role::Reference, Reason::SameUrl),
+        };
+        Self { reasons: vec![reason], ..Self::new(client.file, client.at, site, role, Confidence::Likely) }
+    }
+
     /// A place that only has the spelling of `word`.
     pub fn word(index: &Index, file: FileId, at: u32, word: &'a str) -> Self {
         let (role, _) = role_at(index.facts(file), at..at + word.len() as u32);
@@ -143,7 +166,7 @@ impl<'a> Hit<'a> {
         match self.site {
             Site::Definition(def) => Some(Binding::Def(def)),
             Site::Name(_, binding) => binding,
-            Site::Module | Site::FileName => None,
+            Site::Module | Site::FileName | Site::Route(_) | Site::Client(..) => None,
         }
     }
 

@@ -4,6 +4,7 @@ use cx_facts::{DefId, Flags};
 use cx_record::path::name_of;
 use cx_record::{Confidence, Kind, Record, Role, clip};
 use cx_resolver::{DefRef, area_at, symbol};
+use cx_routes::{Endpoint, Table};
 use cx_store::{FileId, Found, Index};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,6 +39,13 @@ fn hit_record(index: &Index, hit: Hit<'_>, symbols: &FxHashMap<Binding, String>)
             end_line: index.info(hit.file).lines.max(1),
             ..record_within(index, hit.file, 0, hit.role, None)
         },
+        Site::Route(id) => route_record(index, Table::of(index).get(id)),
+        Site::Client(name, id) => Record {
+            name: name.to_owned(),
+            kind: Some(Kind::Route),
+            symbol: Table::of(index).get(id).request.to_string(),
+            ..place_record(index, hit.file, hit.at, hit.role)
+        },
         Site::FileName => {
             Record { name: file_name(), kind: Some(Kind::File), text: file_name(), ..index.record(hit.file) }
         }
@@ -45,7 +53,7 @@ fn hit_record(index: &Index, hit: Hit<'_>, symbols: &FxHashMap<Binding, String>)
     Record {
         role: Some(hit.role),
         kind: hit.binding().map(|binding| binding.kind(index)).or(place.kind),
-        symbol: hit.binding().map(|binding| symbols[&binding].clone()).unwrap_or_default(),
+        symbol: hit.binding().map(|binding| symbols[&binding].clone()).unwrap_or(place.symbol),
         confidence: Some(hit.confidence),
         score: hit.score.unwrap_or(score_of(hit.confidence)),
         why: Vec::from_iter(hit.reasons.iter().map(|&reason| wording(index, reason))).join("; "),
@@ -61,6 +69,9 @@ fn wording(index: &Index, reason: Reason) -> String {
         Reason::Through(binding) => format!("through {}", binding.qualified_name(index)),
         Reason::BestCandidate => "the best candidate; types do not settle it".into(),
         Reason::SameSpelling => "same spelling".into(),
+        Reason::SameUrl => "its URL".into(),
+        Reason::SameUrlAndVerb => "its URL and verb".into(),
+        Reason::NameOfRoute => "its name".into(),
         Reason::MayBeUse => "unresolved; may be a use".into(),
         Reason::PassedHere => "passed as a value here".into(),
         Reason::StoredHere => "kept as a value here".into(),
@@ -93,6 +104,24 @@ pub fn place_record(index: &Index, file: FileId, offset: u32, role: Role) -> Rec
 
 pub fn definition_record(index: &Index, def: DefRef) -> Record {
     Record { symbol: symbol::of(index, def), ..definition_place(index, def, definition_role(index, def)) }
+}
+
+/// Its text is the whole path with the handler, since no line of the source has those.
+pub fn route_record(index: &Index, route: &Endpoint) -> Record {
+    let (start_line, end_line) = index.source(route.file).lines_of(route.start, route.end);
+    let name = route.request.to_string();
+    let handler =
+        route.handlers.first().map(|(handler, _)| format!(" -> {}", Binding::Def(*handler).qualified_name(index)));
+    Record {
+        kind: Some(Kind::Route),
+        text: format!("{name}{}", handler.unwrap_or_default()),
+        symbol: name.clone(),
+        name,
+        start_line,
+        end_line,
+        within: String::new(),
+        ..place_record(index, route.file, route.at, Role::Definition)
+    }
 }
 
 fn definition_place(index: &Index, def: DefRef, role: Role) -> Record {

@@ -16,7 +16,7 @@ const MAX_LISTED_TARGETS: usize = 20;
 
 /// The definitions of each target, best first, each once.
 pub fn definitions(index: &Index, targets: &[Target], selection: &Selection, notes: &mut Notes) -> Vec<Found> {
-    let navigator = Navigator::new(index);
+    let navigator = Navigator::following_outside(index);
     let mut seen = FxHashSet::default();
     let mut results = Vec::new();
     let mut unanswered = 0;

@@ -6,6 +6,7 @@ pub mod dependencies;
 pub mod hierarchy;
 pub mod nearby_uses;
 pub mod references;
+pub mod routes;
 pub mod types;
 pub mod unresolved;
 pub mod use_search;

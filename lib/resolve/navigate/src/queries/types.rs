@@ -61,7 +61,7 @@ fn values_of<'a>(navigator: &Navigator<'a>, target: &Target, notes: &mut Notes) 
             Some((value, confidence_of(doubt).max(confidence)))
         }
         Referent::Local(file, id) => Some((first_value_of_local(resolver, file, id), confidence)),
-        Referent::Module(_) | Referent::Word(_) => None,
+        Referent::Module(_) | Referent::Route(_) | Referent::Word(_) => None,
     };
     referents::of(navigator, target, Prefer::Use, notes).into_iter().filter_map(value).collect()
 }

@@ -94,6 +94,9 @@ impl<'a> Locator<'a> {
     }
 
     fn find(&mut self, index: &mut Index, path: &'a str, form: Form, reach: Reach) -> Option<FileSet> {
+        if let Some(installed) = index.select_installed(path).filter(|_| !self.is_log) {
+            return Some(installed);
+        }
         let Ok(location) = locate_loosely(&index.workspace().current, path).canonicalize() else {
             let listed = if form == Form::Listed { self.names.find_listed(index, path) } else { None };
             if listed.is_none() {

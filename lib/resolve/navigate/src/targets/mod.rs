@@ -5,4 +5,5 @@ pub mod log_paths;
 pub mod piped;
 pub mod place;
 pub mod referents;
+mod routes;
 pub mod target;

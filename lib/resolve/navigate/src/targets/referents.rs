@@ -6,12 +6,14 @@ use cx_facts::{Flags, LocalId, Ref, keys};
 use cx_note::{NavigationNote, Note, Notes};
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{ChangeKind, Confidence, Kind, Role, clip};
-use cx_resolver::{DefRef, Doubt, Module, Navigator, Resolution, symbol};
+use cx_resolver::{DefRef, Doubt, Module, Navigator, Resolution, resolver_for, symbol};
+use cx_routes::RouteId;
 use cx_store::{FileId, Index};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::piped::Piped;
 use super::place::Place;
+use super::routes;
 use super::target::Target;
 use crate::output::hit::{Binding, Hit, Site};
 
@@ -23,6 +25,7 @@ pub enum Referent {
     Local(FileId, LocalId),
     /// A module, by the file that best stands for it.
     Module(FileId),
+    Route(RouteId),
     /// A name that has no definition in the workspace.
     Word(String),
 }
@@ -44,6 +47,7 @@ impl Referent {
                 vec![Hit::new(file, local.at, site, Role::Definition, confidence)]
             }
             Self::Module(file) => vec![Hit::new(file, 0, Site::Module, Role::Definition, confidence)],
+            Self::Route(id) => vec![Hit::route(index, id, confidence)],
             Self::Word(_) => Vec::new(),
         }
     }
@@ -63,6 +67,8 @@ pub fn of(navigator: &Navigator<'_>, target: &Target, prefer: Prefer, notes: &mu
     let index = navigator.resolver.index;
     match target {
         Target::Symbol(text) => of_symbol(index, text, notes),
+        Target::Request(request) => routes::of_request(index, request, notes),
+        Target::Piped(piped) if piped.record.kind == Some(Kind::Route) => routes::of_record(index, piped),
         Target::Place(place) => of_typed_place(navigator, place, prefer, notes),
         Target::Gone(record) => exactly(index, symbol::find(index, &record.symbol)),
         Target::Piped(piped) if piped.record.change_kind().is_some() => exactly(index, changed_defs(index, piped)),
@@ -135,7 +141,9 @@ fn changed_defs(index: &Index, Piped { file, record, .. }: &Piped) -> Vec<DefRef
 }
 
 fn exactly(index: &Index, defs: impl IntoIterator<Item = DefRef>) -> Referents {
-    defs.into_iter().map(|def| (Referent::Def(symbol::main(index, def)), Confidence::Exact)).collect()
+    let resolver = resolver_for(index);
+    let main = |def| resolver.main_of_group(resolver.forwarded(def));
+    defs.into_iter().map(|def| (Referent::Def(main(def)), Confidence::Exact)).collect()
 }
 
 fn only_word(word: &str) -> Referents {
@@ -251,6 +259,9 @@ fn imported_at(navigator: &Navigator<'_>, file: FileId, offset: u32) -> Option<R
     if doubt.has(Doubt::UNFOUND) {
         meaning = rules.module(&navigator.guessing().resolver, file, spelling);
     }
+    if let Some(further) = navigator.with_installed().filter(|_| !meaning.is_inside()) {
+        meaning = rules.module(&further.resolver, file, spelling);
+    }
     let is_guess = doubt != Doubt::default() || meaning.modules().nth(1).is_some();
     let found = Vec::from_iter(meaning.modules().filter_map(|module| of_module(navigator, module, is_guess)).flatten());
     Some(if found.is_empty() { only_word(spelling) } else { found })
@@ -261,10 +272,7 @@ fn of_module(navigator: &Navigator<'_>, module: &Module, is_guess: bool) -> Opti
     let files = match module {
         Module::Inline(def) => return Some(exactly(index, [*def])),
         Module::File(file) => vec![*file],
-        Module::Folder(root, folder) => {
-            let below = index.files_below(*root, folder).map(FileId);
-            below.filter(|&file| folder_of(index.path(file)) == &**folder).collect()
-        }
+        Module::Folder(root, folder) => index.files_in(*root, folder).collect(),
         Module::Named(name) => navigator.resolver.files_with(keys::package(name)).to_vec(),
     };
     let best = files.into_iter().min_by_key(|&file| {

@@ -1,10 +1,11 @@
-//! One thing that a query is about: a name, a place or a piped record.
+//! One thing that a query is about: a name, a request, a place or a piped record.
 
 use anyhow::{Result, bail};
 use cx_record::path::{locate, locate_loosely};
 use cx_record::{Incoming, Record, Role};
 use cx_resolver::symbol;
-use cx_store::{FileSet, Index};
+use cx_routes::Request;
+use cx_store::{FileSet, IN_ARCHIVE, Index};
 use cx_text::classify::lang_of;
 
 use super::piped::Piped;
@@ -13,6 +14,7 @@ use super::place::Place;
 #[derive(Clone, Debug)]
 pub enum Target {
     Symbol(String),
+    Request(Request),
     Place(Place),
     Piped(Box<Piped>),
     /// A record from cx-diff whose file is no longer there.
@@ -22,6 +24,9 @@ pub enum Target {
 impl Target {
     /// Reads an operand as a place if it starts with a file's path, and else as a name.
     pub fn parse(index: &Index, operand: &str) -> Result<Self> {
+        if let Some(request) = Request::parse(operand).filter(|request| request.path != operand) {
+            return Ok(Self::Request(request));
+        }
         // A path may itself end in `:12`, so the reading whose file exists wins.
         let with_detail = operand.rsplit_once(':').and_then(|(start, detail)| Some((split_line(start)?, detail)));
         let without_detail = split_line(operand).map(|place| (place, ""));
@@ -37,7 +42,8 @@ impl Target {
         if name.trim().is_empty() {
             bail!("the target is empty; give a Name, Type.method or PATH:LINE:COL");
         }
-        Ok(Self::Symbol(name.trim().trim_end_matches("()").to_owned()))
+        Ok(Request::parse(name)
+            .map_or_else(|| Self::Symbol(name.trim().trim_end_matches("()").to_owned()), Self::Request))
     }
 
     /// `detail` is a column, a name or empty.
@@ -61,7 +67,7 @@ impl Target {
     /// Where it points, unless it is a name.
     pub fn place(&self) -> Option<Place> {
         match self {
-            Self::Symbol(_) | Self::Gone(_) => None,
+            Self::Symbol(_) | Self::Request(_) | Self::Gone(_) => None,
             Self::Place(place) => Some(place.clone()),
             Self::Piped(piped) => Some(piped.place()),
         }
@@ -72,7 +78,7 @@ impl Target {
         match self {
             Self::Piped(piped) => Some(&piped.record).filter(|record| record.change_kind().is_some()),
             Self::Gone(record) => Some(record),
-            Self::Symbol(_) | Self::Place(_) => None,
+            Self::Symbol(_) | Self::Request(_) | Self::Place(_) => None,
         }
     }
 
@@ -88,7 +94,7 @@ fn split_line(text: &str) -> Option<(&str, u32)> {
 }
 
 fn is_file(index: &Index, path: &str) -> bool {
-    locate_loosely(&index.workspace().current, path).is_file()
+    locate_loosely(&index.workspace().current, path).is_file() || path.contains(IN_ARCHIVE)
 }
 
 /// Whether an operand without a line is a path. One that cannot be used still is, so that the error is about the path.

@@ -49,7 +49,7 @@ impl Call {
     pub fn at(navigator: &Navigator<'_>, file: FileId, at: u32, name_end: u32) -> Option<Self> {
         let index = navigator.resolver.index;
         let text = index.source(file).text();
-        let lang = index.info(file).lang.of_calls_in(index.path(file));
+        let lang = index.info(file).code.of_calls_in(index.path(file));
         let syntax = &lang.spec().calls;
         let open = after_type_arguments(text, name_end as usize, lang)?;
         let needs_brackets = syntax.bare_argument_ends.is_empty();
@@ -180,7 +180,7 @@ fn is_spread(argument: &str, syntax: &Calls) -> bool {
 pub fn receiver<'a>(r: &Resolver<'a>, file: FileId, expr: ExprId) -> Option<Value<'a>> {
     let Expr::Member { of, .. } = r.expr(file, expr) else { return None };
     match r.expr(file, *of) {
-        Expr::Tuple(parts) if r.index.info(file).lang.spec().declarations.have_labels => {
+        Expr::Tuple(parts) if r.index.info(file).code.spec().declarations.have_labels => {
             Some(r.value(file, *parts.first()?)).filter(|value| !matches!(value, Value::Builtin("Implicit", _)))
         }
         _ => Some(r.value(file, *of)),
@@ -189,7 +189,7 @@ pub fn receiver<'a>(r: &Resolver<'a>, file: FileId, expr: ExprId) -> Option<Valu
 
 fn is_on_type(navigator: &Navigator<'_>, file: FileId, at: u32) -> bool {
     let (r, index) = (&navigator.resolver, navigator.resolver.index);
-    if index.info(file).lang.spec().calls.dot_is_for_values {
+    if index.info(file).code.spec().calls.dot_is_for_values {
         return !index.source(file).slice(0, at).trim_end().ends_with('.');
     }
     let named = index.facts(file).refs_at(at).iter().map(|used| navigator.callee(file, used.expr).0);

@@ -53,7 +53,7 @@ fn after_names(declaration: &str) -> Option<&str> {
 
 pub fn text_of(index: &Index, def: DefRef) -> String {
     let facts = index.facts(def.file);
-    signature_text(index.info(def.file).lang, index.source(def.file), facts.outline, facts.body, def.id)
+    signature_text(index.info(def.file).code, index.source(def.file), facts.outline, facts.body, def.id)
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,7 +72,7 @@ pub struct Signature {
 
 impl Signature {
     pub fn of(index: &Index, def: DefRef) -> Option<Self> {
-        Self::parse(index.info(def.file).lang, def.get(index).kind, def.name(index), &text_of(index, def))
+        Self::parse(index.info(def.file).code, def.get(index).kind, def.name(index), &text_of(index, def))
     }
 
     pub fn parse(lang: Lang, kind: Kind, name: &str, text: &str) -> Option<Self> {

@@ -2,9 +2,12 @@
 
 mod c;
 mod csharp;
+mod dart;
+mod elixir;
 mod go;
 mod java;
 mod kotlin;
+mod lua;
 mod php;
 mod python;
 mod ruby;
@@ -12,6 +15,7 @@ mod rust;
 mod scala;
 mod shell;
 mod swift;
+mod terraform;
 mod typescript;
 
 use cx_language::Lang;
@@ -28,6 +32,11 @@ fn registered(lang: Lang) -> Option<&'static dyn Rules> {
         Lang::C => &c::C,
         Lang::Cpp => &c::CPP,
         Lang::CSharp => &csharp::CSharp,
+        Lang::Dart => &dart::Dart,
+        Lang::Elixir => &elixir::Elixir,
+        Lang::Lua => &lua::Lua,
+        Lang::ObjectiveC => &c::ObjectiveC,
+        Lang::Terraform => &terraform::Terraform,
         Lang::Go => &go::Go,
         Lang::Java => &java::Java,
         Lang::Kotlin => &kotlin::Kotlin,
@@ -38,7 +47,7 @@ fn registered(lang: Lang) -> Option<&'static dyn Rules> {
         Lang::Scala => &scala::Scala,
         Lang::Shell => &shell::Shell,
         Lang::Swift => &swift::Swift,
-        Lang::TypeScript | Lang::JavaScript | Lang::Vue | Lang::Svelte => &typescript::TypeScript,
+        Lang::TypeScript | Lang::JavaScript | Lang::Vue | Lang::Svelte | Lang::Astro => &typescript::TypeScript,
         _ => return None,
     })
 }

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::hash::Hash;
 use std::rc::Rc;
 
-use cx_facts::{Expr, ExprId, LocalId, Ref, Space};
+use cx_facts::{Expr, ExprId, Facts, LocalId, Ref, Respelling, Space};
 use cx_language::Lang;
 use cx_record::{Area, Confidence, Kind, Role};
 use cx_store::{FileId, Index};
@@ -72,12 +72,27 @@ pub struct Navigator<'a> {
     /// The look-ups that found very many overloads, which cost too much to go through for each call.
     lookups: RefCell<FxHashMap<LookupKey<'a>, Rc<Lookup<'a>>>>,
     guessing: OnceCell<Box<Self>>,
+    with_installed: OnceCell<Box<Self>>,
+    /// Whether a name that is known to be outside the workspace is followed into the installed dependencies.
+    pub(crate) follows_outside: bool,
 }
 
 impl<'a> Navigator<'a> {
     pub fn new(index: &'a Index) -> Self {
         let resolver = resolver_for(index);
-        Self { resolver, pools: Cache::default(), lookups: RefCell::default(), guessing: OnceCell::new() }
+        Self {
+            resolver,
+            pools: Cache::default(),
+            lookups: RefCell::default(),
+            guessing: OnceCell::new(),
+            with_installed: OnceCell::new(),
+            follows_outside: false,
+        }
+    }
+
+    /// A navigator for what the user points at, which may well be a name from a dependency.
+    pub fn following_outside(index: &'a Index) -> Self {
+        Self { follows_outside: true, ..Self::new(index) }
     }
 
     /// A navigator that takes a module which it cannot find to be the file that the end of its path spells.
@@ -87,6 +102,16 @@ impl<'a> Navigator<'a> {
             navigator.resolver.guesses_modules = true;
             Box::new(navigator)
         })
+    }
+
+    /// A navigator that also reads the installed dependencies, if the query allows that.
+    pub fn with_installed(&self) -> Option<&Self> {
+        let make = || {
+            let mut navigator = Self::new(self.resolver.index);
+            navigator.resolver.reads_installed = true;
+            Box::new(navigator)
+        };
+        self.resolver.index.reads_installed().then(|| &**self.with_installed.get_or_init(make))
     }
 
     /// The expression that names something, and the arguments that it is called with.
@@ -129,7 +154,7 @@ impl<'a> Navigator<'a> {
     pub fn answer(&self, file: FileId, used: &Ref) -> Answer {
         let (named, args) = self.callee(file, used.expr);
         if let Expr::Local(id, _) = self.resolver.expr(file, named) {
-            return Answer::settled(Resolution::Local(*id));
+            return self.of_local(file, *id);
         }
         if let Some(compiled) = self.compiled(file, used) {
             return Answer::settled(compiled);
@@ -139,6 +164,13 @@ impl<'a> Navigator<'a> {
             return answer;
         }
         let mut is_unknown = lookup.meaning == Meaning::Unknown || lookup.doubt.has(Doubt::OPEN);
+        // The table of the library is quicker and simpler than the real thing, so that is read only as a last resort.
+        if let Some(further) = self.with_installed().filter(|_| is_unknown || self.follows_outside)
+            && let Some(answer) = further.found(file, named, args, &further.look_up(file, named))
+            && (!answer.is_open || self.follows_outside && !is_unknown)
+        {
+            return answer;
+        }
         if lookup.doubt.has(Doubt::UNFOUND) {
             let guessed = self.guessing().look_up(file, named);
             is_unknown |= guessed.meaning == Meaning::Unknown;
@@ -154,6 +186,24 @@ impl<'a> Navigator<'a> {
         }
     }
 
+    /// A local stands for a function of the same name if one word both takes that and declares the local, as in
+    /// `const { save } = useStore()`.
+    fn of_local(&self, file: FileId, id: LocalId) -> Answer {
+        let r = &self.resolver;
+        let facts = r.index.facts(file);
+        let taken = Self::taken_by(facts, id).filter(|taken| !matches!(self.named(file, taken), Expr::Local(..)));
+        let is_registered = taken.is_some_and(|taken| matches!(self.named(file, taken), Expr::Registered { .. }));
+        let answer = taken.map(|taken| self.answer(file, taken));
+        let stands_for_it = |answer: &Answer| matches!(&answer.resolution, Some(Resolution::Defs(defs, _)) if is_registered || r.keeps_identity(defs[0]));
+        answer.filter(stands_for_it).unwrap_or(Answer::settled(Resolution::Local(id)))
+    }
+
+    /// The use that stands at the very place where a local is declared.
+    fn taken_by(facts: Facts<'a>, id: LocalId) -> Option<&'a Ref> {
+        let local = facts.body.locals.get(id.index())?;
+        facts.body.refs_within(local.at..local.at + 1).iter().find(|used| used.name == local.name)
+    }
+
     /// Without static types, a member that a class lacks may be a subclass's, and not that of its base in a library.
     pub fn may_be_in_subtype(&self, file: FileId, used: &Ref) -> bool {
         let r = &self.resolver;
@@ -166,7 +216,7 @@ impl<'a> Navigator<'a> {
         let shared_key = || match r.expr(file, named) {
             Expr::Member { of, name, space } => {
                 let (receiver, doubt) = r.doubted(|| r.value(file, *of));
-                let key = LookupKey::Member(r.index.info(file).lang, receiver, r.name(file, *name), *space);
+                let key = LookupKey::Member(r.index.info(file).code, receiver, r.name(file, *name), *space);
                 (doubt == Doubt::default()).then_some(key)
             }
             _ => None,
@@ -225,7 +275,10 @@ impl<'a> Navigator<'a> {
             hits = &chosen;
         }
         let mut seen = FxHashSet::default();
-        let main = |hit: &Hit<'a>| if hits.len() > 1 { symbol::main(r.index, hit.def) } else { hit.def };
+        let main = |hit: &Hit<'a>| {
+            let def = r.forwarded(hit.def);
+            if hits.len() > 1 { symbol::main(r.index, def) } else { def }
+        };
         let defs: Vec<_> = hits.iter().map(main).filter(|def| seen.insert(*def)).collect();
         if defs.len() > MAX_LIKELY {
             return Answer { resolution: None, is_open: true };
@@ -321,25 +374,36 @@ impl<'a> Navigator<'a> {
                 (!matches!(r.value(file, *of), Value::Module(_)) && used.role != Role::Import, *space)
             }
             Expr::Name { space, .. } => (false, *space),
-            Expr::Either(_) => (false, Space::Any),
+            Expr::Either(_) | Expr::Registered { .. } | Expr::ClassOf(_) => (false, Space::Any),
             _ => (true, Space::Any),
         }
+    }
+
+    /// The name of a use, as its definition would spell it.
+    fn meant_name(&self, file: FileId, used: &Ref) -> &'a str {
+        let facts = self.resolver.index.facts(file);
+        let is_respelled =
+            |meant| facts.body.respellings.binary_search(&Respelling { meant, written: used.name }).is_ok();
+        facts.name(match *self.named(file, used) {
+            Expr::Member { name, .. } | Expr::Name { name, .. } if is_respelled(name) => name,
+            _ => used.name,
+        })
     }
 
     /// The definitions that the spelling of a use allows.
     fn pool(&self, file: FileId, used: &Ref) -> Rc<Pool<'a>> {
         let index = self.resolver.index;
         let (is_member, space) = self.manner(file, used);
-        let name = index.facts(file).name(used.name);
+        let name = self.meant_name(file, used);
         let info = index.info(file);
-        let usage = Usage { name, is_member, space, lang: info.lang, is_in_source: info.area == Area::Source };
+        let usage = Usage { name, is_member, space, lang: info.code, is_in_source: info.area == Area::Source };
         self.pools.get(usage, |_| Rc::new(Pool::new(index, usage, &self.resolver.namesakes(name))))
     }
 
     /// Falls back on spelling. It gives `None` if there are candidates, but none is likely.
     fn guess(&self, file: FileId, used: &Ref, named: ExprId) -> Option<Resolution> {
         let index = self.resolver.index;
-        let is_in_library = self.resolver.rules(file).library().has_member(index.facts(file).name(used.name));
+        let is_in_library = self.resolver.rules(file).library().has_member(self.meant_name(file, used));
         let defs = self.pool(file, used).likeliest(index, (file, self.receiver_words(file, named)), is_in_library)?;
         Some(Resolution::of(defs, Confidence::Likely))
     }

@@ -61,10 +61,10 @@ impl<'a> Pool<'a> {
         let rules = rules_of(usage.lang);
         let suits = |def: &DefRef| {
             let found = def.get(index);
-            index.info(def.file).lang.mixes_with(usage.lang)
+            index.info(def.file).code.mixes_with(usage.lang)
                 && has_owner(index, *def) == usage.is_member
                 && if usage.is_member {
-                    rules.member_fits(found, usage.space, false)
+                    rules.may_be_guessed(found, usage.space)
                 } else {
                     rules.fits(found, usage.space)
                 }
@@ -104,7 +104,7 @@ impl<'a> Pool<'a> {
 
     fn is_possible(&self, index: &Index, file: FileId, def: DefRef) -> bool {
         (def.file == file || self.shared.binary_search(&def).is_ok())
-            && rules_of(index.info(file).lang).can_see(index, file, def)
+            && rules_of(index.info(file).code).can_see(index, file, def)
     }
 
     /// Up to two of the candidates that are near `file`, or failing any, of the others.

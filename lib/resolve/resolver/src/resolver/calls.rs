@@ -4,7 +4,7 @@ use cx_facts::{ExprId, Flags};
 use cx_record::Kind;
 use cx_store::FileId;
 
-use super::{Doubt, Hit, Operator, Param, Resolver, Rules, Value, Values};
+use super::{Doubt, Hit, Library, Operator, Param, Resolver, Rules, Value, Values};
 use crate::DefRef;
 
 /// Picks one of several overloads.
@@ -63,7 +63,9 @@ impl<'a> Resolver<'a> {
                 Some(self.without_doubt(|| self.construction(rules, callee, choose)))
             }
             Value::Module(module) => self.signature_for(rules, &self.value_of(rules.whole(self, module)?), choose),
-            Value::Outside(name, _) => self.function_type(rules, &rules.library().function(name)?, choose),
+            Value::Outside(name, args) => {
+                self.function_type(rules, &Library::applied(&rules.library().function(name)?, args), choose)
+            }
             Value::Union(alternatives) => alternatives.iter().find_map(|one| self.signature_for(rules, one, choose)),
             _ => self.function_type(rules, callee, choose),
         })

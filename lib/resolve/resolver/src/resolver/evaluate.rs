@@ -34,6 +34,12 @@ impl<'a> Resolver<'a> {
             Expr::Name { name, space, scope } => {
                 rules.name(self, NameUse { file, scope, name: self.name(file, name), space })
             }
+            Expr::Registered { registry, name, scope } => self.registered(file, scope, registry, self.name(file, name)),
+            Expr::ClassOf(instance) => {
+                let classes = self.value(file, instance);
+                let classes = classes.alternatives().iter().filter_map(|one| self.lineage(one).first()?.object_type());
+                Meaning::of(classes).unwrap_or(Meaning::Value(Value::Unknown))
+            }
             Expr::Module(spelling) => self.imported_module(file, self.name(file, spelling)),
             Expr::Member { of, name, space } => {
                 self.used_member(MemberUse { file, of: &self.value(file, of), name: self.name(file, name), space })
@@ -59,9 +65,17 @@ impl<'a> Resolver<'a> {
             return rules.key(self, file, of, name).unwrap_or_else(|| self.member(rules, of, name, space));
         }
         match self.member(rules, of, name, space) {
+            Meaning::Defs(hits) if space == Space::Callable && self.is_called_field(&hits[0]) => {
+                Meaning::Defs(vec![Hit::standing_for(hits[0].def, Value::giving(self.declared(&hits[0])))])
+            }
             found @ Meaning::Defs(_) => found,
             otherwise => rules.fallback_member(self, used).unwrap_or(otherwise),
         }
+    }
+
+    /// Whether a call of the member reads a field, as that of a record's component does.
+    fn is_called_field(&self, member: &Hit<'a>) -> bool {
+        self.def(member.def).kind == Kind::Field && self.def(member.def).flags.has(Flags::ACCESSOR)
     }
 
     /// The value of an expression that names nothing.
@@ -115,13 +129,15 @@ impl<'a> Resolver<'a> {
             // `meaning` has dealt with these.
             Expr::Unknown | Expr::Nothing | Expr::Local(..) | Expr::Either(_) | Expr::Def(_) => Value::Unknown,
             Expr::Name { .. } | Expr::Module(_) | Expr::Member { .. } | Expr::Apply { .. } => Value::Unknown,
+            Expr::Registered { .. } | Expr::ClassOf(_) => Value::Unknown,
         }
     }
 
     /// Gives a generic function or type its explicit type arguments.
     fn apply(&self, generic: Meaning<'a>, args: Values<'a>) -> Meaning<'a> {
         match generic {
-            Meaning::Defs(mut hits) => {
+            Meaning::Defs(hits) => {
+                let mut hits = self.rules(hits[0].def.file).specialise(self, hits, &args);
                 for hit in &mut hits {
                     hit.bindings.extend(self.bind(hit.def, &args));
                 }
@@ -129,9 +145,7 @@ impl<'a> Resolver<'a> {
             }
             Meaning::Value(Value::Outside(name, _)) => Meaning::Value(Value::Outside(name, args)),
 
-            Meaning::Value(function @ Value::Function(..)) => Meaning::Value(
-                function.substitute(&[(Library::EXPLICIT_ARGUMENT, args.first().cloned().unwrap_or_default())]),
-            ),
+            Meaning::Value(function @ Value::Function(..)) => Meaning::Value(Library::applied(&function, &args)),
             other => other,
         }
     }
@@ -155,13 +169,42 @@ impl<'a> Resolver<'a> {
             Meaning::Value(value) => return value,
             Meaning::Defs(hits) => hits,
         };
-        let is_function =
-            |hit: &Hit<'_>| self.def(hit.def).kind.is_callable() && !self.def(hit.def).flags.has(Flags::PROPERTY);
+        if let Some(value) = hits[0].stand_in() {
+            return value.clone();
+        }
+        let is_function = |hit: &Hit<'_>| {
+            let def = self.def(hit.def);
+            def.kind == Kind::Component || def.kind.is_callable() && !def.flags.has(Flags::PROPERTY)
+        };
         if hits.first().is_some_and(is_function) {
             return Value::Callable(hits.into_iter().filter(is_function).collect());
         }
         let values = hits.iter().filter(|hit| !is_function(hit)).map(|hit| self.value_of_def(hit));
         if self.are_alternatives(&hits) { self.one_of(values) } else { Value::union(values) }
+    }
+
+    /// The definition that `def` only hands on, as the key of `{ save }` does, or else `def` itself.
+    pub fn forwarded(&self, def: DefRef) -> DefRef {
+        let found = self.def(def);
+        if !found.flags.has(Flags::ALIAS | Flags::TAKEN) || found.kind.is_type() {
+            return def;
+        }
+        let (origin, doubt) = self.doubted(|| self.meaning(def.file, found.value));
+        let whole = || self.rules(def.file).whole(self, origin.modules().next()?);
+        let origin = whole().unwrap_or(origin.clone());
+        let origin = origin.hits().first().filter(|_| doubt == Doubt::default());
+        let origin = origin.and_then(|hit| self.nested(|| Some(self.forwarded(hit.def))));
+        origin.filter(|origin| !found.flags.has(Flags::TAKEN) || self.keeps_identity(*origin)).unwrap_or(def)
+    }
+
+    /// Whether a variable that takes this definition by its name stands for it. One that takes a field of a value is a
+    /// copy, and a symbol of its own.
+    pub fn keeps_identity(&self, def: DefRef) -> bool {
+        match self.def(def).kind {
+            Kind::Method => self.def(def).flags.has(Flags::IMPLIED),
+            Kind::Field => self.def(def).flags.has(Flags::ALIAS),
+            kind => kind != Kind::Variant,
+        }
     }
 
     /// Whether several of these stand under different conditions.

@@ -1,6 +1,6 @@
 //! Infers type parameters from the values that are passed for them.
 
-use cx_facts::ExprId;
+use cx_facts::{ExprId, Space};
 use cx_record::Kind;
 use cx_store::FileId;
 
@@ -62,8 +62,17 @@ impl<'a> Unifier<'_, 'a> {
             Value::Union(alternatives) => {
                 // A bare parameter matches anything, so it comes last.
                 let is_bare = |one: &&Value<'a>| matches!(one, Value::Param(_));
-                let shaped = alternatives.iter().filter(|one| one.is_same_type(actual) && !is_bare(one));
+                let takes_keys = |one: &Value<'a>| matches!(one, Value::Builtin("keys", _));
+                let shaped =
+                    alternatives.iter().filter(|one| takes_keys(one) || one.is_same_type(actual) && !is_bare(one));
                 shaped.chain(alternatives.iter().filter(is_bare)).map(with_actual).collect()
+            }
+            Value::Builtin("keys", keys) => {
+                let of_key = |key: &Value<'a>| {
+                    let Value::Builtin(name, _) = key else { return None };
+                    Some((key.arg(0), r.value_of(r.member(self.rules, actual, name, Space::Value).inside()?)))
+                };
+                keys.iter().filter_map(of_key).collect()
             }
             Value::Type(inner) => vec![((**inner).clone(), r.instance(self.rules, actual, Values::default()))],
             _ => self.parts(pattern, actual, bindings),

@@ -28,7 +28,7 @@ impl Resolver<'_> {
     /// The group of a definition in a language where that lies in one file.
     fn merged(&self, def: DefRef) -> impl Iterator<Item = DefRef> {
         let index = self.index;
-        let lang = index.info(def.file).lang;
+        let lang = index.info(def.file).code;
         let found = def.get(index);
         let is_alone =
             self.rules(def.file).profile().has_overloads || !found.is_symbol() || found.flags.has(Flags::LOCAL);

@@ -6,8 +6,10 @@
 //!   The groups in angle brackets are those of [`Group`].
 //! - The type `-` holds free functions, and `*` what any value has.
 //! - In a signature `$0` is the receiver's first type argument, `Self` the receiver, `?` unknown, and a single
-//!   capital a type that the arguments determine. `X` is also set by an explicit type argument.
-//!   `(a, b) -> c` is a function, `(a, b)` a tuple, and `Name<a>` an instance.
+//!   capital a type that the arguments determine. `X` and `Y` are also set by explicit type arguments. `This` is the
+//!   receiver as the workspace has it, which may be of a subtype.
+//! - `(a, b) -> c` is a function, `(a, b)` a tuple, `Name<a>` an instance, and `type<a>` the class of `a`.
+//!   `all<a, b>` has the members of both, and `keys<name<a>>` takes a value whose member `name` is an `a`.
 //! - The members `for`, `key`, `[]`, `await`, `with` and `()` are operators. `for` and `[]` default to `$0`.
 //! - The member `is` says that the type counts as another, `extends` lists its supertypes from the nearest up, and
 //!   `open` says that it may hold any member at all.
@@ -47,7 +49,10 @@ pub struct Library {
 }
 
 impl Library {
-    pub const EXPLICIT_ARGUMENT: Param = Param::Free(b'X');
+    /// A signature with its explicit type arguments filled in.
+    pub fn applied<'a>(signature: &Value<'a>, args: &[Value<'a>]) -> Value<'a> {
+        signature.substitute(&Vec::from_iter(b"XY".map(Param::Free).into_iter().zip(args.iter().cloned())))
+    }
 
     pub const fn new(text: &'static str) -> Self {
         Self { text, table: OnceLock::new() }
@@ -110,6 +115,10 @@ impl Library {
         !self.table().signatures.contains_key(&(name, "open"))
     }
 
+    pub fn lists(&self, owner: &str, member: &str) -> bool {
+        member != "open" && self.table().signatures.contains_key(&(owner, member))
+    }
+
     pub fn has_supertypes(&self, name: &str) -> bool {
         self.table().signatures.contains_key(&(name, "extends"))
     }
@@ -122,11 +131,7 @@ impl Library {
 
     /// An instance of the library type `name`.
     pub fn normalise<'a>(&self, name: &'a str, args: Values<'a>) -> Value<'a> {
-        match self.entry(name, &args, "is") {
-            Some(Value::Builtin("type", inner)) => Value::Type(inner.first().cloned().unwrap_or_default().into()),
-            Some(other) => other,
-            None => Value::Builtin(name, args),
-        }
+        self.entry(name, &args, "is").unwrap_or(Value::Builtin(name, args))
     }
 
     pub fn member<'a>(&self, owner: &'a str, args: &Values<'a>, name: &'a str) -> Meaning<'a> {
@@ -199,6 +204,11 @@ fn parse<'a>(rest: &mut &'static str, receiver: &Value<'a>) -> Value<'a> {
     match word.as_bytes() {
         b"?" => Value::Unknown,
         b"Self" => receiver.clone(),
+        b"This" => Value::Param(Param::Receiver),
+        b"type" if eat(rest, "<") => {
+            Value::Type(parse_list(rest, ">", receiver).first().cloned().unwrap_or_default().into())
+        }
+        b"all" if eat(rest, "<") => Value::union(parse_list(rest, ">", receiver).iter().cloned()),
         [b'$', digit] => receiver.arg(usize::from(digit - b'0')),
         [letter] => Value::Param(Param::Free(*letter)),
         _ => Value::Builtin(word, if eat(rest, "<") { parse_list(rest, ">", receiver) } else { Values::default() }),

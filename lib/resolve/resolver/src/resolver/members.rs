@@ -112,14 +112,16 @@ impl<'a> Resolver<'a> {
                     found
                 }
                 Value::Builtin(owner, args) => {
-                    let member = rules.library().member(owner, args, name);
-                    if !matches!(otherwise, Some(Meaning::Value(Value::Function(..))))
-                        && rules.library().is_closed(owner)
-                    {
-                        otherwise = Some(member);
+                    let member = self.value_of(rules.library().member(owner, args, name));
+                    let is_listed = |value: &Value<'_>| !matches!(value, Value::Outside(..) | Value::Unknown);
+                    let is_settled = matches!(&otherwise, Some(Meaning::Value(earlier)) if is_listed(earlier));
+                    if !is_settled && (rules.library().is_closed(owner) || rules.library().lists(owner, name)) {
+                        otherwise = Some(Meaning::Value(member.substitute(&[(Param::Receiver, of.clone())])));
                     }
                     rules.added_members(self, owner, name)
                 }
+                // A literal may take over all that a module offers.
+                Value::Module(module) => self.in_module(rules, module, name, space).hits().to_vec(),
                 Value::Tuple(_) | Value::Function(..) => {
                     otherwise.get_or_insert(Meaning::outside(name));
                     Vec::new()

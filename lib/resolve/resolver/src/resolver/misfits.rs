@@ -30,10 +30,10 @@ impl<'a> Resolver<'a> {
             if args.len() != signature.params.len() || signature.is_variadic {
                 return false;
             }
-            let lang = self.index.info(file).lang;
+            let lang = self.index.info(file).code;
             let args = self.values(file, args);
             let has_no_conversion = || {
-                lang == self.index.info(hit.def.file).lang && self.cost(self.rules(file), &signature, &args) == MISFIT
+                lang == self.index.info(hit.def.file).code && self.cost(self.rules(file), &signature, &args) == MISFIT
             };
             signature.params.iter().zip(args.iter()).any(|(param, arg)| self.clash(file, param, arg))
                 || self.has_base_in_library(hit.def) && has_no_conversion()
@@ -63,7 +63,7 @@ impl<'a> Resolver<'a> {
         // A type that is made from one value may as well define conversions.
         let may_convert = |value: &Value<'a>| {
             let takes_one = |hit: &Hit<'a>| self.signature(hit).is_some_and(|it| self.takes_count(hit, &it, 1));
-            self.index.info(file).lang.spec().types.have_user_conversions
+            self.index.info(file).code.spec().types.have_user_conversions
                 && self.constructors(value).iter().any(takes_one)
         };
         let may_be_it = |ancestor: &Value<'a>| match (ancestor, &wanted) {

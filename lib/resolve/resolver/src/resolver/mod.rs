@@ -17,6 +17,7 @@ mod members;
 mod misfits;
 mod overloads;
 mod profile;
+mod registries;
 mod rules;
 mod signature_tree;
 mod value;

@@ -18,6 +18,8 @@ pub struct Resolver<'a> {
     pub index: &'a Index,
     /// Whether a module that is not found is looked for by the end of its path. No answer is then exact.
     pub(crate) guesses_modules: bool,
+    /// Whether an import that the workspace lacks is looked for among the installed dependencies.
+    pub(crate) reads_installed: bool,
     pub(crate) caches: Caches<'a>,
     pub(super) limits: Limits<'a>,
     rules_of: fn(Lang) -> &'static dyn Rules,
@@ -25,7 +27,14 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub(crate) fn new(index: &'a Index, rules_of: fn(Lang) -> &'static dyn Rules) -> Self {
-        Self { index, guesses_modules: false, caches: Caches::default(), limits: Limits::default(), rules_of }
+        Self {
+            index,
+            guesses_modules: false,
+            reads_installed: false,
+            caches: Caches::default(),
+            limits: Limits::default(),
+            rules_of,
+        }
     }
 
     /// Another resolver, which is in the middle of no question.
@@ -34,7 +43,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn rules(&self, file: FileId) -> &'static dyn Rules {
-        (self.rules_of)(self.index.info(file).lang)
+        (self.rules_of)(self.index.info(file).code)
     }
 }
 
@@ -121,6 +130,11 @@ pub trait Rules: Sync {
         self.fits(def, space)
     }
 
+    /// Whether a member of a value of unknown type may mean this definition.
+    fn may_be_guessed(&self, def: &Def, space: Space) -> bool {
+        self.member_fits(def, space, false)
+    }
+
     /// A type's members, without the inherited ones.
     fn members<'a>(&self, r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &'a str) -> Vec<Hit<'a>> {
         r.own_members(def, args, name)
@@ -145,6 +159,16 @@ pub trait Rules: Sync {
     /// of a partial class. Each of them must give the same list, which starts with the main one.
     fn declarations(&self, _: &Resolver<'_>, _: DefRef) -> Option<Vec<DefRef>> {
         None
+    }
+
+    /// Those of several generic definitions of one name that are for these type arguments.
+    fn specialise<'a>(&self, _: &Resolver<'a>, hits: Vec<Hit<'a>>, _args: &Values<'a>) -> Vec<Hit<'a>> {
+        hits
+    }
+
+    /// The names besides its own by which uses may reach a definition, such as those of generated accessors.
+    fn other_names(&self, _: &Resolver<'_>, _: DefRef) -> Vec<String> {
+        Vec::new()
     }
 
     /// The declaration whose signature counts for calls of the function `def`.

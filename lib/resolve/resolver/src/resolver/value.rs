@@ -26,6 +26,10 @@ pub enum Param {
     Def(DefRef),
     /// A letter in a library signature.
     Free(u8),
+    /// The value on which a member of a library's type was looked up.
+    Receiver,
+    /// What a use gives that reaches its definition by a framework's convention. See [`Hit::standing_for`].
+    StandIn,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,7 +68,16 @@ impl From<DefRef> for Hit<'_> {
     }
 }
 
-impl Hit<'_> {
+impl<'a> Hit<'a> {
+    /// A use of `def` that gives `value`, as a generated getter is a use of its field and gives a function.
+    pub fn standing_for(def: DefRef, value: Value<'a>) -> Self {
+        Self { def, bindings: vec![(Param::StandIn, value)] }
+    }
+
+    pub fn stand_in(&self) -> Option<&Value<'a>> {
+        self.bindings.first().filter(|(param, _)| *param == Param::StandIn).map(|(_, value)| value)
+    }
+
     pub fn binds(&self, param: Param) -> bool {
         self.bindings.iter().any(|(bound, _)| *bound == param)
     }
@@ -171,6 +184,11 @@ impl<'a> Value<'a> {
         Self::Object(def, Values::default())
     }
 
+    /// A function of which only the result is known.
+    pub fn giving(result: Self) -> Self {
+        Self::Function(Values::default(), result.into())
+    }
+
     /// The type of the workspace that this is an instance of.
     pub fn object_type(&self) -> Option<DefRef> {
         if let Self::Object(def, _) = self { Some(*def) } else { None }
@@ -240,7 +258,7 @@ impl<'a> Value<'a> {
 
     /// Forgets the letters of a library signature that a call left open.
     pub fn without_free_params(&self) -> Self {
-        self.map_params(0, &|param| matches!(param, Param::Free(_)).then_some(Self::Unknown))
+        self.map_params(0, &|param| matches!(param, Param::Free(_) | Param::Receiver).then_some(Self::Unknown))
     }
 
     fn map_params(&self, depth: usize, replace: &dyn Fn(Param) -> Option<Self>) -> Self {

@@ -52,7 +52,7 @@ fn has_duplicate(index: &Index, def: DefRef) -> bool {
 /// The parts of the path that may stand before the symbols of a file. There is at least one.
 pub fn qualifiers(index: &Index, file: FileId) -> Vec<String> {
     let path = index.workspace_path(file);
-    let parts = rules_of(index.info(file).lang).qualifiers(&path);
+    let parts = rules_of(index.info(file).code).qualifiers(&path);
     if !parts.is_empty() {
         return parts.into_iter().map(str::to_owned).collect();
     }
@@ -72,7 +72,12 @@ pub fn of(index: &Index, def: DefRef) -> String {
     let names = index.outline(def.file).qualified(def.id);
     let is_odd = |name: &&str| name.contains(|c: char| !is_identifier_char(c) && !"$?!@-:".contains(c));
     // Duplicates are looked for last, since a data file can have one key thousands of times.
-    if !found.is_symbol() || names.iter().any(is_odd) || is_minor(index, def) || has_duplicate(index, def) {
+    if !found.is_symbol()
+        || index.is_installed(def.file)
+        || names.iter().any(is_odd)
+        || is_minor(index, def)
+        || has_duplicate(index, def)
+    {
         let (line, col) = index.source(def.file).position(found.at);
         return format!("{}:{line}:{col}", index.shown_path(def.file));
     }

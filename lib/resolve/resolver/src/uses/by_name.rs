@@ -33,20 +33,20 @@ pub fn search(index: &Index, targets: &[DefRef], indirect: usize, sample: Option
     let mut queue = search.first_names();
     let mut seen = BTreeSet::new();
     while let Some(name) = queue.pop() {
-        if seen.len() >= MAX_ALIASES + targets.len() || !seen.insert(name) {
+        if seen.len() >= MAX_ALIASES + targets.len() || !seen.insert(name.clone()) {
             continue;
         }
-        let mut files = index.files_with(Field::Used, name);
+        let mut files = index.files_with(Field::Used, &name);
         files.retain(|&file| search.may_use(file));
         if let Some(sample) = sample {
             results[0].unexamined_files += sample.thin(index, targets[0].file, &mut files);
         }
         let chunks = files.par_chunks(FILES_PER_TASK.max(files.len().div_ceil(MAX_TASKS)));
-        for findings in chunks.map(|files| search.in_files(files, name)).collect::<Vec<_>>() {
+        for findings in chunks.map(|files| search.in_files(files, &name)).collect::<Vec<_>>() {
             for (nth, found) in findings.uses {
                 results[nth].uses.push(found);
             }
-            queue.extend(findings.aliases);
+            queue.extend(findings.aliases.into_iter().map(str::to_owned));
             unresolved.extend(findings.unresolved);
         }
     }
@@ -96,8 +96,10 @@ struct Findings<'a> {
 impl<'a> Search<'a> {
     fn new(index: &'a Index, targets: &'a [DefRef], indirect: usize) -> Self {
         let mut positions = FxHashMap::default();
+        let r = resolver_for(index);
         for (nth, target) in targets.iter().enumerate() {
             positions.extend(symbol::group(index, *target).into_iter().map(|def| (def, nth)));
+            positions.entry(r.forwarded(*target)).or_insert(nth);
         }
         let indirect = &targets[..indirect];
         let overriders = (indirect.len() > MANY).then(|| all_overriders(index, indirect));
@@ -125,7 +127,7 @@ impl<'a> Search<'a> {
             let found = target.get(self.index);
             let suits = match (is_member, has_owner(self.index, target)) {
                 _ if space == Space::Key => !found.kind.is_callable() || spec.members.keys_may_mean_methods,
-                (true, true) => rules.member_fits(found, space, false) || rules.member_fits(found, space, true),
+                (true, true) => rules.may_be_guessed(found, space) || rules.member_fits(found, space, true),
                 // What is not known may be a module, unless the syntax says that it is a value.
                 (true, false) => {
                     let is_on_value =
@@ -138,14 +140,14 @@ impl<'a> Search<'a> {
                 }
                 (false, false) => rules.fits(found, space),
             };
-            suits && lang.mixes_with(self.index.info(target.file).lang)
+            suits && lang.mixes_with(self.index.info(target.file).code)
         })
     }
 
     fn may_use(&self, file: FileId) -> bool {
-        let lang = self.index.info(file).lang;
+        let lang = self.index.info(file).code;
         let sees = |target: &DefRef| {
-            lang.mixes_with(self.index.info(target.file).lang) && rules_of(lang).can_see(self.index, file, *target)
+            lang.mixes_with(self.index.info(target.file).code) && rules_of(lang).can_see(self.index, file, *target)
         };
         self.homes.contains(&file) || self.targets.iter().any(sees)
     }
@@ -156,11 +158,15 @@ impl<'a> Search<'a> {
     }
 
     /// The names to search for, before any alias has turned up.
-    fn first_names(&self) -> Vec<&'a str> {
+    fn first_names(&self) -> Vec<String> {
         let index = self.index;
+        let r = resolver_for(index);
         let mut names = Vec::new();
+        let mut made_names = Vec::new();
         for &target in self.targets {
             names.push(target.name(index));
+            names.extend(r.registered_names(target));
+            made_names.extend(r.rules(target.file).other_names(&r, target));
             if self.is_constructor(target) {
                 names.push(index.outline(target.file).owner_name(target.id));
             }
@@ -170,7 +176,7 @@ impl<'a> Search<'a> {
             }
         }
         names.extend(self.names_of_default_exports());
-        names
+        made_names.into_iter().chain(names.into_iter().map(str::to_owned)).collect()
     }
 
     /// Each importer of a default export gives it a name of its own choosing.
@@ -197,16 +203,17 @@ impl<'a> Search<'a> {
     }
 
     fn in_files(&self, files: &[FileId], name: &str) -> Findings<'a> {
-        let navigator = Navigator::new(self.index);
+        let mut navigator = Navigator::new(self.index);
+        navigator.follows_outside = self.homes.iter().any(|&home| self.index.is_installed(home));
         let mut overriders = Overriders::default();
         let mut possible = FxHashMap::default();
         let mut findings = Findings::default();
         for &file in files {
             let facts = self.index.facts(file);
-            let lang = self.index.info(file).lang;
+            let lang = self.index.info(file).code;
             let Some(name) = facts.find_name(name) else { continue };
             let mut imported = BTreeSet::new();
-            for used in facts.body.refs_named(name) {
+            for used in facts.body.refs_meaning(name) {
                 let answer = navigator.answer(file, used);
                 let is_outside = answer.resolution == Some(Resolution::Outside);
                 let is_open = answer.is_open || is_outside && navigator.may_be_in_subtype(file, used);
@@ -231,6 +238,12 @@ impl<'a> Search<'a> {
                 let aliases = imports.map(|import| facts.name(import.alias));
                 findings.aliases.extend(aliases.filter(|alias| !alias.is_empty()));
             }
+            // A file may register what another defines.
+            let is_target = |value| {
+                navigator.resolver.meaning(file, value).hits().iter().any(|hit| self.positions.contains_key(&hit.def))
+            };
+            let registered = facts.outline.registrations.iter().filter(|one| is_target(one.value));
+            findings.aliases.extend(registered.map(|one| facts.name(one.name)));
         }
         findings
     }

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use cx_facts::NameId;
 use cx_record::{Confidence, Kind, Role};
 use cx_store::Index;
-use cx_text::words::is_identifier_char;
 
-use super::by_name::{self, Places};
+use super::by_name::Places;
 use super::found::Use;
 use super::subtypes::direct_subtypes;
 use crate::arguments::{Call, Signature};
@@ -19,7 +18,7 @@ fn is_constructor(index: &Index, def: DefRef) -> bool {
     def.get(index).kind == Kind::Constructor
 }
 
-/// Finds calls such as `super(1)` and `Job job = new(1)`, each with the position of its constructor among `targets`.
+/// Finds calls such as `super(1)` and `this(1)`, each with the position of its constructor among `targets`.
 pub fn find(index: &Index, targets: &[DefRef]) -> Vec<(usize, Use)> {
     let navigator = Navigator::new(index);
     let r = &navigator.resolver;
@@ -52,18 +51,10 @@ pub fn find(index: &Index, targets: &[DefRef]) -> Vec<(usize, Use)> {
 /// Where a constructor of `class` may be called without a name.
 fn places(r: &Resolver<'_>, class: DefRef) -> Places {
     let index = r.index;
-    let calls = &index.info(class.file).lang.spec().calls;
+    let calls = &index.info(class.file).code.spec().calls;
     let mut places = keyword_calls(r, class, calls.own_constructor);
     for subclass in direct_subtypes(r, class) {
         places.extend(keyword_calls(r, subclass, calls.super_constructor));
-    }
-    let Some(opening) = calls.inferred_constructor else { return places };
-    for found in by_name::search(index, &[class], 1, None).0.into_iter().flat_map(|found| found.uses) {
-        let text = index.source(found.file).text();
-        let after_type = text[found.at as usize..].trim_start_matches(is_identifier_char);
-        let value = after_type.trim_start().trim_start_matches(is_identifier_char).strip_prefix(" = ");
-        let call = value.filter(|value| value.starts_with(opening));
-        places.extend(call.map(|call| (found.file, (text.len() - call.len()) as u32)));
     }
     places
 }

@@ -3,10 +3,13 @@
 use super::declarations::{bind, declaration, typedef};
 use super::scopes::{self, Header};
 use super::types::{path, pointer, step, type_of, written_type};
-use super::{declarators, tokens};
+use super::{constructions, declarators, objective_c, tokens};
 use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
+    if let Some(value) = objective_c::visit(b, node) {
+        return value;
+    }
     match node.kind() {
         // The parser's recovery leaves keywords as names.
         "identifier" if tokens::is_primitive(b.text(node)) => ExprId::UNKNOWN,
@@ -168,7 +171,9 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return function.items("arguments").next().map_or(ExprId::UNKNOWN, |written| type_of(b, written));
     }
     let callee = b.visit(function, Usage::CALL);
-    b.overloaded_call(callee, node.items("arguments"), visit)
+    let result = b.overloaded_call(callee, node.items("arguments"), visit);
+    constructions::in_call(b, node);
+    result
 }
 
 fn operation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {

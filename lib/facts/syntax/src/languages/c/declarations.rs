@@ -1,6 +1,7 @@
 //! Declarations of functions, variables, fields and typedefs.
 
 use super::body::this;
+use super::constructions;
 use super::declarators::{self, Declared, apply, declared};
 use super::scopes::{Header, define_type};
 use super::tokens::is_macro_like;
@@ -126,7 +127,19 @@ impl Item<'_> {
         } else {
             bind(b, name, value);
             b.visit(self.initialiser(), Usage::expecting(value));
+            self.construct(b);
         }
+    }
+
+    /// `Meter a(0)`, `Meter b{1}`, and `Meter c(n)`, which reads like a prototype.
+    fn construct(self, b: &mut Builder<'_>) {
+        let list = self.initialiser().filter(|list| !self.declarator.has("=") && list.kind().ends_with("_list"));
+        let args = match (list, self.declared.function) {
+            (Some(list), _) => constructions::values_of(b, list),
+            (None, Some(function)) => function.items("parameters").map(|_| ExprId::UNKNOWN).collect(),
+            (None, None) => return,
+        };
+        constructions::construct(b, self.node.field("type"), args);
     }
 
     fn kind(self, b: &mut Builder<'_>, name: Node<'_>, owner: Option<Node<'_>>) -> Kind {
@@ -224,6 +237,11 @@ fn field_initialiser(b: &mut Builder<'_>, node: Node<'_>) {
             }
             _ => b.read(part),
         };
+    }
+    if let Some(list) = node.children().nth(1) {
+        let args = constructions::values_of(b, list);
+        let is_field = |name: &Node<'_>| name.is("field_identifier") && !b.text(*name).starts_with(char::is_uppercase);
+        constructions::construct(b, node.first().filter(|name| !is_field(name)), args);
     }
 }
 

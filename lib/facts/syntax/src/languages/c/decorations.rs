@@ -108,7 +108,7 @@ fn qualifies_pointer(texts: &[&str]) -> bool {
 }
 
 /// The number of tokens in the parentheses that open `texts`, if any do.
-fn arguments_length(texts: &[&str]) -> usize {
+pub fn arguments_length(texts: &[&str]) -> usize {
     if texts.first() != Some(&"(") {
         return 0;
     }

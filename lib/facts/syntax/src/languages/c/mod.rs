@@ -1,11 +1,14 @@
-//! C and C++, read by one extractor. Nothing is preprocessed: the grammar sees the text without its directives and
+//! C, C++ and Objective-C, read by one extractor. Nothing is preprocessed: the grammar sees the text without its directives and
 //! without the macros that decorate declarations, and what it does not see is read token by token.
 
 mod body;
 mod conditionals;
+mod constructions;
 mod declarations;
 mod declarators;
 mod decorations;
+mod macro_namespaces;
+mod objective_c;
 mod preprocessor;
 mod scopes;
 mod tokens;
@@ -20,7 +23,9 @@ use tokens::{Place, Token};
 pub static C: Extractor =
     Extractor { read_file, prepare, conditions: if_directives::conditions, ..Extractor::new(&GRAMMAR, body::visit) };
 pub static CPP: Extractor = Extractor { grammar: &CPP_GRAMMAR, ..C };
+pub static OBJECTIVE_C: Extractor = Extractor { grammar: &OBJECTIVE_C_GRAMMAR, prepare: objective_c::prepare, ..C };
 
+static OBJECTIVE_C_GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_objc::LANGUAGE));
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
 static CPP_GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
 
@@ -35,6 +40,7 @@ fn read_file(b: &mut Builder<'_>, root: Node<'_>) {
         b.read(node);
     }
     unparsed.for_each(|run| preprocessor::read(b, run));
+    macro_namespaces::read_uses(b, &tokens);
 }
 
 /// The text that the grammar sees. Every offset stays as it is.

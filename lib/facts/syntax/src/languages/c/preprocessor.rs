@@ -63,6 +63,9 @@ fn define<'s>(b: &mut Builder<'s>, start: u32, tokens: &[Token<'s>]) {
     let body = if is_multiline { params.last().unwrap_or(name).end() } else { last.end() };
     let def = Def::new(b.intern(name.text), Kind::Macro, start..last.end(), name.at);
     b.defs.push(Def { flags: Flags::PUBLIC, body, value, ..def });
+    if !takes_arguments && !rest.iter().any(|token| token.text == "}") {
+        super::macro_namespaces::define_in(b, rest);
+    }
 }
 
 /// The type of a macro whose body is `((Type *) ...)`.

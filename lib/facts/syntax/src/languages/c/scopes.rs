@@ -107,7 +107,14 @@ pub fn define_type(b: &mut Builder<'_>, node: Node<'_>, header: Header<'_>) -> D
         header.bind_parameters(b);
         b.def(id).owner = qualifiers.last().map_or(NameId::NONE, |owner| b.name(bare_name(*owner)));
         b.def(id).owner_expr = qualifier(b, None, &qualifiers).unwrap_or_default();
-        for written in name.into_iter().flat_map(|name| name.items("arguments")).chain(node.field("base")) {
+        // A specialisation has the arguments that it is for as its value.
+        let arguments = Vec::from_iter(
+            name.into_iter().flat_map(|name| name.items("arguments")).map(|written| type_of(b, written)),
+        );
+        if !arguments.is_empty() {
+            b.def(id).value = b.add(Expr::Tuple(arguments.into()));
+        }
+        if let Some(written) = node.field("base") {
             type_of(b, written);
         }
         let bases = node.child("base_class_clause").into_iter().flat_map(Node::children);

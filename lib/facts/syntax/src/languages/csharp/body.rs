@@ -52,8 +52,9 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "object_creation_expression" => creation(b, node),
         "implicit_object_creation_expression" => {
-            let class = if let Expr::Instance { of, .. } = *b.expr(usage.expected) { of } else { ExprId::UNKNOWN };
-            b.arguments(class, node.child("argument_list").into_iter().flat_map(Node::children), visit);
+            let class = b.derive(usage.expected, Expr::ClassOf);
+            b.refer(node.child("new").filter(|_| class != ExprId::UNKNOWN), Role::Call, class);
+            b.overloaded_call(class, node.child("argument_list").into_iter().flat_map(Node::children), visit);
             b.visit(node.child("initializer_expression"), usage);
             ExprId::UNKNOWN
         }

@@ -52,6 +52,9 @@ pub fn type_declaration(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
     b.def(id).flags |= flags;
     if let Some(name) = node.field("name") {
         alias_attribute(b, id, name);
+        if let Some(view) = super::razor::view_behind(b.path).filter(|view| view.starts_with(b.text(name))) {
+            b.register_def(Registry::View, view, id);
+        }
     }
     b.inside_header(id, |b| {
         type_parameters(b, node);

@@ -6,6 +6,8 @@ mod directives;
 mod members;
 mod patterns;
 mod queries;
+mod razor;
+mod routes;
 mod statements;
 mod types;
 
@@ -15,10 +17,13 @@ use body::visit;
 
 pub static EXTRACTOR: Extractor = Extractor {
     read_file,
+    read_routes: routes::read,
     prepare: directives::prepare,
     conditions: if_directives::conditions,
     ..Extractor::new(&GRAMMAR, visit)
 };
+
+pub static RAZOR: Extractor = Extractor::of_template(&GRAMMAR, visit, razor::read_file);
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE));
 

@@ -18,9 +18,15 @@ pub fn read_build_file(name: &str, text: &str) -> Option<BuildFile> {
             [_, ")"] => block = None,
             ["module", name] => file.package = Some(name.to_owned()),
             ["replace", module, .., "=>", folder] if folder.starts_with('.') => {
-                file.build.depend_on(module, Origin::Folder(folder.to_owned()));
+                file.build.depend_on(module, Origin::Folder(folder.to_owned()), "");
             }
-            ["require" | "replace" | "exclude" | "tool", module, ..] => file.build.depend_on(module, Origin::Registry),
+            ["replace", module, .., "=>", other, version] => {
+                file.build.depend_on(module, Origin::Renamed(other.to_owned()), version);
+            }
+            ["require", module, version] => file.build.depend_on(module, Origin::Registry, version),
+            ["require" | "replace" | "exclude" | "tool", module, ..] => {
+                file.build.depend_on(module, Origin::Registry, "")
+            }
             _ => {}
         }
     }

@@ -25,6 +25,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "object_creation_expression" => creation(b, node),
         "method_reference" => {
             let of = match node.first() {
+                Some(class) if node.has("new") && class.first().is_none() => type_name(b, class, Role::Call),
                 Some(written) if written.kind().contains("type") => type_of(b, written),
                 other => b.read(other),
             };

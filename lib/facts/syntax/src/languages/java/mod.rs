@@ -1,11 +1,18 @@
 //! Java: declarations and types. Statements and expressions are in `body`.
 
 mod body;
+mod frameworks;
+mod manifest;
+pub mod routes;
+mod thymeleaf;
 
 use crate::prelude::*;
 use body::visit;
+pub use manifest::read_build_file;
+pub use thymeleaf::claims as is_template;
 
-pub static EXTRACTOR: Extractor = Extractor::new(&GRAMMAR, visit);
+pub static EXTRACTOR: Extractor = Extractor { read_routes: routes::read, ..Extractor::new(&GRAMMAR, visit) };
+pub static THYMELEAF: Extractor = Extractor::of_template(&GRAMMAR, visit, thymeleaf::read_file);
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE));
 
@@ -42,7 +49,7 @@ fn modifiers(b: &mut Builder<'_>, node: Node<'_>) -> Flags {
 }
 
 fn class(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
-    let flags = modifiers(b, node);
+    let flags = modifiers(b, node) | Flags::GENERATED_ACCESSORS.when(frameworks::generates_accessors(b, node));
     let id = b.define(node, node.field("name"), node.field("body"), kind);
     b.def(id).flags |= flags;
     b.bind_if_local(id);
@@ -109,6 +116,9 @@ fn type_parameters(b: &mut Builder<'_>, node: Node<'_>) {
 fn method(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
     let flags = modifiers(b, node);
     let body = node.field("body");
+    if body.is_none() {
+        frameworks::read_query_name(b, node);
+    }
     let id = b.define(node, node.field("name"), body, kind);
     b.def(id).flags |= flags | Flags::DECLARATION.when(body.is_none());
     b.inside(id, |b| {
@@ -145,6 +155,9 @@ fn parameter(b: &mut Builder<'_>, node: Node<'_>, method: Option<DefId>) -> Expr
 fn fields(b: &mut Builder<'_>, node: Node<'_>) {
     let is_final = node.child("modifiers").is_some_and(|modifiers| modifiers.has("final"));
     let flags = modifiers(b, node) | Flags::STATIC.when(node.is("constant_declaration"));
+    let in_generating_class = b.parent.is_some_and(|class| b.def(class).flags.has(Flags::GENERATED_ACCESSORS));
+    let has_accessors = in_generating_class && !flags.has(Flags::STATIC) || frameworks::generates_accessors(b, node);
+    let flags = flags | Flags::GENERATED_ACCESSORS.when(has_accessors);
     let is_constant = node.is("constant_declaration") || is_final && flags.has(Flags::STATIC);
     let written = node.field("type").map_or(ExprId::UNKNOWN, |written| type_of(b, written));
     for declarator in node.fields("declarator") {

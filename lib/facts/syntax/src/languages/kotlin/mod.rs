@@ -5,12 +5,14 @@ mod calls;
 mod members;
 mod names;
 mod prepare;
+mod routes;
 mod types;
 
 use crate::prelude::*;
 use body::visit;
 
-pub static EXTRACTOR: Extractor = Extractor { prepare: prepare::prepare, ..Extractor::new(&GRAMMAR, visit) };
+pub static EXTRACTOR: Extractor =
+    Extractor { prepare: prepare::prepare, read_routes: routes::read, ..Extractor::new(&GRAMMAR, visit) };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_kotlin_ng::LANGUAGE));
 

@@ -67,12 +67,26 @@ impl<'s> Code<'s> {
                 self.rewritten[self.tokens[index].start - 1] = b'\n';
             }
             "class" if previous != ":" => self.join_constructor(index),
+            // `insert { … } get id` is an infix call.
+            "get" | "set"
+                if matches!(previous, "}" | ")") && !self.ends_line(index - 1) && !self.is_accessor(index) =>
+            {
+                self.overwrite(index, "_")
+            }
+            // A clause of bounds goes on with a name and a colon.
+            "where" if self.text(index + 2) != ":" || !next.starts_with(char::is_alphabetic) => {
+                self.overwrite(index, "_")
+            }
+            "suspend" if next == "{" => self.overwrite(index, "_"),
+            "context" if next == "(" && self.text(index + 3) == ":" && index > 0 && self.ends_line(index - 1) => {
+                self.blank_line(index)
+            }
             // A line that starts with a call of these would be joined to the one before.
             "get" | "set" if next == "(" && !self.is_accessor(index) => self.overwrite(index, "_"),
             "get" if next == "(" => self.blank_annotation(index),
             "<" => self.mark_type_argument(index),
             "$" if next == "$" || next.starts_with('"') => self.overwrite(index, " "),
-            "is" if index > 0 && self.ends_line(index - 1) => self.separate_guard(index),
+            "is" if index > 1 && self.ends_line(index - 1 - usize::from(previous == "!")) => self.separate_guard(index),
             _ if SOFT_KEYWORDS.contains(&word) => {
                 let is_negated = previous == "!" && self.gap(index - 1).is_empty();
                 if is_negated || matches!(next, "." | "," | ")" | ":" | "=" | "?") || matches!(previous, "val" | "var")
@@ -121,10 +135,18 @@ impl<'s> Code<'s> {
         }
     }
 
-    /// `@Name("text")` parts a getter from a property that has no declared type.
+    fn blank_line(&mut self, first: usize) {
+        let last = (first..first + MAX_LOOKAHEAD).find(|&index| self.ends_line(index)).unwrap_or(first);
+        self.rewritten[self.tokens[first].start..self.tokens[last].end].fill(b' ');
+    }
+
+    /// `@Name(…)` parts a getter from a property that has no declared type.
     fn blank_annotation(&mut self, getter: usize) {
-        let Some(start) = getter.checked_sub(5) else { return };
-        if [self.text(start), self.text(start + 2), self.text(start + 4)] == ["@", "(", ")"] {
+        let mut before = (getter.saturating_sub(MAX_LOOKAHEAD)..getter).rev();
+        let Some(start) = before.find(|&index| self.text(index) == "(").and_then(|open| open.checked_sub(2)) else {
+            return;
+        };
+        if self.text(start) == "@" && self.text(getter - 1) == ")" {
             self.rewritten[self.tokens[start].start..self.tokens[getter].start].fill(b' ');
         }
     }

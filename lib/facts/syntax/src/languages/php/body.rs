@@ -1,7 +1,8 @@
 //! PHP statements and expressions.
 
 use super::{
-    attribute, class, closure, constants, defined_constant, enum_case, function, names, properties, types, variables,
+    attribute, class, closure, constants, defined_constant, enum_case, frameworks, function, names, properties, types,
+    variables,
 };
 use crate::prelude::*;
 
@@ -29,7 +30,10 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "class_constant_access_expression" => {
             let of = instance(b, node.first(), Role::Reference);
-            member(b, of, node.children().nth(1).filter(|name| b.text(*name) != "class"), Usage::READ)
+            match node.children().nth(1) {
+                Some(name) if b.text(name) == "class" => b.builtin("type", &[of]),
+                name => member(b, of, name, Usage::READ),
+            }
         }
         "function_call_expression" => {
             let function = node.field("function");
@@ -41,9 +45,16 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "object_creation_expression" => {
             let object = instance(b, node.first(), Role::Call);
+            if let Some(keyword) =
+                node.first().map(|class| b.text(class)).filter(|it| matches!(*it, "self" | "static" | "parent"))
+            {
+                let class = b.derive(object, Expr::ClassOf);
+                b.refer_as(keyword, "__construct", Role::Call, class);
+            }
             b.read(node.child("arguments"));
             object
         }
+        "array_creation_expression" => frameworks::array(b, node),
         "anonymous_class" => class(b, node),
         "anonymous_function" | "arrow_function" => closure(b, node),
         "assignment_expression" | "reference_assignment_expression" => assignment(b, node),
@@ -86,7 +97,8 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "string" | "encapsed_string" | "heredoc" | "nowdoc" | "shell_command_expression" => {
             b.span(node, Role::String);
-            b.read_opaque(node)
+            b.read_children(node);
+            frameworks::method_in_string(b, node)
         }
         "argument" => match node.children().last() {
             Some(variable) if variable.is("variable_name") && b.in_function() => variables::use_or_declare(b, variable),
@@ -197,7 +209,8 @@ fn member(b: &mut Builder<'_>, of: ExprId, name: Option<Node<'_>>, usage: Usage)
 
 fn call(b: &mut Builder<'_>, callee: ExprId, node: Node<'_>) -> ExprId {
     let args = node.items("arguments").map(|arg| b.read(arg)).collect();
-    b.derive(callee, |callee| Expr::Call { callee, args })
+    let value = b.derive(callee, |callee| Expr::Call { callee, args });
+    frameworks::result(b, node, value)
 }
 
 fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {

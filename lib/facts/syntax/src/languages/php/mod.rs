@@ -1,14 +1,19 @@
 //! PHP: namespaces, classes and functions. Imports are in `names`, and expressions in `body`.
 
+mod blade;
 mod body;
+mod frameworks;
 mod names;
+mod routes;
 mod types;
 mod variables;
 
 use crate::prelude::*;
 use body::visit;
 
-pub static EXTRACTOR: Extractor = Extractor { read_file, jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
+pub static EXTRACTOR: Extractor =
+    Extractor { read_file, read_routes: routes::read, jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
+pub static BLADE: Extractor = Extractor::of_template(&GRAMMAR, visit, blade::read_file);
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_php::LANGUAGE_PHP));
 
@@ -67,6 +72,7 @@ fn class(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     b.read(node.child("arguments"));
     let id = define(b, node, node.field("name"), kind);
     b.bind_if_local(id);
+    frameworks::register_component(b, id);
     let listed = |b: &mut Builder<'_>, clause: Node<'_>| -> Vec<ExprId> {
         let names = clause.children().filter(|name| !name.is("use_list"));
         names.map(|name| types::instance_of(b, name, Role::Implementation)).collect()
@@ -169,7 +175,9 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
         _ => Kind::Method,
     };
     let id = define(b, node, name, kind);
-    b.def(id).flags |= Flags::DECLARATION.when(node.field("body").is_none());
+    let body = node.field("body").map(|body| b.text(body));
+    b.def(id).flags |=
+        Flags::DECLARATION.when(body.is_none()) | Flags::ACCESSOR.when(body.is_some_and(frameworks::makes_relation));
     if kind == Kind::Function {
         b.bind_if_local(id);
     }
@@ -202,7 +210,8 @@ fn signature_and_body(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let (written, documented) = (node.field("return_type"), types::tag(doc, "@return", None));
     let declared = types::declared(b, written, documented);
     let seen = b.function_body(ExprId::UNKNOWN, |b| b.read(node.field("body")));
-    let result = if written.is_some() || documented.is_some() { declared } else { seen };
+    let is_relation = written.is_some_and(|written| frameworks::is_relation(b.text(written)));
+    let result = if (written.is_some() || documented.is_some()) && !is_relation { declared } else { seen };
     b.add(Expr::Function { params, result })
 }
 

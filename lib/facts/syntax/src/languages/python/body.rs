@@ -2,7 +2,7 @@
 
 use super::control::{self, narrow, narrowed};
 use super::variables::{self, assign, assignment, destructure};
-use super::{definition, import, parameters, type_of};
+use super::{definition, frameworks, import, models, parameters, type_of};
 use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
@@ -138,6 +138,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             }
         }
         "return_statement" => b.returned(node.first()),
+        "yield" if frameworks::is_fixture(b) => b.returned(node.first()),
         _ => b.read_children(node),
     }
 }
@@ -177,13 +178,17 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         _ => {}
     }
+    let read_arguments = |b: &mut Builder<'_>| match list.kind() {
+        "argument_list" => b.arguments(callee, list.children(), visit),
+        _ => [b.read(list)].into(),
+    };
+    if let Some(args) = models::query(b, node, callee, read_arguments) {
+        return b.derive(callee, |callee| Expr::Call { callee, args });
+    }
     // The keywords of a data class's constructor are its fields.
     for keyword in list.children().filter(|arg| arg.is("keyword_argument")) {
         b.use_member(callee, keyword.field("name"), Space::Key, Role::Write);
     }
-    let args = match list.kind() {
-        "argument_list" => b.arguments(callee, list.children(), visit),
-        _ => [b.read(list)].into(),
-    };
+    let args = read_arguments(b);
     b.derive(callee, |callee| Expr::Call { callee, args })
 }

@@ -2,14 +2,23 @@
 
 mod body;
 mod control;
+mod frameworks;
+mod jinja;
+mod manifest;
+mod models;
+mod routes;
 mod variables;
 
 use cx_facts::Ref;
 
 use crate::prelude::*;
 use body::visit;
+pub use jinja::claims as is_template;
+pub use manifest::read_build_file;
 
-pub static EXTRACTOR: Extractor = Extractor { read_file, jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
+pub static EXTRACTOR: Extractor =
+    Extractor { read_file, read_routes: routes::read, jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
+pub static JINJA: Extractor = Extractor::of_template(&GRAMMAR, visit, jinja::read_file);
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
 
@@ -20,6 +29,9 @@ const JUMPS: Jumps = Jumps {
 
 fn read_file(b: &mut Builder<'_>, root: Node<'_>) {
     b.read_children(root);
+    if cx_record::path::name_of(b.path) == "setup.py" {
+        b.build = Some(Box::new(manifest::usual_layout()));
+    }
     for index in 0..b.defs.len() {
         let name = b.names[b.defs[index].name.index()];
         b.defs[index].flags |= Flags::PUBLIC.when(!name.starts_with('_') || name.ends_with("__"));
@@ -83,6 +95,7 @@ fn definition(b: &mut Builder<'_>, whole: Node<'_>) {
     b.def(id).flags |= flags;
     b.def(id).body = node.child(":").map_or(node.end(), Node::end);
     b.bind_if_local(id);
+    frameworks::register(b, id, whole);
     variables::rebound(b, b.defs[id.index()].name);
     let docstring = node.items("body").next().and_then(Node::first).filter(|first| first.is("string"));
     if docstring.is_some_and(|docstring| b.text(docstring).contains(".. deprecated::")) {
@@ -110,6 +123,7 @@ fn class(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
             }
         }
         b.def(id).supers = supers.into();
+        models::enter_class(b, id, node);
         b.scope = Some(id);
         b.read(node.field("body"));
     });
@@ -150,7 +164,9 @@ fn parameters(
         let value = match receiver.take().filter(|_| pattern.is("identifier")) {
             Some(receiver) => receiver,
             None => {
-                let value = declared.unwrap_or_else(|| b.parameter_of(expected, types.len()));
+                let may_be_fixture = def.is_some() && pattern.is("identifier") && parameter.field("value").is_none();
+                let fixture = may_be_fixture.then(|| frameworks::requested_fixture(b, pattern)).flatten();
+                let value = declared.or(fixture).unwrap_or_else(|| b.parameter_of(expected, types.len()));
                 types.push(declared.unwrap_or_default());
                 match pattern.kind() {
                     "list_splat_pattern" => b.builtin("list", &[value]),
@@ -231,7 +247,9 @@ fn generic(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
     let is_open = written.last().is_some_and(|last| b.text(*last) == "...");
     match (name, &args[..]) {
         ("Union", _) => b.union(args),
-        ("Optional" | "ClassVar" | "Final" | "Annotated" | "Required" | "NotRequired", [inner, ..]) => *inner,
+        ("Optional" | "ClassVar" | "Final" | "Annotated" | "Required" | "NotRequired" | "Mapped", [inner, ..]) => {
+            *inner
+        }
         ("tuple" | "Tuple", _) if !is_open => b.add(Expr::Tuple(args.into())),
         ("Callable", [params, result]) => {
             let params = if let Expr::Tuple(params) = b.expr(*params) { params.clone() } else { [].into() };

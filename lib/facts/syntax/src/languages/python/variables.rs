@@ -1,6 +1,6 @@
 //! Python's assignments. The first one to a name or to an attribute of `self` defines it.
 
-use super::{current_class, type_of};
+use super::{current_class, models, type_of};
 use crate::prelude::*;
 
 /// A use of a name. The module's own statements know which value its variables have at that point.
@@ -24,7 +24,9 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let (written, right) = (node.field("type"), node.field("right"));
     let annotation = written.map_or("", |written| b.text(written));
     let declared = written.map(|written| type_of(b, written)).filter(|_| !matches!(annotation, "Final" | "ClassVar"));
-    if let (true, Some(right)) = (annotation.ends_with("TypeAlias") && target.is("identifier"), right) {
+    let is_alias =
+        annotation.ends_with("TypeAlias") || b.parent.is_none() && right.is_some_and(|right| is_written_type(b, right));
+    if let (true, Some(right)) = (is_alias && target.is("identifier"), right) {
         let value = type_of(b, right);
         b.define_value(node, target, Kind::Type, Flags::ALIAS, value);
         return value;
@@ -40,6 +42,7 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return ExprId::UNKNOWN;
     }
     let given = b.read(right);
+    let given = right.map_or(given, |right| models::attribute(b, target, right, given));
     let name = b.name(target);
     match declared {
         Some(declared) if target.is("identifier") && is_local_scope(b) && !is_own_local(b, name) => {
@@ -52,6 +55,14 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         None => assign(b, node, target, given),
     }
     given
+}
+
+/// Whether a value can only be a type, which makes its variable an alias.
+fn is_written_type(b: &Builder<'_>, given: Node<'_>) -> bool {
+    const GENERICS: [&str; 11] =
+        ["Annotated", "Union", "Optional", "Callable", "list", "List", "dict", "Dict", "tuple", "Tuple", "Sequence"];
+    let generic = given.field("value").filter(|_| given.is("subscript"));
+    generic.is_some_and(|generic| GENERICS.contains(&b.text(generic.field("attribute").unwrap_or(generic))))
 }
 
 /// Gives a field, or a variable of the module, the type that is written for it.

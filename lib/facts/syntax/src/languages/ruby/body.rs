@@ -1,6 +1,6 @@
 //! Ruby statements and expressions.
 
-use super::{class_or_module, control, directives, method, overridden, scope, singleton_class, variables};
+use super::{class_or_module, control, directives, method, overridden, rails, scope, singleton_class, variables};
 use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
@@ -117,7 +117,18 @@ fn identifier(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return ExprId::UNKNOWN;
     }
     let callee = own_method(b, node);
+    if text == "new" {
+        may_construct(b);
+        let class = scope::receiver(b);
+        return b.instance(class, &[]);
+    }
     if raises(text) { b.nothing() } else { result_of(b, callee) }
+}
+
+/// Notes a `new` that no class's name stands before, so that a search for the constructor finds it.
+fn may_construct(b: &mut Builder<'_>) {
+    let respelling = cx_facts::Respelling { meant: b.intern("initialize"), written: b.intern("new") };
+    b.respellings.push(respelling);
 }
 
 fn raises(method: &str) -> bool {
@@ -155,6 +166,10 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             b.use_member(of, method, Space::Callable, if usage.role == Role::Write { Role::Write } else { Role::Call })
         }
     };
+    if constructs && !receiver.is_some_and(|class| matches!(class.kind(), "constant" | "scope_resolution")) {
+        may_construct(b);
+    }
+    rails::read_arguments(b, node, of, name);
     b.read_children(node.field("arguments"));
     b.read_all(node.children().filter(|part| part.is("heredoc_body")));
     if let Some(given) = node.field("block") {

@@ -2,7 +2,7 @@
 
 use cx_facts::{Ref, Span};
 
-use super::{IMPLEMENTATION, define_method, scope, variables};
+use super::{IMPLEMENTATION, define_method, rails, scope, variables};
 use crate::prelude::*;
 
 /// Reads a call of `method` without a receiver if it declares something, and says whether it did.
@@ -10,7 +10,11 @@ pub fn read(b: &mut Builder<'_>, call: Node<'_>, method: &str) -> bool {
     if matches!(method, "require" | "require_relative") {
         return require(b, call, method).is_some();
     }
+    if method == "create_table" && b.path.ends_with("schema.rb") {
+        rails::read_table(b, call);
+    }
     let Some(class) = b.scope.filter(|_| !b.in_function()) else { return false };
+    rails::read_macro(b, class, call, method);
     match method {
         "include" | "prepend" | "extend" => mix_in(b, class, call, method == "extend"),
         "attr" | "attr_reader" | "attr_writer" | "attr_accessor" => {
@@ -44,12 +48,12 @@ fn visit_arguments(b: &mut Builder<'_>, call: Node<'_>) {
     b.read_all(call.items("arguments"));
 }
 
-fn symbols(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn symbols(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     call.items("arguments").filter(|arg| arg.is("simple_symbol"))
 }
 
 /// The name in `:name` or `name`, and its offset.
-fn symbol_name(b: &mut Builder<'_>, symbol: Node<'_>) -> (NameId, u32) {
+pub fn symbol_name(b: &mut Builder<'_>, symbol: Node<'_>) -> (NameId, u32) {
     let at = symbol.start() + u32::from(symbol.is("simple_symbol"));
     let text = b.slice(at, symbol.end());
     let getter = text.strip_suffix('=').filter(|name| name.ends_with(cx_text::words::is_identifier_char));
@@ -88,7 +92,7 @@ fn mix_in(b: &mut Builder<'_>, class: DefId, call: Node<'_>, extends: bool) {
     }
 }
 
-fn define_by_symbol(b: &mut Builder<'_>, whole: Node<'_>, symbol: Node<'_>) -> DefId {
+pub fn define_by_symbol(b: &mut Builder<'_>, whole: Node<'_>, symbol: Node<'_>) -> DefId {
     let is_static = scope::is_singleton(b);
     let id = define_method(b, whole, symbol, is_static);
     let (name, at) = symbol_name(b, symbol);

@@ -5,13 +5,18 @@
 mod body;
 mod control;
 mod directives;
+mod erb;
+mod rails;
+mod routes;
 mod scope;
 mod variables;
 
 use crate::prelude::*;
 use body::visit;
 
-pub static EXTRACTOR: Extractor = Extractor { jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
+pub static EXTRACTOR: Extractor =
+    Extractor { jumps: JUMPS, read_routes: routes::read, ..Extractor::new(&GRAMMAR, visit) };
+pub static ERB: Extractor = Extractor { prepare: erb::code_only, read_file: erb::read_file, ..EXTRACTOR };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_ruby::LANGUAGE));
 

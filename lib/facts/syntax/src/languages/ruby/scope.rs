@@ -8,6 +8,7 @@ const RECEIVER: &str = "self";
 /// Bound where the variables from outside stop being visible.
 const GATE: &str = "def";
 const SINGLETON: &str = "<< self";
+const VIEW: &str = "in a view";
 const PRIVATE: &str = "private methods";
 
 fn set(b: &mut Builder<'_>, key: &'static str, value: ExprId) {
@@ -62,6 +63,14 @@ pub fn is_private(b: &mut Builder<'_>) -> bool {
 
 pub fn set_private(b: &mut Builder<'_>, is_private: bool) {
     switch(b, PRIVATE, is_private);
+}
+
+pub fn is_view(b: &mut Builder<'_>) -> bool {
+    get(b, VIEW).0 != ExprId::UNKNOWN
+}
+
+pub fn set_view(b: &mut Builder<'_>) {
+    switch(b, VIEW, true);
 }
 
 pub fn local(b: &mut Builder<'_>, name: NameId) -> Option<ExprId> {

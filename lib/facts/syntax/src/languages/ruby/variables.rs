@@ -122,6 +122,10 @@ fn holder(b: &mut Builder<'_>, variable: Node<'_>) -> (Option<DefId>, bool) {
 
 /// A use of `@a`, `@@a` or `$a`.
 pub fn use_shared(b: &mut Builder<'_>, variable: Node<'_>, role: Role) -> ExprId {
+    if scope::is_view(b) && variable.is("instance_variable") {
+        let controller = scope::receiver(b);
+        return b.use_member(controller, Some(variable), Space::Value, role);
+    }
     let (Some(_), is_static) = holder(b, variable) else { return b.use_name(variable, Space::Value, role) };
     let receiver = scope::own_receiver(b, is_static);
     b.use_member(receiver, Some(variable), Space::Value, role)

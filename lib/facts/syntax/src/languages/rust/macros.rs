@@ -1,5 +1,7 @@
 //! The arguments of macros, which the grammar leaves as bare tokens. Most are ordinary code, so they are parsed again.
 
+use cx_text::words::is_identifier_char;
+
 use super::body::match_arm;
 use super::{GRAMMAR, path, sequence, this};
 use crate::prelude::*;
@@ -13,6 +15,12 @@ pub fn invocation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         b.text(name)
     });
     let Some(tokens) = node.child("token_tree") else { return ExprId::UNKNOWN };
+    if takes_format(name) {
+        tokens
+            .children()
+            .filter(|token| token.kind().ends_with("string_literal"))
+            .for_each(|string| captures(b, tokens, string));
+    }
     b.macro_depth += 1;
     let parsed = if b.macro_depth <= MAX_NESTING && tokens.first().is_some() { as_code(b, name, tokens) } else { None };
     let first = parsed.unwrap_or_else(|| as_tokens(b, tokens));
@@ -23,6 +31,50 @@ pub fn invocation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "dbg" => first,
         "ready" => b.derive(first, Expr::Unwrap),
         _ => ExprId::UNKNOWN,
+    }
+}
+
+fn takes_format(name: &str) -> bool {
+    const PARTS: [&str; 14] = [
+        "print",
+        "format",
+        "write",
+        "panic",
+        "assert",
+        "unreachable",
+        "todo",
+        "bail",
+        "anyhow",
+        "ensure",
+        "error",
+        "warn",
+        "info",
+        "debug",
+    ];
+    name.ends_with("trace") || PARTS.iter().any(|part| name.contains(part))
+}
+
+/// Records the names that a format string takes from the scope around it, as in `"{total:width$}"`.
+fn captures(b: &mut Builder<'_>, arguments: Node<'_>, string: Node<'_>) {
+    let rest = b.slice(string.end(), arguments.end());
+    let mut text = b.text(string);
+    while let Some((before, after)) = text.split_once('{') {
+        text = after.strip_prefix('{').unwrap_or(after);
+        let is_escape = after.starts_with('{') || before.ends_with("\\u");
+        let Some((inside, _)) = after.split_once('}').filter(|_| !is_escape) else { continue };
+        let (value, format) = inside.split_once(':').unwrap_or((inside, ""));
+        let counts = format
+            .split_inclusive('$')
+            .filter_map(|part| part.strip_suffix('$')?.rsplit(|c| !is_identifier_char(c)).next());
+        for name in counts.map(|name| name.trim_start_matches('0')).chain([value]) {
+            let is_name =
+                name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(is_identifier_char);
+            if is_name && name != "self" && !rest.contains(&format!("{name} = ")) {
+                let id = b.intern(name);
+                let named = b.lookup(id, Space::Value);
+                b.refer_text(name, Role::Reference, named);
+            }
+        }
     }
 }
 

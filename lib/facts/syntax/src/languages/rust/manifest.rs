@@ -1,4 +1,4 @@
-//! `Cargo.toml`. Code spells the name of a package with underscores for its dashes.
+//! `Cargo.toml` and `Cargo.lock`. Code spells the name of a package with underscores for its dashes.
 
 use cx_facts::{Build, Library, Origin};
 use serde_json::Value;
@@ -8,10 +8,25 @@ use crate::build_file::{BuildFile, entries, strings};
 const DEPENDENCY_LISTS: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
 pub fn read_build_file(name: &str, text: &str) -> Option<BuildFile> {
-    if name != "Cargo.toml" {
-        return None;
+    match name {
+        "Cargo.toml" => Some(manifest(&toml::from_str(text).ok()?)),
+        "Cargo.lock" => Some(lock_file(&toml::from_str(text).ok()?)),
+        _ => None,
     }
-    let manifest: Value = toml::from_str(text).ok()?;
+}
+
+/// The packages from a registry keep their dashes here, as their folders do.
+fn lock_file(lock: &Value) -> BuildFile {
+    let mut file = BuildFile::default();
+    for package in lock["package"].as_array().into_iter().flatten().filter(|package| package["source"].is_string()) {
+        if let (Some(name), Some(version)) = (package["name"].as_str(), package["version"].as_str()) {
+            file.build.depend_on(name, Origin::Registry, version);
+        }
+    }
+    file
+}
+
+fn manifest(manifest: &Value) -> BuildFile {
     let package = manifest["package"]["name"].as_str().map(|name| name.replace('-', "_"));
     let library = package.is_some().then(|| Library {
         name: manifest["lib"]["name"].as_str().map(str::to_owned),
@@ -22,14 +37,15 @@ pub fn read_build_file(name: &str, text: &str) -> Option<BuildFile> {
     let mut build = Build { library, programs: roots.flat_map(strings).collect(), ..Build::default() };
 
     let platforms = entries(&manifest["target"]).map(|(_, table)| table);
-    let tables = [&manifest, &manifest["workspace"]].into_iter().chain(platforms);
+    let tables = [manifest, &manifest["workspace"]].into_iter().chain(platforms);
     for (name, dependency) in tables.flat_map(|table| DEPENDENCY_LISTS.map(|list| &table[list])).flat_map(entries) {
         let origin = match (dependency["path"].as_str(), dependency["package"].as_str()) {
             (Some(folder), _) => Origin::Folder(folder.to_owned()),
             (None, Some(package)) => Origin::Renamed(package.replace('-', "_")),
             (None, None) => Origin::Registry,
         };
-        build.depend_on(&name.replace('-', "_"), origin);
+        let version = dependency.as_str().or(dependency["version"].as_str()).unwrap_or_default();
+        build.depend_on(&name.replace('-', "_"), origin, version);
     }
-    Some(BuildFile { package, build })
+    BuildFile { package, build }
 }

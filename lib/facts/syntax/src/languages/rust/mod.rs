@@ -3,12 +3,13 @@
 mod body;
 mod macros;
 mod manifest;
+mod routes;
 
 use crate::prelude::*;
 use body::visit;
 pub use manifest::read_build_file;
 
-pub static EXTRACTOR: Extractor = Extractor { read_file, ..Extractor::new(&GRAMMAR, visit) };
+pub static EXTRACTOR: Extractor = Extractor { read_file, read_routes: routes::read, ..Extractor::new(&GRAMMAR, visit) };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
 

@@ -1,12 +1,17 @@
 //! Assignments in TypeScript and JavaScript, and what they tell of variables and fields.
 
 use super::body::bind_pattern;
-use super::{add_field, modules};
+use super::{add_field, doc_types, modules, receivers, templates};
 use crate::prelude::*;
+
+/// An earlier assignment to a field is sought among this many definitions.
+const MAX_FIELDS: usize = 256;
+/// What follows a dollar in Svelte and is no store.
+const RUNES: [&str; 8] = ["", "state", "derived", "effect", "props", "bindable", "inspect", "host"];
 
 /// A use of a variable. The module's own statements know which value its variables were last given.
 pub fn read(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
-    let expr = b.use_name(node, Space::Value, role);
+    let expr = use_variable(b, node, role);
     let global = match *b.expr(expr) {
         Expr::Name { name, scope: None, .. } if !b.in_function() => b.defined(None, name),
         _ => None,
@@ -15,10 +20,28 @@ pub fn read(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
     b.narrowed(value)
 }
 
+/// Records the use of a bare name, which in a template may be a member, and in Svelte the value of a store.
+pub fn use_variable(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
+    let (written, name) = (b.text(node), b.name(node));
+    if let Some(context) = templates::context_of(b, name) {
+        return b.use_member(context, Some(node), Space::Value, role);
+    }
+    match written.strip_prefix('$').filter(|store| b.path.ends_with(".svelte") && !RUNES.contains(store)) {
+        Some(store) if b.binding(name).is_none() => {
+            let name = b.intern(store);
+            let named = b.lookup(name, Space::Value);
+            b.refer_as(written, store, role, named);
+            b.add(Expr::Unwrap(named))
+        }
+        _ => b.use_name(node, Space::Value, role),
+    }
+}
+
 pub fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
-    let Some(target) = node.field("left").filter(|_| !modules::defining_assignment(b, node)) else {
-        return ExprId::UNKNOWN;
-    };
+    if let Some(value) = modules::defining_assignment(b, node) {
+        return value;
+    }
+    let Some(target) = node.field("left") else { return ExprId::UNKNOWN };
     if target.kind().ends_with("_pattern") {
         let value = b.read(node.field("right"));
         assign_pattern(b, target, value);
@@ -36,8 +59,16 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     }
     b.unassume(written);
     if let (true, Some(name)) = (target.first().is_some_and(|of| of.is("this")), target.field("property")) {
-        if b.parent.is_some_and(|parent| b.def(parent).kind == Kind::Constructor) {
-            add_field(b, node, name, Flags::IMPLIED, value);
+        let comment = doc_types::comment_of(b, node);
+        let value = doc_types::tagged(b, comment, "@type", "").unwrap_or(value);
+        match b.parent {
+            Some(parent) if b.defs[parent.index()].kind == Kind::Constructor => {
+                add_field(b, node, name, Flags::IMPLIED, value)
+            }
+            Some(parent) if receivers::is_constructor_function(b, parent) => {
+                add_instance_field(b, parent, node, name, value)
+            }
+            _ => {}
         }
         if let (true, Some(class)) = (may_replace, b.around(|def| def.kind == Kind::Class)) {
             let name = b.name(name);
@@ -45,6 +76,16 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
     }
     b.known_union([value, written])
+}
+
+/// Defines what a constructor function assigns to `this`, beside the methods of its prototype.
+fn add_instance_field(b: &mut Builder<'_>, constructor: DefId, whole: Node<'_>, name: Node<'_>, value: ExprId) {
+    let (owner, name_id) = (b.def(constructor).name, b.name(name));
+    if b.defs[constructor.index()..].iter().rev().take(MAX_FIELDS).any(|def| def.owner == owner && def.name == name_id)
+    {
+        return;
+    }
+    modules::define_on(b, owner, whole, name, Kind::Field, value);
 }
 
 /// Assigns to the variables in a pattern, which were declared elsewhere.

@@ -2,8 +2,8 @@
 
 use super::types::{optional_type, type_arguments, type_of};
 use super::{
-    assignments, declaration, function, hoist, is_function, kind_of_declaration, member_name, method, modules,
-    narrowing, variables,
+    assignments, bundlers, components, declaration, frameworks, function, hoist, is_function, kind_of_declaration,
+    member_name, method, modules, narrowing, receivers, variables,
 };
 use crate::prelude::*;
 
@@ -11,8 +11,14 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
     match node.kind() {
         "identifier" => assignments::read(b, node, usage.role),
         "null" | "undefined" => b.nothing(),
-        "this" => this(b),
+        "this" => receivers::this(b),
         "super" => b.around(|def| def.kind == Kind::Class).map_or(ExprId::UNKNOWN, |class| b.add(Expr::Super(class))),
+        "member_expression" if b.text(node) == "module.exports" => modules::own_exports(b),
+        "member_expression" if b.text(node) == "Astro.props" => components::astro_props(b),
+        "member_expression" if node.field("property").is_some_and(|name| b.text(name) == "prototype") => {
+            let class = b.read(node.first());
+            b.instance(class, &[])
+        }
         "member_expression" | "nested_identifier" => {
             let of = b.read(node.first());
             let member = b.use_member(of, node.children().last(), Space::Value, usage.role);
@@ -142,36 +148,20 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     }
 }
 
-pub fn this(b: &mut Builder<'_>) -> ExprId {
-    let name = b.intern("this");
-    match (
-        b.binding(name),
-        b.around(|def| matches!(def.kind, Kind::Class | Kind::Interface | Kind::Struct) || def.owner.0 != 0),
-    ) {
-        (Some((declared, _)), _) => declared,
-        // A method that was assigned to a constructor's prototype, or to an object.
-        (None, Some(method)) if b.def(method).owner.0 != 0 => {
-            let owner = b.def(method).owner;
-            let owner = b.lookup(owner, Space::Value);
-            b.instance(owner, &[])
-        }
-        (None, holder) => holder.map_or(ExprId::UNKNOWN, |holder| b.add(Expr::This(holder))),
-    }
-}
-
 fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     if let Some(module) = modules::loaded_module(b, node) {
-        return module;
+        return if b.text(node).starts_with("import") { b.builtin("Promise", &[module]) } else { module };
     }
     let args = type_arguments(b, node);
     let mut callee = b.visit(node.field("function").or(node.field("constructor")), Usage::CALL);
     let created = node.is("new_expression").then(|| b.instance(callee, &args));
     let is_inferred = args.is_empty();
-    callee = b.apply(callee, args);
+    callee = b.apply(callee, args.clone());
     let call = b.overloaded_call(callee, node.items("arguments"), visit);
     match created {
         Some(created) if is_inferred => b.known_union([call, created]),
-        created => created.unwrap_or(call),
+        Some(created) => created,
+        None => frameworks::result(b, node, &args, call),
     }
 }
 
@@ -187,7 +177,7 @@ fn object(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
                 "method_definition" => entry.field("name").filter(|name| name.first().is_none()),
                 _ => Some(entry).filter(|_| is_shorthand),
             };
-            let variable = is_shorthand.then(|| b.use_name(entry, Space::Value, Role::Reference));
+            let variable = is_shorthand.then(|| assignments::use_variable(b, entry, Role::Reference));
             let wanted = match name {
                 _ if expected == ExprId::UNKNOWN => expected,
                 Some(_) => b.use_member(expected, name, Space::Key, Role::Write),
@@ -205,7 +195,11 @@ fn object(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
                     let member = b.define(entry, Some(name), given.and_then(|given| given.field("body")), kind);
                     b.def(member).value =
                         variable.unwrap_or_else(|| b.inside(member, |b| b.visit(given, Usage::expecting(wanted))));
-                    b.def(member).flags |= Flags::ALIAS.when(is_shorthand);
+                    let hands_on = is_shorthand || given.is_some_and(|given| modules::has_same_name(b, given, name));
+                    b.def(member).flags |= Flags::ALIAS.when(hands_on);
+                    if let Some(given) = given {
+                        bundlers::read_option(b, b.text(name), given);
+                    }
                     member
                 }
                 (_, None) => {

@@ -2,10 +2,16 @@
 
 mod assignments;
 mod body;
+mod bundlers;
 mod components;
+mod doc_types;
+mod frameworks;
 mod manifest;
 mod modules;
 mod narrowing;
+mod receivers;
+mod routes;
+mod templates;
 mod types;
 
 use cx_language::Typing;
@@ -13,12 +19,19 @@ use cx_language::Typing;
 use crate::prelude::*;
 use body::{bind_pattern, visit};
 pub use manifest::read_build_file;
+pub use templates::angular::claims as is_angular_template;
 use types::{optional_type, type_as, type_parameters};
 
-pub static TYPESCRIPT: Extractor = Extractor { jumps: JUMPS, ..Extractor::new(&GRAMMAR, visit) };
+pub static TYPESCRIPT: Extractor =
+    Extractor { jumps: JUMPS, read_routes: routes::read, ..Extractor::new(&GRAMMAR, visit) };
 pub static TSX: Extractor = Extractor { grammar: &TSX_GRAMMAR, ..TYPESCRIPT };
 pub static JAVASCRIPT: Extractor = Extractor { grammar: &JAVASCRIPT_GRAMMAR, ..TYPESCRIPT };
-pub static COMPONENT: Extractor = Extractor { prepare: components::scripts_only, ..TYPESCRIPT };
+pub static VUE: Extractor =
+    Extractor { prepare: components::scripts_only, read_file: components::read_vue, ..TYPESCRIPT };
+pub static SVELTE: Extractor = Extractor { read_file: components::read_svelte, ..VUE };
+pub static ASTRO: Extractor =
+    Extractor { prepare: components::front_matter_and_scripts, read_file: components::read_astro, ..TYPESCRIPT };
+pub static ANGULAR: Extractor = Extractor::of_template(&GRAMMAR, visit, templates::angular::read_file);
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT));
 static TSX_GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX));
@@ -114,6 +127,8 @@ fn variants(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
 fn class(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
     b.read_all(node.fields("decorator"));
     type_parameters(b, node);
+    let this = b.add(Expr::This(id));
+    receivers::set(b, this);
     let mut supers = Vec::new();
     let heritage = node.child("class_heritage").into_iter().flat_map(Node::children);
     for clause in heritage.chain(node.child("extends_type_clause")) {
@@ -130,6 +145,7 @@ fn class(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
     if let Some(body) = node.field("body") {
         members(b, body);
     }
+    node.fields("decorator").for_each(|decorator| templates::angular::read_decorator(b, id, decorator));
 }
 
 /// The name of a member; none if it is computed.
@@ -207,15 +223,17 @@ fn named_value(b: &mut Builder<'_>, whole: Node<'_>, name: Node<'_>, declarator:
     };
     let id = b.define(whole, Some(name), function_node.and_then(|function| function.field("body")), kind);
     b.inside(id, |b| {
-        let declared = optional_type(b, declarator.field("type"));
+        let written = declarator.field("type").map(|written| types::type_of(b, written));
+        let written = written.or_else(|| doc_types::tagged(b, doc_types::comment_of(b, whole), "@type", ""));
+        let declared = written.unwrap_or_default();
         let value = match function_node {
             Some(node) => function(b, node, Some(id), declared),
             None => initial_value(b, given, declared),
         };
-        if declarator.field("type").is_some() {
+        if written.is_some() {
             b.flow.declared.insert(id);
         }
-        b.def(id).value = if declarator.field("type").is_some() { declared } else { value };
+        b.def(id).value = written.unwrap_or(value);
     });
     id
 }
@@ -240,10 +258,15 @@ fn variables(b: &mut Builder<'_>, node: Node<'_>) {
             continue;
         }
         let declared = declarator.field("type").map(|written| types::type_of(b, written));
+        let declared = declared.or_else(|| doc_types::tagged(b, doc_types::comment_of(b, node), "@type", ""));
         let given = initial_value(b, declarator.field("value"), declared.unwrap_or_default());
+        if let (Some(props), Some("$props()")) = (declared, declarator.field("value").map(|given| b.text(given))) {
+            components::set_props(b, props);
+        }
         bind_pattern(b, pattern, declared.unwrap_or(given), &mut |b, name, value| match declared {
             _ if is_defined => {
-                b.define_value(node, name, kind, Flags::NONE, value);
+                let is_taken = name.is("shorthand_property_identifier_pattern");
+                b.define_value(node, name, kind, Flags::TAKEN.when(is_taken), value);
             }
             Some(_) => b.local(name, Kind::Variable, value),
             None if node.is("variable_declaration") => assignments::declare_var(b, name, value),
@@ -255,7 +278,9 @@ fn variables(b: &mut Builder<'_>, node: Node<'_>) {
 
 /// Reads a function's signature and body in the current scope. `expected` types its bare parameters.
 fn function(b: &mut Builder<'_>, node: Node<'_>, def: Option<DefId>, expected: ExprId) -> ExprId {
+    receivers::enter(b, node);
     type_parameters(b, node);
+    let comment = doc_types::comment_of(b, node);
     let mut params = Vec::new();
     let (mut optional, mut flags) = (0u8, Flags::DECLARATION.when(node.field("body").is_none()));
     for parameter in node.field("parameter").into_iter().chain(node.items("parameters")) {
@@ -263,9 +288,9 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, def: Option<DefId>, expected: E
         let pattern =
             parameter.field("pattern").or(parameter.field("left")).or(parameter.field("name")).unwrap_or(parameter);
         let declared = parameter.field("type").map(|written| types::type_of(b, written));
+        let declared = declared.or_else(|| doc_types::tagged(b, comment, "@param", b.text(pattern)));
         if pattern.is("this") {
-            let this = b.name(pattern);
-            b.bind(this, declared.unwrap_or_default());
+            receivers::set(b, declared.unwrap_or_default());
             continue;
         }
         let default = parameter.field("value").or(parameter.field("right"));
@@ -283,7 +308,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, def: Option<DefId>, expected: E
             add_field(b, parameter, pattern, Flags::PUBLIC, value);
         }
         bind_pattern(b, pattern, value, &mut |b, name, value| match b.typing {
-            Typing::Dynamic => b.inferred_local(name, Kind::Parameter, value),
+            Typing::Dynamic if declared.is_none() => b.inferred_local(name, Kind::Parameter, value),
             _ => b.local(name, Kind::Parameter, value),
         });
         let is_rest = pattern.is("rest_pattern");
@@ -296,6 +321,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, def: Option<DefId>, expected: E
         });
     }
     let declared = node.field("return_type").or(node.field("type")).map(|written| types::type_of(b, written));
+    let declared = declared.or_else(|| doc_types::tagged(b, comment, "@return", ""));
     let expected = declared.unwrap_or_else(|| b.derive(expected, Expr::Result));
     let expected = if node.has("async") { b.derive(expected, Expr::Unwrap) } else { expected };
     let seen = b.function_body(expected, |b| b.visit(node.field("body"), Usage::expecting(expected)));

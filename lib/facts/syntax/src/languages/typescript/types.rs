@@ -1,8 +1,11 @@
 //! TypeScript's type expressions.
 
-use super::body::this;
+use super::receivers::this;
 use super::{function, members};
 use crate::prelude::*;
+
+/// `Parameters<F>` is taken to have this many.
+const MAX_PARAMETERS: usize = 4;
 
 pub fn optional_type(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
     node.map_or(ExprId::UNKNOWN, |node| type_of(b, node))
@@ -18,7 +21,17 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
         "type_identifier" | "nested_type_identifier" | "generic_type" => {
             let named = type_name(b, if node.is("generic_type") { node.first().unwrap_or(node) } else { node }, role);
             let args = type_arguments(b, node);
-            b.instance(named, &args)
+            match (node.first().map_or("", |name| b.text(name)), &args[..]) {
+                ("ReturnType", &[function]) => b.derive(function, Expr::Result),
+                ("InstanceType", &[class]) => b.instance(class, &[]),
+                ("Awaited", &[promise]) => b.derive(promise, Expr::Unwrap),
+                ("Parameters" | "ConstructorParameters", &[function]) => {
+                    let first = (0..MAX_PARAMETERS).map(|index| b.parameter_of(function, index)).collect();
+                    b.add(Expr::Tuple(first))
+                }
+                ("ComponentProps" | "React.ComponentProps", &[component]) => b.parameter_of(component, 0),
+                _ => b.instance(named, &args),
+            }
         }
         "predefined_type" => b.builtin(b.text(node), &[]),
         "literal_type" => {
@@ -42,9 +55,7 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
         "function_type" | "constructor_type" => b.scoped(|b| function(b, node, None, ExprId::UNKNOWN)),
         "object_type" => {
             let id = b.define(node, None, None, Kind::Interface);
-            b.inside_header(id, |b| {
-                members(b, node);
-            });
+            b.inside_header(id, |b| members(b, node));
             b.instance_of(id)
         }
         "type_query" => b.read(node.first()),

@@ -50,7 +50,7 @@ pub fn references(
     selection: &Selection,
     notes: &mut Notes,
 ) -> Vec<Found> {
-    let navigator = Navigator::new(index);
+    let navigator = Navigator::following_outside(index);
     let Input { piped, search_hits, asked } = Input::of(&navigator, targets, options, notes);
     let piped_places: FxHashSet<_> = piped.iter().map(place_of).collect();
     let is_new = |found: &Found| !piped_places.contains(&place_of(found));
@@ -120,6 +120,10 @@ impl Input {
             if !target.is_context() {
                 found = referents::of(navigator, target, Prefer::Definition, notes);
             }
+            // The uses of a route are its clients, and not the other uses of its handler.
+            if found.iter().any(|(referent, _)| matches!(referent, Referent::Route(_))) {
+                found.retain(|(referent, _)| referent.def().is_none());
+            }
             if let Target::Piped(piped) = target {
                 input.piped.push(piped.passed_on(index));
                 found.retain(|(_, confidence)| *confidence != Confidence::Name);
@@ -188,6 +192,12 @@ fn definition_and_uses<'a>(
     options: ReferenceOptions,
 ) -> Vec<Hit<'a>> {
     let mut hits = referent.definitions(index, confidence);
+    if let Referent::Route(id) = *referent {
+        let mut clients =
+            Vec::from_iter(cx_routes::clients(index, id).iter().map(|client| Hit::client(index, client, id)));
+        clients.sort_by_cached_key(|hit| hit.area(index));
+        hits.extend(clients);
+    }
     let Some(binding) = hits.first().and_then(Hit::binding) else { return hits };
     let found = match *referent {
         Referent::Def(def) => {
@@ -196,7 +206,7 @@ fn definition_and_uses<'a>(
             others.cloned().collect()
         }
         Referent::Local(file, id) => uses::of_local(index, file, id),
-        Referent::Module(_) | Referent::Word(_) => Vec::new(),
+        Referent::Module(_) | Referent::Route(_) | Referent::Word(_) => Vec::new(),
     };
     let mut found: Vec<_> = found.par_iter().map(|found| use_hit(index, found, binding, options)).collect();
     found.par_sort_by_cached_key(|hit| (hit.role, hit.area(index), hit.confidence));
@@ -213,7 +223,7 @@ fn names_of<'a>(index: &'a Index, referents: &'a [(Referent, Confidence)]) -> BT
     let names = referents.iter().filter_map(|(referent, _)| match referent {
         Referent::Def(def) => Some(def.name(index)),
         Referent::Word(word) => Some(word.as_str()),
-        Referent::Local(..) | Referent::Module(_) => None,
+        Referent::Local(..) | Referent::Module(_) | Referent::Route(_) => None,
     });
     names.collect()
 }

@@ -116,8 +116,6 @@ struct Wanted<'a> {
     languages: Vec<Lang>,
     /// The files that alone see the definitions, if these are all local.
     only_in: Option<BTreeSet<FileId>>,
-    /// Whether a test gets it by giving its name to a parameter.
-    is_fixture: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -127,7 +125,7 @@ impl<'a> Wanted<'a> {
         let mut found = defs.iter().map(|def| def.get(index));
         let are_local = found.all(|def| def.flags.has(Flags::LOCAL) && !matches!(def.kind, Kind::Field | Kind::Method));
         let only_in = are_local.then(|| defs.iter().map(|def| def.file).collect());
-        Self { name, languages, only_in, is_fixture: defs.iter().any(|&def| is_fixture(index, def)) }
+        Self { name, languages, only_in }
     }
 
     fn may_be_used_at(&self, navigator: &Navigator<'_>, file: FileId, text: &str, at: usize, known: &Known) -> bool {
@@ -135,11 +133,12 @@ impl<'a> Wanted<'a> {
         if self.only_in.as_ref().is_some_and(|files| !files.contains(&file)) {
             return false;
         }
-        if index.info(file).lang.has_references() && index.info(file).parsed {
+        let info = index.info(file);
+        let is_template_of_it =
+            || self.languages.iter().any(|lang| lang.mixes_with(info.code)) && info.code.has_references();
+        if info.parsed && (info.lang.has_references() || is_template_of_it()) {
             let facts = index.facts(file);
-            if let Some(local) = facts.local_at(offset) {
-                return self.is_fixture && facts.body.locals[local.index()].kind == Kind::Parameter;
-            } else if facts.def_at(offset).is_some() {
+            if facts.local_at(offset).is_some() || facts.def_at(offset).is_some() {
                 return false;
             } else if let Some(used) = facts.refs_at(offset).first() {
                 let is_outside_code = !self.languages.iter().all(|lang| lang.has_references());
@@ -149,11 +148,6 @@ impl<'a> Wanted<'a> {
         }
         may_name_code(index, file, text, at..at + self.name.len(), &self.languages)
     }
-}
-
-fn is_fixture(index: &Index, def: DefRef) -> bool {
-    let Some(fixtures) = &index.info(def.file).lang.spec().tests.fixtures else { return false };
-    index.source(def.file).slice(def.get(index).head, def.get(index).at).contains(fixtures.decorator)
 }
 
 /// Code reaches a table, a message or a setting by names that are generated from it.

@@ -67,9 +67,12 @@ pub fn find(r: &Resolver<'_>, from: FileId, spelling: &str) -> Vec<FileId> {
     }
     let below = |folder| index.find_file(index.root_of(from), &join(folder, path));
     let mut files: Vec<_> = ancestors(folder_of(index.path(from))).filter_map(below).collect();
-    let ending = path.trim_start_matches(['.', '/']);
+    // `<Framework/Header.h>` names a product of the build, and no folder.
+    let is_of_framework =
+        spelling.starts_with('<') && index.info(from).code == Lang::ObjectiveC && path.starts_with(char::is_uppercase);
+    let ending = if is_of_framework { name_of(path) } else { path.trim_start_matches(['.', '/']) };
     let is_candidate = |file: &FileId| {
-        matches!(index.info(*file).lang, Lang::C | Lang::Cpp)
+        matches!(index.info(*file).code, Lang::C | Lang::Cpp | Lang::ObjectiveC)
             && index.path(*file).strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('/'))
             && *file != from
             && !files.contains(file)

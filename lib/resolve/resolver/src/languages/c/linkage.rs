@@ -5,8 +5,8 @@ use std::sync::Arc;
 use cx_record::path::stem_of;
 use rustc_hash::FxHashMap;
 
-use super::includes;
 use super::peers::{self, Peers};
+use super::{includes, macro_namespaces};
 use crate::paths::distance;
 use crate::prelude::*;
 
@@ -33,7 +33,7 @@ pub fn is_declaration(index: &Index, def: DefRef) -> bool {
 }
 
 pub fn is_c_family(index: &Index, def: DefRef) -> bool {
-    matches!(index.info(def.file).lang, Lang::C | Lang::Cpp)
+    matches!(index.info(def.file).code, Lang::C | Lang::Cpp | Lang::ObjectiveC)
 }
 
 /// Whether another file could use it by declaring it.
@@ -47,7 +47,7 @@ pub fn is_linked(index: &Index, def: DefRef) -> bool {
 pub fn scope_path(index: &Index, def: DefRef) -> Vec<&str> {
     let (outline, found) = (index.outline(def.file), def.get(index));
     // In C a struct is a scope for its fields only.
-    if index.info(def.file).lang == Lang::C && found.kind != Kind::Field {
+    if index.info(def.file).code == Lang::C && found.kind != Kind::Field {
         return Vec::new();
     }
     let mut path = Vec::new();
@@ -61,6 +61,9 @@ pub fn scope_path(index: &Index, def: DefRef) -> Vec<&str> {
     }
     path.retain(|name| !name.is_empty());
     path.reverse();
+    if found.kind != Kind::Macro {
+        path.splice(..0, macro_namespaces::around(index, def.file, Some(found.at)));
+    }
     path
 }
 
@@ -73,7 +76,7 @@ pub fn spelling(outline: &Outline, id: ExprId) -> String {
         Some(Expr::Instance { of, .. }) => spelling(outline, *of),
         Some(Expr::Apply { of, args }) => format!("{}<{}>", spelling(outline, *of), all(args)),
         Some(Expr::Builtin { name, args }) => format!("{}{}", outline.name(*name), all(args)),
-        Some(Expr::Function { params, .. }) => format!("({})", all(params)),
+        Some(Expr::Function { params, .. } | Expr::Tuple(params)) => format!("({})", all(params)),
         _ => String::new(),
     }
 }
@@ -95,8 +98,9 @@ fn agree(index: &Index, one: DefRef, other: DefRef) -> bool {
         def.owner != NameId::NONE
             && short.split_last().is_some_and(|(owner, outer)| full.last() == Some(owner) && full.starts_with(outer))
     };
-    let is_overloadable =
-        first.kind.is_callable() && [one, other].iter().all(|def| index.info(def.file).lang != Lang::C);
+    let is_template = |def: &Def| matches!(def.kind, Kind::Class | Kind::Struct);
+    let is_overloadable = (first.kind.is_callable() || is_template(first) && is_template(second))
+        && [one, other].iter().all(|def| index.info(def.file).code != Lang::C);
     let signature = |def: DefRef| spelling(index.outline(def.file), def.get(index).value);
     (ours == theirs || abbreviates(first, &ours, &theirs) || abbreviates(second, &theirs, &ours))
         && (!is_overloadable || signature(one) == signature(other))

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{LIBRARY, includes, linkage};
+use super::{LIBRARY, includes, linkage, macro_namespaces};
 use crate::paths::distance;
 use crate::prelude::*;
 
@@ -149,7 +149,11 @@ fn in_classes<'a>(
 
 pub fn unqualified<'a>(r: &Resolver<'a>, used: NameUse<'a>) -> Meaning<'a> {
     let NameUse { file, scope, name, space } = used;
-    let (member, path) = in_classes(r, scope.map(|id| DefRef { file, id }), name, space);
+    let (member, mut path) = in_classes(r, scope.map(|id| DefRef { file, id }), name, space);
+    // A use has no offset here, so at the top of a file it sees into the namespace that a macro opens there.
+    if path.is_empty() {
+        path = macro_namespaces::around(r.index, file, None);
+    }
     let namespaces = || (0..=path.len()).rev().map(|length| &path[..length]);
     let declared_in = |context: FileId, namespace: &[&str]| {
         choose(r, Some(file), visible_from(r, context, &candidates(r, namespace, name)), space)

@@ -3,11 +3,15 @@
 mod includes;
 mod linkage;
 mod lookup;
+mod macro_namespaces;
+mod objective_c;
 mod peers;
+mod specialisations;
 
 use rustc_hash::FxHashSet;
 
 use crate::prelude::*;
+pub use objective_c::ObjectiveC;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 static PROFILE: Profile = Profile { unnamed_modules: Some(&[]), has_strict_closures: true, ..Profile::new(&LIBRARY) };
@@ -87,6 +91,10 @@ impl Rules for Dialect {
             hits.retain(|hit| !r.def(hit.def).kind.is_type());
         }
         hits
+    }
+
+    fn specialise<'a>(&self, r: &Resolver<'a>, hits: Vec<Hit<'a>>, args: &Values<'a>) -> Vec<Hit<'a>> {
+        specialisations::choose(r, hits, args)
     }
 
     fn declarations(&self, r: &Resolver<'_>, def: DefRef) -> Option<Vec<DefRef>> {

@@ -38,7 +38,7 @@ pub fn of(index: &Index, def: DefRef, is_file_alone: bool) -> Arc<Peers> {
         let namesakes = files.into_iter().flat_map(|file| DefRef::named(index, file, name));
         let namesakes: Vec<_> = namesakes.filter(|other| is_c_family(index, *other)).collect();
         let is_c_function =
-            |other: &DefRef| index.info(other.file).lang == Lang::C && other.get(index).kind.is_callable();
+            |other: &DefRef| index.info(other.file).code == Lang::C && other.get(index).kind.is_callable();
         let has_c_function = namesakes.iter().any(is_c_function);
         let mut by_key = FxHashMap::<_, Peers>::default();
         for other in namesakes {

@@ -105,6 +105,11 @@ impl Rules for CSharp {
         namespaces::member(r, namespace, name, space)
     }
 
+    /// `new()` takes its class from the type that is expected.
+    fn other_names(&self, r: &Resolver<'_>, def: DefRef) -> Vec<String> {
+        Vec::from_iter((r.def(def).kind == Kind::Constructor).then(|| "new".to_owned()))
+    }
+
     fn fits(&self, def: &Def, space: Space) -> bool {
         match space {
             Space::Any => true,

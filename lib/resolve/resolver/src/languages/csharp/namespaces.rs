@@ -4,6 +4,7 @@ use super::partial::{arity, parts};
 use super::projects::{files_with_global_usings, share_project};
 use super::spelling::Spelling;
 use super::{CSharp, is_static};
+use crate::paths::files_above;
 use crate::prelude::*;
 
 /// A namespace around some code, with the scope of the usings that are written directly in it, if any can be.
@@ -58,6 +59,11 @@ pub fn levels(outline: &Outline, scope: Option<DefId>) -> Vec<Level> {
 fn usings<'a>(r: &Resolver<'a>, file: FileId, level: &Level, alias: &'a str) -> Vec<(FileId, &'a Import)> {
     let Some(scope) = level.block else { return Vec::new() };
     let mut all: Vec<_> = r.imports(file, scope, alias).map(|using| (file, using)).collect();
+    if scope.is_none() && r.index.info(file).lang != Lang::CSharp {
+        let shared =
+            ["_Imports.razor", "_ViewImports.cshtml"].into_iter().flat_map(|name| files_above(r.index, file, name));
+        all.extend(shared.flat_map(|other| r.imports(other, None, alias).map(move |using| (other, using))));
+    }
     if scope.is_none() {
         for &other in files_with_global_usings(r, file).iter() {
             let global = r.imports(other, None, alias).filter(|using| using.kind == ImportKind::ProjectWide);
@@ -83,7 +89,7 @@ pub fn opened<'a>(r: &Resolver<'a>, file: FileId, level: &Level) -> Opened<'a> {
 }
 
 fn is_declared(r: &Resolver<'_>, namespace: &str) -> bool {
-    r.files_with(keys::package(namespace)).iter().any(|&file| r.index.info(file).lang == Lang::CSharp)
+    r.files_with(keys::package(namespace)).iter().any(|&file| r.index.info(file).code == Lang::CSharp)
 }
 
 /// Whether the workspace declares the namespace, or one inside it.
@@ -98,7 +104,7 @@ fn exists(r: &Resolver<'_>, namespace: &str) -> bool {
 fn types_in(r: &Resolver<'_>, namespace: &str, spelling: Spelling<'_>, space: Space) -> Vec<DefRef> {
     let named = |name: &str| {
         let files = r.files_defining(name);
-        let files = files.iter().copied().filter(|&file| r.index.info(file).lang == Lang::CSharp);
+        let files = files.iter().copied().filter(|&file| r.index.info(file).code == Lang::CSharp);
         let is_it = |def: &DefRef| {
             arity(r.index, *def) == spelling.arity && namespace_of(r.outline(def.file), def.id) == namespace
         };

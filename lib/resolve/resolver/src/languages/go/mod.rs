@@ -4,6 +4,7 @@ mod builds;
 mod packages;
 
 use cx_record::path::folder_of;
+use cx_store::INSTALLED_ROOT;
 
 use crate::prelude::*;
 use packages::{package_name, sources};
@@ -24,11 +25,11 @@ fn is_test(index: &Index, file: FileId) -> bool {
 
 /// The files of a folder that have `key`. Those built with `from`, or else as usual, come first.
 fn files_in(r: &Resolver<'_>, root: usize, folder: &str, key: String, from: Option<FileId>) -> Vec<FileId> {
-    let (files, below) = (r.files_with(key), r.index.files_below(root, folder));
-    let files =
-        files[files.partition_point(|file| file.0 < below.start)..].iter().take_while(|file| file.0 < below.end);
-    let is_here = |&file: &FileId| folder_of(r.index.path(file)) == folder && r.index.path(file).ends_with(".go");
-    let mut files: Vec<_> = files.copied().filter(is_here).collect();
+    let mut files = if root == INSTALLED_ROOT {
+        installed_files_in(r, folder, &key)
+    } else {
+        indexed_files_in(r, root, folder, key)
+    };
     if files.len() > 1 {
         let is_apart = |file| !from.is_some_and(|from| builds::go_together(r.index, from, file));
         files.sort_by_key(|&file| {
@@ -36,6 +37,24 @@ fn files_in(r: &Resolver<'_>, root: usize, folder: &str, key: String, from: Opti
         });
     }
     files
+}
+
+fn indexed_files_in(r: &Resolver<'_>, root: usize, folder: &str, key: String) -> Vec<FileId> {
+    let (files, below) = (r.files_with(key), r.index.files_below(root, folder));
+    let files =
+        files[files.partition_point(|file| file.0 < below.start)..].iter().take_while(|file| file.0 < below.end);
+    let is_here = |&file: &FileId| folder_of(r.index.path(file)) == folder && r.index.path(file).ends_with(".go");
+    files.copied().filter(is_here).collect()
+}
+
+/// Only the files that spell the names in `key` are parsed.
+fn installed_files_in(r: &Resolver<'_>, folder: &str, key: &str) -> Vec<FileId> {
+    let has_key = |&file: &FileId| {
+        !is_test(r.index, file)
+            && key.split('.').all(|name| r.index.source(file).text().contains(name))
+            && keys::of(r.outline(file)).any(|own| own == key)
+    };
+    sources(r.index, INSTALLED_ROOT, folder).filter(has_key).collect()
 }
 
 /// An import without an alias whose package is not named after its folder.

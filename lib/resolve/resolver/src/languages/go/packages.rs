@@ -2,6 +2,7 @@
 
 use cx_facts::Origin;
 use cx_record::path::{ancestors, folder_of, is_within, join, name_of};
+use cx_store::{INSTALLED_ROOT, PackageCache};
 
 use crate::paths::{files_above, package_file};
 use crate::prelude::*;
@@ -16,7 +17,8 @@ pub fn find<'a>(r: &Resolver<'a>, file: FileId, path: &'a str) -> Meaning<'a> {
         .or_else(|| manifests.iter().find_map(|&manifest| replaced(r, manifest, path)))
         .or_else(|| vendored(index, file, path))
         .or_else(|| in_other_module(r, file, path, true))
-        .or_else(|| in_other_module(r, file, path, false));
+        .or_else(|| in_other_module(r, file, path, false))
+        .or_else(|| in_module_cache(r, &manifests, path));
     if let Some(found) = found {
         return found;
     }
@@ -59,6 +61,27 @@ fn in_other_module<'a>(r: &Resolver<'a>, file: FileId, path: &str, in_own_root: 
     })
 }
 
+/// The package in the module cache, in the version that the project's `go.mod` asks for.
+fn in_module_cache<'a>(r: &Resolver<'a>, manifests: &[FileId], path: &str) -> Option<Meaning<'a>> {
+    let index = r.index;
+    let cache = index.package_cache(PackageCache::GoModules).filter(|_| r.reads_installed)?;
+    // The versions of the main module hold for its dependencies too.
+    let of_workspace = r.files_with(keys::DEPENDENCIES.to_owned());
+    let of_workspace = of_workspace.iter().filter(|&&manifest| name_of(index.path(manifest)) == "go.mod");
+    let builds = manifests.iter().filter(|&&it| !index.is_installed(it)).chain(of_workspace).chain(manifests);
+    builds.filter_map(|&manifest| r.build(manifest)).find_map(|build| {
+        let modules =
+            build.dependencies.iter().filter(|module| !module.version.is_empty() && is_within(path, &module.name));
+        let module = modules.max_by_key(|module| (module.name.len(), module.origin != Origin::Registry))?;
+        let source = if let Origin::Renamed(other) = &module.origin { other } else { &module.name };
+        // The cache writes a capital as `!` and the small letter.
+        let escape =
+            |c: char| if c.is_ascii_uppercase() { format!("!{}", c.to_ascii_lowercase()) } else { c.to_string() };
+        let folder = String::from_iter(format!("{source}@{}", module.version).chars().map(escape));
+        package_at(index, INSTALLED_ROOT, &join(&join(&cache, &folder), &path[module.name.len()..]))
+    })
+}
+
 fn is_required(r: &Resolver<'_>, manifest: FileId, path: &str) -> bool {
     let Some(build) = r.build(manifest) else { return false };
     ancestors(path).any(|module| module != package_name(r, manifest) && build.origins_of(module).next().is_some())
@@ -69,8 +92,7 @@ pub fn package_name<'a>(r: &Resolver<'a>, file: FileId) -> &'a str {
 }
 
 pub fn sources<'a>(index: &'a Index, root: usize, folder: &'a str) -> impl Iterator<Item = FileId> {
-    let files = index.files_below(root, folder).map(FileId);
-    files.filter(move |&file| index.path(file).ends_with(".go") && folder_of(index.path(file)) == folder)
+    index.files_in(root, folder).filter(move |&file| index.path(file).ends_with(".go"))
 }
 
 fn package_at<'a>(index: &Index, root: usize, folder: &str) -> Option<Meaning<'a>> {

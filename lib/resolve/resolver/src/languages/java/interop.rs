@@ -1,5 +1,7 @@
 //! How members look from the other languages of the JVM: companions, and properties as accessors.
 
+use cx_record::path::stem_of;
+
 use crate::prelude::*;
 
 /// Whether a definition is an `object` of Kotlin or Scala.
@@ -9,7 +11,7 @@ pub fn is_object(r: &Resolver<'_>, def: DefRef) -> bool {
 
 /// The object that a type's name stands for as a value: itself, or its companion.
 pub fn object_of<'a>(r: &Resolver<'a>, class: DefRef) -> Option<Value<'a>> {
-    let object = match r.index.info(class.file).lang {
+    let object = match r.index.info(class.file).code {
         _ if is_object(r, class) => Some(class),
         Lang::Kotlin => r.children(class).find(|child| r.def(*child).flags.has(Flags::COMPANION)),
         Lang::Scala => {
@@ -44,7 +46,7 @@ fn is_accessor(accessor: &str, prefix: &str, property: &str) -> bool {
 /// The first member of `of` that is written in `lang`, and for which `wanted` holds.
 fn find_member<'a>(r: &Resolver<'a>, of: &Value<'a>, lang: Lang, wanted: impl Fn(DefRef) -> bool) -> Option<Hit<'a>> {
     r.lineage(of).iter().find_map(|holder| match holder {
-        Value::Object(class, args) if r.index.info(class.file).lang == lang => {
+        Value::Object(class, args) if r.index.info(class.file).code == lang => {
             Some(Hit { def: r.children(*class).find(|member| wanted(*member))?, bindings: r.bind(*class, args) })
         }
         _ => None,
@@ -60,12 +62,13 @@ pub fn getter<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &str) -> Option<Hit<'a
     })
 }
 
-/// The Kotlin property that Java reaches by the method `name`.
-pub fn property<'a>(r: &Resolver<'a>, of: &Value<'a>, name: &str) -> Option<Hit<'a>> {
-    find_member(r, of, Lang::Kotlin, |field| {
-        r.def(field).kind == Kind::Field
-            && ["get", "set"].iter().any(|prefix| is_accessor(name, prefix, r.name_of(field)))
-    })
+/// The top-level functions and properties that Java reaches through the class of their Kotlin file, such as `TextKt`.
+pub fn members_of_file<'a>(r: &Resolver<'a>, class: &str, name: &str) -> Vec<Hit<'a>> {
+    let Some(stem) = class.strip_suffix("Kt") else { return Vec::new() };
+    let is_in_file =
+        |def: &DefRef| stem_of(r.index.path(def.file)).eq_ignore_ascii_case(stem) && r.parent(*def).is_none();
+    let defs = DefRef::named_in(r.index, Lang::Kotlin, name).filter(is_in_file);
+    defs.map(Hit::from).collect()
 }
 
 /// The field that a named argument sets in a call of a class or of `copy`. It is one for which `is_parameter` holds.

@@ -1,7 +1,9 @@
 //! Java: packages are declared, members are inherited, and methods are overloaded.
 
+pub mod accessors;
 pub mod interop;
 pub mod packages;
+mod source_jars;
 
 use crate::prelude::*;
 use packages::class_in;
@@ -89,7 +91,7 @@ impl Rules for Java {
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
         let Module::Named(package) = module else { return Meaning::Unknown };
-        let is_known = !r.files_with(keys::package(package)).is_empty();
+        let is_known = r.reads_installed || !r.files_with(keys::package(package)).is_empty();
         is_known.then(|| class_in(r, package, name, None)).flatten().unwrap_or_else(|| match space {
             _ if name.starts_with(char::is_uppercase) => Meaning::outside(name),
             // What looked like a package was an inherited field.
@@ -114,14 +116,23 @@ impl Rules for Java {
         matches!(of, Value::Builtin(..)).then(|| self.name(r, NameUse { file, scope: top, name, space: Space::Value }))
     }
 
-    /// What Kotlin and Scala compile to static members and to accessors.
+    /// What Kotlin and Scala compile to static members, and the accessors that a compiler or Lombok generates.
     fn fallback_member<'a>(&self, r: &Resolver<'a>, used: MemberUse<'_, 'a>) -> Option<Meaning<'a>> {
         let MemberUse { of, name, space, .. } = used;
         match interop::class_named(of) {
             Some(class) if name == "INSTANCE" => interop::object_of(r, class).map(Meaning::Value),
-            Some(_) => interop::member_of_object(r, of, name, space),
-            None => Meaning::of(interop::property(r, of, name)),
+            Some(_) if let Some(member) = interop::member_of_object(r, of, name, space) => Some(member),
+            _ if space == Space::Callable => accessors::behind_method(r, of, name),
+            _ => None,
         }
+    }
+
+    fn added_members<'a>(&self, r: &Resolver<'a>, owner: &str, name: &'a str) -> Vec<Hit<'a>> {
+        interop::members_of_file(r, owner, name)
+    }
+
+    fn other_names(&self, r: &Resolver<'_>, def: DefRef) -> Vec<String> {
+        accessors::other_names(r, def)
     }
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {

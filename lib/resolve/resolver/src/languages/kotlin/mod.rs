@@ -11,6 +11,7 @@ use crate::prelude::*;
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
 static PROFILE: Profile = Profile {
     predeclared: "Error Exception Function Pair Result",
+    operators: &[(Operator::Call, "invoke")],
     has_overloads: true,
     capitals_construct: true,
     ..Profile::new(&LIBRARY)
@@ -166,6 +167,10 @@ impl Rules for Kotlin {
         }
     }
 
+    fn other_names(&self, r: &Resolver<'_>, def: DefRef) -> Vec<String> {
+        super::java::accessors::other_names(r, def)
+    }
+
     fn declarations(&self, r: &Resolver<'_>, def: DefRef) -> Option<Vec<DefRef>> {
         platforms::declarations(r, def)
     }
@@ -217,7 +222,7 @@ impl Rules for Kotlin {
 
     fn can_see(&self, index: &Index, file: FileId, def: DefRef) -> bool {
         let found = def.get(index);
-        let is_kotlin = index.info(def.file).lang == cx_language::Lang::Kotlin;
+        let is_kotlin = index.info(def.file).code == cx_language::Lang::Kotlin;
         file == def.file || !is_kotlin || found.flags.has(Flags::PUBLIC) || found.kind == Kind::Method
     }
 }

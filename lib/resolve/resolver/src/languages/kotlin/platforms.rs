@@ -32,7 +32,7 @@ pub fn declarations(r: &Resolver<'_>, def: DefRef) -> Option<Vec<DefRef>> {
     let names = outline.qualified(def.id);
     let files = files
         .into_iter()
-        .filter(|&file| index.info(file).lang == Lang::Kotlin && package_of(&r, file) == package_of(&r, def.file));
+        .filter(|&file| index.info(file).code == Lang::Kotlin && package_of(&r, file) == package_of(&r, def.file));
     let mut all: Vec<_> = files.flat_map(|file| DefRef::named(index, file, name)).collect();
     all.retain(|other| index.outline(other.file).qualified(other.id) == names);
     all.iter().find(|other| is_expected(index, **other))?;

@@ -1,5 +1,9 @@
 //! PHP: every class, function and constant has one full name, which `use` and the current namespace lead to.
 
+mod eloquent;
+
+use cx_language::conventions::frameworks::ROW;
+
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -61,7 +65,7 @@ impl Rules for Php {
             return Meaning::module(Module::Named(format!("{namespace}\\{name}").trim_start_matches('\\').into()));
         }
         let mut files = [r.files_defining(name), r.files_with(keys::member(namespace, name))].concat();
-        files.retain(|&file| r.index.info(file).lang == Lang::Php);
+        files.retain(|&file| r.index.info(file).code == Lang::Php);
         files.sort_by_key(|&file| (r.index.info(file).area, file));
         files.dedup();
         let is_it = |def: &DefRef| {
@@ -81,6 +85,23 @@ impl Rules for Php {
             Space::Value | Space::Key => !def.kind.is_callable() && !def.kind.is_container(),
             Space::Any | Space::Macro => true,
         }
+    }
+
+    fn key<'a>(&self, r: &Resolver<'a>, _: FileId, of: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
+        matches!(of, Value::Builtin(ROW, _)).then(|| eloquent::relation(r, &of.arg(0), name))
+    }
+
+    fn fallback_member<'a>(&self, r: &Resolver<'a>, used: MemberUse<'_, 'a>) -> Option<Meaning<'a>> {
+        eloquent::member(r, used)
+    }
+
+    fn other_names(&self, r: &Resolver<'_>, def: DefRef) -> Vec<String> {
+        if r.def(def).kind == Kind::Method { eloquent::other_names(r.name_of(def)) } else { Vec::new() }
+    }
+
+    /// A property may be a relation or an attribute, which are methods.
+    fn may_be_guessed(&self, def: &Def, space: Space) -> bool {
+        self.fits(def, space) || def.flags.has(Flags::ACCESSOR)
     }
 
     fn further_supertypes<'a>(&self, r: &Resolver<'a>, def: DefRef) -> Vec<Value<'a>> {

@@ -1,6 +1,9 @@
 //! Python: modules are files below some source folder, and whatever a module imports it also offers.
 
+mod models;
 mod modules;
+
+use cx_language::conventions::frameworks::ROW;
 
 use crate::prelude::*;
 
@@ -96,15 +99,36 @@ impl Rules for Python {
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, _: Space) -> Meaning<'a> {
         let own = if let Module::File(file) = module { self.global(r, *file, None, name) } else { None };
-        own.or_else(|| modules::submodule(r.index, module, name).map(Meaning::module)).unwrap_or_default()
+        own.or_else(|| Meaning::any_module(modules::submodule(r.index, module, name))).unwrap_or_default()
     }
 
     /// A keyword argument is a field only of a class without a constructor of its own.
-    fn key<'a>(&self, r: &Resolver<'a>, _: FileId, callee: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
+    fn key<'a>(&self, r: &Resolver<'a>, file: FileId, callee: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
+        if let Value::Builtin(ROW, _) = callee {
+            return Some(models::field(r, file, &callee.arg(0), name));
+        }
         let is_data_class =
             matches!(callee, Value::Type(_)) && r.constructors(&r.instance(self, callee, Values::default())).is_empty();
         let field = is_data_class.then(|| r.member(self, callee, name, Space::Value).inside()).flatten();
         Some(field.unwrap_or_else(|| if callee.is_known() { Meaning::outside(name) } else { r.unfound(name) }))
+    }
+
+    fn members<'a>(&self, r: &Resolver<'a>, def: DefRef, args: &Values<'a>, name: &'a str) -> Vec<Hit<'a>> {
+        let own = r.own_members(def, args, name);
+        if own.is_empty() && r.registered_names(def).next().is_some() {
+            models::reverse_relations(r, def, name)
+        } else {
+            own
+        }
+    }
+
+    fn fallback_member<'a>(&self, r: &Resolver<'a>, used: MemberUse<'_, 'a>) -> Option<Meaning<'a>> {
+        models::implied_member(r, used)
+    }
+
+    fn other_names(&self, r: &Resolver<'_>, def: DefRef) -> Vec<String> {
+        let is_of_model = r.parent(def).is_some_and(|class| r.registered_names(class).next().is_some());
+        Vec::from_iter((is_of_model && r.def(def).kind == Kind::Field).then(|| format!("{}_id", r.name_of(def))))
     }
 
     /// Those of `Generic[...]`, or else the type variables in the bases.

@@ -1,11 +1,14 @@
 //! Finds the module that an import names: a file below some source folder.
 
 use cx_record::path::{ancestors, folder_of, join, name_of};
+use cx_store::{INSTALLED_ROOT, PackageCache};
 
 use crate::paths::{Paths, files_above, files_ending, nearest};
 use crate::prelude::*;
 
 const PACKAGE_FILE: &str = "__init__.py";
+/// The usual names of a project's virtual environment.
+const ENVIRONMENTS: [&str; 4] = [".venv", "venv", "env", ".env"];
 const STANDARD_MODULES: &str = include_str!("modules.txt");
 const MANIFESTS: [&str; 7] = [
     "pyproject.toml",
@@ -26,7 +29,11 @@ fn module_file(index: &Index, root: usize, path: &str) -> Option<FileId> {
 
 /// A folder without `__init__.py` that holds Python files.
 fn namespace(index: &Index, root: usize, path: &str) -> Option<Module> {
-    let has_sources = index.files_below(root, path).any(|file| index.path(FileId(file)).ends_with(".py"));
+    let has_sources = if root == INSTALLED_ROOT {
+        path.contains("site-packages/") && !index.installed_names(path).is_empty()
+    } else {
+        index.files_below(root, path).any(|file| index.path(FileId(file)).ends_with(".py"))
+    };
     has_sources.then(|| Module::Folder(root, path.into()))
 }
 
@@ -45,7 +52,8 @@ pub fn submodule(index: &Index, module: &Module, name: &str) -> Option<Module> {
 }
 
 /// A top-level package or module: that in a source folder around `file`, or else those anywhere, the nearest first.
-fn top_level(index: &Index, file: FileId, name: &str) -> Vec<Module> {
+fn top_level(r: &Resolver<'_>, file: FileId, name: &str) -> Vec<Module> {
+    let index = r.index;
     let root = index.root_of(file);
     let is_package = |root: usize, folder: &str| index.find_file(root, &join(folder, PACKAGE_FILE)).is_some();
     let bases = || {
@@ -66,10 +74,32 @@ fn top_level(index: &Index, file: FileId, name: &str) -> Vec<Module> {
     }));
     // A test's fixture may be named like a library.
     packages.retain(|&other| index.info(other).area != Area::Test);
-    if packages.is_empty() {
-        return Vec::from_iter(bases().find_map(|path| namespace(index, root, &path)));
+    if !packages.is_empty() && !index.is_installed(file) {
+        return nearest(index, file, packages).into_iter().map(Module::File).collect();
     }
-    nearest(index, file, packages).into_iter().map(Module::File).collect()
+    // A namespace package has a part in each source folder.
+    let mut found = Vec::from_iter(bases().find_map(|path| namespace(index, root, &path)));
+    for project in r.files_with(keys::SOURCE_FOLDERS.to_owned()).iter().filter(|&&it| index.info(it).area != Area::Test)
+    {
+        for folder in r.build(*project).into_iter().flat_map(|build| &build.source_folders) {
+            let path = join(&join(folder_of(index.path(*project)), folder), name);
+            found.extend(module_at(index, index.root_of(*project), &path).filter(|module| !found.contains(module)));
+        }
+    }
+    found
+}
+
+/// The package in the project's virtual environment, or else in the active one.
+fn installed(index: &Index, file: FileId, name: &str) -> Option<Module> {
+    let importer = index.path_among_installed(file);
+    let own =
+        ancestors(folder_of(&importer)).flat_map(|folder| ENVIRONMENTS.map(|name| join(&join(folder, name), "lib")));
+    own.chain(index.package_cache(PackageCache::PythonEnvironment)).find_map(|libraries| {
+        let versions = index.installed_names(&libraries).into_iter().filter(|version| version.starts_with("py"));
+        versions.rev().find_map(|version| {
+            module_at(index, INSTALLED_ROOT, &format!("{libraries}/{version}/site-packages/{name}"))
+        })
+    })
 }
 
 /// Whether the standard library has this top-level module, or a manifest asks for a package of such a name.
@@ -106,7 +136,7 @@ pub fn find<'a>(r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a
     let parts: Vec<_> = dotted.split('.').filter(|part| !part.is_empty()).collect();
     let dots = spelling.len() - dotted.len();
     let (starts, rest) = match parts.split_first() {
-        Some((first, rest)) if dots == 0 => (top_level(index, file, first), rest),
+        Some((first, rest)) if dots == 0 => (top_level(r, file, first), rest),
         _ => {
             let folder = join(folder_of(index.path(file)), &"../".repeat(dots.saturating_sub(1)));
             (Vec::from_iter(module_at(index, index.root_of(file), &folder)), &parts[..])
@@ -114,11 +144,13 @@ pub fn find<'a>(r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a
     };
     let descend = |start: &Module| rest.iter().try_fold(start.clone(), |module, part| submodule(index, &module, part));
     let found: Vec<_> = starts.iter().filter_map(descend).collect();
-    if found.len() > 1 {
+    if found.iter().filter(|module| matches!(module, Module::File(_))).count() > 1 {
         r.doubt(Doubt::SEVERAL);
     }
     let name = parts.last().copied().unwrap_or_default();
-    if let Some(found) = Meaning::any_module(found) {
+    let in_environment =
+        || descend(&installed(index, file, parts.first().filter(|_| r.reads_installed && dots == 0)?)?);
+    if let Some(found) = Meaning::any_module(found).or_else(|| in_environment().map(Meaning::module)) {
         return found;
     }
     if dots == 0 && parts.first().is_some_and(|first| is_library(index, file, first)) {

@@ -84,7 +84,7 @@ pub fn key(holder: &str, name: &str) -> String {
 /// The definitions of `name` directly in `holder`, which is empty for the top level. The main one comes first.
 pub fn definitions(index: &Index, files: &[FileId], holder: &str, name: &str) -> Vec<DefRef> {
     let wanted: Vec<_> = holder.split("::").filter(|part| !part.is_empty()).chain([name]).collect();
-    let files = files.iter().copied().filter(|&file| index.info(file).lang == Lang::Ruby);
+    let files = files.iter().copied().filter(|&file| index.info(file).code == Lang::Ruby);
     let mut defs: Vec<_> = files
         .flat_map(|file| DefRef::named(index, file, name))
         .filter(|def| is_reachable(index, *def) && parts(index, *def) == wanted)

@@ -7,6 +7,8 @@ mod load_path;
 
 use std::collections::BTreeSet;
 
+use cx_language::conventions::frameworks::ROW;
+
 use crate::memo::MANY;
 use crate::prelude::*;
 
@@ -143,6 +145,17 @@ fn instance_of<'a>(value: &Value<'a>) -> Option<Value<'a>> {
     }
 }
 
+/// The column or association that a query names. `subject` is a model, a row or a relation of it.
+fn column<'a>(r: &Resolver<'a>, subject: &Value<'a>, name: &'a str) -> Meaning<'a> {
+    let row = match subject {
+        Value::Builtin("Relation", _) => subject.arg(0),
+        other => instance_of(other).unwrap_or(other.clone()),
+    };
+    let is_model = r.lineage(&row).iter().any(|holder| matches!(holder, Value::Builtin("Base", _)));
+    let found = is_model.then(|| r.member(&Ruby, &row, name, Space::Callable).inside()).flatten();
+    found.unwrap_or_else(|| if row.is_known() { Meaning::outside(name) } else { r.unfound(name) })
+}
+
 impl Rules for Ruby {
     fn profile(&self) -> &Profile {
         &PROFILE
@@ -207,8 +220,11 @@ impl Rules for Ruby {
         }
     }
 
-    /// The instance variable behind the attribute `name`.
+    /// What a query names, or else the instance variable behind the attribute `name`.
     fn key<'a>(&self, r: &Resolver<'a>, _: FileId, of: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
+        if let Value::Builtin(ROW, _) = of {
+            return Some(column(r, &of.arg(0), name));
+        }
         let (instance, is_static) = instance_of(of).map_or((of.clone(), false), |instance| (instance, true));
         let Value::Param(Param::Def(class)) = instance else { return Some(Meaning::Unknown) };
         let is_it = |def: &DefRef| {
@@ -229,11 +245,28 @@ impl Rules for Ruby {
                 "name" | "superclass" | "ancestors" => Some(Meaning::outside(name)),
                 _ => is_self(&instance).then(top_level)?,
             }),
+            // A relation answers to the scopes and class methods of its model.
+            None if matches!(of, Value::Builtin("Relation", _)) => {
+                if of.arg(0).is_known() {
+                    class_member(r, &of.arg(0), name, space)
+                } else {
+                    Some(Meaning::Unknown)
+                }
+            }
             None if name == "class" && matches!(of, Value::Object(..) | Value::Param(_)) => {
                 Some(Meaning::Value(Value::Function(Values::default(), Value::Type(of.clone().into()).into())))
             }
-            None => is_self(of).then(top_level)?,
+            None => is_self(of).then(top_level).flatten().or_else(|| {
+                let column = r.member(self, of, name.strip_suffix('?')?, space).hits().first()?.def;
+                Meaning::of((r.def(column).kind == Kind::Field).then_some(column))
+            }),
         }
+    }
+
+    /// Rails gives each column a predicate.
+    fn other_names(&self, r: &Resolver<'_>, def: DefRef) -> Vec<String> {
+        let is_column = r.def(def).kind == Kind::Field && r.def(def).owner != NameId::NONE;
+        Vec::from_iter(is_column.then(|| format!("{}?", r.name_of(def))))
     }
 
     /// A getter and its setter are one symbol, but a singleton method and an instance method are two.

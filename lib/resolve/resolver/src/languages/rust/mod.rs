@@ -15,15 +15,25 @@ static PROFILE: Profile = Profile {
 
 pub struct Rust;
 
-/// The `impl` blocks whose type is spelled `name`, in the files that have `key`.
-fn blocks_named(r: &Resolver<'_>, key: String, name: &str) -> Vec<DefRef> {
+/// By the file and the name of a type.
+#[derive(Default)]
+struct InstalledImpls(Cache<(FileId, String), Vec<FileId>>);
+
+/// The `impl` blocks whose type is spelled `name`, in the workspace, and in the crate of `home` if that is installed.
+fn blocks_named(r: &Resolver<'_>, key: String, home: Option<FileId>, name: &str) -> Vec<DefRef> {
     let blocks = |&file: &FileId| {
         let mut ids = r.index.defs_named(file, name).to_vec();
         ids.retain(|&id| r.outline(file).def(id).kind == Kind::Impl);
         ids.sort_unstable();
         ids.into_iter().map(move |id| DefRef { file, id })
     };
-    r.files_with(key).iter().flat_map(blocks).collect()
+    let installed = home.filter(|&home| r.index.is_installed(home)).map(|home| {
+        r.caches
+            .of_language::<InstalledImpls>()
+            .0
+            .get((home, name.to_owned()), |_| modules::installed_files_with_impl(r, home, name))
+    });
+    r.files_with(key).iter().chain(&installed.unwrap_or_default()).flat_map(blocks).collect()
 }
 
 /// What the block's type parameters are for `object`; `None` if it is a block of another type.
@@ -195,7 +205,7 @@ impl Rules for Rust {
         if r.def(def).kind == Kind::Trait && !hits.is_empty() {
             return hits;
         }
-        let mut blocks = blocks_named(r, keys::member(owner, name), owner);
+        let mut blocks = blocks_named(r, keys::member(owner, name), Some(def.file), owner);
         // An inherent method wins over a trait's.
         blocks.sort_by_key(|block| !r.def(*block).supers.is_empty());
         let mut has_inherent = false;
@@ -213,7 +223,7 @@ impl Rules for Rust {
 
     fn added_members<'a>(&self, r: &Resolver<'a>, owner: &str, name: &'a str) -> Vec<Hit<'a>> {
         let is_outside = |block: &DefRef| matches!(r.declared(&(*block).into()), Value::Builtin(..));
-        let blocks = blocks_named(r, keys::member(owner, name), owner).into_iter().filter(is_outside);
+        let blocks = blocks_named(r, keys::member(owner, name), None, owner).into_iter().filter(is_outside);
         let is_own_trait = |block: &DefRef| matches!(r.supertypes(*block)[..], [Value::Object(..)]);
         blocks
             .filter(is_own_trait)
@@ -244,7 +254,7 @@ impl Rules for Rust {
         }
         let (name, object) = (r.name_of(def), r.own_type(def));
         let (mut traits, mut targets) = (Vec::new(), Vec::new());
-        for block in blocks_named(r, keys::implements_for(name), name) {
+        for block in blocks_named(r, keys::implements_for(name), Some(def.file), name) {
             let Some(written) = r.def(block).supers.first() else { continue };
             let Some(bindings) = block_bindings(r, block, &object) else { continue };
             let mut associated = r

@@ -2,6 +2,7 @@
 
 use cx_facts::Origin;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
+use cx_store::{INSTALLED_ROOT, PackageCache};
 
 use crate::paths::{Paths, files_above, nearest, package_file};
 use crate::prelude::*;
@@ -165,5 +166,57 @@ pub fn external_crate(r: &Resolver<'_>, file: FileId, name: &str) -> Option<File
             return library(manifest);
         }
     }
-    library(package_file(r, file, "Cargo.toml", package)?)
+    let is_library_name =
+        |manifest: &FileId| r.build(*manifest).and_then(|it| it.library.as_ref()?.name.as_deref()) == Some(name);
+    // The library of a package may have another name, by which its dependents then know it.
+    let renamed = || r.files_with(keys::library(name)).iter().copied().find(is_library_name);
+    let in_workspace =
+        (!r.index.is_installed(file)).then(|| package_file(r, file, "Cargo.toml", package).or_else(renamed));
+    library(in_workspace.flatten().or_else(|| installed_manifest(r, file, name, package))?)
+}
+
+/// The manifest of `package` in Cargo's registry, in the version that the lock file has. `file` knows it as `name`.
+fn installed_manifest(r: &Resolver<'_>, file: FileId, name: &str, package: &str) -> Option<FileId> {
+    let index = r.index;
+    let registries = index.package_cache(PackageCache::CargoRegistry).filter(|_| r.reads_installed)?;
+    let listed =
+        files_above(index, file, "Cargo.toml").filter_map(|manifest| r.build(manifest)).flat_map(|it| &it.dependencies);
+    let asked = Vec::from_iter(
+        listed.filter(|one| one.name == name).map(|one| one.version.trim_start_matches(['=', '^', '~', '>', ' '])),
+    );
+    let any_lock = r.files_with(keys::DEPENDENCIES.to_owned());
+    let any_lock = any_lock.iter().copied().filter(|&lock| name_of(index.path(lock)) == "Cargo.lock");
+    let locks = files_above(index, file, "Cargo.lock").chain(any_lock).filter_map(|lock| r.build(lock)).take(1);
+    let locked = locks
+        .flat_map(|lock| &lock.dependencies)
+        .filter(|one| !asked.is_empty() && one.name.replace('-', "_") == package);
+    let is_asked_for = |version: &str| asked.iter().any(|asked| compatible_part(asked) == compatible_part(version));
+    let chosen = locked.max_by_key(|one| is_asked_for(&one.version))?;
+    let in_registry = |registry: &String| {
+        index.find_file(
+            INSTALLED_ROOT,
+            &format!("{registries}/{registry}/{}-{}/Cargo.toml", chosen.name, chosen.version),
+        )
+    };
+    index.installed_names(&registries).iter().find_map(in_registry)
+}
+
+/// A version up to its first part that is not zero. Cargo takes versions that share this as compatible.
+fn compatible_part(version: &str) -> &str {
+    let zeros = version.len() - version.trim_start_matches("0.").len();
+    &version[..version[zeros..].find('.').map_or(version.len(), |dot| zeros + dot)]
+}
+
+/// The files of the installed crate of `file` that may have an `impl` block for the type `name`.
+pub fn installed_files_with_impl(r: &Resolver<'_>, file: FileId, name: &str) -> Vec<FileId> {
+    let index = r.index;
+    let Some(manifest) = files_above(index, file, "Cargo.toml").next() else { return Vec::new() };
+    let has_impl = |other: &FileId| {
+        let lines = index.source(*other).text().lines();
+        lines
+            .map(str::trim_start)
+            .any(|line| (line.starts_with("impl") || line.starts_with("for ")) && line.contains(name))
+    };
+    let sources = index.installed_below(&join(folder_of(index.path(manifest)), "src"), ".rs", true);
+    sources.into_iter().filter(|other| *other == file || has_impl(other)).collect()
 }

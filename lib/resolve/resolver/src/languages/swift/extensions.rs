@@ -6,7 +6,7 @@ use crate::prelude::*;
 /// The extensions of the type `name`, which `def` declares if the workspace does, in the files that have `key`.
 fn blocks(r: &Resolver<'_>, name: &str, def: Option<DefRef>, key: String) -> Vec<DefRef> {
     let mut blocks = Vec::new();
-    for &file in r.files_with(key).iter().filter(|&&file| r.index.info(file).lang == Lang::Swift) {
+    for &file in r.files_with(key).iter().filter(|&&file| r.index.info(file).code == Lang::Swift) {
         let outline = r.outline(file);
         let named = outline.defs().filter(|(_, def)| def.kind == Kind::Impl && outline.name(def.name) == name);
         blocks.extend(named.map(|(id, _)| DefRef { file, id }));

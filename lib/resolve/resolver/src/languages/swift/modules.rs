@@ -44,7 +44,7 @@ pub fn is_accessible(index: &Index, file: FileId, def: DefRef) -> bool {
 /// The top-level definitions called `name`, in any module.
 pub fn top_level(r: &Resolver<'_>, name: &str, space: Space) -> Vec<DefRef> {
     let files = r.files_defining(name);
-    let files = files.iter().filter(|&&file| r.index.info(file).lang == Lang::Swift);
+    let files = files.iter().filter(|&&file| r.index.info(file).code == Lang::Swift);
     let defs = files.flat_map(|&file| r.defs_in(file, None, name));
     defs.filter(|def| space != Space::Type || r.def(*def).kind.is_type()).collect()
 }

@@ -1,9 +1,9 @@
 //! Imports and names that no configuration explains: a bundler's aliases, scripts' globals, automatic imports.
 
-use cx_record::path::name_of;
+use cx_record::path::{folder_of, name_of};
 use cx_text::words;
 
-use super::{TypeScript, paths};
+use super::{TypeScript, configs, paths};
 use crate::paths::{files_above, files_ending};
 use crate::prelude::*;
 
@@ -13,10 +13,7 @@ pub const GLOBALS: &str = include_str!("globals.txt");
 /// Whether a module is one of the runtime, or of a package that a manifest asks for.
 fn is_library(r: &Resolver<'_>, file: FileId, spelling: &str) -> bool {
     let package = paths::split_package(spelling).0;
-    let asks_for_it = |manifest| r.build(manifest).is_some_and(|build| build.origins_of(package).next().is_some());
-    spelling.contains(':')
-        || is_listed(NODE_MODULES, package)
-        || files_above(r.index, file, "package.json").any(asks_for_it)
+    spelling.contains(':') || is_listed(NODE_MODULES, package) || configs::depends_on(r, file, package)
 }
 
 /// A module that was not found.
@@ -52,7 +49,25 @@ pub fn global<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) -
     if is_listed(GLOBALS, name) {
         return Meaning::outside(name);
     }
+    if let Some(found) = automatic_import(r, file, name, space) {
+        return found;
+    }
     r.guesses_modules.then(|| lone_namesake(r, file, name, space)).flatten().unwrap_or_else(|| r.unfound(name))
+}
+
+/// What Nuxt imports by itself: the exports of the files directly in some of its folders.
+fn automatic_import<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) -> Option<Meaning<'a>> {
+    let index = r.index;
+    let is_on_server = |file: FileId| index.path(file).starts_with("server/") || index.path(file).contains("/server/");
+    let project =
+        |file: FileId| ["nuxt.config.ts", "nuxt.config.js"].iter().find_map(|it| files_above(index, file, it).next());
+    let homes = r.files_defining(name);
+    let mut homes = homes.iter().copied().filter(|&home| {
+        ["composables", "utils", "stores"].contains(&name_of(folder_of(index.path(home))))
+            && is_on_server(home) == is_on_server(file)
+            && project(home).is_some_and(|config| Some(config) == project(file))
+    });
+    homes.find_map(|home| TypeScript.defined(r, home, None, name, space, Flags::PUBLIC))
 }
 
 /// The one script that defines a name, or the one module that exports it, if no browser would have such a global.
@@ -60,10 +75,10 @@ fn lone_namesake<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space
     let index = r.index;
     let is_distinctive = name.starts_with(char::is_lowercase) && words::parts(name).len() > 1;
     let is_script =
-        |other| matches!(index.info(other).lang, Lang::JavaScript | Lang::TypeScript) && super::is_script(r, other);
+        |other| matches!(index.info(other).code, Lang::JavaScript | Lang::TypeScript) && super::is_script(r, other);
     let offered = |&other: &FileId| {
         let is_test_only = index.info(other).area == Area::Test && index.info(file).area != Area::Test;
-        if is_test_only || !index.info(other).lang.mixes_with(Lang::TypeScript) {
+        if is_test_only || !index.info(other).code.mixes_with(Lang::TypeScript) {
             return None;
         }
         let flags = if is_script(other) { Flags::NONE } else { is_distinctive.then_some(Flags::PUBLIC)? };

@@ -1,5 +1,7 @@
 //! TypeScript and JavaScript: a module is a file, and offers what it exports. Finding the file is in `paths`.
 
+mod configs;
+mod declarations;
 mod guesses;
 mod narrowing;
 mod paths;
@@ -22,7 +24,7 @@ pub struct TypeScript;
 
 /// Whether a file's top-level names are visible everywhere.
 fn is_global(r: &Resolver<'_>, file: FileId) -> bool {
-    r.index.info(file).lang.mixes_with(Lang::TypeScript) && r.index.path(file).ends_with(".d.ts") && is_script(r, file)
+    r.index.info(file).code.mixes_with(Lang::TypeScript) && r.index.path(file).ends_with(".d.ts") && is_script(r, file)
 }
 
 /// Whether a file neither imports nor exports anything.
@@ -42,18 +44,14 @@ impl TypeScript {
         flags: Flags,
     ) -> Option<Meaning<'a>> {
         let mut defs = r.defs_in(file, scope, name);
+        // A component is in view only where it is imported, and may itself import a namesake.
+        defs.retain(|def| !r.def(*def).flags.has(Flags::WHOLE_FILE));
         defs.retain(|def| self.fits(r.def(*def), space) && (flags == Flags::NONE || r.def(*def).flags.has(flags)));
         Meaning::of(defs)
     }
 
     fn whole_module<'a>(&self, r: &Resolver<'a>, file: FileId) -> Option<Meaning<'a>> {
         r.imports(file, None, WHOLE_EXPORT).next().map(|export| r.meaning(file, export.value))
-    }
-
-    /// In `module.exports = { run }`, `run` is the function, not the key.
-    fn through_shorthand<'a>(&self, r: &Resolver<'a>, meaning: Meaning<'a>) -> Meaning<'a> {
-        let key = meaning.hits().first().map(|hit| hit.def).filter(|key| r.def(*key).kind == Kind::Field);
-        key.and_then(|key| Meaning::of(r.meaning(key.file, r.def(key).value).hits().to_vec())).unwrap_or(meaning)
     }
 }
 
@@ -82,21 +80,27 @@ impl Rules for TypeScript {
                 .min_by_key(|&other| distance(r.index, file, other))?;
             self.defined(r, nearest, None, name, space, Flags::NONE)
         };
-        own.or_else(imported).or_else(global).unwrap_or_else(|| guesses::global(r, file, name, space))
+        let exports = || (name == "exports").then(|| Meaning::module(Module::File(file)));
+        own.or_else(imported).or_else(exports).or_else(global).unwrap_or_else(|| guesses::global(r, file, name, space))
     }
 
     fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a> {
-        match paths::resolve(r, file, spelling) {
-            Some(found) => Meaning::module(Module::File(found)),
-            None => guesses::module(r, file, spelling),
+        let found = paths::resolve(r, file, spelling);
+        if found.len() > 1 {
+            r.doubt(Doubt::SEVERAL);
         }
+        Meaning::any_module(found.into_iter().map(Module::File)).unwrap_or_else(|| guesses::module(r, file, spelling))
     }
 
     fn in_module<'a>(&self, r: &Resolver<'a>, module: &Module, name: &'a str, space: Space) -> Meaning<'a> {
         let file = match module {
             Module::File(file) => *file,
             Module::Inline(def) => {
-                return self.defined(r, def.file, Some(def.id), name, space, Flags::NONE).unwrap_or_default();
+                // A namespace may be opened several times.
+                let mut parts = r.group(*def).into_iter().chain([*def]);
+                return parts
+                    .find_map(|part| self.defined(r, part.file, Some(part.id), name, space, Flags::NONE))
+                    .unwrap_or_default();
             }
             _ => return Meaning::Unknown,
         };
@@ -109,12 +113,13 @@ impl Rules for TypeScript {
         };
         let of_whole = || match self.whole_module(r, file) {
             whole if name == "default" => whole.or(Some(Meaning::module(module.clone()))),
-            whole => Some(self.through_shorthand(r, r.member(self, &r.value_of(whole?), name, space))),
+            whole => r.member(self, &r.value_of(whole?), name, space).known(),
         };
         self.defined(r, file, None, name, space, Flags::PUBLIC)
             .or_else(|| exports(name).find_map(|export| r.in_space(r.meaning(file, export.value), space)))
             .or_else(wildcards)
             .or_else(of_whole)
+            .or_else(|| r.in_module(self, &Module::File(paths::declarations_of(r, file)?), name, space).known())
             .unwrap_or_default()
     }
 
@@ -149,6 +154,12 @@ impl Rules for TypeScript {
             hits.extend(merged.flat_map(|other| r.own_members(other, args, name)));
             hits.extend(r.methods_in(def.file, own_name, name).into_iter().map(Hit::from));
         }
+        // What is assigned to the variable that holds a literal is a member of that literal.
+        if let Some(variable) =
+            r.parent(def).filter(|it| hits.is_empty() && found.kind == Kind::Struct && r.parent(*it).is_none())
+        {
+            hits.extend(r.methods_in(def.file, r.name_of(variable), name).into_iter().map(Hit::from));
+        }
         hits
     }
 
@@ -156,6 +167,35 @@ impl Rules for TypeScript {
     fn key<'a>(&self, r: &Resolver<'a>, _: FileId, of: &Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
         let declared = r.member(self, of, name, Space::Key).inside();
         Some(declared.unwrap_or_else(|| Meaning::Value(r.operate(self, Operator::Index, of))))
+    }
+
+    /// A template names the members of its component and the globals alike, and sees through Vue's references.
+    fn fallback_member<'a>(&self, r: &Resolver<'a>, used: MemberUse<'_, 'a>) -> Option<Meaning<'a>> {
+        let MemberUse { file, of, name, space } = used;
+        match of {
+            Value::Object(def, _) if def.file == file && r.def(*def).kind == Kind::Component => {
+                Some(self.name(r, NameUse { file, scope: None, name, space }))
+            }
+            Value::Builtin("Ref", _) if r.index.info(file).code == Lang::Vue && name != "value" => {
+                Some(r.member(self, &of.arg(0), name, space))
+            }
+            _ => None,
+        }
+    }
+
+    fn declarations(&self, r: &Resolver<'_>, def: DefRef) -> Option<Vec<DefRef>> {
+        declarations::in_both_files(r, def)
+    }
+
+    /// A function inside another can be handed out, as in `return { save }`.
+    fn can_see(&self, index: &Index, file: FileId, def: DefRef) -> bool {
+        let found = def.get(index);
+        let is_handed_out =
+            || DefRef::named(index, def.file, def.name(index)).any(|key| key.get(index).flags.has(Flags::ALIAS));
+        file == def.file
+            || !found.flags.has(Flags::LOCAL)
+            || matches!(found.kind, Kind::Field | Kind::Method)
+            || is_handed_out()
     }
 
     fn operator<'a>(&self, r: &Resolver<'a>, operator: Operator, def: DefRef, args: &Values<'a>) -> Vec<Hit<'a>> {
