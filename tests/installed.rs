@@ -29,7 +29,7 @@ fn types_flow_through_a_virtualenv() {
 #[test]
 fn a_dependency_can_be_shown_but_is_not_searched() {
     let repo = with_virtualenv();
-    assert!(repo.sh("cx-def app.py:3:hour | cx-pack -p").found().stdout.contains("def hour(self)"));
+    assert!(repo.sh("cx-def app.py:3:hour | cx-pack").found().stdout.contains("def hour(self)"));
     assert!(repo.sh("cx-def app.py:3:hour | cx-iface").column("name").contains(&"Moment".to_owned()));
     assert_eq!(repo.sh("cx-grep Moment").code, 1);
     assert_eq!(repo.sh("cx-def Moment").code, 1);
@@ -89,7 +89,7 @@ fn a_source_jar_is_read_without_unpacking() {
     jar.write_all(b"package org.tick;\npublic class Clock {\n  public long now() { return 7; }\n}\n").unwrap();
     write_at_home(&repo, ".m2/repository/org/tick/core/2.0/core-2.0-sources.jar", jar.finish().unwrap().into_inner());
     assert_defined(&repo, "cx-def App.java:2:now", "core-2.0-sources.jar!/org/tick/Clock.java:3:exact");
-    assert!(repo.sh("cx-def App.java:2:now | cx-pack -p").found().stdout.contains("return 7"));
+    assert!(repo.sh("cx-def App.java:2:now | cx-pack").found().stdout.contains("return 7"));
 }
 
 #[test]
@@ -112,8 +112,8 @@ fn a_repository_cannot_point_at_other_files_of_the_user() {
     for command in [
         "cx-def -p app.py:2:1 app.js:3:1 app.js:3:15",
         "cx-iface -p node_modules/linked/index.js",
-        "cx-pack -p node_modules/linked/index.js",
-        "cx-pack -p node_modules/escape/../../../private/diary.js",
+        "cx-pack node_modules/linked/index.js",
+        "cx-pack node_modules/escape/../../../private/diary.js",
     ] {
         let run = repo.sh(command);
         assert!(run.code != 0 && !run.transcript().contains("CONFIDENTIAL"), "{}", run.transcript());

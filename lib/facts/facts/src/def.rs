@@ -69,11 +69,13 @@ impl Def {
     }
 }
 
-/// The word by which a caller passes an argument, in a language where that is part of the function's name.
+/// The word by which a caller may pass an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub struct Label {
     pub function: DefId,
     pub name: NameId,
     /// Whether a call may leave the argument out.
     pub is_optional: bool,
+    /// Whether it takes any number of arguments.
+    pub repeats: bool,
 }

@@ -5,8 +5,6 @@
 
 use bincode::{Decode, Encode};
 
-use crate::registration::Registry;
-
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident),*) => {$(
         $(#[$doc])*
@@ -60,6 +58,26 @@ pub enum Space {
     /// Everything of that name, as an import takes it.
     Any,
 }
+
+/// A set of names that a framework keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
+pub enum Registry {
+    /// What a test asks for by the name of a parameter.
+    Fixture,
+    /// A function that templates call: a filter, a pipe or a custom tag.
+    Helper,
+    /// A component, by the name of its tag.
+    Tag,
+    /// The class behind a template, by the name of the template's file.
+    View,
+    /// The class of a database table, by its name in lower case.
+    Model,
+    /// What a route names to have its requests checked.
+    Middleware,
+}
+
+/// The label of a closure that stands after the parentheses of a call.
+pub const TRAILING: &str = "{";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub enum Expr {
@@ -146,7 +164,13 @@ pub enum Expr {
     This(DefId),
     /// That receiver, seen as an instance of the supertypes.
     Super(DefId),
-    /// The type that a call expects of the argument after `before`, out of `count` in all.
+    /// An argument that names its parameter.
+    Labelled {
+        label: NameId,
+        value: ExprId,
+    },
+    /// The type that a call expects of the argument after `before`, out of `count` in all. If that argument has a
+    /// label, `before` ends with the label, whose value is [`Expr::Nothing`].
     Argument {
         callee: ExprId,
         before: List,
@@ -182,6 +206,7 @@ impl Expr {
             Self::Local(_, of)
             | Self::Member { of, .. }
             | Self::ClassOf(of)
+            | Self::Labelled { value: of, .. }
             | Self::Index(of)
             | Self::Element(of)
             | Self::Key(of)
@@ -215,6 +240,7 @@ impl Expr {
             Self::Name { name, .. }
             | Self::Registered { name, .. }
             | Self::Module(name)
+            | Self::Labelled { label: name, .. }
             | Self::Member { name, .. }
             | Self::Builtin { name, .. } => Some(name),
             _ => None,

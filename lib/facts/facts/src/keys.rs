@@ -3,9 +3,9 @@
 use cx_record::Kind;
 
 use crate::expr::NameId;
+use crate::expr::Registry;
 use crate::import::ImportKind;
 use crate::outline::Outline;
-use crate::registration::Registry;
 use cx_text::words;
 
 /// Files whose area depends on who uses them.

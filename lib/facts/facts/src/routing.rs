@@ -66,6 +66,24 @@ pub struct Route {
     pub condition: Condition,
 }
 
+impl Route {
+    /// A route for every verb, declared by the whole of `place`, with nothing else known of it.
+    pub fn plain(router: Router, place: std::ops::Range<u32>, path: &str) -> Self {
+        Self {
+            router,
+            at: place.start,
+            start: place.start,
+            end: place.end,
+            verbs: Vec::new(),
+            path: vec![Piece::Text(path.to_owned())],
+            handler: ExprId::UNKNOWN,
+            middleware: Vec::new(),
+            name: String::new(),
+            condition: Condition::None,
+        }
+    }
+}
+
 /// What must hold for a declaration to make a route.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub enum Condition {

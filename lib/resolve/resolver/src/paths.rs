@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use cx_facts::keys;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use cx_store::{FileId, Index};
 use rustc_hash::FxHashMap;
 
 use crate::memo;
-use crate::resolver::{Resolver, module_path};
 
 /// Of more files that fit equally well, the nearest count.
 const MAX_CANDIDATES: usize = 8;
@@ -85,11 +83,9 @@ pub fn distance(index: &Index, from: FileId, to: FileId) -> (bool, std::cmp::Rev
     (is_elsewhere, std::cmp::Reverse(shared), theirs.count())
 }
 
-/// The build file called `file_name` that describes the package `name`, nearest to `from`.
-pub fn package_file(r: &Resolver<'_>, from: FileId, file_name: &str, name: &str) -> Option<FileId> {
-    let files = r.files_with(keys::package(name));
-    let files = files.iter().copied().filter(|&file| name_of(r.index.path(file)) == file_name);
-    files.min_by_key(|&file| {
-        (r.index.root_of(file) != r.index.root_of(from), r.index.info(file).area, distance(r.index, from, file))
-    })
+/// A path's folders and its file's stem, unless that is one of `unnamed`.
+pub fn module_path<'p>(path: &'p str, unnamed: &[&str]) -> Vec<&'p str> {
+    let stem = stem_of(path);
+    let stem = Some(stem).filter(|stem| !unnamed.contains(stem));
+    folder_of(path).split('/').chain(stem).filter(|part| !part.is_empty()).collect()
 }

@@ -8,5 +8,5 @@ pub use cx_store::{Field, FileId, Index};
 pub use crate::definition::DefRef;
 pub use crate::resolver::{
     Bindings, Cache, Doubt, Hit, Library, Meaning, MemberUse, Module, NameUse, Operator, Param, Profile, Resolver,
-    Rules, Value, Values, is_listed, module_path,
+    Rules, Value, Values, is_listed,
 };

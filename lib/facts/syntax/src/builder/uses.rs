@@ -90,6 +90,20 @@ impl<'s> Builder<'s> {
         self.derive(callee, |callee| Expr::Argument { callee, before: before.into(), count: count as u32 })
     }
 
+    /// An argument with the name of its parameter.
+    pub fn labelled(&mut self, label: &'s str, value: ExprId) -> ExprId {
+        let label = self.intern(label);
+        self.add(Expr::Labelled { label, value })
+    }
+
+    /// What is expected of an argument that has `label`, given what would be expected at its position.
+    pub fn expected_by_label(&mut self, at_position: ExprId, label: &'s str) -> ExprId {
+        let Expr::Argument { callee, before, count } = self.expr(at_position).clone() else { return ExprId::UNKNOWN };
+        let nothing = self.nothing();
+        let before = before.into_iter().chain([self.labelled(label, nothing)]).collect();
+        self.add(Expr::Argument { callee, before, count })
+    }
+
     /// A call, just after the use of `callee` was recorded. That use learns the arguments, to choose an overload.
     pub fn overloaded_call<'t>(&mut self, callee: ExprId, nodes: impl Nodes<'t>, visit: Visit) -> ExprId {
         let callee_use = self.refs.len().checked_sub(1).filter(|&last| self.refs[last].expr == callee);

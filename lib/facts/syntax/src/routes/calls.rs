@@ -5,7 +5,7 @@ use cx_facts::routing::{Condition, Guard, Mount, Path, Piece, Prefix, Route, Rou
 use super::arguments::{PATH_KEYS, PREFIX_KEYS, VERB_KEYS, literal, verb_in};
 use super::framework::has;
 use super::reader::{Found, Reader};
-use super::{Action, Framework, Resource, Shape, plain};
+use super::{Action, Framework, Resource, Shape};
 use crate::prelude::*;
 
 /// The options under which frameworks take a handler and middleware.
@@ -171,7 +171,7 @@ impl Reader<'_, '_> {
         }
         let listed = self.option(call.arguments, VERB_KEYS).map(|verbs| self.verbs(verbs));
         let verbs = verbs.or(listed).or_else(|| Some(vec![verb_in(self.b.text(call.name))?]));
-        let mut route = plain(on.router.clone(), call.name.start()..call.whole.end(), "");
+        let mut route = Route::plain(on.router.clone(), call.name.start()..call.whole.end(), "");
         route.at = written.unwrap_or(call.name).start();
         route.verbs =
             verbs.unwrap_or_else(|| call.framework.default_verbs.iter().map(|verb| verb.to_string()).collect());
@@ -203,7 +203,7 @@ impl Reader<'_, '_> {
         while let Shape::Call { receiver, name, arguments } = self.inner(handlers).1 {
             let word = self.b.text(name);
             if let Some(handler) = arguments.last().filter(|_| verb_in(word).is_some() || word == "any") {
-                let route = plain(on.router.clone(), call.name.start()..call.whole.end(), "");
+                let route = Route::plain(on.router.clone(), call.name.start()..call.whole.end(), "");
                 let (verbs, handler) = (Vec::from_iter(verb_in(word)), self.handler(*handler));
                 self.b.routing.routes.push(Route { at: written.start(), verbs, path: path.clone(), handler, ..route });
             }
@@ -239,7 +239,7 @@ impl Reader<'_, '_> {
             None => {
                 let name =
                     self.option(call.arguments, "name").and_then(|name| self.texts(name).pop()).unwrap_or_default();
-                let (route, handler) = (plain(own.clone(), call.whole.range(), ""), self.handler(target));
+                let (route, handler) = (Route::plain(own.clone(), call.whole.range(), ""), self.handler(target));
                 self.b.routing.routes.push(Route { at: written.start(), path, handler, name, ..route });
             }
         }
@@ -394,7 +394,7 @@ impl Reader<'_, '_> {
         self.b.routing.mounts.extend(mounts);
         let first = self.b.routing.routes.len();
         for &(verbs, below, action) in resource.actions {
-            let mut route = plain(own.clone(), call.whole.range(), &below.replace('*', &parameter));
+            let mut route = Route::plain(own.clone(), call.whole.range(), &below.replace('*', &parameter));
             route.at = written.start();
             route.verbs = verbs.split(' ').map(str::to_owned).collect();
             if resource.needs_methods {

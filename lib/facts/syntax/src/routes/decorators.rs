@@ -6,7 +6,7 @@ use super::arguments::{PATH_KEYS, VERB_KEYS, literal, verb_in};
 use super::calls::{MIDDLEWARE_KEYS, VERSIONED};
 use super::framework::has;
 use super::reader::{Found, Reader};
-use super::{Decorator, Framework, Shape, plain};
+use super::{Decorator, Framework, Shape};
 use crate::prelude::*;
 
 struct Written<'t> {
@@ -98,7 +98,7 @@ impl Reader<'_, '_> {
             self.add_routes(id, &decorators);
         } else if let Some(path) = self.default_path(id).filter(|_| self.is_action(id)) {
             let (def, handler) = (self.b.def(id).clone(), self.b.add(Expr::Def(id)));
-            let route = plain(self.current.router.clone(), def.head..def.end, "");
+            let route = Route::plain(self.current.router.clone(), def.head..def.end, "");
             self.b.routing.routes.push(Route { at: def.at, handler, condition: Condition::DefaultPath(path), ..route });
         }
     }
@@ -136,7 +136,7 @@ impl Reader<'_, '_> {
                 }
                 _ => continue,
             };
-            let mut route = plain(router, decorator.whole.start()..def.end, "");
+            let mut route = Route::plain(router, decorator.whole.start()..def.end, "");
             let listed = self.option(&decorator.arguments, VERB_KEYS).map(|verbs| self.verbs(verbs));
             let verbs = listed.or_else(|| Some(vec![verb_in(self.b.text(decorator.name))?]));
             route.verbs = verbs

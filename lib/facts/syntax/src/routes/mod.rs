@@ -10,8 +10,6 @@ mod framework;
 mod reader;
 mod shape;
 
-use cx_facts::routing::{Condition, Piece, Route, Router};
-
 pub use framework::{Action, Decorator, Framework, Resource};
 pub use shape::Shape;
 
@@ -24,21 +22,5 @@ pub fn read(b: &mut Builder<'_>, root: Node<'_>, shape_of: shape::ShapeOf, frame
     );
     if !used.is_empty() {
         reader::Reader::new(b, shape_of, used).read_file(root);
-    }
-}
-
-/// A route for every verb, declared by the whole of `node`, with nothing else known of it.
-pub fn plain(router: Router, node: std::ops::Range<u32>, path: &str) -> Route {
-    Route {
-        router,
-        at: node.start,
-        start: node.start,
-        end: node.end,
-        verbs: Vec::new(),
-        path: vec![Piece::Text(path.to_owned())],
-        handler: ExprId::UNKNOWN,
-        middleware: Vec::new(),
-        name: String::new(),
-        condition: Condition::None,
     }
 }

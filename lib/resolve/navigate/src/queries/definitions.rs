@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::unresolved;
 use crate::output::records;
-use crate::targets::referents::{self, Prefer, Referent};
+use crate::targets::referent::Referent;
+use crate::targets::referents::{self, Prefer};
 use crate::targets::target::Target;
 
 const MAX_LISTED_TARGETS: usize = 20;

@@ -10,7 +10,8 @@ use cx_store::{FileId, Found, Index};
 
 use crate::output::records;
 use crate::targets::place::Place;
-use crate::targets::referents::{self, Prefer, Referent};
+use crate::targets::referent::Referent;
+use crate::targets::referents::{self, Prefer};
 use crate::targets::target::Target;
 
 /// Type arguments are followed to this depth.

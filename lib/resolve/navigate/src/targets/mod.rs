@@ -4,6 +4,7 @@ pub mod locate;
 pub mod log_paths;
 pub mod piped;
 pub mod place;
+pub mod referent;
 pub mod referents;
 mod routes;
 pub mod target;

@@ -2,58 +2,21 @@
 
 use std::cmp::Reverse;
 
-use cx_facts::{Flags, LocalId, Ref, keys};
+use cx_facts::{Flags, Ref, keys};
 use cx_note::{NavigationNote, Note, Notes};
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{ChangeKind, Confidence, Kind, Role, clip};
 use cx_resolver::{DefRef, Doubt, Module, Navigator, Resolution, resolver_for, symbol};
-use cx_routes::RouteId;
 use cx_store::{FileId, Index};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::piped::Piped;
 use super::place::Place;
+use super::referent::{Referent, Referents};
 use super::routes;
 use super::target::Target;
-use crate::output::hit::{Binding, Hit, Site};
 
 const MAX_MAIN_DEFINITIONS: usize = 5;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Referent {
-    Def(DefRef),
-    Local(FileId, LocalId),
-    /// A module, by the file that best stands for it.
-    Module(FileId),
-    Route(RouteId),
-    /// A name that has no definition in the workspace.
-    Word(String),
-}
-
-impl Referent {
-    pub fn def(&self) -> Option<DefRef> {
-        if let Self::Def(def) = self { Some(*def) } else { None }
-    }
-
-    /// Where it is defined: once, or once for each of its declarations.
-    pub fn definitions<'a>(&self, index: &'a Index, confidence: Confidence) -> Vec<Hit<'a>> {
-        match *self {
-            Self::Def(def) => {
-                symbol::group(index, def).into_iter().map(|part| Hit::definition(index, part, confidence)).collect()
-            }
-            Self::Local(file, id) => {
-                let local = index.body(file).locals[id.index()];
-                let site = Site::Name(index.facts(file).name(local.name), Some(Binding::Local(file, id)));
-                vec![Hit::new(file, local.at, site, Role::Definition, confidence)]
-            }
-            Self::Module(file) => vec![Hit::new(file, 0, Site::Module, Role::Definition, confidence)],
-            Self::Route(id) => vec![Hit::route(index, id, confidence)],
-            Self::Word(_) => Vec::new(),
-        }
-    }
-}
-
-pub type Referents = Vec<(Referent, Confidence)>;
 
 /// Which is meant where one name both defines and uses, as an embedded field does.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,7 +8,7 @@ use cx_routes::{Request, RouteId, Table};
 use cx_store::Index;
 
 use super::piped::Piped;
-use super::referents::{Referent, Referents};
+use super::referent::{Referent, Referents};
 
 const MAX_SUGGESTIONS: usize = 5;
 

@@ -250,7 +250,8 @@ impl<'a> Navigator<'a> {
             return Some(Answer { resolution, is_open: lookup.doubt.has(Doubt::OPEN) || modules.next().is_some() });
         };
         let args = args.filter(|_| r.rules(file).profile().has_overloads && r.def(first.def).kind.is_callable());
-        if hits.len() <= MANY {
+        let has_labels = || args.into_iter().flatten().any(|arg| matches!(r.expr(file, *arg), Expr::Labelled { .. }));
+        if hits.len() <= MANY || has_labels() {
             return Some(self.choose(file, named, args, lookup));
         }
         let mut answers = lookup.answers.borrow_mut();

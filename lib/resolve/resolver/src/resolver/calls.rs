@@ -7,6 +7,9 @@ use cx_store::FileId;
 use super::{Doubt, Hit, Library, Operator, Param, Resolver, Rules, Value, Values};
 use crate::DefRef;
 
+/// The place of a named argument of a function whose parameters' names are not known.
+pub const NOWHERE: usize = usize::MAX;
+
 /// Picks one of several overloads.
 type Choose<'c, 'a> = &'c dyn Fn(&[Hit<'a>]) -> Option<Hit<'a>>;
 
@@ -15,11 +18,13 @@ pub struct Signature<'a> {
     pub params: Values<'a>,
     pub result: Value<'a>,
     pub is_variadic: bool,
+    /// The definition that names the parameters, if there is one.
+    pub function: Option<DefRef>,
 }
 
 impl<'a> Signature<'a> {
     pub fn param(&self, index: usize) -> Option<&Value<'a>> {
-        self.params.get(index).or(self.params.last().filter(|_| self.is_variadic))
+        self.params.get(index).or(self.params.last().filter(|_| self.is_variadic && index != NOWHERE))
     }
 }
 
@@ -38,7 +43,7 @@ impl<'a> Resolver<'a> {
                 if self.def(hit.def).flags.has(Flags::EXTENSION) && hit.binds(Param::Def(hit.def)) {
                     params = params.iter().skip(1).cloned().collect();
                 }
-                Some(Signature { params, result: (*result).clone(), is_variadic })
+                Some(Signature { params, result: (*result).clone(), is_variadic, function: Some(prototype) })
             }
             // A function whose variable has a named function type.
             named @ (Value::Object(..) | Value::Union(_))
@@ -79,7 +84,7 @@ impl<'a> Resolver<'a> {
                 _ => holder,
             };
             let Value::Function(params, result) = function else { return None };
-            Some(Signature { params, result: (*result).clone(), is_variadic: false })
+            Some(Signature { params, result: (*result).clone(), is_variadic: false, function: None })
         })
     }
 
@@ -104,15 +109,15 @@ impl<'a> Resolver<'a> {
                 params = fields;
             }
         }
-        Signature { params, result, is_variadic: false }
+        Signature { params, result, is_variadic: false, function: None }
     }
 
     /// The signature that `count` arguments select, of which `args` are the first.
     fn selected(&self, file: FileId, callee: &Value<'a>, args: &[ExprId], count: usize) -> Option<Signature<'a>> {
         self.signature_for(self.rules(file), callee, &|hits| {
             let chosen = self.choose_overload(file, hits, args, count);
-            if args.len() == count && self.rules(file).profile().has_overloads && !self.agree_on_result(&chosen, count)
-            {
+            let is_whole_call = args.len() == count && !self.ends_with_label(file, args);
+            if is_whole_call && self.rules(file).profile().has_overloads && !self.agree_on_result(&chosen, count) {
                 self.doubt(Doubt::OPEN);
             }
             chosen.into_iter().next()
@@ -145,7 +150,9 @@ impl<'a> Resolver<'a> {
 
     fn call_one(&self, file: FileId, callee: &Value<'a>, args: &[ExprId]) -> Value<'a> {
         match (self.selected(file, callee, args, args.len()), callee) {
-            (Some(signature), _) => self.fill_in(file, &signature, args, &signature.result).without_free_params(),
+            (Some(signature), _) => {
+                self.fill_in(file, &signature, (args, args.len()), &signature.result).without_free_params()
+            }
             // A variant with a payload is called, and is of its enum.
             (None, Value::Object(def, _)) if self.def(*def).kind == Kind::Enum => callee.clone(),
             (None, _) => self.rules(file).result_of_unknown_call(callee),
@@ -160,7 +167,13 @@ impl<'a> Resolver<'a> {
         count: usize,
     ) -> Value<'a> {
         let Some(signature) = self.selected(file, callee, before, count) else { return Value::Unknown };
-        let Some(param) = signature.param(before.len()) else { return Value::Unknown };
+        let place = match self.places(file, &signature, before, count) {
+            Some(mut places) if self.ends_with_label(file, before) => places.pop(),
+            _ => {
+                self.places(file, &signature, &[before, &[ExprId::UNKNOWN]].concat(), count).and_then(|mut it| it.pop())
+            }
+        };
+        let Some(param) = place.and_then(|place| signature.param(place)) else { return Value::Unknown };
         // The bounds of `F: Fn(T)` hide the parameters that the receiver and the earlier arguments fill in.
         let bound = match (param, callee) {
             (Value::Param(Param::Def(def)), Value::Callable(hits)) if self.def(*def).kind == Kind::TypeParameter => {
@@ -168,6 +181,6 @@ impl<'a> Resolver<'a> {
             }
             _ => None,
         };
-        self.fill_in(file, &signature, before, bound.as_ref().unwrap_or(param))
+        self.fill_in(file, &signature, (before, count), bound.as_ref().unwrap_or(param))
     }
 }

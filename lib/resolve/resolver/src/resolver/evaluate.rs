@@ -105,6 +105,7 @@ impl<'a> Resolver<'a> {
                 let value_of = value(of);
                 self.without_doubt(|| rules.narrow(self, value_of, &value(test), *holds))
             }
+            Expr::Labelled { value: given, .. } => value(given),
             Expr::Index(of) => operate(Operator::Index, of),
             Expr::Element(of) => operate(Operator::Element, of),
             Expr::Key(of) => operate(Operator::Key, of),

@@ -13,14 +13,20 @@ const MAX_UNIFY_DEPTH: usize = 5;
 type Pairs<'a> = Vec<(Value<'a>, Value<'a>)>;
 
 impl<'a> Resolver<'a> {
-    /// `part` of a signature, with the type parameters that `args` determine filled in.
-    pub(super) fn fill_in(&self, file: FileId, of: &Signature<'a>, args: &[ExprId], part: &Value<'a>) -> Value<'a> {
+    /// `part` of a signature, with the type parameters that `args`, the first of `count`, determine filled in.
+    pub(super) fn fill_in(
+        &self,
+        file: FileId,
+        of: &Signature<'a>,
+        (args, count): (&[ExprId], usize),
+        part: &Value<'a>,
+    ) -> Value<'a> {
         if !part.has_params() {
             return part.clone();
         }
         let mut bindings = Bindings::new();
-        for (index, arg) in args.iter().enumerate() {
-            if let Some(param) = of.param(index).filter(|param| param.has_params()) {
+        for (place, arg) in self.places(file, of, args, count).unwrap_or_default().into_iter().zip(args) {
+            if let Some(param) = of.param(place).filter(|param| param.has_params()) {
                 self.unify(self.rules(file), param, &self.value(file, *arg), &mut bindings);
             }
         }

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use cx_facts::{Build, Def, DefId, Expr, ExprId, Flags, Import, NameId, Outline, Space, keys};
 use cx_record::Kind;
+use cx_record::path::name_of;
 use cx_store::{Field, FileId};
 
 use super::{Meaning, Resolver};
 use crate::DefRef;
+use crate::paths::distance;
 
 impl<'a> Resolver<'a> {
     pub fn outline(&self, file: FileId) -> &'a Outline {
@@ -63,6 +65,15 @@ impl<'a> Resolver<'a> {
     /// The files that define `name` at their top level.
     pub fn files_defining(&self, name: &str) -> Rc<[FileId]> {
         self.files_with(keys::member("", name))
+    }
+
+    /// The build file called `file_name` that describes the package `name`, nearest to `from`.
+    pub fn package_file(&self, from: FileId, file_name: &str, name: &str) -> Option<FileId> {
+        let (index, files) = (self.index, self.files_with(keys::package(name)));
+        let files = files.iter().copied().filter(|&file| name_of(index.path(file)) == file_name);
+        files.min_by_key(|&file| {
+            (index.root_of(file) != index.root_of(from), index.info(file).area, distance(index, from, file))
+        })
     }
 
     /// The definitions called `name` that belong to `owner`, and are written inside `parent`.

@@ -98,6 +98,7 @@ impl<'a> Resolver<'a> {
         let mut hits: Vec<Hit<'a>> = Vec::new();
         // What the name means if no type of the workspace has it.
         let mut otherwise = None;
+        let gathers_overloads = space == Space::Callable && rules.profile().has_overloads;
         let (lineage, doubt_of_ancestors) = self.doubted(|| self.lineage(of));
         for (distance, holder) in lineage.into_iter().enumerate() {
             if distance > 0 && hits.is_empty() {
@@ -129,10 +130,14 @@ impl<'a> Resolver<'a> {
                 _ => Vec::new(),
             };
             hits.extend(found);
-            let gathers_overloads = space == Space::Callable && rules.profile().has_overloads;
             if !hits.is_empty() && !gathers_overloads {
                 break;
             }
+        }
+        // A call passes over a field, as in `val size = size()`, if a function has that name.
+        let is_callable = |hit: &Hit<'a>| self.def(hit.def).kind.is_callable();
+        if gathers_overloads && hits.iter().any(is_callable) {
+            hits.retain(|hit| self.def(hit.def).kind != Kind::Field);
         }
         let universal = || rules.library().universal(of, name).filter(|_| !matches!(of, Value::Builtin(..)));
         Meaning::of(hits).or_else(|| universal().map(Meaning::Value)).or(otherwise).unwrap_or_default()

@@ -23,19 +23,18 @@ impl<'a> Resolver<'a> {
     pub fn misfits(&self, file: FileId, hit: &Hit<'a>, args: &[ExprId]) -> bool {
         self.without_doubt(|| {
             let Some(signature) = self.signature(hit) else { return false };
-            if !self.takes_count(hit, &signature, args.len()) {
-                return true;
-            }
-            // Where one may be left out, the position of an argument does not tell its parameter.
-            if args.len() != signature.params.len() || signature.is_variadic {
+            let placed = self.placed(file, &signature, args, args.len());
+            let Some(placed) = placed.filter(|_| self.takes_count(hit, &signature, args.len())) else { return true };
+            // Where one may be left out, only the names of the parameters tell which an argument goes to.
+            let is_left_out = args.len() != signature.params.len() && self.named_parameters(file, &signature).is_none();
+            if is_left_out || signature.is_variadic {
                 return false;
             }
             let lang = self.index.info(file).code;
-            let args = self.values(file, args);
             let has_no_conversion = || {
-                lang == self.index.info(hit.def.file).code && self.cost(self.rules(file), &signature, &args) == MISFIT
+                lang == self.index.info(hit.def.file).code && self.cost(file, &signature, args, args.len()) == MISFIT
             };
-            signature.params.iter().zip(args.iter()).any(|(param, arg)| self.clash(file, param, arg))
+            placed.iter().any(|(place, arg)| signature.param(*place).is_some_and(|param| self.clash(file, param, arg)))
                 || self.has_base_in_library(hit.def) && has_no_conversion()
         })
     }

@@ -32,7 +32,8 @@ impl<'a> Resolver<'a> {
         }
         self.without_doubt(|| {
             let chosen = self.closely_fitting(file, hits, args, count);
-            let chosen = chosen.unwrap_or_else(|| self.cheapest(file, self.candidates(file, hits.iter(), count), args));
+            let chosen = chosen
+                .unwrap_or_else(|| self.cheapest(file, self.candidates(file, hits.iter(), args, count), args, count));
             if chosen.is_empty() { hits.to_vec() } else { chosen.into_iter().map(|(hit, _)| hit.clone()).collect() }
         })
     }
@@ -45,10 +46,11 @@ impl<'a> Resolver<'a> {
         args: &[ExprId],
         count: usize,
     ) -> Option<Vec<Candidate<'h, 'a>>> {
-        let values = (hits.len() > MANY && args.len() == count).then(|| self.values(file, args))?;
+        let is_in_order = || args.iter().all(|arg| self.label_of(file, *arg).is_none());
+        let values = (hits.len() > MANY && args.len() == count && is_in_order()).then(|| self.values(file, args))?;
         let near = self.overloads_taking(hits, |hit| hit.def, &values);
-        let chosen = self.cheapest(file, self.candidates(file, near.into_iter(), count), args);
-        let cost = self.cost(self.rules(file), &chosen.first()?.1, &values);
+        let chosen = self.cheapest(file, self.candidates(file, near.into_iter(), args, count), args, count);
+        let cost = self.cost(file, &chosen.first()?.1, args, count);
         let are_objects = values.iter().all(|value| matches!(value, Value::Object(..)));
         (cost == 0 || are_objects && cost < LEAST_CONVERSION).then_some(chosen)
     }
@@ -81,11 +83,12 @@ impl<'a> Resolver<'a> {
         tree
     }
 
-    /// The overloads that take `count` arguments and are not overridden.
+    /// The overloads that take `count` arguments, which start with `args`, and are not overridden.
     fn candidates<'h>(
         &self,
         file: FileId,
         hits: impl Iterator<Item = &'h Hit<'a>>,
+        args: &[ExprId],
         count: usize,
     ) -> Vec<Candidate<'h, 'a>> {
         let rules = self.rules(file);
@@ -105,7 +108,9 @@ impl<'a> Resolver<'a> {
                         && rules.library().is_same_list(&signature.params, &other.params)
                 })
             };
-            if self.takes_count(hit, &signature, count) && !is_hidden() {
+            let takes_them =
+                self.takes_count(hit, &signature, count) && self.places(file, &signature, args, count).is_some();
+            if takes_them && !is_hidden() {
                 candidates.push((hit, signature));
             }
         }
@@ -123,25 +128,45 @@ impl<'a> Resolver<'a> {
         file: FileId,
         mut candidates: Vec<Candidate<'h, 'a>>,
         args: &[ExprId],
+        count: usize,
     ) -> Vec<Candidate<'h, 'a>> {
         if candidates.len() > 1 {
-            let args = self.values(file, args);
-            let costs: Vec<_> = candidates.iter().map(|(_, it)| self.cost(self.rules(file), it, &args)).collect();
+            let costs: Vec<_> = candidates.iter().map(|(_, it)| self.cost(file, it, args, count)).collect();
             let least = costs.iter().min();
             let cheapest = candidates.into_iter().zip(&costs).filter(|(_, cost)| Some(*cost) == least);
             candidates = cheapest.map(|(candidate, _)| candidate).collect();
         }
+        if candidates.len() > 1 && args.len() == count && self.rules(file).profile().has_named_arguments {
+            self.prefer_fewest_defaults(file, &mut candidates, args);
+        }
         candidates
     }
 
-    pub(super) fn cost(&self, rules: &dyn Rules, signature: &Signature<'a>, args: &[Value<'a>]) -> u32 {
-        let fit = |(index, arg): (usize, &Value<'a>)| {
-            let param = signature.param(index)?;
-            let is_rest = signature.is_variadic && index + 1 == signature.params.len();
+    /// Of overloads that want the same types for the arguments, that which leaves the fewest to their defaults wins.
+    fn prefer_fewest_defaults(&self, file: FileId, candidates: &mut Vec<Candidate<'_, 'a>>, args: &[ExprId]) {
+        let wanted = |(_, signature): &Candidate<'_, 'a>| {
+            let places = self.places(file, signature, args, args.len()).unwrap_or_default();
+            Vec::from_iter(places.into_iter().map(|place| signature.param(place).cloned().unwrap_or_default()))
+        };
+        let Some(shortest) = candidates.iter().min_by_key(|(_, signature)| signature.params.len()) else { return };
+        let (length, types) = (shortest.1.params.len(), wanted(shortest));
+        let library = self.rules(file).library();
+        candidates.retain(|other| other.1.params.len() == length || !library.is_same_list(&wanted(other), &types));
+    }
+
+    pub(super) fn cost(&self, file: FileId, signature: &Signature<'a>, args: &[ExprId], count: usize) -> u32 {
+        let rules = self.rules(file);
+        let Some(placed) = self.placed(file, signature, args, count) else { return MISFIT };
+        let fit = |(index, arg): &(usize, Value<'a>)| {
+            let param = signature.param(*index)?;
+            let is_rest = match self.named_parameters(file, signature) {
+                Some((_, parameters)) => parameters[*index].repeats,
+                None => signature.is_variadic && index + 1 == signature.params.len(),
+            };
             let element = arg.args().first().filter(|_| is_rest && rules.library().is_in(Group::Array, arg));
             element.and_then(|element| self.fit(rules, param, element)).or_else(|| self.fit(rules, param, arg))
         };
-        let sum = args.iter().enumerate().map(fit).sum::<Option<u32>>();
+        let sum = placed.iter().map(fit).sum::<Option<u32>>();
         sum.map_or(MISFIT, |sum| sum + VARIADIC * u32::from(signature.is_variadic))
     }
 

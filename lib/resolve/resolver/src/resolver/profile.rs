@@ -1,7 +1,5 @@
 //! What a language's rules state as plain data.
 
-use cx_record::path::{folder_of, stem_of};
-
 use super::library::Library;
 use super::value::Operator;
 
@@ -18,6 +16,8 @@ pub struct Profile {
     pub is_dynamic: bool,
     /// Functions of one name are different symbols, and a subtype's add to the inherited ones.
     pub has_overloads: bool,
+    /// An argument may name its parameter, and any parameter may have a default.
+    pub has_named_arguments: bool,
     /// A type implements an interface just by having its methods.
     pub has_implicit_interfaces: bool,
     /// A member that several alternatives of a union have is a use of each, and not of an unknown one.
@@ -41,6 +41,7 @@ impl Profile {
             operators: &[],
             is_dynamic: false,
             has_overloads: false,
+            has_named_arguments: false,
             has_implicit_interfaces: false,
             has_union_types: false,
             has_computed_imports: false,
@@ -49,11 +50,4 @@ impl Profile {
             capitals_construct: false,
         }
     }
-}
-
-/// A path's folders and its file's stem, unless that is one of `unnamed`.
-pub fn module_path<'p>(path: &'p str, unnamed: &[&str]) -> Vec<&'p str> {
-    let stem = stem_of(path);
-    let stem = Some(stem).filter(|stem| !unnamed.contains(stem));
-    folder_of(path).split('/').chain(stem).filter(|part| !part.is_empty()).collect()
 }

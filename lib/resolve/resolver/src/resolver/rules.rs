@@ -9,9 +9,10 @@ use cx_store::{FileId, Index};
 use super::caches::Caches;
 use super::library::Library;
 use super::limits::Limits;
-use super::profile::{Profile, module_path};
+use super::profile::Profile;
 use super::value::{Hit, Meaning, Module, Operator, Param, Value, Values};
 use crate::DefRef;
+use crate::paths::module_path;
 
 /// Evaluates expressions, and holds what one thread has worked out so far. Its methods are in the files beside this.
 pub struct Resolver<'a> {

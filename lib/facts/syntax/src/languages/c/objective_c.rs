@@ -178,7 +178,7 @@ fn method(b: &mut Builder<'_>, node: Node<'_>) {
         | Flags::VARIADIC.when(is_variadic);
     for word in node.children().filter(|part| part.is("identifier")).skip(1) {
         let name = b.name(word);
-        b.labels.push(Label { function: id, name, is_optional: false });
+        b.labels.push(Label { function: id, name, is_optional: false, repeats: false });
     }
     b.inside(id, |b| {
         let result = b.read(node.child("method_type"));

@@ -37,10 +37,12 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "argument" => {
             let is_written = node.has("out") || node.has("ref");
             let usage = if is_written { Usage { role: Role::Write, ..usage } } else { usage };
-            // A named argument need not stand where its parameter does.
-            let is_named = node.field("name").is_some();
-            let value = b.visit(node.tokens().last(), if is_named { Usage::READ } else { usage });
-            if is_named { ExprId::UNKNOWN } else { value }
+            let Some(label) = node.field("name").map(|name| b.text(name)) else {
+                return b.visit(node.tokens().last(), usage);
+            };
+            let expected = b.expected_by_label(usage.expected, label);
+            let value = b.visit(node.tokens().last(), Usage { expected, ..usage });
+            b.labelled(label, value)
         }
         "declaration_expression" => {
             let declared = type_of(b, node.field("type"));

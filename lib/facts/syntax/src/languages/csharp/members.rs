@@ -1,6 +1,6 @@
 //! Methods, constructors, properties, indexers, events and fields.
 
-use cx_facts::Local;
+use cx_facts::{Label, Local};
 
 use super::body::this_or_base;
 use super::declarations::{has_modifier, modifiers, type_parameters};
@@ -12,6 +12,7 @@ use crate::prelude::*;
 pub struct Parameters {
     /// For `params`, the type of one argument.
     pub types: Vec<ExprId>,
+    labels: Vec<Label>,
     optional: u8,
     is_variadic: bool,
 }
@@ -21,6 +22,7 @@ impl Parameters {
     pub fn describe(&self, b: &mut Builder<'_>, id: DefId, result: ExprId) {
         b.def(id).value = b.add(Expr::Function { params: self.types.clone().into(), result });
         b.def(id).optional_params = self.optional;
+        b.labels.extend(self.labels.iter().map(|label| Label { function: id, ..*label }));
         b.def(id).flags |= Flags::VARIADIC.when(self.is_variadic);
     }
 }
@@ -46,6 +48,8 @@ pub fn parameters(b: &mut Builder<'_>, list: Option<Node<'_>>, are_properties: b
             b.local(name, Kind::Parameter, value);
         }
         all.is_variadic |= is_rest;
+        let is_optional = is_rest || holder.has("=");
+        all.labels.push(Label { function: DefId::default(), name: b.name(name), is_optional, repeats: is_rest });
         all.types.push(if is_rest { b.derive(value, Expr::Element) } else { value });
     }
     all

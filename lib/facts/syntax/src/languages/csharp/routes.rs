@@ -43,7 +43,7 @@ pub fn add_page(b: &mut Builder<'_>, class: DefId, line: &str) {
         format!("{area}{}/{written}", page.trim_end_matches("Index"))
     };
     let handler = if b.def(class).name == NameId::NONE { ExprId::UNKNOWN } else { b.add(Expr::Def(class)) };
-    let route = routes::plain(Router::File, b.range_of(line), path.trim_end_matches('/'));
+    let route = Route::plain(Router::File, b.range_of(line), path.trim_end_matches('/'));
     b.routing.routes.push(Route { handler, ..route });
 }
 

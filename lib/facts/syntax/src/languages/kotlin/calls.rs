@@ -1,5 +1,7 @@
 //! Kotlin's calls and lambdas.
 
+use cx_facts::TRAILING;
+
 use super::{body, names, types, visit};
 use crate::prelude::*;
 
@@ -31,10 +33,12 @@ pub fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let mut args = arguments_of(b, callee, holder, list, count);
     if let Some(trailing) = trailing {
         let expected = b.expected_argument(callee, &args, count);
+        let expected = b.expected_by_label(expected, TRAILING);
         let place = b.add(Expr::Builtin { name: label, args: [expected, callee].into() });
         let place = b.builtin("<trailing>", &[place]);
         let expected = b.member(place, "type", Space::Value);
-        args.push(lambda(b, trailing, expected, label));
+        let given = lambda(b, trailing, expected, label);
+        args.push(b.labelled(TRAILING, given));
     }
     let call = b.derive(callee, |callee| Expr::Call { callee, args: args.into() });
     if let Some(index) = callee_use {
@@ -62,17 +66,16 @@ fn arguments_of(
     let mut args = Vec::new();
     for argument in list.into_iter().flat_map(Node::children) {
         let value = argument.children().last();
-        if argument.has("=") {
-            let property = b.use_member(holder, argument.first(), Space::Key, Role::Write);
-            b.visit(value, Usage::expecting(property));
-            // Its place says nothing of which parameter it is.
-            args.push(ExprId::UNKNOWN);
-        } else {
-            let is_lambda = value.is_some_and(|value| value.is("lambda_literal"));
-            let expected = if is_lambda { b.expected_argument(callee, &args, count) } else { ExprId::UNKNOWN };
-            let given = b.visit(value, Usage::expecting(expected));
-            args.push(if argument.has("*") { b.derive(given, Expr::Element) } else { given });
+        let is_lambda = value.is_some_and(|value| value.is("lambda_literal"));
+        let mut expected = if is_lambda { b.expected_argument(callee, &args, count) } else { ExprId::UNKNOWN };
+        let label = argument.first().filter(|_| argument.has("="));
+        if let Some(label) = label {
+            let property = b.use_member(holder, Some(label), Space::Key, Role::Write);
+            expected = if holder == callee { b.expected_by_label(expected, b.text(label)) } else { property };
         }
+        let given = b.visit(value, Usage::expecting(expected));
+        let given = if argument.has("*") { b.derive(given, Expr::Element) } else { given };
+        args.push(label.map_or(given, |label| b.labelled(b.text(label), given)));
     }
     args
 }

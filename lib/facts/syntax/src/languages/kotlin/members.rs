@@ -1,5 +1,7 @@
 //! Kotlin's functions and properties. The owner of an extension is its receiver.
 
+use cx_facts::Label;
+
 use super::{Captured, has_modifier, modifiers, names, types, with_captured};
 use crate::prelude::*;
 
@@ -40,7 +42,7 @@ pub fn function(b: &mut Builder<'_>, node: Node<'_>) {
 
 /// Reads a function from its parameters on, and gives its type.
 pub fn signature_and_body(b: &mut Builder<'_>, node: Node<'_>, id: Option<DefId>) -> ExprId {
-    let mut params = Vec::new();
+    let (mut params, mut labels) = (Vec::new(), Vec::new());
     let mut is_vararg = false;
     let mut flags = Flags::NONE;
     let mut optional = 0u8;
@@ -53,19 +55,24 @@ pub fn signature_and_body(b: &mut Builder<'_>, node: Node<'_>, id: Option<DefId>
             }
             "parameter" => {
                 let declared = types::declared(b, part);
-                let value = if std::mem::take(&mut is_vararg) { b.builtin("Array", &[declared]) } else { declared };
+                let repeats = std::mem::take(&mut is_vararg);
+                let name = part.child("identifier").map_or(NameId::NONE, |name| b.name(name));
+                labels.extend(id.map(|function| Label { function, name, is_optional: repeats, repeats }));
+                let value = if repeats { b.builtin("Array", &[declared]) } else { declared };
                 b.local(part.child("identifier"), Kind::Parameter, value);
                 params.push(declared);
             }
             _ => {
                 b.visit(part, Usage::expecting(params.last().copied().unwrap_or_default()));
                 optional = optional.saturating_add(1);
+                labels.last_mut().into_iter().for_each(|label| label.is_optional = true);
             }
         }
     }
     if let Some(id) = id {
         b.def(id).flags |= flags;
         b.def(id).optional_params = optional;
+        b.labels.extend(labels);
     }
     b.read(node.child("constructor_delegation_call"));
     let result = result_of(b, node, ExprId::UNKNOWN);

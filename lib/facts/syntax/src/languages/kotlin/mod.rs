@@ -137,6 +137,8 @@ fn primary_constructor(b: &mut Builder<'_>, node: Node<'_>) -> Vec<(NameId, Expr
             }
             b.def(id).flags |= Flags::VARIADIC.when(is_vararg);
             params.push(declared);
+            let (label, is_optional) = (b.name(name), is_vararg || parameter.has("="));
+            b.labels.push(cx_facts::Label { function: id, name: label, is_optional, repeats: is_vararg });
             let value = if is_vararg { b.builtin("Array", &[declared]) } else { declared };
             if parameter.has("val") || parameter.has("var") {
                 b.define_value(parameter, name, Kind::Field, flags, value);

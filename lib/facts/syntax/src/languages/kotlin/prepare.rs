@@ -85,7 +85,8 @@ impl<'s> Code<'s> {
             "get" | "set" if next == "(" && !self.is_accessor(index) => self.overwrite(index, "_"),
             "get" if next == "(" => self.blank_annotation(index),
             "<" => self.mark_type_argument(index),
-            "$" if next == "$" || next.starts_with('"') => self.overwrite(index, " "),
+            "$" if next == "$" => self.overwrite(index, " "),
+            "$" if next.starts_with('"') => self.blank_single_dollars(index),
             "is" if index > 1 && self.ends_line(index - 1 - usize::from(previous == "!")) => self.separate_guard(index),
             _ if SOFT_KEYWORDS.contains(&word) => {
                 let is_negated = previous == "!" && self.gap(index - 1).is_empty();
@@ -132,6 +133,17 @@ impl<'s> Code<'s> {
             ["set", "@", ..] | ["set", _, ":", _] => true,
             ["set", _, ")", after] => matches!(after, "=" | "{" | ":"),
             _ => false,
+        }
+    }
+
+    /// In a string after `$$`, only two dollars start code.
+    fn blank_single_dollars(&mut self, mark: usize) {
+        self.overwrite(mark, " ");
+        for at in self.tokens[mark + 1].clone() {
+            let text = self.source.as_bytes();
+            if text[at] == b'$' && text[at - 1] != b'$' {
+                self.rewritten[at] = b' ';
+            }
         }
     }
 

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::rails::{constant, names_in, option, singular};
 use crate::prelude::*;
-use crate::routes::plain;
 
 /// The verbs, whether it is about one row, the path below that and the action, for each route of a resource.
 const ACTIONS: [(&[&str], bool, &str, &str); 7] = [
@@ -184,7 +183,7 @@ impl<'s, 't> Reader<'_, 's, 't> {
                 continue;
             }
             let (path, route_name) = if is_of_row { &resource.member } else { &resource.collection };
-            let mut route = plain(
+            let mut route = Route::plain(
                 Router::File,
                 call.start()..call.field("block").map_or(call.end(), Node::start),
                 &joined_path(path, below),
@@ -243,7 +242,8 @@ impl<'s, 't> Reader<'_, 's, 't> {
         let controller =
             Some(controller).filter(|it| !it.is_empty()).or(self.text(call, "controller")).unwrap_or(&scope.controller);
         let path = joined_path(&scope.path, self.text(call, "path").unwrap_or(own_path));
-        let mut route = Route { at: written.unwrap_or(call).start(), ..plain(Router::File, call.range(), &path) };
+        let mut route =
+            Route { at: written.unwrap_or(call).start(), ..Route::plain(Router::File, call.range(), &path) };
         if !action.is_empty() && action.chars().all(cx_text::words::is_identifier_char) {
             route.handler = self.action(&scope.module, controller, action);
             self.b.refer_text(action, Role::Reference, route.handler);

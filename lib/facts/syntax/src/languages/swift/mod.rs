@@ -171,7 +171,12 @@ fn parameters(b: &mut Builder<'_>, node: Node<'_>, function: DefId) -> Vec<ExprI
         let bound = if is_variadic { b.builtin("Array", &[value]) } else { value };
         b.local(name, Kind::Parameter, bound);
         let label = b.intern(b.text(label).trim_matches('`'));
-        b.labels.push(Label { function, name: label, is_optional: default.is_some() || is_variadic });
+        b.labels.push(Label {
+            function,
+            name: label,
+            is_optional: default.is_some() || is_variadic,
+            repeats: is_variadic,
+        });
         types.push(value);
         let def = b.def(function);
         def.flags |= Flags::VARIADIC.when(is_variadic);

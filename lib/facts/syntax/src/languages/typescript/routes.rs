@@ -122,7 +122,7 @@ fn add_file(b: &mut Builder<'_>, package: &str, parts: &[&str]) {
             _ => continue,
         };
         let condition = Condition::UsesPackage(package.to_owned());
-        b.routing.routes.push(Route { verbs, handler, condition, ..routes::plain(Router::File, place, &url) });
+        b.routing.routes.push(Route { verbs, handler, condition, ..Route::plain(Router::File, place, &url) });
     }
 }
 

@@ -19,7 +19,8 @@ use super::unresolved::{self, Known, Occurrence, Unresolved};
 use super::use_search::{Uses, by_name};
 use crate::output::hit::{Binding, Hit, Reason};
 use crate::output::records::{self, place_of};
-use crate::targets::referents::{self, Prefer, Referent, Referents};
+use crate::targets::referent::{Referent, Referents};
+use crate::targets::referents::{self, Prefer};
 use crate::targets::target::Target;
 use top_uses::SearchHit;
 

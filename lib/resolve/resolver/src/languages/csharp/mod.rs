@@ -12,7 +12,8 @@ use partial::{arity, parts};
 use spelling::Spelling;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
-static PROFILE: Profile = Profile { has_overloads: true, has_strict_closures: true, ..Profile::new(&LIBRARY) };
+static PROFILE: Profile =
+    Profile { has_overloads: true, has_named_arguments: true, has_strict_closures: true, ..Profile::new(&LIBRARY) };
 
 /// The member that `: base(...)` and `: this(...)` call.
 const CONSTRUCTOR: &str = ".ctor";

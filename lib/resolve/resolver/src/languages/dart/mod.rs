@@ -1,6 +1,5 @@
 //! Dart: a library is a file with its parts, and sees what the libraries that it imports declare or export.
 
-use crate::paths::package_file;
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -75,7 +74,7 @@ impl Rules for Dart {
     fn module<'a>(&self, r: &Resolver<'a>, file: FileId, spelling: &'a str) -> Meaning<'a> {
         let found = match spelling.strip_prefix("package:").and_then(|rest| rest.split_once('/')) {
             Some((package, path)) => {
-                let manifest = package_file(r, file, "pubspec.yaml", package);
+                let manifest = r.package_file(file, "pubspec.yaml", package);
                 manifest.and_then(|manifest| r.index.find_beside(manifest, &format!("lib/{path}")))
             }
             None => r.index.find_beside(file, spelling),

@@ -4,7 +4,7 @@ use cx_facts::Origin;
 use cx_record::path::{ancestors, folder_of, is_within, join, name_of};
 use cx_store::{INSTALLED_ROOT, PackageCache};
 
-use crate::paths::{files_above, package_file};
+use crate::paths::files_above;
 use crate::prelude::*;
 
 pub fn find<'a>(r: &Resolver<'a>, file: FileId, path: &'a str) -> Meaning<'a> {
@@ -55,7 +55,7 @@ fn vendored<'a>(index: &Index, file: FileId, path: &str) -> Option<Meaning<'a>> 
 /// The package in any module of the workspace: in the root of `file`, or else in the other roots.
 fn in_other_module<'a>(r: &Resolver<'a>, file: FileId, path: &str, in_own_root: bool) -> Option<Meaning<'a>> {
     ancestors(path).find_map(|module| {
-        let manifest = package_file(r, file, "go.mod", module)?;
+        let manifest = r.package_file(file, "go.mod", module)?;
         let is_in_own_root = r.index.root_of(manifest) == r.index.root_of(file);
         if is_in_own_root == in_own_root { in_module(r.index, manifest, module, "", path) } else { None }
     })

@@ -86,6 +86,7 @@ fn rank<'a>(r: &Resolver<'a>, wanted: &Value<'a>, of: &Value<'a>) -> Option<u32>
                 };
                 // `List<A>` and `List<B>` may each have an extension of one name.
                 let (element, given) = (wanted.arg(0), holder.arg(0));
+                let element = r.lineage(&element).into_iter().next().unwrap_or(element);
                 let is_concrete = |value: &Value<'_>| matches!(value, Value::Object(..) | Value::Builtin(..));
                 let differs = is_concrete(&element) && is_concrete(&given) && rank(r, &element, &given).is_none();
                 Some(steps + further + if differs { ANY_RECEIVER / 2 } else { 0 })

@@ -13,6 +13,7 @@ static PROFILE: Profile = Profile {
     predeclared: "Error Exception Function Pair Result",
     operators: &[(Operator::Call, "invoke")],
     has_overloads: true,
+    has_named_arguments: true,
     capitals_construct: true,
     ..Profile::new(&LIBRARY)
 };

@@ -91,8 +91,8 @@ pub fn it<'a>(r: &Resolver<'a>, lambda: &Value<'a>) -> Value<'a> {
     }
 }
 
-/// The type of a lambda after the parentheses. `call` has the function's name, the type that is expected at the
-/// lambda's position, and the function.
+/// The type of a lambda after the parentheses. `call` has the function's name, the type that is expected of
+/// the lambda, and the function.
 pub fn trailing_lambda<'a>(r: &Resolver<'a>, call: &Value<'a>) -> Value<'a> {
     let (expected, callee) = (call.arg(0), call.arg(1));
     if r.as_function(&Kotlin, &expected).is_some() {
@@ -103,8 +103,6 @@ pub fn trailing_lambda<'a>(r: &Resolver<'a>, call: &Value<'a>) -> Value<'a> {
         (Value::Builtin(name, _), Value::Unknown) if matches!(*name, "apply" | "run") || !LIBRARY.has_member(name) => {
             Value::Function([Value::Unknown, Value::Builtin("this", Values::default())].into(), Value::Unknown.into())
         }
-        (_, Value::Callable(overloads)) if overloads.len() > 1 => Value::Unknown,
-        // It goes to the last parameter, however many with defaults were left out.
-        _ => r.as_function(&Kotlin, &callee).and_then(|signature| signature.params.last().cloned()).unwrap_or_default(),
+        _ => Value::Unknown,
     }
 }

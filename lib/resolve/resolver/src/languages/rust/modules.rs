@@ -4,7 +4,7 @@ use cx_facts::Origin;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use cx_store::{INSTALLED_ROOT, PackageCache};
 
-use crate::paths::{Paths, files_above, nearest, package_file};
+use crate::paths::{Paths, files_above, nearest};
 use crate::prelude::*;
 
 /// The module that `mod name;` or `mod name { ... }` declares.
@@ -171,7 +171,7 @@ pub fn external_crate(r: &Resolver<'_>, file: FileId, name: &str) -> Option<File
     // The library of a package may have another name, by which its dependents then know it.
     let renamed = || r.files_with(keys::library(name)).iter().copied().find(is_library_name);
     let in_workspace =
-        (!r.index.is_installed(file)).then(|| package_file(r, file, "Cargo.toml", package).or_else(renamed));
+        (!r.index.is_installed(file)).then(|| r.package_file(file, "Cargo.toml", package).or_else(renamed));
     library(in_workspace.flatten().or_else(|| installed_manifest(r, file, name, package))?)
 }
 

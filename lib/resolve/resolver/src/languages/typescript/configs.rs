@@ -6,7 +6,7 @@ use cx_facts::{Build, Mapping};
 use cx_record::path::{folder_of, is_within, join, name_of};
 
 use super::paths::split_package;
-use crate::paths::{files_above, package_file};
+use crate::paths::files_above;
 use crate::prelude::*;
 
 const MAX_CONFIGS: usize = 16;
@@ -102,7 +102,7 @@ fn extended(r: &Resolver<'_>, config: FileId, path: &str) -> Option<FileId> {
     };
     beside(config, path).or_else(|| {
         let (package, subpath) = split_package(path);
-        let manifest = package_file(r, config, "package.json", package)?;
+        let manifest = r.package_file(config, "package.json", package)?;
         let exported =
             r.build(manifest).map(|build| mapped(&build.exports, &format!(".{subpath}"))).unwrap_or_default();
         exported.iter().find_map(|path| beside(manifest, path)).or_else(|| beside(manifest, &format!(".{subpath}")))

@@ -4,7 +4,7 @@ use cx_record::path::{ancestors, folder_of, join};
 use cx_store::INSTALLED_ROOT;
 
 use super::configs;
-use crate::paths::{files_above, package_file};
+use crate::paths::files_above;
 use crate::prelude::*;
 
 /// An implementation comes before its declarations.
@@ -106,7 +106,7 @@ fn in_package(r: &Resolver<'_>, file: FileId, spelling: &str) -> Option<FileId> 
         return exported(r, files_above(r.index, file, "package.json").next()?, spelling);
     }
     let (name, subpath) = split_package(spelling);
-    let Some(manifest) = package_file(r, file, "package.json", name).filter(|_| !r.index.is_installed(file)) else {
+    let Some(manifest) = r.package_file(file, "package.json", name).filter(|_| !r.index.is_installed(file)) else {
         return installed(r, file, name, subpath);
     };
     let in_sources = || source_at(r, manifest, &format!("src{subpath}"));
