@@ -52,7 +52,7 @@ bitflags::bitflags! {
         const FINALISER = 1 << 20;
         /// Its name is computed when the program runs.
         const COMPUTED_NAME = 1 << 21;
-        /// It is in the outermost namespace, whichever it is written in.
+        /// It is in the outermost namespace, or adds to a library, wherever it is written.
         const GLOBAL = 1 << 22;
         /// It is a field for which a library generates getters, setters and a builder, or a class of such fields.
         const GENERATED_ACCESSORS = 1 << 23;
@@ -60,6 +60,8 @@ bitflags::bitflags! {
         const WHOLE_FILE = 1 << 24;
         /// It is a variable that takes the member of the same name out of a value.
         const TAKEN = 1 << 25;
+        /// It is conditional, and a plain build on Linux leaves it out.
+        const UNUSUAL = 1 << 26;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which parts of a file hold only under a condition: the branches of `#if`, `cfg`, `if` and `try`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use cx_facts::{Def, Flags, Import};
@@ -10,30 +10,34 @@ use rustc_hash::FxHashMap;
 /// A branch, by the offset at which it starts.
 pub type Branch = Option<u32>;
 
-/// From each of these offsets up to the next, one branch is the innermost.
 #[derive(Default)]
-pub struct Conditions(BTreeMap<u32, Branch>);
+pub struct Conditions {
+    /// From each of these offsets up to the next, one branch is the innermost.
+    branches: BTreeMap<u32, Branch>,
+    /// The branches that a plain build leaves out.
+    pub unusual: BTreeSet<u32>,
+}
 
 impl Conditions {
     /// Makes `branch` the innermost from `offset` on.
     pub fn enter(&mut self, offset: u32, branch: Branch) {
-        self.0.insert(offset, branch);
+        self.branches.insert(offset, branch);
     }
 
     /// Marks a whole branch. An outer one must be marked before those inside it.
     pub fn mark(&mut self, branch: Range<u32>) {
         let outer = self.at(branch.start);
-        self.0.entry(branch.end).or_insert(outer);
+        self.branches.entry(branch.end).or_insert(outer);
         self.enter(branch.start, Some(branch.start));
     }
 
     pub fn at(&self, offset: u32) -> Branch {
-        self.0.range(..=offset).next_back().and_then(|(_, branch)| *branch)
+        self.branches.range(..=offset).next_back().and_then(|(_, branch)| *branch)
     }
 
-    /// Sets [`Flags::CONDITIONAL`].
+    /// Sets [`Flags::CONDITIONAL`] and [`Flags::UNUSUAL`].
     pub fn flag(&self, defs: &mut [Def], imports: &mut [Import]) {
-        if self.0.is_empty() {
+        if self.branches.is_empty() {
             return;
         }
         for import in imports {
@@ -50,7 +54,8 @@ impl Conditions {
             let first = self.at(defs[0].at);
             if defs.iter().any(|def| self.at(def.at) != first) {
                 for def in defs {
-                    def.flags |= Flags::CONDITIONAL;
+                    let is_unusual = self.at(def.at).is_some_and(|branch| self.unusual.contains(&branch));
+                    def.flags |= Flags::CONDITIONAL | Flags::UNUSUAL.when(is_unusual);
                 }
             }
         }

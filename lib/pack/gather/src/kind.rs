@@ -13,6 +13,10 @@ const LEADING_WORDS: usize = 4;
 
 impl TaskKind {
     pub fn guess(task: &str) -> Self {
+        // The verb of `DELETE /orders/1` is no order to delete anything.
+        if cx_routes::Request::parse(task).is_some() {
+            return Self::Understand;
+        }
         let stems: Vec<_> = words::identifiers(task).take(60).map(|word| words::stem(&word.to_lowercase())).collect();
         // "Audit log drops entries" has a topic where a review has its verb.
         let is_about_change = stems.len() <= 2 || stems.iter().take(12).any(|stem| WORDS.task.change_nouns.has(stem));

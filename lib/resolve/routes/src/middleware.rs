@@ -1,6 +1,6 @@
 //! What runs before a route's handler.
 
-use cx_facts::Def;
+use cx_facts::{Def, Ref};
 use cx_record::Role;
 use cx_resolver::{DefRef, Navigator, Value};
 use cx_store::Index;
@@ -44,7 +44,11 @@ fn decorators(navigator: &Navigator<'_>, def: DefRef) -> Vec<DefRef> {
         .refs_within(head..at)
         .iter()
         .filter(|used| used.role != Role::Type && !is_holder(used.at + facts.name(used.name).len() as u32));
-    named.filter_map(|used| navigator.best(def.file, used)).collect()
+    // A class that is given to an option, as in `response_model=Order`, describes the reply.
+    let is_option = |used: &Ref| index.source(def.file).slice(head, used.at).trim_end().ends_with(['=', ':', '[']);
+    let guard =
+        |used: &Ref| navigator.best(def.file, used).filter(|it| !it.get(index).kind.is_type() || !is_option(used));
+    named.filter_map(guard).collect()
 }
 
 /// What a class and its supertypes run before the method `action`.

@@ -217,7 +217,8 @@ impl<'a> Routers<'a> {
         mounts.retain(|(file, ..)| r.index.info(*file).area != Area::Test || r.index.info(home).area == Area::Test);
         let mut ways = Vec::new();
         for (file, mount, item) in mounts {
-            let Some(parent) = self.node(file, &mount.parent) else { continue };
+            // A router that a library makes, and that has no name here, is an application of its own.
+            let parent = self.node(file, &mount.parent).unwrap_or(Node::Made(file, u32::MAX));
             let (prefix, guards) = (text_of(r, file, &mount.prefix, item), self.guards_before(&parent, file, mount.at));
             for (outer, own) in
                 self.ways_to(&parent, file, depth + 1).iter().flat_map(|outer| own.iter().map(move |own| (outer, own)))
@@ -233,6 +234,12 @@ impl<'a> Routers<'a> {
                 }
             }
         }
+        // A prefix that a setting may add, and that is otherwise left out, makes no further route.
+        let paths = Vec::from_iter(ways.iter().map(|way| way.path.trim_matches('/').to_owned()));
+        ways.retain(|way| {
+            let after_setting = way.path.strip_prefix("/${").and_then(|rest| rest.split_once('}'));
+            after_setting.is_none_or(|(_, rest)| !paths.iter().any(|path| path == rest.trim_matches('/')))
+        });
         let ways: Rc<[Way]> = if ways.is_empty() { own.into() } else { ways.into() };
         self.ways.insert(router.clone(), ways.clone());
         ways

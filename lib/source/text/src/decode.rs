@@ -57,7 +57,7 @@ pub fn decode(path: &str, bytes: &[u8], encoding: Encoding) -> Option<Decoded> {
     // Where a NUL byte is a NUL character, a large binary file need not be decoded to find one.
     let is_bytewise = encoding.0.is_ascii_compatible() && encoding_rs::Encoding::for_bom(bytes).is_none();
     if is_bytewise && memchr::memchr(0, bytes).is_some() {
-        return None;
+        return code_with_stray_nuls(path, bytes).map(|text| encoding.decode(text.as_bytes()).with_line_feeds());
     }
     let mut decoded = encoding.decode(bytes).with_line_feeds();
     if !is_bytewise && memchr::memchr(0, decoded.text.as_bytes()).is_some() {
@@ -67,6 +67,14 @@ pub fn decode(path: &str, bytes: &[u8], encoding: Encoding) -> Option<Decoded> {
         decoded.text = notebook_sources(&decoded.text).unwrap_or(decoded.text);
     }
     Some(decoded)
+}
+
+/// Source code may have a NUL in a string or a comment, and its uses must not be lost for that. Each becomes a space.
+fn code_with_stray_nuls(path: &str, bytes: &[u8]) -> Option<String> {
+    const MIN_BYTES_PER_NUL: usize = 20;
+    let is_code = crate::classify::lang_of(path, "").has_references()
+        && memchr::memchr_iter(0, bytes).count() * MIN_BYTES_PER_NUL <= bytes.len();
+    Some(str::from_utf8(is_code.then_some(bytes)?).ok()?.replace('\0', " "))
 }
 
 /// Blanks everything but the cells' sources, which Jupyter writes as one JSON string a line.

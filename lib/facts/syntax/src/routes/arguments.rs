@@ -2,15 +2,27 @@
 
 use cx_facts::routing::{Path, Piece, VERBS};
 
-use super::Shape;
 use super::framework::has;
 use super::reader::Reader;
+use super::{Framework, Shape};
 use crate::prelude::*;
 
-/// The options under which frameworks take a path, a prefix and verbs.
+/// The options under which frameworks take a path, a prefix, verbs and middleware.
 pub const PATH_KEYS: &str = "path value rule route pattern template url";
 pub const PREFIX_KEYS: &str = "prefix url_prefix";
 pub const VERB_KEYS: &str = "method methods";
+pub const MIDDLEWARE_KEYS: &str = "middleware dependencies preHandler onRequest";
+
+/// A call that a framework knows.
+#[derive(Clone, Copy)]
+pub struct Call<'c, 't> {
+    pub whole: Node<'t>,
+    pub name: Node<'t>,
+    pub arguments: &'c [Node<'t>],
+    /// Those of the arguments that have no name.
+    pub positional: &'c [Node<'t>],
+    pub framework: &'static Framework,
+}
 
 /// The verb in a name such as `get`, `GetMapping` or `HttpGet`, or in a constant such as `http.MethodGet`.
 pub fn verb_in(name: &str) -> Option<String> {

@@ -1,26 +1,15 @@
 //! Carries out what the table of a framework says of a call.
 
-use cx_facts::routing::{Condition, Guard, Mount, Path, Piece, Prefix, Route, Router};
+use cx_facts::routing::{Guard, Mount, Path, Piece, Prefix, Route, Router};
 
-use super::arguments::{PATH_KEYS, PREFIX_KEYS, VERB_KEYS, literal, verb_in};
+use super::arguments::{Call, MIDDLEWARE_KEYS, PATH_KEYS, PREFIX_KEYS, VERB_KEYS, literal, verb_in};
 use super::framework::has;
 use super::reader::{Found, Reader};
-use super::{Action, Framework, Resource, Shape};
+use super::{Action, Shape};
 use crate::prelude::*;
 
-/// The options under which frameworks take a handler and middleware.
+/// The options under which frameworks take a handler.
 const HANDLER_KEYS: &str = "handler view view_func endpoint uses";
-pub const MIDDLEWARE_KEYS: &str = "middleware dependencies preHandler onRequest";
-
-#[derive(Clone, Copy)]
-struct Call<'c, 't> {
-    whole: Node<'t>,
-    name: Node<'t>,
-    arguments: &'c [Node<'t>],
-    /// Those of the arguments that have no name.
-    positional: &'c [Node<'t>],
-    framework: &'static Framework,
-}
 
 impl Reader<'_, '_> {
     pub fn call<'t>(
@@ -86,6 +75,19 @@ impl Reader<'_, '_> {
         let own = Router::Made(call.name.start());
         match action {
             Action::Make => Some(self.make(call, own)),
+            Action::MakeInside => {
+                let parent = call.positional.first().and_then(|parent| self.read(*parent));
+                let mount = |parent: Found| Mount::new(parent.router, own.clone(), call.name.start(), Vec::new());
+                self.b.routing.mounts.extend(parent.map(mount));
+                Some(self.make(call, own))
+            }
+            Action::MakeNamed => {
+                let written = self.option(call.arguments, PATH_KEYS).or(call.positional.first().copied())?;
+                let path = self.path(written)?;
+                self.b.routing.prefixes.push(Prefix { router: own.clone(), path, name: String::new() });
+                Some(Found::known(own))
+            }
+            Action::RoutesOfClass => self.routes_of_class(call, on?),
             Action::Item => self.item(call, own),
             Action::Include => self.include(call),
             Action::GlobalPrefix => self.prefix_application(call, *call.positional.first()?, "", ""),
@@ -128,7 +130,7 @@ impl Reader<'_, '_> {
         Found::known(own)
     }
 
-    fn guard(&mut self, router: &Router, at: u32, nodes: &[Node<'_>]) {
+    pub fn guard(&mut self, router: &Router, at: u32, nodes: &[Node<'_>]) {
         for value in self.middleware(nodes) {
             self.b.routing.guards.push(Guard {
                 router: router.clone(),
@@ -173,8 +175,9 @@ impl Reader<'_, '_> {
         let verbs = verbs.or(listed).or_else(|| Some(vec![verb_in(self.b.text(call.name))?]));
         let mut route = Route::plain(on.router.clone(), call.name.start()..call.whole.end(), "");
         route.at = written.unwrap_or(call.name).start();
-        route.verbs =
-            verbs.unwrap_or_else(|| call.framework.default_verbs.iter().map(|verb| verb.to_string()).collect());
+        let is_class = self.b.text(*handler).contains(".as_view(");
+        let default_verbs = call.framework.default_verbs.iter().filter(|_| !is_class).map(|verb| verb.to_string());
+        route.verbs = verbs.unwrap_or_else(|| default_verbs.collect());
         route.handler = self.action_of(&on, *handler).unwrap_or_else(|| self.handler(*handler));
         route.middleware =
             self.middleware(&[others, &Vec::from_iter(self.option(call.arguments, MIDDLEWARE_KEYS))].concat());
@@ -213,6 +216,16 @@ impl Reader<'_, '_> {
         Some(on)
     }
 
+    fn routes_of_class(&mut self, call: Call<'_, '_>, on: Found) -> Option<Found> {
+        let (class, paths) = call.positional.split_first()?;
+        let route = Route { handler: self.handler(*class), ..Route::plain(on.router.clone(), call.whole.range(), "") };
+        for written in paths {
+            let path = self.path(*written)?;
+            self.b.routing.routes.push(Route { at: written.start(), path, ..route.clone() });
+        }
+        Some(on)
+    }
+
     fn item(&mut self, call: Call<'_, '_>, own: Router) -> Option<Found> {
         let written = call.positional.first().copied().or(self.option(call.arguments, PATH_KEYS))?;
         let target = call.positional.get(1).copied().or(self.option(call.arguments, HANDLER_KEYS))?;
@@ -222,15 +235,7 @@ impl Reader<'_, '_> {
         let path = self.path(written)?;
         match self.read(target).filter(|found| found.is_known || self.b.text(target).ends_with(".urls")) {
             Some(child) => {
-                let namespace = if let Shape::Call { arguments, .. } = self.inner(target).1 {
-                    self.option(&arguments, "namespace")
-                } else {
-                    None
-                };
-                let name = namespace
-                    .and_then(|name| self.texts(name).pop())
-                    .map(|name| format!("{name}:"))
-                    .unwrap_or_default();
+                let name = self.namespace_in(target).map(|name| format!("{name}:")).unwrap_or_default();
                 self.b
                     .routing
                     .mounts
@@ -244,6 +249,14 @@ impl Reader<'_, '_> {
             }
         }
         Some(Found::known(own))
+    }
+
+    /// That of `include(routes, namespace="shop")` or `include((routes, "shop"))`.
+    fn namespace_in(&mut self, include: Node<'_>) -> Option<String> {
+        let Shape::Call { arguments, .. } = self.inner(include).1 else { return None };
+        let of_pair =
+            || self.items(*arguments.first().filter(|first| self.b.text(**first).starts_with('('))?).get(1).copied();
+        self.texts(self.option(&arguments, "namespace").or_else(of_pair)?).pop()
     }
 
     fn include(&mut self, call: Call<'_, '_>) -> Option<Found> {
@@ -260,168 +273,6 @@ impl Reader<'_, '_> {
             _ => self.read(first)?.router,
         };
         Some(Found::known(router))
-    }
-
-    fn group(&mut self, call: Call<'_, '_>, on: Found, own: Router) -> Option<Found> {
-        let is_file = |node: &&Node<'_>| self.b.text(**node).trim_end_matches(['\'', '"', ')']).ends_with(".php");
-        let file = call.positional.iter().find(is_file).copied();
-        let is_prefix = |first: &Node<'_>| {
-            file.is_none()
-                && (self.is_path(*first)
-                    || call.framework.facade.is_none()
-                        && self.b.text(*first).chars().all(|c| c.is_uppercase() || c == '_'))
-        };
-        let (written, others) = call.positional.split_at(usize::from(call.positional.first().is_some_and(is_prefix)));
-        let written = written.first().copied().or(self.option(call.arguments, PREFIX_KEYS));
-        let is_function = |node: &Node<'_>| matches!(self.inner(*node).1, Shape::Function { .. });
-        let (functions, mut others): (Vec<_>, Vec<_>) = others.iter().copied().partition(is_function);
-        if !on.is_known && written.is_none() && functions.is_empty() {
-            return None;
-        }
-        let prefix = written.and_then(|prefix| self.path(prefix)).unwrap_or_default();
-        let name = self.option(call.arguments, "as").and_then(|name| self.texts(name).pop()).unwrap_or_default();
-        others.extend(self.option(call.arguments, MIDDLEWARE_KEYS));
-        let at = written.unwrap_or(call.name).start();
-        // A name may be that of middleware, or of a function that adds the routes.
-        let named = if file.is_some() { Vec::new() } else { self.middleware(&others) };
-        self.b.routing.mounts.extend(
-            named
-                .iter()
-                .map(|&function| Mount::new(own.clone(), Router::Parameter { function, position: 0 }, at, Vec::new())),
-        );
-        self.b.routing.mounts.push(Mount {
-            name,
-            middleware: named,
-            ..Mount::new(on.router.clone(), own.clone(), at, prefix)
-        });
-        if let Some(file) = file {
-            self.mount_file(own.clone(), file, "");
-        }
-        let group = Found { controller: on.controller, ..Found::known(own) };
-        for function in functions {
-            self.hand_to(function, &group);
-            let outer = std::mem::replace(&mut self.current, group.clone());
-            self.read(function);
-            self.current = outer;
-        }
-        Some(group)
-    }
-
-    /// Mounts the file whose path ends with the last string of `node`.
-    pub fn mount_file(&mut self, parent: Router, node: Node<'_>, prefix: &str) {
-        if let Some(path) = self.b.text(node).rsplit(['\'', '"']).nth(1) {
-            let path = path.trim_start_matches(['/', '.']).to_owned();
-            self.b.routing.mounts.push(Mount::new(
-                parent,
-                Router::OtherFile(path),
-                node.start(),
-                vec![Piece::Text(prefix.to_owned())],
-            ));
-        }
-    }
-
-    fn mount_files(&mut self, call: Call<'_, '_>, files: &'static [(&'static str, &'static str)]) -> Option<Found> {
-        for &(key, prefix) in files {
-            let given = self
-                .option(call.arguments, "apiPrefix")
-                .filter(|_| !prefix.is_empty())
-                .and_then(|it| self.texts(it).pop());
-            let named =
-                if key.is_empty() { call.positional.first().copied() } else { self.option(call.arguments, key) };
-            for file in named.map(|files| self.items(files)).unwrap_or_default() {
-                self.mount_file(self.current.router.clone(), file, given.as_deref().unwrap_or(prefix));
-            }
-        }
-        None
-    }
-
-    fn mount(&mut self, call: Call<'_, '_>, on: Found, action: Action) -> Option<Found> {
-        let has_prefix = call.positional.len() > 1 && self.is_path(call.positional[0]);
-        let (written, others) = call.positional.split_at(usize::from(has_prefix));
-        let written = written.first().copied().or(self.option(call.arguments, PREFIX_KEYS));
-        let prefixes = written.map(|it| Vec::from_iter(self.items(it).into_iter().filter_map(|item| self.path(item))));
-        let (last, before) = others.split_last()?;
-        let at = written.unwrap_or(call.name).start();
-        let own = Found::known(Router::Made(call.name.start()));
-        let child = match (action, self.inner(*last).1) {
-            (Action::Plugin, Shape::Function { .. }) => {
-                self.hand_to(*last, &own);
-                self.read(*last);
-                Some(own.router)
-            }
-            (Action::Plugin, _) if let Router::Named(function) = self.read(*last)?.router => {
-                Some(Router::Parameter { function, position: 0 })
-            }
-            _ => self.read(*last).map(|child| child.router),
-        };
-        let middleware =
-            self.middleware(&[before, &Vec::from_iter(self.option(call.arguments, MIDDLEWARE_KEYS))].concat());
-        for (child, prefix) in child
-            .iter()
-            .flat_map(|child| prefixes.clone().unwrap_or(vec![Vec::new()]).into_iter().map(move |it| (child, it)))
-        {
-            let replaces_prefix = matches!(action, Action::MountInstead) && written.is_some();
-            let mount = Mount::new(on.router.clone(), child.clone(), at, prefix);
-            self.b.routing.mounts.push(Mount { replaces_prefix, middleware: middleware.clone(), ..mount });
-        }
-        // Only the query can tell a router from middleware.
-        if written.is_none() && matches!(action, Action::Mount) {
-            self.guard(&on.router, at, others);
-        }
-        Some(Found { added: 0..0, ..on })
-    }
-
-    fn resource(&mut self, call: Call<'_, '_>, on: Found, resource: &Resource) -> Option<Found> {
-        let &[written, class, ..] = call.positional else { return None };
-        let (name, class) = (self.texts(written).pop()?, self.handler(class));
-        let parameter_of = |name: &str| {
-            format!("{{{}}}", cruet::to_singular(name.rsplit('/').next().unwrap_or(name)).replace('-', "_"))
-        };
-        let parameter =
-            resource.parameter.map_or_else(|| parameter_of(name.rsplit('.').next().unwrap_or(&name)), str::to_owned);
-        // `photos.comments` are the comments of one photo.
-        let mut steps = Vec::from_iter(
-            name.split(|c| c == '.' && resource.parameter.is_none())
-                .flat_map(|step| [step.to_owned(), parameter_of(step)]),
-        );
-        steps.pop();
-        let own = Router::Made(call.name.start());
-        let mut mounts =
-            vec![Mount::new(on.router.clone(), own.clone(), written.start(), vec![Piece::Text(steps.join("/"))])];
-        mounts.extend(
-            resource.needs_methods.then(|| Mount::new(own.clone(), Router::Named(class), written.start(), Vec::new())),
-        );
-        self.b.routing.mounts.extend(mounts);
-        let first = self.b.routing.routes.len();
-        for &(verbs, below, action) in resource.actions {
-            let mut route = Route::plain(own.clone(), call.whole.range(), &below.replace('*', &parameter));
-            route.at = written.start();
-            route.verbs = verbs.split(' ').map(str::to_owned).collect();
-            if resource.needs_methods {
-                (route.handler, route.condition) = (class, Condition::HasAction(action.to_owned()));
-            } else {
-                let instance = self.b.instance(class, &[]);
-                (route.handler, route.name) =
-                    (self.b.member(instance, action, Space::Callable), format!("{name}.{action}"));
-            }
-            self.b.routing.routes.push(route);
-        }
-        let added = Found { added: first..self.b.routing.routes.len(), ..on };
-        for (key, keeps) in [("only", true), ("except", false)] {
-            if let Some(actions) = self.option(call.arguments, key) {
-                self.keep_actions(&added, &[actions], keeps);
-            }
-        }
-        Some(Found { added: first..self.b.routing.routes.len(), ..added })
-    }
-
-    /// Keeps, of the routes of a resource, those for the listed actions or else the others.
-    fn keep_actions(&mut self, on: &Found, lists: &[Node<'_>], keeps_listed: bool) {
-        let actions = Vec::from_iter(lists.iter().flat_map(|list| self.texts(*list)));
-        let mut added = self.b.routing.routes.split_off(on.added.start.min(self.b.routing.routes.len()));
-        added
-            .retain(|route| actions.iter().any(|action| route.name.rsplit('.').next() == Some(action)) == keeps_listed);
-        self.b.routing.routes.extend(added);
     }
 
     fn change(&mut self, call: Call<'_, '_>, on: Found, action: Action, own: Router) -> Option<Found> {

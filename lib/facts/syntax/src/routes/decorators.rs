@@ -1,9 +1,9 @@
 //! Routes that decorators declare: on a function, with a prefix on its class.
 
-use cx_facts::routing::{Condition, Mount, Path, Piece, Prefix, Route, Router};
+use cx_facts::routing::{Condition, Mount, Path, Piece, Prefix, Route, Router, VERBS};
 
-use super::arguments::{PATH_KEYS, VERB_KEYS, literal, verb_in};
-use super::calls::{MIDDLEWARE_KEYS, VERSIONED};
+use super::arguments::{MIDDLEWARE_KEYS, PATH_KEYS, VERB_KEYS, literal, verb_in};
+use super::calls::VERSIONED;
 use super::framework::has;
 use super::reader::{Found, Reader};
 use super::{Decorator, Framework, Shape};
@@ -78,17 +78,44 @@ impl Reader<'_, '_> {
         {
             self.b.routing.mounts.push(Mount::new(Router::Named(of), own.clone(), class.start(), Vec::new()));
         }
-        let is_client = decorators.iter().any(|decorator| decorator.meaning == Decorator::Client);
-        let is_controller =
-            decorators.iter().any(|decorator| decorator.meaning == Decorator::Route && decorator.receiver.is_some());
-        // A class that a router decorates is the handler itself.
-        if is_controller {
-            self.add_routes(id, &decorators);
+        // A class also has the routes of those that it extends.
+        let mut decorated = self.frameworks.iter().flat_map(|framework| framework.decorators);
+        if has_prefix && !may_inherit || decorated.any(|(_, meaning)| *meaning == Decorator::ExtraAction) {
+            for base in self.b.def(id).supers.clone() {
+                if let Expr::Instance { of, .. } = *self.b.expr(base) {
+                    let mount = Mount::new(own.clone(), Router::Named(of), class.start(), Vec::new());
+                    self.b.routing.mounts.push(Mount { replaces_prefix: has_prefix, ..mount });
+                }
+            }
         }
-        let keeps_router = self.frameworks.iter().any(|framework| framework.facade.is_some());
+        let is_client = decorators.iter().any(|decorator| decorator.meaning == Decorator::Client);
+        if decorators.iter().any(|decorator| decorator.meaning == Decorator::Route && decorator.receiver.is_some()) {
+            self.add_routes_of_class(id, &decorators);
+        }
+        let keeps_router = self.frameworks.iter().all(|framework| framework.decorators.is_empty());
         let inside =
             if keeps_router { self.current.clone() } else { Found { is_known: !is_client, ..Found::known(own) } };
         std::mem::replace(&mut self.current, inside)
+    }
+
+    /// A class that a router decorates has a method for each verb. If it shows none, it is the handler of all.
+    fn add_routes_of_class(&mut self, class: DefId, decorators: &[Written<'_>]) {
+        let first = self.b.routing.routes.len();
+        self.add_routes(class, decorators);
+        let (routes, end) = (self.b.routing.routes.split_off(first), self.b.def(class).end);
+        let inside = (class.0..).map(DefId).zip(&self.b.defs[class.index()..]).take_while(|(_, def)| def.start < end);
+        let methods = inside.filter(|(_, def)| def.parent == Some(class) && def.kind.is_callable());
+        let methods = methods.map(|(id, def)| (id, vec![self.b.names[def.name.index()].to_uppercase()]));
+        let mut handlers = Vec::from_iter(methods.filter(|(_, verbs)| VERBS.contains(&verbs[0].as_str())));
+        handlers.extend(handlers.is_empty().then_some((class, Vec::new())));
+        for (id, verbs) in handlers {
+            let handler = self.b.add(Expr::Def(id));
+            self.b.routing.routes.extend(routes.iter().map(|route| Route {
+                handler,
+                verbs: verbs.clone(),
+                ..route.clone()
+            }));
+        }
     }
 
     pub fn decorated_function(&mut self, function: Node<'_>, decorators: &[Node<'_>]) {
@@ -146,6 +173,8 @@ impl Reader<'_, '_> {
             route.condition = self.default_path(id).map_or(Condition::None, Condition::DefaultPath);
             if decorator.receiver.is_some() {
                 route.name = self.b.names[def.name.index()].to_owned();
+            } else if decorator.meaning == Decorator::ExtraAction {
+                route.name = self.b.names[def.name.index()].replace('_', "-");
             }
             let paths = if decorator.meaning == Decorator::ExtraAction {
                 vec![(route.at, self.extra_path(id, decorator))]

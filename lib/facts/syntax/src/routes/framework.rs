@@ -1,6 +1,6 @@
 //! How a framework is described.
 
-/// Several names, separated by spaces.
+/// Several names, separated by spaces. A star at the start of one stands for any letters.
 pub type Names = &'static str;
 
 pub struct Framework {
@@ -47,12 +47,18 @@ impl Framework {
 pub enum Action {
     /// Makes a router, which may have a prefix as an option.
     Make,
+    /// Likewise, inside the router that it is given: `Api(blueprint)`.
+    MakeInside,
+    /// Likewise, with its name as its prefix unless it has a path: `Namespace("orders")`.
+    MakeNamed,
     /// Adds a route for the verb in its name, or in its path or options: `get(path, middleware…, handler)`.
     Route,
     /// Likewise: `handle(verbs, path, handler)`.
     RouteWithVerbs,
     /// Likewise: `route(path, get(list).post(create))`.
     RouteWithHandlers,
+    /// Adds routes to a class that has a method for each verb: `add_resource(class, path…)`.
+    RoutesOfClass,
     /// Gives a list of one route, or of one mount: `path(prefix, view)`.
     Item,
     /// Stands for a router, which a string may name: `include("shop.urls")`.
@@ -106,5 +112,7 @@ pub struct Resource {
 }
 
 pub fn has(names: Names, name: &str) -> bool {
-    names.split_whitespace().any(|listed| listed == name)
+    names
+        .split_whitespace()
+        .any(|listed| listed.strip_prefix('*').map_or(listed == name, |ending| name.ends_with(ending)))
 }

@@ -7,7 +7,9 @@ mod arguments;
 mod calls;
 mod decorators;
 mod framework;
+mod mounts;
 mod reader;
+mod resources;
 mod shape;
 
 pub use framework::{Action, Decorator, Framework, Resource};

@@ -228,12 +228,26 @@ impl<'b, 's> Reader<'b, 's> {
         Some(Found::known(own))
     }
 
+    /// Reads an assignment to the variable that holds the routes of the file. Its new value may hold its old one.
+    fn set_routes_of_file(&mut self, target: Node<'_>, given: Node<'_>, value: Found) {
+        let is_added = self.b.slice(target.end(), given.start()).contains('+');
+        let is_unconditional = self.b.slice(0, target.start()).ends_with('\n');
+        let parent = if is_added { self.current.router.clone() } else { Router::File };
+        if !is_added && is_unconditional {
+            self.b.routing.mounts.retain(|mount| mount.parent != Router::File);
+        }
+        self.b.routing.mounts.push(Mount::new(parent, value.router.clone(), given.start(), Vec::new()));
+        if !is_added && matches!(value.router, Router::Made(_)) {
+            self.current = Found::known(value.router);
+        }
+    }
+
     fn assignment(&mut self, target: Node<'_>, given: Node<'_>) -> Option<Found> {
         let value = self.read(given);
         let (whole, Shape::Name(name)) = self.inner(target) else { return value };
         let text = Some(self.b.text(name));
         if self.frameworks.iter().any(|framework| framework.file_variable == text) {
-            self.b.routing.mounts.push(Mount::new(Router::File, value?.router, given.start(), Vec::new()));
+            self.set_routes_of_file(target, given, value?);
             return None;
         } else if self.frameworks.iter().any(|framework| framework.namespace_variable == text) {
             let name = format!("{}:", self.texts(given).pop()?);

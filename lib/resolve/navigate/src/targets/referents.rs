@@ -31,7 +31,7 @@ pub fn of(navigator: &Navigator<'_>, target: &Target, prefer: Prefer, notes: &mu
     match target {
         Target::Symbol(text) => of_symbol(index, text, notes),
         Target::Request(request) => routes::of_request(index, request, notes),
-        Target::Piped(piped) if piped.record.kind == Some(Kind::Route) => routes::of_record(index, piped),
+        Target::Piped(piped) if let Some(found) = routes::of_record(index, piped) => found,
         Target::Place(place) => of_typed_place(navigator, place, prefer, notes),
         Target::Gone(record) => exactly(index, symbol::find(index, &record.symbol)),
         Target::Piped(piped) if piped.record.change_kind().is_some() => exactly(index, changed_defs(index, piped)),
@@ -155,7 +155,7 @@ fn of_typed_place(navigator: &Navigator<'_>, place: &Place, mut prefer: Prefer, 
     let found = match named_at(navigator, &place, prefer) {
         Some(found) => found,
         None if place.col != 0 && !word.is_empty() && !is_parsed => only_word(word),
-        None => around(index, &place),
+        None => spelled_at(index, &place, word).unwrap_or_else(|| around(index, &place)),
     };
     match found.first() {
         None | Some((Referent::Word(_), _)) if !is_parsed => notes.remark(NavigationNote::PlainText { path }),
@@ -164,6 +164,24 @@ fn of_typed_place(navigator: &Navigator<'_>, place: &Place, mut prefer: Prefer, 
         Some(_) => {}
     }
     found
+}
+
+/// The definitions that are called like a word of code which cx did not read as a use, such as a tag of HTML. The
+/// definition around that word would be a wrong answer.
+fn spelled_at(index: &Index, place: &Place, word: &str) -> Option<Referents> {
+    let (facts, offset) = (index.facts(place.file), index.source(place.file).offset(place.line, place.col));
+    let is_in_head = || {
+        let holder = facts.outline.enclosing(offset).map(|id| facts.outline.def(id));
+        holder.is_some_and(|holder| offset < holder.at)
+    };
+    if place.col == 0 || facts.span_at(offset).is_some() || is_in_head() {
+        return None;
+    }
+    let lang = index.info(place.file).code;
+    let mut namesakes =
+        Vec::from_iter(DefRef::all_named(index, word).filter(|def| index.info(def.file).code.mixes_with(lang)));
+    namesakes.sort_by_cached_key(|def| cx_resolver::distance(index, place.file, def.file));
+    (!namesakes.is_empty()).then(|| namesakes.into_iter().map(|def| (Referent::Def(def), Confidence::Name)).collect())
 }
 
 /// What the name at the place's column means, or `None` if no name is there.

@@ -2,9 +2,9 @@
 
 use cx_facts::Space;
 use cx_note::{NavigationNote, Notes};
-use cx_record::Confidence;
+use cx_record::{Confidence, Kind};
 use cx_resolver::{Value, resolver_for};
-use cx_routes::{Request, RouteId, Table};
+use cx_routes::{Endpoint, Request, RouteId, Table};
 use cx_store::Index;
 
 use super::piped::Piped;
@@ -22,18 +22,21 @@ pub fn of_request(index: &Index, request: &Request, notes: &mut Notes) -> Refere
     found.into_iter().flat_map(|(id, confidence)| with_handlers(index, id, confidence, &request.verbs)).collect()
 }
 
-/// A route's record has its place, and a client's has only its symbol.
-pub fn of_record(index: &Index, Piped { file, record, .. }: &Piped) -> Referents {
+/// Gives nothing if the record is about no route. A route's record has its place, and a client's has only its symbol.
+pub fn of_record(index: &Index, Piped { file, record, .. }: &Piped) -> Option<Referents> {
+    // A line of text has no kind, and a route's has no symbol.
+    let written = if record.symbol.is_empty() { record.text.split(" -> ").next()? } else { &record.symbol };
+    let may_be_route = record.kind.map_or(written.starts_with(char::is_uppercase), |kind| kind == Kind::Route);
+    let request = may_be_route.then(|| Request::parse(written))??;
     let table = Table::of(index);
-    let is_here = |at: u32| index.source(*file).line_of(at) == record.line;
-    let here = table
-        .in_file(*file)
-        .filter(|(_, it)| is_here(it.at) && (record.symbol.is_empty() || it.request.to_string() == record.symbol));
+    let is_here = |route: &Endpoint| index.source(*file).line_of(route.at) == record.line && route.request == request;
+    let here = table.in_file(*file).filter(|(_, route)| is_here(route));
     let mut found = Vec::from_iter(here.map(|(id, _)| (id, Confidence::Exact)));
-    if let Some(request) = Request::parse(&record.symbol).filter(|_| found.is_empty()) {
+    if found.is_empty() && !record.symbol.is_empty() {
         found = table.find(index, &request);
     }
-    found.into_iter().flat_map(|(id, confidence)| with_handlers(index, id, confidence, &[])).collect()
+    let referents = found.into_iter().flat_map(|(id, confidence)| with_handlers(index, id, confidence, &[]));
+    Some(Vec::from_iter(referents)).filter(|referents| !referents.is_empty())
 }
 
 /// A class that takes every verb has a method for each.

@@ -68,6 +68,7 @@ impl<'a> Resolver<'a> {
             Meaning::Defs(hits) if space == Space::Callable && self.is_called_field(&hits[0]) => {
                 Meaning::Defs(vec![Hit::standing_for(hits[0].def, Value::giving(self.declared(&hits[0])))])
             }
+            Meaning::Defs(hits) if matches!(of, Value::Module(_)) => Meaning::Defs(rules.in_view(self, file, hits)),
             found @ Meaning::Defs(_) => found,
             otherwise => rules.fallback_member(self, used).unwrap_or(otherwise),
         }
@@ -139,13 +140,16 @@ impl<'a> Resolver<'a> {
         match generic {
             Meaning::Defs(hits) => {
                 let mut hits = self.rules(hits[0].def.file).specialise(self, hits, &args);
+                let takes_them = |hit: &Hit<'a>| self.type_params(hit.def).len() >= args.len();
+                if hits.iter().all(|hit| self.def(hit.def).kind.is_callable()) && hits.iter().any(takes_them) {
+                    hits.retain(takes_them);
+                }
                 for hit in &mut hits {
                     hit.bindings.extend(self.bind(hit.def, &args));
                 }
                 Meaning::Defs(hits)
             }
             Meaning::Value(Value::Outside(name, _)) => Meaning::Value(Value::Outside(name, args)),
-
             Meaning::Value(function @ Value::Function(..)) => Meaning::Value(Library::applied(&function, &args)),
             other => other,
         }

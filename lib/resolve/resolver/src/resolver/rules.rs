@@ -167,6 +167,11 @@ pub trait Rules: Sync {
         hits
     }
 
+    /// Those of a module's definitions of one name that `file` has in view, if not all of them are.
+    fn in_view<'a>(&self, _: &Resolver<'a>, _: FileId, hits: Vec<Hit<'a>>) -> Vec<Hit<'a>> {
+        hits
+    }
+
     /// The names besides its own by which uses may reach a definition, such as those of generated accessors.
     fn other_names(&self, _: &Resolver<'_>, _: DefRef) -> Vec<String> {
         Vec::new()

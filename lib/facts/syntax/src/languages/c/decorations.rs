@@ -31,7 +31,7 @@ pub fn hide(tokens: &mut [Token<'_>]) {
     while let Some(&text) = texts.get(at) {
         let is_attribute = matches!(text, "__attribute__" | "__attribute" | "__declspec" | "_Pragma");
         let is_reserved = text.starts_with("__") && !text.ends_with("_t") && !text.contains("asm");
-        if is_attribute || is_reserved || is_macro_like(text) {
+        if is_attribute || is_reserved || is_macro_like(text) && before[1] != "if" {
             let end = at + 1 + arguments_length(&texts[at + 1..]);
             let candidate = Candidate {
                 name: text,
@@ -94,6 +94,10 @@ fn unreadable_length(previous: &str, texts: &[&str]) -> usize {
         }
         ["typename", _, "::" | "<", ..] => usize::from(previous != "using"),
         ["*", ..] if previous == "->" => 1,
+        // A cast that is written like a call.
+        ["unsigned", "(", next, ..] if *next != "*" && !matches!(previous, ";" | "{" | "}") && !is_word(previous) => 1,
+        // `if CONSTEXPR (…)`
+        [name, "(", ..] if previous == "if" && is_macro_like(name) => 1,
         _ => usize::from(previous == "*" && qualifies_pointer(texts)),
     }
 }
@@ -143,6 +147,8 @@ impl Candidate<'_> {
                     || names > 1 && self.next(names) == ";" && !is_macro_like(self.next(names - 1))
             }
             "::" | "." | "->" | "namespace" => false,
+            // `enum Kind BASE(char) {`
+            _ if self.before[0] == "enum" && self.has_arguments && self.next(0) == "{" => true,
             _ if is_declaration && self.precedes_constructor(statement.class) => true,
             // `DEFINE_FLAG(int, size, 1);`
             ";" | "{" | "}" if is_declaration && self.has_arguments && self.next(0) == ";" => {
@@ -151,6 +157,7 @@ impl Candidate<'_> {
             previous if is_name(previous) && !statement.has_value && self.next(0) == "=" && self.trails() => true,
             _ if is_declaration => self.precedes_type() || self.precedes_name() || self.trails() || self.stands_alone(),
             ")" if !self.has_arguments && self.next(0) == "{" => true,
+            ";" | "{" | "}" if statement.is_in_body && !statement.has_value && self.handles_exceptions() => true,
             _ if !statement.is_in_body && !statement.has_value && self.trails() => true,
             _ => !self.has_arguments && (self.precedes_type() || self.precedes_name()),
         }
@@ -166,7 +173,8 @@ impl Candidate<'_> {
         is_name(next(0))
             && match next(1) {
                 "*" | "&" | "<" | "const" | "operator" => true,
-                // `TYPE Class::method()` has no other type.
+                // `TYPE Class::method()` has no other type, but a constructor needs none.
+                "::" if next(2) == next(0) || next(2) == "~" => true,
                 "::" => !matches!(next(3), "(" | "=" | ";") && next(2) != "operator",
                 "(" => next(2) == "*" || next(3) == ")" && next(4) == "(",
                 name => is_name(name) && (!is_macro_like(name) || is_macro_like(next(0)) || next(2) == "="),
@@ -195,6 +203,12 @@ impl Candidate<'_> {
             || is_name(previous) && follows_type;
         follows_declarator
             && (matches!(self.next(0), ";" | "{" | "=" | ":" | "," | ")" | "->") || is_word(self.next(0)))
+    }
+
+    /// `LIB_TRY {` or `LIB_CATCH(error)`
+    fn handles_exceptions(&self) -> bool {
+        let is_of_exceptions = self.name.split('_').any(|word| matches!(word, "TRY" | "CATCH"));
+        is_of_exceptions && (matches!(self.next(0), "{" | "}") || self.ends_line && is_word(self.next(0)))
     }
 
     /// `BEGIN_NAMESPACE` on a line of its own.

@@ -2,7 +2,7 @@
 
 use super::control::{self, narrow, narrowed};
 use super::variables::{self, assign, assignment, destructure};
-use super::{definition, frameworks, import, models, parameters, type_of};
+use super::{definition, frameworks, import, models, parameters, strings, type_of};
 use crate::prelude::*;
 
 pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
@@ -28,6 +28,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
         "string" => {
             b.read_children(node);
+            strings::read_path(b, node);
             b.string(node, "str")
         }
         "integer" | "float" | "true" | "false" => b.builtin("int", &[]),
@@ -190,5 +191,6 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         b.use_member(callee, keyword.field("name"), Space::Key, Role::Write);
     }
     let args = read_arguments(b);
+    strings::read_attribute(b, node, &args);
     b.derive(callee, |callee| Expr::Call { callee, args })
 }

@@ -7,6 +7,7 @@ mod jinja;
 mod manifest;
 mod models;
 mod routes;
+mod strings;
 mod variables;
 
 use cx_facts::Ref;

@@ -27,7 +27,7 @@ static FRAMEWORKS: &[Framework] = &[
         calls: &[
             ("path re_path url", Action::Item),
             ("include", Action::Include),
-            ("DefaultRouter SimpleRouter", Action::Make),
+            ("*Router", Action::Make),
             ("register", Action::Resource(&VIEW_SET)),
             ("urlpatterns.append urlpatterns.extend", Action::Mount),
         ],
@@ -39,7 +39,7 @@ static FRAMEWORKS: &[Framework] = &[
     },
     Framework {
         name: "rest_framework",
-        marks: &["@action("],
+        marks: &["@action(", "ViewSet"],
         decorators: &[("action", Decorator::ExtraAction)],
         default_verbs: &["GET"],
         ..Framework::DEFAULT
@@ -49,9 +49,12 @@ static FRAMEWORKS: &[Framework] = &[
         name: "fastapi",
         marks: &["fastapi", "flask", ".route(", "router.", "app.get(", "app.post("],
         calls: &[
-            ("FastAPI APIRouter Flask Blueprint", Action::Make),
+            ("*FastAPI *Router *Flask *Blueprint", Action::Make),
+            ("Api", Action::MakeInside),
+            ("Namespace", Action::MakeNamed),
+            ("add_resource", Action::RoutesOfClass),
             ("include_router mount", Action::Mount),
-            ("register_blueprint", Action::MountInstead),
+            ("register_blueprint add_namespace", Action::MountInstead),
             ("add_api_route add_url_rule", Action::Route),
         ],
         decorators: &[("route api_route get post put patch delete head options websocket", Decorator::Route)],

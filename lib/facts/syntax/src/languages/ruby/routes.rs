@@ -17,8 +17,8 @@ const ACTIONS: [(&[&str], bool, &str, &str); 7] = [
     (&["PATCH", "PUT"], true, "", "update"),
     (&["DELETE"], true, "", "destroy"),
 ];
-/// Concerns may be used this often in one file.
-const MAX_CONCERN_USES: usize = 1000;
+/// The blocks of concerns and loops may be read this often in one file.
+const MAX_REPEATS: usize = 1000;
 
 /// What the blocks around a route give it.
 #[derive(Clone, Default)]
@@ -45,12 +45,14 @@ struct Resource {
 struct Reader<'b, 's, 't> {
     b: &'b mut Builder<'s>,
     concerns: FxHashMap<&'s str, Node<'t>>,
-    concern_uses: usize,
+    repeats: usize,
+    /// What the variables of the loops around a route hold.
+    variables: Vec<(&'s str, &'s str)>,
 }
 
 pub fn read(b: &mut Builder<'_>, root: Node<'_>) {
     if b.source.contains("routes.draw") || b.path.contains("config/routes/") {
-        Reader { b, concerns: FxHashMap::default(), concern_uses: 0 }.read(root, &Scope::default());
+        Reader { b, concerns: FxHashMap::default(), repeats: 0, variables: Vec::new() }.read(root, &Scope::default());
     }
 }
 
@@ -72,16 +74,51 @@ impl<'s, 't> Reader<'_, 's, 't> {
     fn read(&mut self, node: Node<'t>, scope: &Scope) {
         match node.field("method").filter(|_| node.is("call") && node.field("receiver").is_none()) {
             Some(method) => self.call(node, self.b.text(method), scope),
+            None if let Some((variable, items)) = self.loop_over_names(node) => {
+                for item in items {
+                    self.repeats += 1;
+                    self.variables.push((variable, item));
+                    if self.repeats <= MAX_REPEATS {
+                        self.read_block(node, scope);
+                    }
+                    self.variables.pop();
+                }
+            }
             None => node.children().for_each(|child| self.read(child, scope)),
         }
     }
 
+    /// The variable and the items of `%w[a b].each do |name|`.
+    fn loop_over_names(&self, call: Node<'_>) -> Option<(&'s str, Vec<&'s str>)> {
+        let list = call.field("receiver").filter(|list| list.kind().ends_with("array"))?;
+        Some((self.b.text(call.field("block")?.items("parameters").next()?), names_in(self.b, list)))
+    }
+
+    /// The symbols and strings in a node, with the variables of loops filled in.
+    fn names_of(&self, node: Node<'_>) -> Vec<&'s str> {
+        let text = self.b.text(node);
+        if let Some((_, value)) = self.variables.iter().rfind(|(variable, _)| *variable == text) {
+            vec![value]
+        } else if node.is("string") {
+            let fill =
+                |text: String, (variable, value): &(&str, &str)| text.replace(&format!("#{{{variable}}}"), value);
+            let written = self.b.slice(node.start() + 1, node.end() - 1);
+            vec![if self.variables.is_empty() {
+                written
+            } else {
+                self.b.keep(&self.variables.iter().fold(written.to_owned(), fill))
+            }]
+        } else {
+            names_in(self.b, node)
+        }
+    }
+
     fn text(&self, call: Node<'_>, key: &str) -> Option<&'s str> {
-        option(self.b, call, key).map(|value| names_in(self.b, value).pop().unwrap_or_default())
+        option(self.b, call, key).map(|value| self.names_of(value).pop().unwrap_or_default())
     }
 
     fn names(&self, call: Node<'_>) -> Vec<&'s str> {
-        call.items("arguments").flat_map(|argument| names_in(self.b, argument)).collect()
+        call.items("arguments").flat_map(|argument| self.names_of(argument)).collect()
     }
 
     fn read_block(&mut self, call: Node<'t>, scope: &Scope) {
@@ -136,9 +173,9 @@ impl<'s, 't> Reader<'_, 's, 't> {
 
     fn use_concerns(&mut self, names: Vec<&'s str>, scope: &Scope) {
         for name in names {
-            self.concern_uses += 1;
+            self.repeats += 1;
             // It is out of the table while it is read, so that it cannot name itself.
-            if self.concern_uses <= MAX_CONCERN_USES
+            if self.repeats <= MAX_REPEATS
                 && let Some(block) = self.concerns.remove(name)
             {
                 self.read(block, scope);
@@ -188,7 +225,7 @@ impl<'s, 't> Reader<'_, 's, 't> {
                 call.start()..call.field("block").map_or(call.end(), Node::start),
                 &joined_path(path, below),
             );
-            route.at = self.b.range_of(name).start;
+            route.at = if self.variables.is_empty() { self.b.range_of(name).start } else { call.start() };
             route.verbs = verbs.iter().map(|verb| verb.to_string()).collect();
             route.handler = self.action(&scope.module, &scope.controller, action);
             route.name = format!(
@@ -225,13 +262,12 @@ impl<'s, 't> Reader<'_, 's, 't> {
             _ => (Some(first), None),
         };
         let own_path = match written {
-            Some(written) if written.is("string") => self.b.slice(written.start() + 1, written.end() - 1),
-            Some(written) if let Some(name) = names_in(self.b, written).pop() => name,
+            Some(written) if let Some(name) = self.names_of(written).pop() => name,
             Some(_) => return,
             None => "",
         };
         let target = target.or(option(self.b, call, "to"));
-        let named = target.and_then(|target| names_in(self.b, target).pop()).or(self.text(call, "action"));
+        let named = target.and_then(|target| self.names_of(target).pop()).or(self.text(call, "action"));
         let (controller, action) =
             match (named.map(|named| named.rsplit_once('#').unwrap_or(("", named))), own_path.trim_matches('/')) {
                 (Some(named), _) => named,
@@ -241,12 +277,15 @@ impl<'s, 't> Reader<'_, 's, 't> {
             };
         let controller =
             Some(controller).filter(|it| !it.is_empty()).or(self.text(call, "controller")).unwrap_or(&scope.controller);
-        let path = joined_path(&scope.path, self.text(call, "path").unwrap_or(own_path));
+        let path =
+            joined_path(&scope.path, self.text(call, "path").filter(|path| !path.is_empty()).unwrap_or(own_path));
         let mut route =
             Route { at: written.unwrap_or(call).start(), ..Route::plain(Router::File, call.range(), &path) };
         if !action.is_empty() && action.chars().all(cx_text::words::is_identifier_char) {
             route.handler = self.action(&scope.module, controller, action);
-            self.b.refer_text(action, Role::Reference, route.handler);
+            if self.variables.is_empty() {
+                self.b.refer_text(action, Role::Reference, route.handler);
+            }
         }
         let via = option(self.b, call, "via").map(|via| names_in(self.b, via));
         let verbs =

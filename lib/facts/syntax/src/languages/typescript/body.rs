@@ -27,6 +27,11 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         "subscript_expression" => {
             let of = b.read(node.field("object"));
             b.read(node.field("index"));
+            if let Some(name) = node.field("index").and_then(|index| frameworks::quoted_name(b, index)) {
+                let (member, element) =
+                    (b.use_member(of, Some(name), Space::Value, usage.role), b.derive(of, Expr::Index));
+                return b.add(Expr::Otherwise { of: member, fallback: element });
+            }
             match node.field("index").and_then(|index| b.text(index).parse().ok()) {
                 Some(index) => b.nth(of, index),
                 None => b.derive(of, Expr::Index),
@@ -87,7 +92,12 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "lexical_declaration" | "variable_declaration" => variables(b, node),
         "ambient_declaration" => {
             let block = node.child("statement_block").unwrap_or(node);
+            let first = b.defs.len();
             b.read_children(block);
+            // What is declared for a module from outside adds to that module's types, as a global does to the runtime's.
+            if node.has("global") || node.child("module").is_some_and(|module| module.has("string")) {
+                b.defs[first..].iter_mut().for_each(|def| def.flags |= Flags::GLOBAL);
+            }
         }
         "if_statement" => {
             narrowing::branches(b, node, Usage::READ);

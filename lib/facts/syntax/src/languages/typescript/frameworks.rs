@@ -53,6 +53,11 @@ pub fn result(b: &mut Builder<'_>, call: Node<'_>, type_args: &[ExprId], value: 
                 props
             })
         }
+        ("spyOn" | "spy" | "stub", [of, _, ..], _) => {
+            let name = call.items("arguments").nth(1).and_then(|name| quoted_name(b, name));
+            b.use_member(*of, name, Space::Value, Role::Reference);
+            value
+        }
         ("component", [_, component], Some(name)) if let Some(name) = name.child("string_fragment") => {
             b.register(Registry::Tag, b.keep(&cruet::to_pascal_case(b.text(name))), *component);
             value
@@ -64,6 +69,12 @@ pub fn result(b: &mut Builder<'_>, call: Node<'_>, type_args: &[ExprId], value: 
         }
         _ => value,
     }
+}
+
+/// The text of a string that holds nothing but a name.
+pub fn quoted_name<'t>(b: &Builder<'_>, string: Node<'t>) -> Option<Node<'t>> {
+    let text = string.first().filter(|text| string.is("string") && text.end() + 1 == string.end())?;
+    b.text(text).chars().all(cx_text::words::is_identifier_char).then_some(text)
 }
 
 fn is_class_name(b: &Builder<'_>, node: Node<'_>) -> bool {

@@ -9,6 +9,7 @@ mod frameworks;
 mod manifest;
 mod modules;
 mod narrowing;
+mod prepare;
 mod receivers;
 mod routes;
 mod templates;
@@ -22,10 +23,10 @@ pub use manifest::read_build_file;
 pub use templates::angular::claims as is_angular_template;
 use types::{optional_type, type_as, type_parameters};
 
-pub static TYPESCRIPT: Extractor =
-    Extractor { jumps: JUMPS, read_routes: routes::read, ..Extractor::new(&GRAMMAR, visit) };
-pub static TSX: Extractor = Extractor { grammar: &TSX_GRAMMAR, ..TYPESCRIPT };
-pub static JAVASCRIPT: Extractor = Extractor { grammar: &JAVASCRIPT_GRAMMAR, ..TYPESCRIPT };
+pub static TSX: Extractor =
+    Extractor { jumps: JUMPS, read_routes: routes::read, ..Extractor::new(&TSX_GRAMMAR, visit) };
+pub static TYPESCRIPT: Extractor = Extractor { grammar: &GRAMMAR, prepare: prepare::separate_signatures, ..TSX };
+pub static JAVASCRIPT: Extractor = Extractor { grammar: &JAVASCRIPT_GRAMMAR, ..TSX };
 pub static VUE: Extractor =
     Extractor { prepare: components::scripts_only, read_file: components::read_vue, ..TYPESCRIPT };
 pub static SVELTE: Extractor = Extractor { read_file: components::read_svelte, ..VUE };

@@ -181,7 +181,8 @@ pub fn require(b: &mut Builder<'_>, statement: Node<'_>, declarator: Node<'_>) -
         return true;
     }
     let is_awaited_import = given.is("await_expression") && b.text(given).starts_with("await import");
-    let call = given.field("object").or(given.first().filter(|_| is_awaited_import)).unwrap_or(given);
+    let object = given.field("object").filter(|_| given.is("member_expression"));
+    let call = object.or(given.first().filter(|_| is_awaited_import)).unwrap_or(given);
     let Some(mut value) =
         (is_awaited_import || b.text(call).starts_with("require")).then(|| loaded_module(b, call)).flatten()
     else {

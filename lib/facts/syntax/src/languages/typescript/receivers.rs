@@ -54,5 +54,5 @@ pub fn is_constructor_function(b: &Builder<'_>, id: DefId) -> bool {
     let def = &b.defs[id.index()];
     b.typing == Typing::Dynamic
         && def.kind == Kind::Function
-        && b.names[def.name.index()].starts_with(char::is_uppercase)
+        && b.names[def.name.index()].trim_start_matches('_').starts_with(char::is_uppercase)
 }

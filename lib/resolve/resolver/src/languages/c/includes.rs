@@ -25,7 +25,7 @@ struct Includes {
 }
 
 pub fn is_header(index: &Index, file: FileId) -> bool {
-    !matches!(cx_text::classify::extension_of(index.path(file)).as_str(), "c" | "cc" | "cpp" | "cxx")
+    !matches!(cx_text::classify::extension_of(index.path(file)).as_str(), "c" | "cc" | "cpp" | "cxx" | "m" | "mm")
 }
 
 /// The includes of a file, with their quotes or angle brackets.

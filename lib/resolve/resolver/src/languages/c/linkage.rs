@@ -92,6 +92,15 @@ fn agree(index: &Index, one: DefRef, other: DefRef) -> bool {
     if is_plain_field(first) && is_plain_field(second) {
         return (one.file, first.parent) == (other.file, second.parent);
     }
+    // The members of different specialisations have the same path.
+    let holder = |def: DefRef| {
+        let outline = index.outline(def.file);
+        let holder = outline.def(def.get(index).parent?);
+        matches!(holder.kind, Kind::Class | Kind::Struct).then(|| spelling(outline, holder.value))
+    };
+    if holder(one).zip(holder(other)).is_some_and(|(ours, theirs)| ours != theirs) {
+        return false;
+    }
     let (ours, theirs) = (scope_path(index, one), scope_path(index, other));
     // Of the qualifiers in `void a::B::f() {}` only the last is kept.
     let abbreviates = |def: &Def, short: &[&str], full: &[&str]| {
@@ -106,10 +115,17 @@ fn agree(index: &Index, one: DefRef, other: DefRef) -> bool {
         && (!is_overloadable || signature(one) == signature(other))
 }
 
-/// The first of the alternatives under `#if` in one file, or the first declaration where that has no definition.
+/// The first usual one of the alternatives under `#if` in one file, or the first declaration where that has no definition.
 fn first_in_file(index: &Index, def: DefRef, peers: &Peers) -> DefRef {
     let own = [&peers.definitions, &peers.declarations].map(|defs| peers::in_file(defs, def.file));
-    own.into_iter().flatten().copied().find(|other| agree(index, def, *other)).unwrap_or(def)
+    let mut alike = own.into_iter().flatten().copied().filter(|other| agree(index, def, *other));
+    let Some(first) = alike.next() else { return def };
+    let is_usual = |other: &DefRef| !other.get(index).flags.has(Flags::UNUSUAL);
+    if is_usual(&first) {
+        first
+    } else {
+        alike.find(|other| is_usual(other) && !is_declaration(index, *other)).unwrap_or(first)
+    }
 }
 
 /// What `def` declares or is an alternative of. There are several where the evidence does not choose.
@@ -156,6 +172,7 @@ fn bodies(index: &Index, def: DefRef, namesakes: &[DefRef]) -> Vec<DefRef> {
     };
     let is_definition = |other: &DefRef| !is_declaration(index, *other) && agree(index, def, *other);
     let mut found: Vec<_> = namesakes.iter().copied().filter(is_definition).filter(|def| is_reachable(*def)).collect();
+    found.sort_by_key(|other| (other.file, other.get(index).flags.has(Flags::UNUSUAL)));
     found.dedup_by_key(|other| other.file);
     let nearest = found.iter().map(remoteness).min();
     found.retain(|other| Some(remoteness(other)) == nearest);

@@ -3,15 +3,24 @@
 use crate::memo;
 use crate::prelude::*;
 
-/// Those around the offset `at`, outermost first. Without an offset, those around the longest such part.
+/// Those around the offset `at`, outermost first. Without an offset, those around the longest part that is innermost.
 pub fn around(index: &Index, file: FileId, at: Option<u32>) -> Vec<&str> {
     let outline = index.outline(file);
-    let stretches = outline.imports.iter().filter(|import| import.kind == ImportKind::OuterPackage);
-    let holding = stretches.filter(|stretch| at.is_none_or(|at| (stretch.start..stretch.end).contains(&at)));
-    let Some(stretch) = holding.max_by_key(|stretch| stretch.end - stretch.start) else { return Vec::new() };
-    let name = outline.name(stretch.alias);
-    let opened = memo::keep(index, format!("opened by {name}"), || opened_by(index, name), |_| true);
-    opened.iter().map(|def| def.name(index)).collect()
+    // A stretch is recorded where it ends, so an inner one comes before its outer one.
+    let stretches = || outline.imports.iter().filter(|import| import.kind == ImportKind::OuterPackage);
+    let in_longest_innermost = || {
+        let mut end_before = 0;
+        let innermost = stretches().filter(|stretch| std::mem::replace(&mut end_before, stretch.end) <= stretch.start);
+        innermost.max_by_key(|stretch| stretch.end - stretch.start).map(|stretch| stretch.start)
+    };
+    let Some(at) = at.or_else(in_longest_innermost) else { return Vec::new() };
+    let mut holding = Vec::from_iter(stretches().filter(|stretch| (stretch.start..stretch.end).contains(&at)));
+    holding.sort_by_key(|stretch| stretch.start);
+    let opened = |stretch: &Import| {
+        let name = outline.name(stretch.alias);
+        memo::keep(index, format!("opened by {name}"), || opened_by(index, name), |_| true).to_vec()
+    };
+    holding.into_iter().flat_map(opened).map(|def| def.name(index)).collect()
 }
 
 fn opened_by(index: &Index, name: &str) -> Vec<DefRef> {

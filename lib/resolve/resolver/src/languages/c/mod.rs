@@ -93,6 +93,19 @@ impl Rules for Dialect {
         hits
     }
 
+    /// A namespace goes on through many headers, of which a file includes only some.
+    fn in_view<'a>(&self, r: &Resolver<'a>, file: FileId, mut hits: Vec<Hit<'a>>) -> Vec<Hit<'a>> {
+        if hits.len() > 1 {
+            let visible = includes::visible(r, file);
+            let is_declared =
+                |hit: &Hit<'a>| [hit.def, r.prototype(hit.def)].iter().any(|it| visible.contains(&it.file));
+            if hits.iter().any(is_declared) {
+                hits.retain(is_declared);
+            }
+        }
+        hits
+    }
+
     fn specialise<'a>(&self, r: &Resolver<'a>, hits: Vec<Hit<'a>>, args: &Values<'a>) -> Vec<Hit<'a>> {
         specialisations::choose(r, hits, args)
     }

@@ -136,6 +136,19 @@ fn class_member<'a>(r: &Resolver<'a>, instance: &Value<'a>, name: &'a str, space
     })
 }
 
+/// A framework may mix a module into a class that does not name it, as Rails does with helpers.
+fn of_any_mixin<'a>(r: &Resolver<'a>, name: &'a str) -> Option<Meaning<'a>> {
+    let namesakes = r.namesakes(name);
+    let methods = namesakes.iter().filter(|def| r.def(**def).kind.is_callable() && !r.def(**def).flags.has(Flags::STATIC));
+    let mut holders = methods.filter_map(|def| r.parent(*def));
+    holders.any(|holder| r.def(holder).kind == Kind::Module && r.name_of(holder).ends_with("Helper")).then_some(Meaning::Unknown)
+}
+
+/// Rails lets the class of a mailer answer to the methods of its instances.
+fn is_mailer<'a>(r: &Resolver<'a>, instance: &Value<'a>) -> bool {
+    r.lineage(instance).iter().filter_map(Value::object_type).any(|class| r.name_of(class).ends_with("Mailer"))
+}
+
 /// An instance of the class or module that `value` is.
 fn instance_of<'a>(value: &Value<'a>) -> Option<Value<'a>> {
     match value {
@@ -243,6 +256,7 @@ impl Rules for Ruby {
             Some(instance) => class_member(r, &instance, name, space).or_else(|| match name {
                 "new" => Some(Meaning::of(r.constructors(&instance)).unwrap_or(Meaning::outside(name))),
                 "name" | "superclass" | "ancestors" => Some(Meaning::outside(name)),
+                _ if is_mailer(r, &instance) => r.member(self, &instance, name, space).inside(),
                 _ => is_self(&instance).then(top_level)?,
             }),
             // A relation answers to the scopes and class methods of its model.
@@ -256,7 +270,7 @@ impl Rules for Ruby {
             None if name == "class" && matches!(of, Value::Object(..) | Value::Param(_)) => {
                 Some(Meaning::Value(Value::Function(Values::default(), Value::Type(of.clone().into()).into())))
             }
-            None => is_self(of).then(top_level).flatten().or_else(|| {
+            None => is_self(of).then(|| top_level().or_else(|| of_any_mixin(r, name))).flatten().or_else(|| {
                 let column = r.member(self, of, name.strip_suffix('?')?, space).hits().first()?.def;
                 Meaning::of((r.def(column).kind == Kind::Field).then_some(column))
             }),

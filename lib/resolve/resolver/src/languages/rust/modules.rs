@@ -217,6 +217,10 @@ pub fn installed_files_with_impl(r: &Resolver<'_>, file: FileId, name: &str) -> 
             .map(str::trim_start)
             .any(|line| (line.starts_with("impl") || line.starts_with("for ")) && line.contains(name))
     };
-    let sources = index.installed_below(&join(folder_of(index.path(manifest)), "src"), ".rs", true);
+    // The library need not be in `src`, and the folders beside it hold tests and examples.
+    let home = folder_of(index.path(manifest));
+    let inside = folder_of(index.path(file)).strip_prefix(home).unwrap_or_default();
+    let folder = inside.split('/').find(|part| !part.is_empty()).map_or(home.to_owned(), |first| join(home, first));
+    let sources = index.installed_below(&folder, ".rs", true);
     sources.into_iter().filter(|other| *other == file || has_impl(other)).collect()
 }

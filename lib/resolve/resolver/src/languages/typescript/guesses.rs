@@ -74,8 +74,9 @@ fn automatic_import<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Sp
 fn lone_namesake<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) -> Option<Meaning<'a>> {
     let index = r.index;
     let is_distinctive = name.starts_with(char::is_lowercase) && words::parts(name).len() > 1;
-    let is_script =
-        |other| matches!(index.info(other).code, Lang::JavaScript | Lang::TypeScript) && super::is_script(r, other);
+    let is_script = |other| {
+        matches!(index.info(other).code, Lang::JavaScript | Lang::TypeScript) && super::ambient::is_script(r, other)
+    };
     let offered = |&other: &FileId| {
         let is_test_only = index.info(other).area == Area::Test && index.info(file).area != Area::Test;
         if is_test_only || !index.info(other).code.mixes_with(Lang::TypeScript) {

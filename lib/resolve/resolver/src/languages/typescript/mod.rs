@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript: a module is a file, and offers what it exports. Finding the file is in `paths`.
 
+mod ambient;
 mod configs;
 mod declarations;
 mod guesses;
@@ -8,7 +9,6 @@ mod paths;
 
 use cx_language::conventions::keywords::WHOLE_EXPORT;
 
-use crate::paths::distance;
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -21,17 +21,6 @@ static PROFILE: Profile = Profile {
 };
 
 pub struct TypeScript;
-
-/// Whether a file's top-level names are visible everywhere.
-fn is_global(r: &Resolver<'_>, file: FileId) -> bool {
-    r.index.info(file).code.mixes_with(Lang::TypeScript) && r.index.path(file).ends_with(".d.ts") && is_script(r, file)
-}
-
-/// Whether a file neither imports nor exports anything.
-fn is_script(r: &Resolver<'_>, file: FileId) -> bool {
-    let outline = r.outline(file);
-    outline.imports.is_empty() && !outline.defs.iter().any(|def| def.parent.is_none() && def.flags.has(Flags::PUBLIC))
-}
 
 impl TypeScript {
     fn defined<'a>(
@@ -71,15 +60,7 @@ impl Rules for TypeScript {
             let meaning = r.meaning(file, import.value);
             Some(r.in_space(meaning.clone(), space).unwrap_or(meaning))
         };
-        let global = || {
-            let files = r.files_defining(name);
-            let nearest = files
-                .iter()
-                .copied()
-                .filter(|&other| is_global(r, other))
-                .min_by_key(|&other| distance(r.index, file, other))?;
-            self.defined(r, nearest, None, name, space, Flags::NONE)
-        };
+        let global = || ambient::global(r, file, name, space);
         let exports = || (name == "exports").then(|| Meaning::module(Module::File(file)));
         own.or_else(imported).or_else(exports).or_else(global).unwrap_or_else(|| guesses::global(r, file, name, space))
     }
@@ -154,6 +135,9 @@ impl Rules for TypeScript {
             hits.extend(merged.flat_map(|other| r.own_members(other, args, name)));
             hits.extend(r.methods_in(def.file, own_name, name).into_iter().map(Hit::from));
         }
+        if hits.is_empty() && found.flags.has(Flags::GLOBAL) {
+            hits = ambient::added_members(r, own_name, name);
+        }
         // What is assigned to the variable that holds a literal is a member of that literal.
         if let Some(variable) =
             r.parent(def).filter(|it| hits.is_empty() && found.kind == Kind::Struct && r.parent(*it).is_none())
@@ -161,6 +145,10 @@ impl Rules for TypeScript {
             hits.extend(r.methods_in(def.file, r.name_of(variable), name).into_iter().map(Hit::from));
         }
         hits
+    }
+
+    fn added_members<'a>(&self, r: &Resolver<'a>, owner: &str, name: &'a str) -> Vec<Hit<'a>> {
+        ambient::added_members(r, owner, name)
     }
 
     /// A key that the expected type lacks is the literal's own.
