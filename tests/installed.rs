@@ -60,7 +60,7 @@ fn go_and_cargo_give_the_version_that_the_project_pins() {
         ("main.go", "package main\nimport \"example.com/Tick/clock\"\nfunc main() { clock.Now() }\n"),
         ("Cargo.toml", "[package]\nname = \"app\"\n[dependencies]\ntick = \"1\"\n"),
         ("Cargo.lock", lock),
-        ("src/main.rs", "fn main() { tick::now(); }\n"),
+        ("src/main.rs", "fn main() { tick::now().hour(); }\n"),
     ]);
     for version in ["1.1.0", "1.2.0", "1.3.0"] {
         write_at_home(
@@ -69,12 +69,14 @@ fn go_and_cargo_give_the_version_that_the_project_pins() {
             "package clock\nfunc Now() {}\n",
         );
         let folder = format!(".cargo/registry/src/index/tick-{version}");
-        write_at_home(&repo, &format!("{folder}/Cargo.toml"), "[package]\nname = \"tick\"\n");
-        write_at_home(&repo, &format!("{folder}/src/lib.rs"), "pub fn now() {}\n");
+        let manifest = "[package]\nname = \"tick\"\n[lib]\npath = \"rust/lib.rs\"\n";
+        write_at_home(&repo, &format!("{folder}/Cargo.toml"), manifest);
+        let code = "pub fn now() -> Time {}\npub struct Time;\nimpl Time { pub fn hour(&self) {} }\n";
+        write_at_home(&repo, &format!("{folder}/rust/lib.rs"), code);
     }
     let clean = "env -u GOPATH -u GOMODCACHE -u CARGO_HOME";
     assert_defined(&repo, &format!("{clean} cx-def main.go:3:Now"), "!tick@v1.2.0/clock/a.go:2:exact");
-    assert_defined(&repo, &format!("{clean} cx-def src/main.rs:1:now"), "tick-1.2.0/src/lib.rs:1:exact");
+    assert_defined(&repo, &format!("{clean} cx-def src/main.rs:1:hour"), "tick-1.2.0/rust/lib.rs:3:exact");
 }
 
 #[test]

@@ -91,4 +91,23 @@ macro_rules! fixtures {
 
 fixtures! { c cpp csharp go java javascript kotlin php python ruby rust scala shell swift typescript vue }
 fixtures! { dart elixir lua objc terraform }
-fixtures! { assignments conditions frameworks misfits paths templates }
+fixtures! { arguments assignments conditions everyday frameworks misfits paths templates }
+
+#[test]
+fn the_definition_for_a_plain_build_comes_first() {
+    let header = "#ifdef _WIN32\n#define SEP 1\n#elif defined(HAVE_X) && defined(WIDE)\n#define SEP 2\n#else\n#define SEP 3\n#endif\n";
+    let repo = Repo::new(&[("sep.h", header), ("a.c", "#include \"sep.h\"\nint a = SEP;\n")]);
+    assert_eq!(repo.sh("cx-def a.c:2:SEP").column("line:confidence"), ["6:likely", "2:likely", "4:likely"]);
+}
+
+#[test]
+fn a_word_that_is_no_use_does_not_mean_the_function_around_it() {
+    let repo = Repo::new(&[("a.tsx", "interface Tags { h1: 1 }\nfunction Page() {\n  return <h1 />;\n}\n")]);
+    assert_eq!(repo.sh("cx-def a.tsx:3:h1").column("name:confidence"), ["h1:name"]);
+}
+
+#[test]
+fn a_stray_nul_does_not_hide_the_uses_in_source_code() {
+    let repo = Repo::new(&[("a.py", "def total(): ...\n"), ("b.py", "from a import total\n# a\0b\ntotal()\n")]);
+    assert_eq!(repo.sh("cx-refs total --role call").column("path:line"), ["b.py:3"]);
+}

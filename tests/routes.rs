@@ -27,7 +27,7 @@ macro_rules! fixtures {
     )*};
 }
 
-fixtures! { aspnet axum django express fastapi_and_flask go laravel nest next rails spring }
+fixtures! { aspnet axum django express fastapi_and_flask go inherited laravel nest next python_extensions rails spring }
 
 #[test]
 fn a_request_leads_to_its_handler() {
@@ -72,6 +72,30 @@ fn a_route_is_used_by_its_name() {
     repo.write("shop/templates/a.html", "<a href=\"{% url 'shop:order' 1 %}\">order</a>\n{% url 'order' %}\n");
     assert_eq!(repo.sh("cx-refs /shop/orders/1/ --role reference").column("path:line"), ["shop/templates/a.html:1"]);
     assert_eq!(repo.sh("cx-def 'POST /shop/orders/1/'").column("within:name")[0], "OrderView:post");
+}
+
+#[test]
+fn a_view_set_has_its_extra_actions_and_their_names() {
+    let urls = r#"from django.urls import include, path
+from rest_framework.decorators import action
+class Notes(ViewSet):
+    @action(methods=["post"], detail=True)
+    def mark_read(self, request, pk): ...
+router = DefaultRouter()
+router.register("notes", Notes, basename="note")
+urlpatterns = [path("api/", include(router.urls))]
+urlpatterns = [path("", include((urlpatterns, "site")))]
+if settings.PREFIX:
+    urlpatterns = [path(settings.PREFIX, include(urlpatterns))]
+"#;
+    let repo = Repo::new(&[("urls.py", urls), ("use.py", "reverse('site:note-mark-read')\n")]);
+    let found = repo.sh("cx-refs 'POST /api/notes/1/mark_read/'").column("path:line:confidence");
+    assert_eq!(found, ["urls.py:4:exact", "use.py:1:likely"]);
+}
+
+#[test]
+fn the_verb_of_a_request_is_no_kind_of_task() {
+    load("express").0.sh("cx-gather 'DELETE /api/crates/1/label'").says(0, "task: understand");
 }
 
 #[test]

@@ -31,7 +31,7 @@ const PATHS: Parameter = optional("paths", Texts, "Files or folders, from the wo
 const AREA: Parameter =
     optional("area", Text, "source, test, config, doc, generated or vendored; a comma list, ! negates");
 const LIMIT: Parameter = optional("limit", Number, "The most results; 0 for all");
-const TARGET: Parameter = required("target", Text, "Name, Type.method, package.Name, PATH:LINE or PATH:LINE:COL");
+const TARGET: Parameter = required("target", Text, "Name, Type.method, PATH:LINE, PATH:LINE:COL or VERB /url");
 
 pub static ALL: &[McpTool] = &[
     McpTool {
@@ -62,7 +62,7 @@ pub static ALL: &[McpTool] = &[
     },
     McpTool {
         name: "definition",
-        description: "Where a name is defined, or what the name at a place refers to.",
+        description: "Where a name is defined, what the name at a place refers to, also in a dependency, or what handles a URL.",
         counterpart: Tool::Def,
         parameters: &[TARGET, optional("callees", Switch, "Also what it calls")],
         default_tokens: 2000,

@@ -29,6 +29,8 @@ Examples:
     cx-iface -p pkg/scheduler --area source
   The types of the whole repository:
     cx-iface . --kind struct,class,interface
+  The HTTP routes of an application:
+    cx-iface -p . --kind route
   The interfaces of the files that a search finds:
     cx-sem 'leader election' --limit 3 | cx-iface"
 )]

@@ -10,8 +10,8 @@ const ADDITIONS: [&str; 4] = ["all", "variants", "family", "members"];
 
 #[derive(Args, Clone, Debug)]
 pub struct Targets {
-    /// Name, Type.method, package.Name, PATH:LINE, PATH:LINE:COL or PATH:LINE:Name. With none, or with -, records
-    /// are read from stdin
+    /// Name, Type.method, package.Name, PATH:LINE, PATH:LINE:COL, PATH:LINE:Name, or a request such as 'GET /pods/1'.
+    /// With none, or with -, records are read from stdin
     #[arg(value_name = "TARGET")]
     targets: Vec<OsString>,
 
@@ -29,9 +29,9 @@ impl Targets {
 
 /// Find where a name is defined
 ///
-/// A place is resolved through scopes, imports and types, without building the code. A name gives every definition
-/// that it could mean, best first. The confidence is `exact` when resolved, `likely` for one good candidate, and
-/// `name` when only the spelling matches.
+/// A place is resolved through scopes, imports and types, also into installed dependencies, without building the
+/// code. A name gives every definition that it could mean, best first, and a request gives its handler. The
+/// confidence is `exact` when resolved, `likely` for one good candidate, and `name` when only the spelling matches.
 #[derive(Parser, Clone, Debug)]
 #[command(
     name = "cx-def",
@@ -43,6 +43,8 @@ Examples:
     cx-def Allocate
   What the call on a line refers to:
     cx-def pkg/kubelet/kubelet.go:1520:Allocate
+  The handler of a request:
+    cx-def 'POST /api/orders/42/cancel'
   Read a definition:
     cx-def ManagerImpl.Allocate | cx-pack --view symbol
   What a function calls, two levels down:
@@ -96,6 +98,8 @@ Examples:
     cx-refs ManagerImpl.Allocate --role call --area '!test' -C 3
   Every file that a rename would touch, comments and docs included:
     cx-refs ManagerImpl --variants --format paths
+  The clients and tests of a route:
+    cx-refs 'POST /api/orders/:id/cancel'
   What a change of signature touches:
     cx-refs ManagerImpl.Allocate --family
   What a half-done refactoring has left:

@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
                 Some(Signature { params, result: (*result).clone(), is_variadic, function: Some(prototype) })
             }
             // A function whose variable has a named function type.
-            named @ (Value::Object(..) | Value::Union(_))
+            named @ (Value::Object(..) | Value::Builtin(..) | Value::Union(_))
                 if !self.name_of(hit.def).is_empty() && self.def(hit.def).kind.is_callable() =>
             {
                 self.nested(|| self.function_type(self.rules(hit.def.file), &named, &|hits| hits.first().cloned()))

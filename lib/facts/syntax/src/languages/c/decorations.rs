@@ -108,7 +108,7 @@ fn qualifies_pointer(texts: &[&str]) -> bool {
     let is_plain = is_name(second) && !is_macro_like(second) && !second.starts_with("__");
     is_name(first)
         && (is_plain || matches!(*second, "operator" | "const"))
-        && !matches!(*second, "asm" | "and" | "or" | "xor")
+        && !matches!(*second, "asm" | "in" | "and" | "or" | "xor")
 }
 
 /// The number of tokens in the parentheses that open `texts`, if any do.

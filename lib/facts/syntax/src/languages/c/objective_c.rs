@@ -44,7 +44,7 @@ pub fn prepare(text: &str) -> Cow<'_, str> {
             enums.push(tokens[at - 1].at as usize);
         } else if DECORATIONS.iter().any(|start| token.text.starts_with(start)) || token.text.contains("_API_") {
             blank(&tokens[at..end]);
-        } else if QUALIFIERS.contains(&token.text)
+        } else if QUALIFIERS.contains(&token.text.trim_start_matches("cg_"))
             && texts.get(at + 1).is_some_and(|next| *next != "," && *next != ")" || token.text.starts_with('_'))
         {
             blank(&tokens[at..=at]);
@@ -61,6 +61,7 @@ pub fn visit(b: &mut Builder<'_>, node: Node<'_>) -> Option<ExprId> {
     match node.kind() {
         "message_expression" => return Some(message(b, node)),
         "identifier" if matches!(b.text(node), "self" | "super") => return receiver(b, b.text(node) == "super"),
+        "field_expression" if b.text(node) == "self.class" => return receiver(b, false),
         "type_name" | "generic_specifier" | "typedefed_specifier" | "method_type" => {
             return Some(written_type(b, node));
         }

@@ -59,7 +59,9 @@ impl Rules for ObjectiveC {
             };
             Meaning::of(r.member(self, &r.this_of(class), name, Space::Value).hits().iter().filter(is_it).cloned())
         };
-        let own = variable(used.name, false).or_else(|| variable(used.name.strip_prefix('_')?, true));
+        // A class property has a variable of the file behind it.
+        let property = used.name.strip_prefix('_').filter(|_| r.defs_in(used.file, None, used.name).is_empty());
+        let own = variable(used.name, false).or_else(|| variable(property?, true));
         own.unwrap_or_else(|| C.name(r, NameUse { scope: None, ..used }))
     }
 

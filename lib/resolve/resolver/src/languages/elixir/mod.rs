@@ -30,8 +30,17 @@ fn is_module_name(name: &str) -> bool {
 
 impl Elixir {
     fn own<'a>(&self, r: &Resolver<'a>, module: DefRef, name: &str, space: Space) -> Option<Meaning<'a>> {
-        let defs = r.defs_in(module.file, Some(module.id), name);
-        Meaning::of(defs.into_iter().filter(|def| self.fits(r.def(*def), space)))
+        let inside = |holder: DefRef| {
+            let defs = r.defs_in(holder.file, Some(holder.id), name);
+            Meaning::of(defs.into_iter().filter(|def| self.fits(r.def(*def), space)))
+        };
+        // `use Other` brings what that module's `__using__` defines, and those functions call each other.
+        let quoted = |module: DefRef| r.defs_in(module.file, Some(module.id), "__using__").into_iter().find_map(inside);
+        let of_used = || {
+            let used = r.imports(module.file, Some(module.id), "").filter(|it| it.kind == ImportKind::SideEffect);
+            used.filter_map(|import| Some(r.meaning(module.file, import.value).hits().first()?.def)).find_map(quoted)
+        };
+        inside(module).or_else(|| (space == Space::Callable).then(|| quoted(module).or_else(of_used))?)
     }
 
     /// `defmodule B.C` inside `A` lets `B` stand for `A.B`.
@@ -91,6 +100,11 @@ impl Rules for Elixir {
 
     fn module_of(&self, r: &Resolver<'_>, def: DefRef) -> Option<Module> {
         Some(Module::Named(full_name(r, def).into()))
+    }
+
+    /// A function inside a macro becomes one of each module that uses the macro.
+    fn can_see(&self, _: &Index, _: FileId, _: DefRef) -> bool {
+        true
     }
 
     fn qualifiers<'p>(&self, _: &'p str) -> Vec<&'p str> {

@@ -139,9 +139,12 @@ fn class_member<'a>(r: &Resolver<'a>, instance: &Value<'a>, name: &'a str, space
 /// A framework may mix a module into a class that does not name it, as Rails does with helpers.
 fn of_any_mixin<'a>(r: &Resolver<'a>, name: &'a str) -> Option<Meaning<'a>> {
     let namesakes = r.namesakes(name);
-    let methods = namesakes.iter().filter(|def| r.def(**def).kind.is_callable() && !r.def(**def).flags.has(Flags::STATIC));
+    let methods =
+        namesakes.iter().filter(|def| r.def(**def).kind.is_callable() && !r.def(**def).flags.has(Flags::STATIC));
     let mut holders = methods.filter_map(|def| r.parent(*def));
-    holders.any(|holder| r.def(holder).kind == Kind::Module && r.name_of(holder).ends_with("Helper")).then_some(Meaning::Unknown)
+    holders
+        .any(|holder| r.def(holder).kind == Kind::Module && r.name_of(holder).ends_with("Helper"))
+        .then_some(Meaning::Unknown)
 }
 
 /// Rails lets the class of a mailer answer to the methods of its instances.
