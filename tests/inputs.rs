@@ -253,7 +253,7 @@ fn a_path_outside_the_index_is_searched_or_refused() {
     ["out/a.py", "logs/a.py", "node_modules/x/a.py"].iter().for_each(|name| repo.write(name, code));
     repo.sh("git worktree add -q nested && git worktree add -q ../beside").found();
     for folder in ["out", "logs", "node_modules/x", "nested"] {
-        let file = format!("{folder}/a.py");
+        let (file, is_dependency) = (format!("{folder}/a.py"), folder.starts_with("node_modules"));
         for path in [folder, &file] {
             for script in [format!("cx-grep hit {path}"), format!("cx-grep hit --scope {path}")] {
                 assert_eq!(repo.sh(&script).column("path"), [file.as_str()], "{script}");
@@ -261,10 +261,16 @@ fn a_path_outside_the_index_is_searched_or_refused() {
             assert!(repo.sh(&format!("cx-pack {path}")).found().stdout.contains("def hit"), "{path}");
             let remedy = if folder == "nested" { "run cx there" } else { "cx-index --add" };
             for tool in ["cx-sem hit", "cx-iface", "cx-related", "cx-refs hit --scope", "cx-gather hit --scope"] {
-                repo.sh(&format!("{tool} {path}")).says(2, remedy);
+                let run = repo.sh(&format!("{tool} {path}"));
+                if is_dependency && tool == "cx-iface" {
+                    assert_eq!(run.column("name"), ["hit"]);
+                } else {
+                    run.says(2, remedy);
+                }
             }
         }
-        for tool in ["cx-def", "cx-refs", "cx-sem --like", "cx-related --pattern"] {
+        let navigating = ["cx-def", "cx-refs"].into_iter().filter(|_| !is_dependency);
+        for tool in navigating.chain(["cx-sem --like", "cx-related --pattern"]) {
             assert_eq!(repo.sh(&format!("{tool} {file}")).code, 2, "{tool} {file}");
         }
     }

@@ -31,6 +31,8 @@ fn a_dependency_can_be_shown_but_is_not_searched() {
     let repo = with_virtualenv();
     assert!(repo.sh("cx-def app.py:3:hour | cx-pack").found().stdout.contains("def hour(self)"));
     assert!(repo.sh("cx-def app.py:3:hour | cx-iface").column("name").contains(&"Moment".to_owned()));
+    let confined = repo.sh("export CX_CONFINED=1; cx-def app.py:3:hour | cx-pack");
+    assert!(confined.found().stdout.contains("def hour(self)"));
     assert_eq!(repo.sh("cx-grep Moment").code, 1);
     assert_eq!(repo.sh("cx-def Moment").code, 1);
     assert_eq!(repo.sh("cx-refs app.py:3:hour --role call").column("path:line"), ["app.py:3"]);
@@ -115,7 +117,8 @@ fn a_repository_cannot_point_at_other_files_of_the_user() {
         "cx-def -p app.py:2:1 app.js:3:1 app.js:3:15",
         "cx-iface -p node_modules/linked/index.js",
         "cx-pack node_modules/linked/index.js",
-        "cx-pack node_modules/escape/../../../private/diary.js",
+        "CX_CONFINED=1 cx-pack node_modules/escape/../../../private/diary.js",
+        "cx-iface node_modules/escape/../../../private/diary.js",
     ] {
         let run = repo.sh(command);
         assert!(run.code != 0 && !run.transcript().contains("CONFIDENTIAL"), "{}", run.transcript());

@@ -187,13 +187,15 @@ fn templates_strings_and_settings_are_counted_but_not_comments_and_prose() {
 }
 
 #[test]
-fn markup_and_symbols_are_counted() {
+fn markup_and_symbols_are_listed() {
     let component =
         "<script setup>\nfunction save() {}\n</script>\n<template>\n<p>save</p>\n<a @click=\"save\"/>\n</template>\n";
     let controller = "class Users\n  before_action :check\n  def check; end\nend\n";
     let repo = Repo::new(&[("A.vue", component), ("users.rb", controller)]);
-    assert_eq!(unresolved(&repo, "save"), ["A.vue:6"]);
-    assert_eq!(unresolved(&repo, "Users.check"), ["users.rb:2"]);
+    for (target, place) in [("save", "A.vue:6:exact"), ("Users.check", "users.rb:2:exact")] {
+        assert_eq!(repo.sh(&format!("cx-refs {target}")).column("path:line:confidence")[1..], [place]);
+        assert_eq!(unresolved(&repo, target), [""; 0]);
+    }
 }
 
 #[test]
@@ -295,7 +297,7 @@ fn what_a_class_lacks_may_be_in_a_subclass_but_not_in_a_stranger() {
 }
 
 #[test]
-fn uses_that_do_not_spell_a_call_are_listed_or_counted() {
+fn uses_that_do_not_spell_a_call_are_listed() {
     let repo = Repo::new(&[
         ("A.java", "class A {\n  A(int x) {}\n  A() { this(1); }\n}\nclass B extends A { B() { super(2); } }\n"),
         ("job.rb", "class Job\n  def initialize(a); end\nend\nJob.new(1)\n"),
@@ -307,6 +309,6 @@ fn uses_that_do_not_spell_a_call_are_listed_or_counted() {
     assert_eq!(calls("A.java:2:A"), ["3:this", "5:super"]);
     assert_eq!(calls("A.java:3:A"), [""; 0]);
     assert_eq!(calls("Job.initialize"), ["4:Job"]);
-    repo.sh("cx-refs api_client").says(0, "1 unresolved use");
-    repo.sh("cx-refs saveAll").says(0, "1 unresolved use");
+    assert_eq!(repo.sh("cx-refs api_client").column("path:line")[1..], ["test_a.py:1"]);
+    assert_eq!(calls("saveAll"), ["1:saveAll"]);
 }

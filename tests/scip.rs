@@ -8,7 +8,10 @@ use crate::repo::{Repo, Run};
 /// Only a type checker can tell which `run` this is.
 const FILES: [(&str, &str); 3] = [
     ("jobs.ts", "export class A { run() {} }\nexport class B { run() {} }\nexport declare function make(): B;\n"),
-    ("main.ts", "import { make } from './jobs';\ndeclare const job: ReturnType<typeof make>;\n'é🙂'; job.run();\n"),
+    (
+        "main.ts",
+        "import { make } from './jobs';\ndeclare const job: typeof make extends (() => infer R) ? R : never;\n'é🙂'; job.run();\n",
+    ),
     ("tsconfig.json", "{}"),
 ];
 const QUERY: &str = "cx-def main.ts:3:run";

@@ -4,7 +4,8 @@ complete -c cx-index -l scip -d 'Take over what a compiler resolved, from its SC
 complete -c cx-index -l model -d 'Use this model from now on: OWNER/NAME on the Hugging Face hub, or a folder such as ./model' -r -f -a "(__fish_complete_directories)"
 complete -c cx-index -l for-query -d 'How the other tools have the index updated. Not for users' -r -f -a "update\t''
 repair\t''
-report\t'Update, and log the progress'"
+report\t'Update, and log the progress'
+outline\t'Parse the installed files that the query sends'"
 complete -c cx-index -l format -d 'How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]' -r -f -a "json\t'One JSON object a line'
 text\t'path:line:col: [role within] text'
 paths\t'Each file once'"

@@ -1,7 +1,7 @@
 module completions {
 
   def "nu-complete cx-index for_query" [] {
-    [ "update" "repair" "report" ]
+    [ "update" "repair" "report" "outline" ]
   }
 
   def "nu-complete cx-index format" [] {

@@ -40,7 +40,7 @@ impl Filters {
         let filter = self.filter()?;
         let current = index.workspace().current.clone();
         let paths = Choice::parse(self.scopes(&current), |path| Ok(path.to_owned()))?;
-        let wanted = paths.wanted.iter().map(|path| index.select_named(path, reach)).collect::<Result<_>>()?;
+        let wanted = paths.wanted.iter().map(|path| index.select_scope(path, reach)).collect::<Result<_>>()?;
         let unwanted = paths.unwanted.iter().map(|path| index.select_unwanted(path)).collect::<Result<_>>()?;
         Ok(Selection { scopes: vec![(Culprit::Flag(Flag::Scope), Choice { wanted, unwanted })], filter })
     }

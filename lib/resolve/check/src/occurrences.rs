@@ -1,7 +1,8 @@
 //! Goes through every occurrence of a removed name.
 
+use cx_facts::{Expr, Ref};
 use cx_record::Confidence;
-use cx_resolver::{DefRef, Navigator};
+use cx_resolver::{DefRef, Navigator, Resolution};
 use cx_store::{Field, FileId};
 
 use crate::edits::Edits;
@@ -9,7 +10,7 @@ use crate::in_code::{Finding, InCode};
 use crate::in_text::InText;
 use crate::leftover::{Leftover, Spot};
 use crate::removed::Removed;
-use crate::unparsed::offsets_of;
+use crate::unparsed::{is_in_markup, offsets_of};
 
 /// The occurrences that are left over, and the places where the name is only a word, as in a comment.
 pub fn judge(edits: &Edits<'_>, removed: &Removed) -> (Vec<Leftover>, Vec<(FileId, u32)>) {
@@ -59,10 +60,19 @@ fn in_code<'a>(
         let is_orphaned = facts.def_at(at).is_some_and(|id| removed.has_left_prototype(index, DefRef { file, id }));
         return if is_orphaned { Finding::Left(Confidence::Likely) } else { Finding::OnlySpelled };
     }
-    if spelling != removed.name || !index.info(file).lang.mixes_with(removed.lang) {
-        return Finding::SomethingElse;
-    }
+    let is_of_its_language = spelling == removed.name && index.info(file).lang.mixes_with(removed.lang);
     // A shorthand names both a field and a variable, and either may be left.
-    let findings = refs.into_iter().map(|used| InCode { index, navigator, edits, removed, file, used }.judge());
-    findings.min().unwrap_or(Finding::SomethingElse)
+    let findings = refs.iter().map(|used| InCode { index, navigator, edits, removed, file, used }.judge());
+    let finding = is_of_its_language.then(|| findings.min()).flatten().unwrap_or(Finding::SomethingElse);
+    // Templates and frameworks show few types, so what does not resolve there is judged by the text around it.
+    let is_conventional =
+        |used: &&Ref| is_in_markup(index, file, at) || matches!(navigator.named(file, used), Expr::Registered { .. });
+    let is_resolved = |used: &Ref| {
+        matches!(
+            navigator.answer(file, used).resolution,
+            Some(Resolution::Defs(_, Confidence::Exact) | Resolution::Local(_))
+        )
+    };
+    let is_open = refs.iter().any(|used| is_conventional(used) && !is_resolved(used));
+    if is_open { finding.min(Finding::OnlySpelled) } else { finding }
 }

@@ -31,6 +31,11 @@ pub fn is_parsed_code(index: &Index, file: FileId) -> bool {
     info.parsed && info.lang.has_references() && !info.lang.has_markup(index.path(file))
 }
 
+/// Whether a place is in a template, and not in its script.
+pub fn is_in_markup(index: &Index, file: FileId, at: u32) -> bool {
+    !is_parsed_code(index, file) && !is_open(index.source(file).slice(0, at), &[("<script", "</script")])
+}
+
 /// The offsets at which `word` stands alone, or as one step of a query such as `parcel__ships_on__lt`.
 pub fn offsets_of<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = u32> + 't {
     let found = memchr::memmem::find_iter(text.as_bytes(), word);

@@ -32,6 +32,7 @@ pub const fn cpp() -> Spec {
 
 pub const fn objective_c() -> Spec {
     let mut row = c();
+    row.files.extensions = &[];
     // MATLAB has the first of these extensions too.
     row.files.shared_extensions = Some((&["m", "mm", "h"], |text| text.lines().any(is_only_objective_c)));
     row.tests.class_endings = &["Test", "Tests"];

@@ -141,7 +141,7 @@ fn tag<'s>(text: &'s str, delimiters: Pairs) -> (Tag<'s>, bool, &'s str) {
 }
 
 /// The value at the start of `text`, whether it stands in braces, and what follows it.
-fn value<'s>(text: &'s str, delimiters: Pairs) -> (&'s str, bool, &'s str) {
+fn value(text: &str, delimiters: Pairs) -> (&str, bool, &str) {
     match text.chars().next() {
         Some('{') => bracketed(text).map_or(("", false, ""), |(code, after)| (code, true, after)),
         Some(quote @ ('"' | '\'')) => {

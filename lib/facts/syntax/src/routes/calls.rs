@@ -163,7 +163,8 @@ impl Reader<'_, '_> {
         };
         // Without a known router, only the path tells `headers.Get("a", b)` from a route.
         let is_absolute = |path: &Path| literal(path).is_none_or(|text| text.is_empty() || text.contains('/'));
-        if !on.is_known && !(paths.iter().all(is_absolute) && written.is_some_and(|it| self.is_path(it))) {
+        let is_evident = paths.iter().all(is_absolute) && written.is_some_and(|it| self.is_path(it));
+        if !on.is_known && !is_evident {
             return None;
         }
         if let Shape::Call { name, arguments, .. } = self.inner(*handler).1

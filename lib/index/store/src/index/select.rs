@@ -75,9 +75,17 @@ impl Index {
     /// Like [`Self::select`], for a path that the user typed. A folder's key files are never read.
     pub fn select_named(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
         self.refuse_denied(&path::locate_loosely(&self.workspace.current, text), Some(text))?;
-        if let Some(installed) = self.select_installed(text) {
-            return Ok(installed);
+        // A dependency's folder has more than its source code, for a tool that may read any text.
+        let reads_any_text = reach == Reach::Text && !self.workspace.access.is_confined;
+        match self.select_installed(text) {
+            Some(installed) if !reads_any_text || matches!(installed, FileSet::File(_)) => Ok(installed),
+            _ => self.select_scope(text, reach),
         }
+    }
+
+    /// Like [`Self::select_named`], for a path that is to be searched. The installed dependencies are in no search.
+    pub fn select_scope(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
+        self.refuse_denied(&path::locate_loosely(&self.workspace.current, text), Some(text))?;
         let location = self.existing(text)?;
         if let Some(set) = self.indexed_at(&location) {
             return Ok(set);
@@ -95,7 +103,7 @@ impl Index {
 
     /// Like [`Self::select`], for a path that came in a list. Nobody asked for that very file, so no key file is read.
     pub fn select_listed(&mut self, text: &str, reach: Reach) -> Result<FileSet> {
-        if let Some(installed) = self.select_installed(text) {
+        if let Some(installed @ FileSet::File(_)) = self.select_installed(text) {
             return Ok(installed);
         }
         let location = self.existing(text)?;

@@ -79,6 +79,10 @@ impl Signature {
         let (before, after) = around_name(text, name)?;
         let mut signature =
             Self { modifiers: words::identifiers(before).map(str::to_owned).collect(), ..Self::default() };
+        // A macro that defines a method by a symbol shows none of its parameters.
+        if lang.spec().frameworks.have_symbols && before.ends_with(':') {
+            return None;
+        }
         let mut rest = after.trim_start_matches(['?', '!']);
         if rest.starts_with(lang.spec().types.bracket)
             && let Some(list) = brackets::split(rest, 0)

@@ -90,7 +90,11 @@ impl<'s> Code<'s> {
             "is" if index > 1 && self.ends_line(index - 1 - usize::from(previous == "!")) => self.separate_guard(index),
             _ if SOFT_KEYWORDS.contains(&word) => {
                 let is_negated = previous == "!" && self.gap(index - 1).is_empty();
-                if is_negated || matches!(next, "." | "," | ")" | ":" | "=" | "?") || matches!(previous, "val" | "var")
+                let is_called = next == "(" && word != "by";
+                if is_negated
+                    || is_called
+                    || matches!(next, "." | "," | ")" | ":" | "=" | "?")
+                    || matches!(previous, "val" | "var")
                 {
                     self.overwrite(index, "_");
                 }

@@ -33,6 +33,7 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
                 _ => b.instance(named, &args),
             }
         }
+        "predefined_type" if b.text(node) == "never" => ExprId::UNKNOWN,
         "predefined_type" => b.builtin(b.text(node), &[]),
         "literal_type" => {
             let literal = node.first().unwrap_or(node);

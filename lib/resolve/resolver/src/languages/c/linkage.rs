@@ -61,7 +61,9 @@ pub fn scope_path(index: &Index, def: DefRef) -> Vec<&str> {
     }
     path.retain(|name| !name.is_empty());
     path.reverse();
-    if found.kind != Kind::Macro {
+    if found.kind == Kind::Module && found.flags.has(Flags::IMPLIED) {
+        path.splice(..0, macro_namespaces::around_use_of_macro(index, def));
+    } else if found.kind != Kind::Macro {
         path.splice(..0, macro_namespaces::around(index, def.file, Some(found.at)));
     }
     path

@@ -143,6 +143,9 @@ fn in_classes<'a>(
         // What is defined apart from its class or namespace sees that from the inside.
         let owner = r.meaning(def.file, found.owner_expr);
         scope = owner.hits().first().map(|hit| hit.def).or_else(|| r.parent(def));
+        if scope.is_none() {
+            return (None, macro_namespaces::around(r.index, def.file, Some(found.at)));
+        }
     }
     (None, Vec::new())
 }

@@ -23,6 +23,20 @@ pub fn around(index: &Index, file: FileId, at: Option<u32>) -> Vec<&str> {
     holding.into_iter().flat_map(opened).map(|def| def.name(index)).collect()
 }
 
+/// Those around the first use of the macro that opens `namespace`.
+pub fn around_use_of_macro(index: &Index, namespace: DefRef) -> Vec<&str> {
+    let (outline, at) = (index.outline(namespace.file), namespace.get(index).at);
+    let holder = outline.defs.iter().find(|def| def.kind == Kind::Macro && def.contains(at));
+    let name = holder.map_or("", |holder| outline.name(holder.name));
+    let use_in = |file: FileId| {
+        let stretch = index.outline(file).imports_as(name).find(|import| import.kind == ImportKind::OuterPackage)?;
+        Some(around(index, file, Some(stretch.start.checked_sub(1)?)))
+    };
+    use_in(namespace.file)
+        .or_else(|| index.files_with(Field::Used, name).into_iter().find_map(use_in))
+        .unwrap_or_default()
+}
+
 fn opened_by(index: &Index, name: &str) -> Vec<DefRef> {
     let inside = |definition: DefRef| {
         let (outline, found) = (index.outline(definition.file), definition.get(index));

@@ -162,7 +162,12 @@ impl Rules for TypeScript {
         let MemberUse { file, of, name, space } = used;
         match of {
             Value::Object(def, _) if def.file == file && r.def(*def).kind == Kind::Component => {
-                Some(self.name(r, NameUse { file, scope: None, name, space }))
+                let is_of_framework = name.starts_with('$');
+                Some(if is_of_framework {
+                    Meaning::Unknown
+                } else {
+                    self.name(r, NameUse { file, scope: None, name, space })
+                })
             }
             Value::Builtin("Ref", _) if r.index.info(file).code == Lang::Vue && name != "value" => {
                 Some(r.member(self, &of.arg(0), name, space))
