@@ -1,5 +1,7 @@
 //! Assignments in TypeScript and JavaScript, and what they tell of variables and fields.
 
+use cx_language::Typing;
+
 use super::body::bind_pattern;
 use super::{add_field, doc_types, modules, receivers, templates};
 use crate::prelude::*;
@@ -68,6 +70,10 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
             Some(parent) if receivers::is_constructor_function(b, parent) => {
                 add_instance_field(b, parent, node, name, value)
             }
+            // JavaScript needs no declaration, so any method may be the first to give its class a field.
+            Some(parent) if b.typing == Typing::Dynamic && is_method_of_root_class(b, parent) => {
+                add_field(b, node, name, Flags::IMPLIED, value)
+            }
             _ => {}
         }
         if let (true, Some(class)) = (may_replace, b.around(|def| def.kind == Kind::Class)) {
@@ -76,6 +82,13 @@ pub fn assignment(b: &mut Builder<'_>, node: Node<'_>, usage: Usage) -> ExprId {
         }
     }
     b.known_union([value, written])
+}
+
+/// In a subclass, the field may as well be an inherited one.
+fn is_method_of_root_class(b: &Builder<'_>, id: DefId) -> bool {
+    let method = &b.defs[id.index()];
+    let class = method.parent.map(|class| &b.defs[class.index()]);
+    method.kind == Kind::Method && class.is_some_and(|class| class.kind == Kind::Class && class.supers.is_empty())
 }
 
 /// Defines what a constructor function assigns to `this`, beside the methods of its prototype.

@@ -25,7 +25,7 @@ use types::{optional_type, type_as, type_parameters};
 
 pub static TSX: Extractor =
     Extractor { jumps: JUMPS, read_routes: routes::read, ..Extractor::new(&TSX_GRAMMAR, visit) };
-pub static TYPESCRIPT: Extractor = Extractor { grammar: &GRAMMAR, prepare: prepare::separate_signatures, ..TSX };
+pub static TYPESCRIPT: Extractor = Extractor { grammar: &GRAMMAR, prepare: prepare::prepare, ..TSX };
 pub static JAVASCRIPT: Extractor = Extractor { grammar: &JAVASCRIPT_GRAMMAR, ..TSX };
 pub static VUE: Extractor =
     Extractor { prepare: components::scripts_only, read_file: components::read_vue, ..TYPESCRIPT };
@@ -144,9 +144,18 @@ fn class(b: &mut Builder<'_>, id: DefId, node: Node<'_>) {
     }
     b.def(id).supers = supers.into();
     if let Some(body) = node.field("body") {
+        for name in body.children().filter_map(|member| member.field("name").or(member.field("property"))) {
+            let mark = declared_mark(b, b.text(name));
+            b.bind(mark, this);
+        }
         members(b, body);
     }
     node.fields("decorator").for_each(|decorator| templates::angular::read_decorator(b, id, decorator));
+}
+
+/// What is bound to the `this` of a class that declares the member `name`, be that before or after an assignment to it.
+fn declared_mark(b: &mut Builder<'_>, name: &str) -> NameId {
+    b.intern(b.keep(&format!("declared {name}")))
 }
 
 /// The name of a member; none if it is computed.
@@ -338,7 +347,10 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, def: Option<DefId>, expected: E
 /// Adds a field to the enclosing class from inside one of its methods, unless it has one of that name.
 fn add_field(b: &mut Builder<'_>, whole: Node<'_>, name: Node<'_>, flags: Flags, value: ExprId) {
     let (class, name_id) = (b.around(|def| def.kind == Kind::Class), b.name(name));
-    if class.is_some() && name_id != NameId::NONE && b.defined(class, name_id).is_none() {
+    let mark = declared_mark(b, b.text(name));
+    let is_declared = |class: DefId| b.binding(mark).is_some_and(|(this, _)| *b.expr(this) == Expr::This(class));
+    if class.is_some_and(|class| !is_declared(class)) && name_id != NameId::NONE && b.defined(class, name_id).is_none()
+    {
         let method = std::mem::replace(&mut b.parent, class);
         let id = b.define_value(whole, name, Kind::Field, Flags::NONE, value);
         b.def(id).flags = flags;

@@ -1,10 +1,30 @@
 //! Rewrites TypeScript that the grammar misreads into text of the same length that it reads well.
 
 use std::borrow::Cow;
+use std::ops::Range;
+
+pub fn prepare(text: &str) -> Cow<'_, str> {
+    let mut prepared = separate_signatures(text);
+    for at in variance_marks(text) {
+        prepared.to_mut().replace_range(at.clone(), &" ".repeat(at.len()));
+    }
+    prepared
+}
+
+/// The `in` and `out` before type parameters, which the grammar takes for their names.
+fn variance_marks(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let marks = ["in out ", "in ", "out "].into_iter().flat_map(|mark| text.match_indices(mark));
+    marks.map(|(at, mark)| at..at + mark.len()).filter(|mark| {
+        let before = text[..mark.start].trim_end();
+        // A directive to the compiler may stand on the line before.
+        let starts_parameter = before.ends_with(['<', ',']) || before.ends_with("*/");
+        starts_parameter && text[mark.end..].starts_with(char::is_uppercase)
+    })
+}
 
 /// Puts a semicolon before a generic call signature. Without one, the grammar takes its type parameters for arguments
 /// of the type on the line before, and may lose the rest of the file.
-pub fn separate_signatures(text: &str) -> Cow<'_, str> {
+fn separate_signatures(text: &str) -> Cow<'_, str> {
     let (mut prepared, mut at, mut follows_type) = (Cow::Borrowed(text), 0, false);
     for line in text.split_inclusive('\n') {
         let code = line.trim();

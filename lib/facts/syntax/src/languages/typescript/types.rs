@@ -77,15 +77,11 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
             b.builtin("string", &[])
         }
         "conditional_type" => b.scoped(|b| {
+            declare_inferred(b, node.field("right"));
             let parts = optional_types(b, node.children());
             b.known_union(parts.into_iter().skip(2))
         }),
-        "infer_type" => {
-            let Some(name) = node.first() else { return ExprId::UNKNOWN };
-            let id = b.type_parameter(node, name);
-            b.def(id).supers = optional_types(b, node.children().skip(1)).into();
-            ExprId::UNKNOWN
-        }
+        "infer_type" => ExprId::UNKNOWN,
         "type_predicate" => {
             b.read(node.field("name"));
             let proven = optional_type(b, node.field("type"));
@@ -104,6 +100,18 @@ pub fn type_as(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
             }
             b.union(parts)
         }
+    }
+}
+
+/// The `R` of `infer R` is in scope for the whole conditional type, however deep in its pattern it stands.
+fn declare_inferred(b: &mut Builder<'_>, pattern: Option<Node<'_>>) {
+    let Some(node) = pattern.filter(|node| !node.is("conditional_type")) else { return };
+    match node.first().filter(|_| node.is("infer_type")) {
+        Some(name) => {
+            let id = b.type_parameter(node, name);
+            b.def(id).supers = optional_types(b, node.children().skip(1)).into();
+        }
+        None => node.children().for_each(|part| declare_inferred(b, Some(part))),
     }
 }
 
