@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cx_facts::{Flags, ImportKind, Ref, Space};
+use cx_facts::{Flags, ImportKind, NameId, Ref, Space};
 use cx_language::Lang;
 use cx_language::conventions::keywords;
 use cx_record::path::{folder_of, name_of, stem_of};
@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::found::{Sample, Use, Uses};
 use crate::definition::has_owner;
 use crate::languages::{resolver_for, rules_of};
-use crate::memo::MANY;
+use crate::memo::{self, MANY};
 use crate::navigator::{Navigator, Resolution};
 use crate::resolver::Resolver;
 use crate::{DefRef, symbol};
@@ -83,6 +83,20 @@ fn all_overriders(index: &Index, targets: &[DefRef]) -> Overriders {
         }
     }
     overriders
+}
+
+/// The definitions that a file imports, each with the name that it gives them.
+struct Imported(Vec<(DefRef, NameId)>);
+
+impl Imported {
+    fn by(navigator: &Navigator<'_>, file: FileId) -> Self {
+        let mut imported = Vec::new();
+        for import in navigator.resolver.outline(file).imports.iter().filter(|import| import.binds_name()) {
+            let meaning = navigator.guessing().meaning_or_whole(file, import.value);
+            imported.extend(meaning.hits().iter().map(|hit| (hit.def, import.alias)));
+        }
+        Self(imported)
+    }
 }
 
 /// What was found in some files.
@@ -192,12 +206,10 @@ impl<'a> Search<'a> {
         let navigator = Navigator::new(index);
         let mut names = Vec::new();
         for file in BTreeSet::from_iter(modules.iter().flat_map(|module| index.files_with(Field::Used, module))) {
-            for import in index.outline(file).imports.iter().filter(|import| import.binds_name()) {
-                let meaning = navigator.guessing().meaning_or_whole(file, import.value);
-                if meaning.hits().iter().any(|hit| self.positions.contains_key(&hit.def)) {
-                    names.push(index.outline(file).name(import.alias));
-                }
-            }
+            // A query about many components comes to the same files for each of them.
+            let imported = memo::keep(index, file.0.to_string(), || Imported::by(&navigator, file), |_| true);
+            let of_targets = imported.0.iter().filter(|(def, _)| self.positions.contains_key(def));
+            names.extend(of_targets.map(|(_, alias)| index.outline(file).name(*alias)));
         }
         names
     }
