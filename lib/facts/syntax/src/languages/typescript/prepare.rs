@@ -8,7 +8,23 @@ pub fn prepare(text: &str) -> Cow<'_, str> {
     for at in variance_marks(text) {
         prepared.to_mut().replace_range(at.clone(), &" ".repeat(at.len()));
     }
+    for at in type_imports(text) {
+        prepared.to_mut().replace_range(at.clone(), &"_".repeat(at.len()));
+    }
     prepared
+}
+
+/// The `import("x")` of a type such as `import("x").Box<T>`. The grammar allows no type arguments after it, as it does
+/// after a name.
+fn type_imports(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices("import(").filter_map(|(at, opening)| {
+        let quoted = &text[at + opening.len()..];
+        let quote = quoted.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+        let after_path = &quoted[1 + quoted[1..].find([quote, '\n'])?..];
+        let member = after_path.strip_prefix(quote)?.strip_prefix(").")?;
+        let is_value = text[..at].ends_with("typeof ") || !member.starts_with(char::is_uppercase);
+        (!is_value).then(|| at..text.len() - member.len() - 1)
+    })
 }
 
 /// The `in` and `out` before type parameters, which the grammar takes for their names.

@@ -120,6 +120,10 @@ fn optional_types<'t>(b: &mut Builder<'_>, nodes: impl Iterator<Item = Node<'t>>
 }
 
 fn type_name(b: &mut Builder<'_>, node: Node<'_>, role: Role) -> ExprId {
+    // `prepare` has made one name of `import("x")`.
+    if let Some(quoted) = b.text(node).strip_prefix("import(").filter(|_| node.is("identifier")) {
+        return b.module(quoted.trim_matches(['"', '\'', ')']));
+    }
     let Some(outer) = node.first() else { return b.use_name(node, Space::Type, role) };
     let of = type_name(b, outer, Role::Reference);
     b.use_member(of, node.children().last(), Space::Type, role)

@@ -270,6 +270,8 @@ impl Rules for Ruby {
                     Some(Meaning::Unknown)
                 }
             }
+            // A base class in a gem may set an instance variable to any object, as Rails' tests do with `@controller`.
+            None if name.starts_with('@') => Some(Meaning::Unknown),
             None if name == "class" && matches!(of, Value::Object(..) | Value::Param(_)) => {
                 Some(Meaning::Value(Value::Function(Values::default(), Value::Type(of.clone().into()).into())))
             }
