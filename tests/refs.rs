@@ -187,6 +187,18 @@ fn templates_strings_and_settings_are_counted_but_not_comments_and_prose() {
 }
 
 #[test]
+fn a_namespaced_action_and_an_unregistered_helper_are_counted() {
+    let repo = Repo::new(&[
+        ("cart.js", "export const actions = { addItem() {} }\n"),
+        ("page.js", "store.dispatch('cart/addItem')\nfetch('/api/addItem')\n"),
+        ("places.py", "def find_city(ip): ...\n"),
+        ("templates/visit.html", "{{ find_city(ip) }}\n"),
+    ]);
+    assert_eq!(unresolved(&repo, "addItem"), ["page.js:1"]);
+    assert_eq!(unresolved(&repo, "find_city"), ["templates/visit.html:1"]);
+}
+
+#[test]
 fn markup_and_symbols_are_listed() {
     let component =
         "<script setup>\nfunction save() {}\n</script>\n<template>\n<p>save</p>\n<a @click=\"save\"/>\n</template>\n";

@@ -191,6 +191,12 @@ impl<'a> Resolver<'a> {
                 return Value::union(alternatives.iter().map(|one| self.operate(rules, operator, one)));
             }
             Value::Tuple(parts) if operator != Operator::Unwrap => return Value::union(parts.iter().cloned()),
+            Value::Builtin(name, _)
+                if rules.profile().see_through == Some(*name)
+                    && matches!(operator, Operator::Element | Operator::Index) =>
+            {
+                return self.operate(rules, operator, &of.arg(0));
+            }
             Value::Outside(..) if matches!(operator, Operator::Element | Operator::Key) => {
                 return rules.result_of_unknown_call(of);
             }

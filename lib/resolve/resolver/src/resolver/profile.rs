@@ -14,6 +14,8 @@ pub struct Profile {
     pub operators: &'static [(Operator, &'static str)],
     /// A value may have members that its type does not declare.
     pub is_dynamic: bool,
+    /// The library's type whose content a loop or an index reaches through it, as with Vue's references in a template.
+    pub see_through: Option<&'static str>,
     /// Functions of one name are different symbols, and a subtype's add to the inherited ones.
     pub has_overloads: bool,
     /// An argument may name its parameter, and any parameter may have a default.
@@ -40,6 +42,7 @@ impl Profile {
             unnamed_modules: None,
             operators: &[],
             is_dynamic: false,
+            see_through: None,
             has_overloads: false,
             has_named_arguments: false,
             has_implicit_interfaces: false,

@@ -21,7 +21,10 @@ impl<'a> Resolver<'a> {
             let (is_elsewhere, shared_folders, _) = distance(index, file, home);
             (is_elsewhere, shared_folders, index.info(home).area == Area::Test)
         };
-        let Some(least) = homes.iter().map(|&home| remoteness(home)).min() else { return Meaning::outside(name) };
+        let Some(least) = homes.iter().map(|&home| remoteness(home)).min() else {
+            // Code may register a template's helper in a way that cx does not read.
+            return if registry == Registry::Helper { self.unfound(name) } else { Meaning::outside(name) };
+        };
         homes.retain(|&home| remoteness(home) == least);
         self.any_of(homes.into_iter().flat_map(|home| self.registered_in(home, registry, name)))
     }

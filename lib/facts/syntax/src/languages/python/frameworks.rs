@@ -1,4 +1,4 @@
-//! What decorators register: pytest's fixtures, and the filters and tags of templates.
+//! What decorators and calls register: pytest's fixtures, and the filters and tags of templates.
 
 use cx_text::words::is_identifier_char;
 
@@ -48,6 +48,19 @@ pub fn register(b: &mut Builder<'_>, id: DefId, whole: Node<'_>) {
                 b.refer_text(name, Role::Reference, fixture);
             }
         }
+    }
+}
+
+/// Reads a call such as `env.globals.update(city=find_city)`.
+pub fn register_keywords(b: &mut Builder<'_>, call: Node<'_>) {
+    let function = call.field("function").map_or("", |function| b.text(function));
+    if !function.ends_with(".globals.update") && !function.ends_with(".filters.update") {
+        return;
+    }
+    for keyword in call.items("arguments").filter(|argument| argument.is("keyword_argument")) {
+        let Some(name) = keyword.field("name") else { continue };
+        let value = b.without_uses(|b| b.read(keyword.field("value")));
+        b.register(Registry::Helper, b.text(name), value);
     }
 }
 

@@ -119,9 +119,17 @@ impl<'t> Mention<'t> {
         count >= 3 && !self.is_joined()
     }
 
+    /// Whether it ends a name such as `'cart/addItem'`, by which a store's action is called. A path rarely has capitals.
+    fn is_namespaced(&self, literal: &str) -> bool {
+        let namespace =
+            literal.trim_matches(['"', '\'', '`']).strip_suffix(self.word).and_then(|it| it.strip_suffix('/'));
+        let is_name = |part: &str| !part.is_empty() && part.chars().all(is_identifier_char);
+        namespace.is_some_and(|it| it.split('/').all(is_name)) && self.word.chars().skip(1).any(char::is_uppercase)
+    }
+
     fn is_code_in_string(&self, literal: &str) -> bool {
         let is_call_in_tag = literal.contains("</") && self.is_code_in_tag() && self.after.starts_with('(');
-        is_name_literal(literal) || self.is_between(EXPRESSIONS) || is_call_in_tag
+        is_name_literal(literal) || self.is_namespaced(literal) || self.is_between(EXPRESSIONS) || is_call_in_tag
     }
 
     fn is_code_in_markup(&self) -> bool {

@@ -17,6 +17,7 @@ static PROFILE: Profile = Profile {
     unnamed_modules: Some(&["index"]),
     is_dynamic: true,
     has_union_types: true,
+    see_through: Some("Ref"),
     ..Profile::new(&LIBRARY)
 };
 
