@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use crate::repo::{Repo, fixtures};
+use crate::repo::{Repo, fixtures, test_each};
 
 struct Mark {
     /// `path:line:col`
@@ -80,18 +80,9 @@ fn check(name: &str) {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
-macro_rules! fixtures {
-    ($($name:ident)*) => {$(
-        #[test]
-        fn $name() {
-            check(stringify!($name));
-        }
-    )*};
-}
-
-fixtures! { c cpp csharp go java javascript kotlin php python ruby rust scala shell swift typescript vue }
-fixtures! { dart elixir lua objc terraform }
-fixtures! { arguments assignments conditions everyday frameworks misfits paths templates }
+test_each! { check: c cpp csharp go java javascript kotlin php python ruby rust scala shell swift typescript vue }
+test_each! { check: dart elixir lua objc terraform }
+test_each! { check: arguments assignments conditions everyday frameworks misfits paths templates }
 
 #[test]
 fn the_definition_for_a_plain_build_comes_first() {

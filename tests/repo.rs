@@ -21,6 +21,17 @@ pub fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")
 }
 
+/// Makes a test of each name, which gives that name to `check`.
+macro_rules! test_each {
+    ($check:ident: $($name:ident)*) => {$(
+        #[test]
+        fn $name() {
+            $check(stringify!($name));
+        }
+    )*};
+}
+pub(crate) use test_each;
+
 impl Repo {
     /// A folder that is not under version control.
     pub fn plain(files: &[(&str, &str)]) -> Self {

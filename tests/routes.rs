@@ -1,6 +1,6 @@
 //! HTTP routes: each framework against the lists in `fixtures/routes`, and then what the tools do with a route.
 
-use crate::repo::{Repo, fixtures};
+use crate::repo::{Repo, fixtures, test_each};
 
 /// The repository of a fixture, and the routes that stand before its first file.
 fn load(name: &str) -> (Repo, Vec<String>) {
@@ -18,16 +18,7 @@ fn check(name: &str) {
     assert_eq!(listed, wanted);
 }
 
-macro_rules! fixtures {
-    ($($name:ident)*) => {$(
-        #[test]
-        fn $name() {
-            check(stringify!($name));
-        }
-    )*};
-}
-
-fixtures! { aspnet axum django express fastapi_and_flask go inherited laravel nest next python_extensions rails spring }
+test_each! { check: aspnet axum django express fastapi_and_flask go inherited laravel nest next python_extensions rails spring }
 
 #[test]
 fn a_request_leads_to_its_handler() {

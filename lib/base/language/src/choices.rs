@@ -115,8 +115,6 @@ pub enum Construction {
 /// Values that a test asks for by the names of its parameters.
 #[derive(Clone, Copy)]
 pub struct Fixtures {
-    /// What the decorator of a fixture holds.
-    pub decorator: &'static str,
     /// The file whose fixtures serve all of its folder.
     pub shared_file: &'static str,
     /// How the name of a test starts.

@@ -4,6 +4,7 @@ pub use std::sync::LazyLock;
 
 pub use cx_facts::{DefId, Expr, ExprId, Flags, ImportKind, NameId, Registry, Space};
 pub use cx_record::{Kind, Role};
+pub use cx_text::names::is_listed;
 
 pub use crate::builder::{Bind, Builder, Jumps, Usage, Variable};
 pub use crate::extractor::Extractor;

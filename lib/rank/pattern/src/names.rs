@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cx_text::names::capitalised;
 use itertools::Itertools;
 
 /// Longer runs of words are not tried as names.
@@ -58,11 +59,6 @@ pub fn styled(name: &str, model: &str, span: Range<usize>) -> String {
         let separator = [old, name, model].iter().find_map(|text| text.matches(['_', '-']).next());
         parts.map(str::to_lowercase).join(separator.unwrap_or_default())
     }
-}
-
-fn capitalised(word: &str) -> String {
-    let mut chars = word.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
 #[cfg(test)]

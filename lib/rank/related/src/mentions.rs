@@ -174,9 +174,7 @@ fn table_name(model: &str) -> String {
 fn model_name(table: &str) -> String {
     let plurals = [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", "")];
     let singular = plurals.iter().find_map(|(many, one)| Some(format!("{}{one}", table.strip_suffix(many)?)));
-    let capitalized =
-        |part: &str| String::from_iter(part.chars().take(1).flat_map(char::to_uppercase).chain(part.chars().skip(1)));
-    singular.as_deref().unwrap_or(table).split('_').map(capitalized).collect()
+    singular.as_deref().unwrap_or(table).split('_').map(cx_text::names::capitalised).collect()
 }
 
 pub fn files_with_term(index: &Index, term: &str) -> Vec<FileId> {

@@ -14,11 +14,6 @@ pub fn has_word(text: &str, word: &str) -> bool {
     words::identifiers(text).any(|other| other == word)
 }
 
-pub fn uncapitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
-}
-
 /// The definitions called `name` that code in `lang` can use.
 pub fn definitions_named(index: &Index, name: &str, lang: Lang) -> Vec<DefRef> {
     let mut files = index.files_with(Field::Defined, name);

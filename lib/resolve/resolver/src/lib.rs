@@ -21,7 +21,6 @@ mod interfaces;
 mod languages;
 pub mod links;
 pub mod memo;
-mod names;
 mod navigator;
 mod overrides;
 mod paths;

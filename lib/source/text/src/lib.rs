@@ -3,6 +3,7 @@
 pub mod classify;
 pub mod companions;
 mod decode;
+pub mod names;
 mod source;
 pub mod words;
 

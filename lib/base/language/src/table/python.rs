@@ -9,7 +9,7 @@ pub const fn python() -> Spec {
     row.files.interpreters = &["python"];
     row.tests.stems = &["conftest", "tests"];
     row.tests.stem_starts = &["test_"];
-    row.tests.fixtures = Some(Fixtures { decorator: "fixture", shared_file: "conftest.py", test_start: "test" });
+    row.tests.fixtures = Some(Fixtures { shared_file: "conftest.py", test_start: "test" });
     row.modules.imports = Imports::Dotted;
     row.modules.need_imports = true;
     row.modules.are_values = true;

@@ -4,11 +4,12 @@ use cx_language::Accessors;
 use cx_record::Kind;
 use cx_resolver::DefRef;
 use cx_store::Index;
+use cx_text::names::uncapitalised;
 use cx_text::words;
 
 use super::{Fate, Removed};
 use crate::edits::Edits;
-use crate::names::{definitions_named, uncapitalised};
+use crate::names::definitions_named;
 use crate::unparsed::offsets_of;
 
 impl Removed {

@@ -16,6 +16,7 @@
 
 use std::sync::OnceLock;
 
+use cx_text::names::is_listed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::{Meaning, Operator, Param, Value, Values};
@@ -161,15 +162,6 @@ impl Library {
         };
         self.entry(owner, args, member).or_else(|| args.first().filter(|_| gives_first).cloned())
     }
-}
-
-/// Whether a list of words, such as that of a standard library's modules, has `word`.
-pub fn is_listed(list: &str, word: &str) -> bool {
-    let is_whole = |at: usize| {
-        let is_gap = |side: Option<char>| side.is_none_or(char::is_whitespace);
-        is_gap(list[..at].chars().next_back()) && is_gap(list[at + word.len()..].chars().next())
-    };
-    !word.is_empty() && list.match_indices(word).any(|(at, _)| is_whole(at))
 }
 
 /// Skips `token` if it comes next, and says whether it did.

@@ -25,7 +25,7 @@ mod value;
 
 pub use caches::{Cache, Methods};
 pub use doubt::Doubt;
-pub use library::{Library, is_listed};
+pub use library::Library;
 pub use profile::Profile;
 pub use rules::{MemberUse, NameUse, Neutral, Resolver, Rules};
 pub use value::{Bindings, Hit, Meaning, Module, Operator, Param, TypeKey, Value, Values};

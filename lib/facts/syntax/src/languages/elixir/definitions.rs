@@ -165,7 +165,7 @@ pub fn attribute(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             read_type(b, value, subject_name);
         }
         "behaviour" => _ = modules::module(b, value, Role::Implementation),
-        reserved if RESERVED_ATTRIBUTES.split_whitespace().any(|word| word == reserved) => b.read_uses(value),
+        reserved if is_listed(RESERVED_ATTRIBUTES, reserved) => b.read_uses(value),
         _ if b.defined(b.parent, name_id).is_some_and(|earlier| b.def(earlier).kind == Kind::Constant) => {
             b.use_name(name, Space::Macro, Role::Write);
             b.read(value);

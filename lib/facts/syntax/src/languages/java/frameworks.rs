@@ -28,9 +28,7 @@ pub fn read_query_name(b: &mut Builder<'_>, method: Node<'_>) {
     };
     let bounds = Vec::from_iter(criteria.match_indices(char::is_uppercase).map(|(at, _)| at).chain([criteria.len()]));
     let words = Vec::from_iter(bounds.windows(2).map(|pair| pair[0]..pair[1]));
-    let is_keyword = |word: &std::ops::Range<usize>| {
-        QUERY_WORDS.split_whitespace().any(|keyword| keyword == &criteria[word.clone()])
-    };
+    let is_keyword = |word: &std::ops::Range<usize>| is_listed(QUERY_WORDS, &criteria[word.clone()]);
     for field in words.split(is_keyword).filter_map(|run| Some(&criteria[run.first()?.start..run.last()?.end])) {
         let meant = b.keep(&cruet::to_camel_case(field));
         let member = b.member(entity, meant, Space::Value);

@@ -89,9 +89,7 @@ pub fn result(b: &mut Builder<'_>, call: Node<'_>, value: ExprId) -> ExprId {
         .first()
         .filter(|_| first.is_some_and(|it| b.text(it).ends_with("::class")))
         .map(|class| b.instance(*class, &[]));
-    if let (&Expr::Member { of, .. }, true) =
-        (b.expr(callee), RELATION_QUERIES.split_whitespace().any(|query| query == name))
-    {
+    if let (&Expr::Member { of, .. }, true) = (b.expr(callee), is_listed(RELATION_QUERIES, name)) {
         let strings = call.items("arguments").flat_map(|it| {
             std::iter::once(it).chain(it.child("array_creation_expression").into_iter().flat_map(Node::children))
         });

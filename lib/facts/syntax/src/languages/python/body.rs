@@ -179,7 +179,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         _ => {}
     }
-    super::frameworks::register_keywords(b, node);
+    frameworks::register_keywords(b, node);
     let read_arguments = |b: &mut Builder<'_>| match list.kind() {
         "argument_list" => b.arguments(callee, list.children(), visit),
         _ => [b.read(list)].into(),

@@ -66,7 +66,7 @@ fn tag<'s>(b: &mut Builder<'s>, keyword: &'s str, rest: &'s str) {
         }
         _ if keyword.starts_with("end") => {}
         _ => {
-            if !is_keyword(keyword) {
+            if !is_listed(KEYWORDS, keyword) {
                 helper(b, keyword);
             }
             let (code, variable) = split_outside(rest, " as ").unwrap_or((rest, ""));
@@ -81,10 +81,6 @@ fn tag<'s>(b: &mut Builder<'s>, keyword: &'s str, rest: &'s str) {
     }
 }
 
-fn is_keyword(word: &str) -> bool {
-    KEYWORDS.split_whitespace().any(|keyword| keyword == word)
-}
-
 fn helper<'s>(b: &mut Builder<'s>, name: &'s str) -> ExprId {
     let function = b.registered(Registry::Helper, name);
     b.refer_text(name, Role::Call, function);
@@ -96,7 +92,7 @@ fn expression<'s>(b: &mut Builder<'s>, code: &'s str) -> ExprId {
         Position::Member(of) => {
             b.use_member_text(of, name, Space::Value, if is_called { Role::Call } else { Role::Reference })
         }
-        Position::First if is_keyword(name) => ExprId::UNKNOWN,
+        Position::First if is_listed(KEYWORDS, name) => ExprId::UNKNOWN,
         _ if is_called => helper(b, name),
         _ => paths::supplied(b, name),
     })

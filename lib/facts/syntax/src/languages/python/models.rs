@@ -26,10 +26,6 @@ const FIELD_LISTS: &str = "fields exclude read_only_fields readonly_fields list_
 /// Bound to the model whose fields the strings and keywords here name.
 const CURRENT_MODEL: &str = "current model";
 
-fn is_in(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|listed| listed == word)
-}
-
 fn set_model(b: &mut Builder<'_>, model: ExprId) {
     let key = b.intern(CURRENT_MODEL);
     b.bind(key, model);
@@ -75,15 +71,15 @@ pub fn query<T>(
     read: impl FnOnce(&mut Builder<'_>) -> T,
 ) -> Option<T> {
     let name = called_name(b, call);
-    let is_expression = is_in(EXPRESSIONS, name);
-    let takes_strings = is_expression || is_in(STRING_QUERIES, name);
+    let is_expression = is_listed(EXPRESSIONS, name);
+    let takes_strings = is_expression || is_listed(STRING_QUERIES, name);
     let model = match *b.expr(callee) {
         _ if is_expression => current_model(b).unwrap_or_default(),
         _ if name.ends_with("_or_404") => {
             b.without_uses(|b| b.read(call.items("arguments").next().filter(|it| it.first().is_none())))
         }
         Expr::Member { of, .. }
-            if takes_strings || is_in(KEYWORD_QUERIES, name) || matches!(name, "annotate" | "aggregate") =>
+            if takes_strings || is_listed(KEYWORD_QUERIES, name) || matches!(name, "annotate" | "aggregate") =>
         {
             of
         }
@@ -113,8 +109,11 @@ fn use_fields<'s>(b: &mut Builder<'s>, model: ExprId, path: &'s str, role: Role)
         return;
     }
     let mut holder = model;
-    for step in
-        path.split(QUERY_STEP).enumerate().take_while(|(nth, step)| *nth == 0 || !is_in(OPERATORS, step)).map(|it| it.1)
+    for step in path
+        .split(QUERY_STEP)
+        .enumerate()
+        .take_while(|(nth, step)| *nth == 0 || !is_listed(OPERATORS, step))
+        .map(|it| it.1)
     {
         let row = b.builtin(ROW, &[holder]);
         holder = b.member(row, step, Space::Key);
@@ -126,7 +125,7 @@ fn use_fields<'s>(b: &mut Builder<'s>, model: ExprId, path: &'s str, role: Role)
 pub fn attribute(b: &mut Builder<'_>, target: Node<'_>, given: Node<'_>, value: ExprId) -> ExprId {
     let Some(class) = current_class(b) else { return value };
     let name = called_name(b, given);
-    if is_in(FIELD_LISTS, b.text(target))
+    if is_listed(FIELD_LISTS, b.text(target))
         && let Some(model) = current_model(b)
     {
         let items = given.children().flat_map(|item| std::iter::once(item).chain(item.children()));

@@ -17,10 +17,6 @@ const NAMING_OPTIONS: [&str; 7] = ["if", "unless", "only", "except", "with", "to
 const QUERIES: &str = "where not find_by find_by! order reorder pluck select group includes joins left_joins preload eager_load \
     new create create! build update update! update_columns update_column update_all find_or_create_by exists? sum maximum minimum";
 
-fn is_in(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|listed| listed == word)
-}
-
 /// The value of the option `key` of a call.
 pub fn option<'t>(b: &Builder<'_>, call: Node<'t>, key: &str) -> Option<Node<'t>> {
     let is_it =
@@ -62,7 +58,7 @@ pub fn read_macro(b: &mut Builder<'_>, class: DefId, call: Node<'_>, name: &str)
                 b.def(id).flags |= Flags::STATIC.when(name.ends_with("attr_accessor"));
             }
         }
-        _ if is_in(NAMING_MACROS, name) || CALLBACK_STARTS.iter().any(|start| name.starts_with(start)) => {
+        _ if is_listed(NAMING_MACROS, name) || CALLBACK_STARTS.iter().any(|start| name.starts_with(start)) => {
             for symbol in symbols(call) {
                 let value = b.use_member_text(instance, &b.text(symbol)[1..], Space::Callable, Role::Reference);
                 if matches!(name, "before_action" | "around_action" | "prepend_before_action") {
@@ -133,7 +129,7 @@ pub fn read_arguments(b: &mut Builder<'_>, call: Node<'_>, receiver: ExprId, met
         let (of, space, symbol) = match argument.kind() {
             "block_argument" => (b.derive(receiver, Expr::Element), Space::Callable, argument.first()),
             _ if is_reflection && position == 0 => (receiver, Space::Callable, Some(argument)),
-            _ if is_in(QUERIES, method) => (
+            _ if is_listed(QUERIES, method) => (
                 b.builtin(cx_language::conventions::frameworks::ROW, &[receiver]),
                 Space::Key,
                 argument.field("key").or(Some(argument)),

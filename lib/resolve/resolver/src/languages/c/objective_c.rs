@@ -1,6 +1,7 @@
 //! Objective-C: the rules of C, and classes whose members are spread over an interface, categories and an
 //! implementation.
 
+use cx_text::names::{capitalised, uncapitalised};
 use rustc_hash::FxHashSet;
 
 use super::{C, LIBRARY, linkage};
@@ -93,7 +94,7 @@ impl Rules for ObjectiveC {
     fn fallback_member<'a>(&self, r: &Resolver<'a>, used: MemberUse<'_, 'a>) -> Option<Meaning<'a>> {
         let object = if let Value::Builtin("[]", _) = used.of { used.of.arg(0) } else { used.of.clone() };
         let set = || {
-            let property = crate::names::uncapitalised(used.name.strip_prefix("set")?);
+            let property = uncapitalised(used.name.strip_prefix("set")?);
             let namesake = DefRef::named_in(r.index, Lang::ObjectiveC, &property).next()?;
             r.member(self, &object, r.name_of(namesake), Space::Value).inside()
         };
@@ -104,11 +105,7 @@ impl Rules for ObjectiveC {
     fn other_names(&self, r: &Resolver<'_>, def: DefRef) -> Vec<String> {
         let is_property = r.def(def).kind == Kind::Field && r.def(def).flags.has(Flags::ACCESSOR);
         let name = r.name_of(def);
-        if is_property {
-            vec![format!("_{name}"), format!("set{}", crate::names::capitalised(name))]
-        } else {
-            Vec::new()
-        }
+        if is_property { vec![format!("_{name}"), format!("set{}", capitalised(name))] } else { Vec::new() }
     }
 
     /// `super` in a block means the superclass of the class that the block adds to.

@@ -1,7 +1,8 @@
 //! Fields that are used through methods which no source declares: those of records, of Lombok and of Kotlin.
 
+use cx_text::names::{capitalised, uncapitalised};
+
 use super::Java;
-use crate::names::{capitalised, uncapitalised};
 use crate::prelude::*;
 
 const VERBS: [&str; 4] = ["get", "is", "set", "with"];

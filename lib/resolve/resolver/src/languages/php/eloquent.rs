@@ -1,7 +1,8 @@
 //! The members that Laravel's ORM makes of a model's methods: relations, scopes and attributes.
 
+use cx_text::names::{capitalised, uncapitalised};
+
 use super::Php;
-use crate::names::{capitalised, uncapitalised};
 use crate::prelude::*;
 
 const QUERIES: [&str; 3] = ["Builder", "BelongsTo", "HasMany"];

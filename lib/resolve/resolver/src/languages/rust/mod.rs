@@ -2,8 +2,7 @@
 
 mod modules;
 
-use crate::paths::distance;
-use crate::paths::module_path;
+use crate::paths::{distance, module_path};
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
