@@ -21,5 +21,5 @@ fn def(args: DefArgs) -> Result<Exit> {
         args.callees.then_some(Follow::Callees { depth: args.depth.unwrap_or(1) })
     };
     let question = Definitions { targets: args.targets.read()?, follow, context: args.context.into() };
-    args.output.answer(question, args.filters)
+    args.output.answer_from(args.remote, question, args.filters)
 }

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cx_cli::args::{GatherArgs, TaskName};
 use cx_cli::{Exit, confined, text_operand};
 use cx_gather::TaskKind;
@@ -16,6 +16,7 @@ fn main() -> ExitCode {
 
 fn gather(args: GatherArgs) -> Result<Exit> {
     if args.ask.is_some() {
+        ensure!(!args.remote.is_set(), "--ask searches a checkout; leave out either it or --remote");
         confined::refuse("--ask")?;
     }
     let time_limit = Duration::from_secs(args.ask_timeout.into());
@@ -25,7 +26,7 @@ fn gather(args: GatherArgs) -> Result<Exit> {
         tokens: args.tokens,
         ask: args.ask.map(|command| Ask { command, rounds: args.ask_rounds, time_limit }),
     };
-    args.output.answer(question, args.filters)
+    args.output.answer_from(args.remote, question, args.filters)
 }
 
 fn kind_of(name: TaskName) -> TaskKind {

@@ -39,5 +39,5 @@ fn grep(args: GrepArgs) -> Result<Exit> {
         tally: args.tallies.chosen(),
         context: args.context.into(),
     };
-    args.output.answer(question, args.filters)
+    args.output.answer_from(args.remote, question, args.filters)
 }

@@ -15,7 +15,7 @@ fn main() -> ExitCode {
 fn iface(args: IfaceArgs) -> Result<Exit> {
     let files = read_operands(&args.paths, Some("a PATH (. for everything)"))?;
     match args.map_tokens() {
-        Some(tokens) => args.output.answer(Map { files, tokens, focus: args.focus }, args.filters),
-        None => args.output.answer(Interface { files }, args.filters),
+        Some(tokens) => args.output.answer_from(args.remote, Map { files, tokens, focus: args.focus }, args.filters),
+        None => args.output.answer_from(args.remote, Interface { files }, args.filters),
     }
 }

@@ -19,7 +19,9 @@ fn main() -> ExitCode {
 
 fn pack(args: PackArgs) -> Result<Exit> {
     // The tokenizer loads while the tool before this one is still at work.
-    cx_pack::preload();
+    if !args.remote.is_set() {
+        cx_pack::preload();
+    }
     let question = questions::Pack {
         contents: read_operands(&args.paths, Some("a PATH (. for everything)"))?,
         tokens: args.tokens,
@@ -31,7 +33,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
     };
     check_destinations(&question)?;
     let request = Request { question, filters: args.filters.into(), format: Format::Text };
-    let (results, notes) = args.masking.respond(&request)?;
+    let (results, notes) = args.masking.respond_from(args.remote, &request)?;
     tell_notes(notes.iter());
     let Results::Pack(Some(pack)) = results else { return Ok(Exit::NothingFound) };
 

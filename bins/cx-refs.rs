@@ -28,5 +28,5 @@ fn refs(args: RefsArgs) -> Result<Exit> {
     };
     let targets = args.targets.read()?;
     let question = References { targets, wanted, tally: args.tallies.chosen(), context: args.context.into() };
-    args.output.answer(question, args.filters)
+    args.output.answer_from(args.remote, question, args.filters)
 }

@@ -32,5 +32,9 @@ fn sem(args: SemArgs) -> Result<Exit> {
         SearchMode::Hybrid => Mode::Hybrid,
     };
     let within = read_operands(&paths, None)?;
-    args.output.answer(Search { sought, within, mode, per_file: args.per_file, explain: args.explain }, args.filters)
+    args.output.answer_from(
+        args.remote,
+        Search { sought, within, mode, per_file: args.per_file, explain: args.explain },
+        args.filters,
+    )
 }

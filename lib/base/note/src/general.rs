@@ -38,6 +38,8 @@ pub enum Culprit {
     Flag(Flag),
     GivenPaths,
     PipedRecords,
+    /// A server leaves out the repository that the checkout answers for.
+    Checkout,
 }
 
 /// What the filters removed, and how many.
@@ -80,6 +82,7 @@ impl Culprit {
             Self::Flag(flag) => terms.flag(flag),
             Self::GivenPaths => "the given paths".to_owned(),
             Self::PipedRecords => "the piped records".to_owned(),
+            Self::Checkout => "the checkout's own answer".to_owned(),
         }
     }
 }

@@ -17,6 +17,7 @@ mod notes;
 mod pack;
 mod pattern;
 mod related;
+mod remote;
 mod search;
 mod terms;
 
@@ -34,5 +35,6 @@ pub use notes::Notes;
 pub use pack::*;
 pub use pattern::*;
 pub use related::*;
+pub use remote::*;
 pub use search::*;
 pub use terms::{CommandLine, Flag, Terms, Tool};

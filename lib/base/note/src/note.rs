@@ -47,6 +47,15 @@ note_of_areas! {
     Gather(crate::gather::GatherNote),
     Ask(crate::ask::AskNote),
     Eval(crate::eval::EvalNote),
+    Remote(crate::remote::RemoteNote),
+}
+
+impl Note {
+    /// The note that an error from the engine's client is, or else one that gives its cause.
+    pub fn of_engine(error: anyhow::Error) -> Self {
+        let failed = |error| crate::remote::RemoteNote::EngineFailed { cause: format!("{error:#}") }.into();
+        error.downcast().unwrap_or_else(failed)
+    }
 }
 
 impl std::fmt::Display for Note {

@@ -34,8 +34,8 @@ pub trait Terms {
     }
 
     /// How to ask for a pack of so many tokens. The paths follow after a space.
-    fn pack_command(&self, tokens: usize) -> String {
-        format!("{} {} {tokens}", Tool::Pack, Flag::Tokens)
+    fn pack_command(&self, tokens: usize, is_remote: bool) -> String {
+        format!("{}{} {} {tokens}", Tool::Pack, if is_remote { " --remote" } else { "" }, Flag::Tokens)
     }
 }
 

@@ -35,6 +35,9 @@ impl Serialize for Keys<'_> {
         if let Some(root) = &record.root {
             row.serialize_entry("root", root)?;
         }
+        if let Some(commit) = &record.commit {
+            row.serialize_entry("commit", commit)?;
+        }
         if let Some(relation) = &record.relation {
             row.serialize_entry("relation", relation)?;
         }

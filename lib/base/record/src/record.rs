@@ -7,6 +7,7 @@ use cx_language::Lang;
 
 /// `docs/records.md` explains each key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Record {
     pub path: String,
     pub line: u32,
@@ -27,6 +28,8 @@ pub struct Record {
     pub deprecated: bool,
     /// Set in a workspace of several roots, and then on every record.
     pub root: Option<String>,
+    /// Set if it is from a published repository: the commit that its place is in.
+    pub commit: Option<String>,
     /// How it stands to the target, where a tool tells.
     pub relation: Option<Relation>,
     /// How many steps from the target it is, where a tool tells.
@@ -59,7 +62,11 @@ impl Record {
         let has_copies = records.iter().any(|record| record.copies.is_some());
         let has_change = records.iter().any(|record| record.change.is_some());
         let has_passages = records.iter().any(|record| record.passages.is_some());
+        let has_root = records.iter().any(|record| record.root.is_some());
+        let has_commit = records.iter().any(|record| record.commit.is_some());
         for record in &mut records {
+            record.root = has_root.then(|| record.root.take().unwrap_or_default());
+            record.commit = has_commit.then(|| record.commit.take().unwrap_or_default());
             record.passages = has_passages.then(|| record.passages.take().unwrap_or_default());
             record.change = has_change.then(|| record.change.take().unwrap_or_default());
             record.copies = has_copies.then(|| record.copies.take().unwrap_or_default());

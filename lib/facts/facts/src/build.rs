@@ -9,6 +9,7 @@ pub struct Build {
     /// The other build files whose settings this one takes over.
     pub extends: Vec<String>,
     pub dependencies: Vec<Dependency>,
+    pub release: Option<Release>,
     pub library: Option<Library>,
     /// The root files of the package's programs, tests and examples.
     pub programs: Vec<String>,
@@ -24,6 +25,15 @@ pub struct Build {
     pub suffixes: Vec<String>,
     /// The folders that hold the package's top-level modules.
     pub source_folders: Vec<String>,
+}
+
+/// What others write to depend on this package.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Release {
+    /// It is empty for a workspace, which only gives its members a version.
+    pub name: String,
+    /// It is empty if the file does not say.
+    pub version: String,
 }
 
 /// A package that this one uses.
@@ -63,6 +73,10 @@ pub struct Mapping {
 impl Build {
     pub fn depend_on(&mut self, name: &str, origin: Origin, version: &str) {
         self.dependencies.push(Dependency { name: name.to_owned(), origin, version: version.to_owned() });
+    }
+
+    pub fn release_as(&mut self, name: &str, version: &str) {
+        self.release = Some(Release { name: name.to_owned(), version: version.to_owned() });
     }
 
     /// Where the dependency `name` comes from, once for each time that it is listed.

@@ -39,6 +39,16 @@ pub fn member(owner: &str, name: &str) -> String {
     format!("{owner}.{name}")
 }
 
+/// Files whose name, up to its last dot, is `stem`.
+pub fn stem(stem: &str) -> String {
+    format!("stem:{stem}")
+}
+
+/// Files directly in a folder called `name`.
+pub fn folder(name: &str) -> String {
+    format!("folder:{name}")
+}
+
 /// Files that declare the package `name`, and build files that describe it.
 pub fn package(name: &str) -> String {
     format!("package:{name}")

@@ -21,7 +21,7 @@ pub mod routing;
 mod strings;
 
 pub use body::{Body, Local, Ref, Respelling, Span};
-pub use build::{Build, Dependency, Library, Mapping, Origin};
+pub use build::{Build, Dependency, Library, Mapping, Origin, Release};
 pub use def::{Def, Label};
 pub use expr::{DefId, Expr, ExprId, List, LocalId, NameId, Registry, Space, TRAILING};
 pub use file::Facts;

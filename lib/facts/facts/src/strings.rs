@@ -25,6 +25,11 @@ impl Strings {
         self.ends.len()
     }
 
+    /// The length of all strings together.
+    pub fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()
     }
@@ -37,6 +42,16 @@ impl Strings {
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// For strings in order: the index of the first that is not `before` what is sought.
+    pub fn partition_point(&self, before: impl Fn(&str) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if before(self.get(middle)) { low = middle + 1 } else { high = middle }
+        }
+        low
     }
 
     pub fn position(&self, string: &str) -> Option<usize> {

@@ -9,6 +9,7 @@ pub mod confined;
 mod input;
 pub mod manuals;
 mod output;
+pub mod remote;
 mod run;
 
 pub use input::{read_operands, text_operand};

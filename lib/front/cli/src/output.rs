@@ -6,10 +6,12 @@ use std::os::fd::{AsFd, BorrowedFd};
 use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
 use cx_note::{CommandLine, Note, Notes};
+use cx_query::remote::Divisible;
 use cx_query::{Answer, Context, Filters, Request, Response, Results, Rows};
 use cx_record::{Format, Paint, Writer, tell};
 use cx_workspace::Workspace;
 
+use crate::remote::Client;
 use crate::run::{Exit, tool_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -49,6 +51,14 @@ pub struct Masking {
     no_mask: bool,
 }
 
+#[derive(Args, Clone, Copy, Debug)]
+pub struct Remote {
+    /// Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there.
+    /// Their paths are NAME/path
+    #[arg(long, conflicts_with = "no_mask")]
+    remote: bool,
+}
+
 type Stdout<'a> = BufWriter<StdoutLock<'a>>;
 
 pub fn write_stdout(write: impl FnOnce(Stdout<'_>) -> std::io::Result<()>) -> Result<()> {
@@ -83,15 +93,21 @@ impl Output {
     /// Answers a question about the workspace around the current folder.
     pub fn respond(&self, question: impl Answer, filters: impl Into<Filters>) -> Result<(Rows, Notes)> {
         let request = Request { question, filters: filters.into(), format: self.format()? };
-        match self.masking.respond(&request)? {
-            (Results::Rows(rows), notes) => Ok((rows, notes)),
-            (Results::Pack(_), _) => bail!("a pack cannot be printed as rows"),
-        }
+        as_rows(self.masking.respond(&request)?)
     }
 
     /// Answers a question, and prints its rows and notes.
     pub fn answer(&self, question: impl Answer, filters: impl Into<Filters>) -> Result<Exit> {
-        let (rows, notes) = self.respond(question, filters)?;
+        self.print_rows(self.respond(question, filters)?)
+    }
+
+    /// The same, for a question that may be for a server.
+    pub fn answer_from(&self, remote: Remote, question: impl Divisible, filters: impl Into<Filters>) -> Result<Exit> {
+        let request = Request { question, filters: filters.into(), format: self.format()? };
+        self.print_rows(as_rows(self.masking.respond_from(remote, &request)?)?)
+    }
+
+    fn print_rows(&self, (rows, notes): (Rows, Notes)) -> Result<Exit> {
         self.print(&notes, |writer| rows.write_to(writer))?;
         Ok(Exit::found_if(!rows.is_empty()))
     }
@@ -121,17 +137,44 @@ impl Output {
 impl Masking {
     /// Answers a request about the workspace around the current folder. A failure becomes the error.
     pub fn respond(&self, request: &Request<impl Answer>) -> Result<(Results, Notes)> {
+        unless_failed(request.respond(&self.context()?))
+    }
+
+    /// The same, for a request that may be for a server.
+    pub fn respond_from(&self, remote: Remote, request: &Request<impl Divisible>) -> Result<(Results, Notes)> {
+        if !remote.remote {
+            return self.respond(request);
+        }
+        unless_failed(request.respond_with(&Client::from_environment()?, self.context().ok().as_ref())?)
+    }
+
+    fn context(&self) -> Result<Context> {
         let mut workspace = Workspace::find()?;
         workspace.access.shows_secrets = self.no_mask;
-        let context = Context { workspace, session: Default::default(), cancel: Default::default() };
-        let Response { results, notes } = request.respond(&context);
-        match results {
-            Ok(results) => Ok((results, notes)),
-            Err(failure) => {
-                tell_notes(notes.iter());
-                bail!(failure.say(&CommandLine))
-            }
+        Ok(Context { workspace, session: Default::default(), cancel: Default::default() })
+    }
+}
+
+impl Remote {
+    pub fn is_set(self) -> bool {
+        self.remote
+    }
+}
+
+fn unless_failed(Response { results, notes }: Response) -> Result<(Results, Notes)> {
+    match results {
+        Ok(results) => Ok((results, notes)),
+        Err(failure) => {
+            tell_notes(notes.iter());
+            bail!(failure.say(&CommandLine))
         }
+    }
+}
+
+fn as_rows(answer: (Results, Notes)) -> Result<(Rows, Notes)> {
+    match answer {
+        (Results::Rows(rows), notes) => Ok((rows, notes)),
+        (Results::Pack(_), _) => bail!("a pack cannot be printed as rows"),
     }
 }
 

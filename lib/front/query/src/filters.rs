@@ -38,8 +38,7 @@ impl Filters {
     /// A negated scope covers what the query has read beyond the index so far.
     pub(crate) fn selection_within(&self, index: &mut Index, reach: Reach) -> Result<Selection> {
         let filter = self.filter()?;
-        let current = index.workspace().current.clone();
-        let paths = Choice::parse(self.scopes(&current), |path| Ok(path.to_owned()))?;
+        let paths = Choice::parse(self.scopes(|path| index.exists(path)), |path| Ok(path.to_owned()))?;
         let wanted = paths.wanted.iter().map(|path| index.select_scope(path, reach)).collect::<Result<_>>()?;
         let unwanted = paths.unwanted.iter().map(|path| index.select_unwanted(path)).collect::<Result<_>>()?;
         Ok(Selection { scopes: vec![(Culprit::Flag(Flag::Scope), Choice { wanted, unwanted })], filter })
@@ -69,9 +68,10 @@ impl Filters {
     /// A scope must exist, or else hold one of the records.
     fn absolute_scopes(&self, workspace: &Workspace, records: &[Record]) -> Result<Choice<String>> {
         let current = &workspace.current;
+        let exists = |path: &str| locate(current, path).exists();
         if !self.scope.is_empty() && workspace.access.is_confined {
             let denied = Denied::read(workspace)?;
-            for path in self.scopes(current).filter(|path| !path.starts_with('!')) {
+            for path in self.scopes(exists).filter(|path| !path.starts_with('!')) {
                 denied.refuse(&locate(current, path), path)?;
             }
         }
@@ -79,12 +79,12 @@ impl Filters {
             let scope = absolute(current, path);
             records.iter().any(|record| is_within(&absolute(current, &record.path), &scope))
         };
-        let scopes = Choice::parse(self.scopes(current), |path| match locate(current, path).canonicalize() {
+        let scopes = Choice::parse(self.scopes(exists), |path| match locate(current, path).canonicalize() {
             Ok(location) => Ok(absolute(current, &to_text(&location))),
             Err(_) if holds_a_record(path) => Ok(absolute(current, path)),
             Err(_) => bail!("{path}: no such file or folder; paths start at the current folder"),
         })?;
-        for path in self.scopes(current) {
+        for path in self.scopes(exists) {
             if is_in_other_worktree(current, path) && !holds_a_record(path) {
                 bail!("{path} is in another worktree, which is a workspace of its own; run cx there");
             }
@@ -92,10 +92,10 @@ impl Filters {
         Ok(scopes)
     }
 
-    fn scopes(&self, current: &Path) -> impl Iterator<Item = &str> {
+    fn scopes(&self, exists: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
         // A comma may be part of a name.
         self.scope.iter().flat_map(move |list| {
-            let is_one_path = locate(current, list.trim_start_matches('!')).exists();
+            let is_one_path = exists(list.trim_start_matches('!'));
             list.split(move |c| c == ',' && !is_one_path)
         })
     }

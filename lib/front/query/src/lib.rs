@@ -3,10 +3,12 @@
 //! The command line, the MCP server and the hook are fronts over this crate. A front builds a request from its own
 //! input, and words the response's notes in its own terms. Nothing here prints or reads stdin.
 
+mod anchors;
 mod filters;
 mod operands;
 mod query;
 pub mod questions;
+pub mod remote;
 mod request;
 mod response;
 mod tally;

@@ -9,6 +9,8 @@ use cx_record::{Choice, Incoming};
 use cx_store::{FileId, FileSet, Index, LeftOut, Reach};
 use serde::{Deserialize, Serialize};
 
+use crate::anchors::Anchors;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Operands {
@@ -25,6 +27,8 @@ pub struct Targets {
     pub operands: Operands,
     /// Names that are never taken for paths.
     pub symbols: Vec<String>,
+    /// For a server: the targets that are in the checkout of whoever asks.
+    pub(crate) anchors: Anchors,
 }
 
 /// The files that a search is limited to.
@@ -36,6 +40,10 @@ pub(crate) struct Scope {
 impl Operands {
     pub fn named(named: Vec<String>) -> Self {
         Self { named, piped: None }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.named.len() + self.piped.as_ref().map_or(0, Vec::len)
     }
 
     /// The piped records, in their files.
@@ -84,6 +92,14 @@ impl Operands {
 }
 
 impl Targets {
+    pub fn new(operands: Operands, symbols: Vec<String>) -> Self {
+        Self { operands, symbols, anchors: Anchors::default() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.operands.count() == 0 && self.symbols.is_empty() && self.anchors.is_empty()
+    }
+
     pub(crate) fn locate(&self, index: &mut Index, notes: &mut Notes) -> Result<Vec<Target>> {
         let mut targets = self.symbols.iter().map(|name| Target::symbol(name)).collect::<Result<Vec<_>>>()?;
         for operand in &self.operands.named {
@@ -101,9 +117,12 @@ impl Targets {
         Ok(targets)
     }
 
+    pub(crate) fn has_change(&self) -> bool {
+        self.operands.piped.iter().flatten().any(|incoming| incoming.record.change_kind().is_some())
+    }
+
     /// Whether the records come from a diff. An empty list may.
     pub(crate) fn are_a_change(&self) -> bool {
-        let is_changed = |incoming: &Incoming| incoming.record.change_kind().is_some();
-        self.operands.piped.as_ref().is_some_and(|piped| piped.is_empty() || piped.iter().any(is_changed))
+        self.operands.piped.as_ref().is_some_and(Vec::is_empty) || self.has_change()
     }
 }

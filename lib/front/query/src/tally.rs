@@ -31,6 +31,8 @@ pub struct FileRow {
     count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     root: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,9 +75,9 @@ pub(crate) fn by_file(index: &Index, results: impl Iterator<Item = (FileId, Role
         *count += 1;
     }
     let row = |file: FileId| {
-        let Record { path, root, .. } = index.record(file);
+        let Record { path, root, commit, .. } = index.record(file);
         let info = index.info(file);
-        FileRow { path, lang: info.lang, area: info.area, count: with_count.then(|| counts[&file]), root }
+        FileRow { path, lang: info.lang, area: info.area, count: with_count.then(|| counts[&file]), root, commit }
     };
     files.into_iter().map(row).collect()
 }

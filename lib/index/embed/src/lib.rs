@@ -21,7 +21,7 @@ mod vector;
 
 pub use graph::Graph;
 #[cfg(feature = "install")]
-pub use install::{Progress, Transfer, distil, install_onnx, install_table, is_offline};
+pub use install::{Progress, Transfer, distil, install_onnx, install_table, is_offline, table_for};
 pub use model::{DEFAULT_DEEP_MODEL, DEFAULT_MODEL, Model, model_name};
 pub use onnx::Onnx;
 #[cfg(feature = "transformer")]

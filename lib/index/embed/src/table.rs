@@ -48,12 +48,7 @@ impl Table {
 
     /// The position of the first piece that is not before `piece`.
     fn position(&self, piece: &str) -> usize {
-        let (mut low, mut high) = (0, self.pieces.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.pieces.get(middle) < piece { low = middle + 1 } else { high = middle }
-        }
-        low
+        self.pieces.partition_point(|other| other < piece)
     }
 
     fn find(&self, piece: &str) -> Option<Piece> {

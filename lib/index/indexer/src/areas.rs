@@ -5,15 +5,20 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use cx_facts::{Def, Flags, NameId, Outline, keys};
 use cx_language::Lang;
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{Area, Kind};
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Lookup, Part};
 use cx_text::classify::{is_test_word, may_be_test_helper};
 use cx_text::words;
+use cx_workspace::Config;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::ignores;
 
 /// Of a file's own names, this many are looked up.
 const MAX_NAMES: usize = 12;
@@ -21,20 +26,61 @@ const MAX_NAMES: usize = 12;
 /// Each file whose area differs from what its name and text suggest, in order.
 pub fn corrections(index: &Index) -> Vec<(FileId, Area)> {
     let doubtful = index.files_with(Field::Key, keys::DOUBTFUL_AREA);
-    let correction = |&file: &FileId| {
-        let area = by_users(index, file, &doubtful)?;
-        (area != index.info(file).area).then_some((file, area))
-    };
-    let mut areas: BTreeMap<_, _> = doubtful.par_iter().filter_map(correction).collect();
+    let by_users = doubtful.iter().copied().zip(all_by_users(index, &doubtful));
+    let mut areas: BTreeMap<_, _> = by_users.filter_map(|(file, area)| Some((file, area?))).collect();
+    areas.retain(|file, area| *area != index.info(*file).area);
     let workspace = index.workspace();
-    for (area, patterns) in workspace.config.areas.iter().rev() {
-        let Some(rules) = crate::ignores::rules(&workspace.folder, patterns.iter().map(String::as_str)) else {
-            continue;
-        };
-        let matches = |file: &FileId| rules.matched_path_or_any_parents(index.workspace_path(*file), false).is_ignore();
-        areas.extend(index.files().filter(matches).map(|file| (file, *area)));
+    if !workspace.config.areas.is_empty() {
+        let area_of = configured(&workspace.folder, &workspace.config);
+        areas.extend(index.files().filter_map(|file| Some((file, area_of(&index.workspace_path(file))?))));
     }
     areas.into_iter().collect()
+}
+
+/// Gives the area that the settings of the workspace in `folder` have for a path from there.
+pub fn configured(folder: &Path, config: &Config) -> impl Fn(&str) -> Option<Area> + use<> {
+    let with_rules = |(area, patterns): &(Area, Vec<String>)| {
+        Some((*area, ignores::rules(folder, patterns.iter().map(String::as_str))?))
+    };
+    let areas = Vec::from_iter(config.areas.iter().filter_map(with_rules));
+    move |path| {
+        areas.iter().find(|(_, rules)| rules.matched_path_or_any_parents(path, false).is_ignore()).map(|it| it.0)
+    }
+}
+
+/// For each of `files`, whose area must be doubtful, the area that its users give it.
+pub fn all_by_users(index: &Index, files: &[FileId]) -> Vec<Option<Area>> {
+    let doubtful = index.files_with(Field::Key, keys::DOUBTFUL_AREA);
+    index.will_read(files.iter().copied(), &[Part::Outline]);
+    let names =
+        files.iter().flat_map(|&file| leading_names(index.outline(file)).into_iter().map(move |def| (file, def.name)));
+    let names = names.map(|(file, name)| index.outline(file).name(name));
+    index.will_look_up(names.flat_map(|name| [Field::Used, Field::Defined].map(|field| Lookup::term(field, name))));
+    files.par_iter().map(|&file| by_users(index, file, &doubtful)).collect()
+}
+
+/// The doubtful files whose users may have changed, since `changed` files with these `words` have come or gone.
+pub fn affected<'a>(index: &Index, changed: &[FileId], words: impl Iterator<Item = &'a str>) -> Vec<FileId> {
+    let words = FxHashSet::from_iter(words);
+    let defines_any = Lookup::Any(words.iter().map(|word| Lookup::term(Field::Defined, word)).collect());
+    let is_doubtful = Lookup::term(Field::Key, keys::DOUBTFUL_AREA);
+    let namesakes = index.files_for(&Lookup::All(vec![is_doubtful.clone(), defines_any]));
+    index.will_read(namesakes.iter().copied(), &[Part::Outline]);
+    let has_word = |file: &FileId| {
+        let outline = index.outline(*file);
+        leading_names(outline).iter().any(|def| words.contains(outline.name(def.name)))
+    };
+    let mut files = index.files_for(&is_doubtful);
+    files.retain(|file| changed.contains(file) || namesakes.binary_search(file).is_ok() && has_word(file));
+    files
+}
+
+/// The names by whose uses a file is judged.
+fn leading_names(outline: &Outline) -> Vec<&Def> {
+    let mut defs: Vec<_> = top_names(outline).collect();
+    defs.sort_by_key(|def| (!def.flags.has(Flags::PUBLIC), !def.kind.is_callable() && !def.kind.is_type()));
+    defs.truncate(MAX_NAMES);
+    defs
 }
 
 fn top_names(outline: &Outline) -> impl Iterator<Item = &Def> {
@@ -56,14 +102,12 @@ pub fn depends_on_users(path: &str, lang: Lang, area: Area, outline: &Outline) -
 /// The area that the users of `file` give it. Files whose own area is `doubtful` have no say. `None` if nothing uses it.
 fn by_users(index: &Index, file: FileId, doubtful: &[FileId]) -> Option<Area> {
     let outline = index.outline(file);
-    let mut defs: Vec<_> = top_names(outline).collect();
-    defs.sort_by_key(|def| (!def.flags.has(Flags::PUBLIC), !def.kind.is_callable() && !def.kind.is_type()));
     let modules = [name_of(folder_of(index.path(file))), stem_of(index.path(file))];
     let importers = LazyCell::new(|| modules.map(|module| index.files_with(Field::Used, module)));
     let imports_file = |user: FileId| importers.iter().any(|files| files.binary_search(&user).is_ok());
 
     let mut verdict = None;
-    for def in defs.into_iter().take(MAX_NAMES) {
+    for def in leading_names(outline) {
         let name = outline.name(def.name);
         let mut users = index.files_with(Field::Used, name);
         users.retain(|&user| user != file && index.info(user).lang == index.info(file).lang);

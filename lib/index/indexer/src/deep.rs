@@ -211,7 +211,7 @@ impl Run<'_> {
             }
             if now >= next_log {
                 next_log = now + now.min(LONGEST_LOG_TIME);
-                progress.log();
+                progress.log("cx-index");
             }
         }
         Ok(())

@@ -120,39 +120,52 @@ impl FileIndexer<'_> {
         };
         let racy_hash = (!is_settled).then(|| hash(&bytes));
         let hash = content_hash(&bytes, self.encoding);
-        let length = bytes.len() as u32;
         if file.indexed_hash == Some(hash) {
             return outcome(racy_hash, None, true);
         }
-        let Some(Decoded { text, misread_as }) = cx_text::decode(path, &bytes, self.encoding) else {
-            return outcome(racy_hash, Some(Skip::Binary), false);
-        };
-        drop(bytes);
-        if cx_secrets::is_key_file(path, &text) {
-            return outcome(racy_hash, Some(Skip::Secret), false);
-        }
-        if misread_as.is_some() {
-            builder.add_file_term(Field::Key, keys::MISREAD);
-        }
-        let lang = classify::lang_of(path, &text);
-        let area = classify::area_of(path, lang, &text);
-        // Nothing of a secret enters the index, so no query can find one.
-        let masked = Masked::new(path, text);
-        if !masked.secrets.is_empty() {
-            builder.add_file_term(Field::Key, cx_secrets::MASKED_KEY);
-        }
-        let facts = outlines::extract(path, lang, &masked.to_parse(lang));
-        let source = Source::new(masked.text);
-        let mut chunks = chunks::cut(&source, facts.as_ref().map(|(outline, _)| outline), area);
-        if facts.as_ref().is_some_and(|(outline, _)| areas::depends_on_users(path, lang, area, outline)) {
-            builder.add_file_term(Field::Key, keys::DOUBTFUL_AREA);
-        }
-        let vectors = analyser.add(builder, path, &source, facts.as_ref(), &mut chunks);
-        let lines = source.line_count();
-        let vectors = vectors.as_deref();
-        builder.add_file(NewFile { path, hash, bytes: length, lines, lang, area, facts, chunks: &chunks, vectors })?;
-        outcome(racy_hash, None, false)
+        let added = add_file(path, bytes, hash, self.encoding, builder, analyser)?;
+        outcome(racy_hash, added.err(), false)
     }
+}
+
+/// Parses one file into `builder`. Gives its text with the secrets masked, or why it is left out.
+pub fn add_file(
+    path: &str,
+    bytes: Vec<u8>,
+    hash: u64,
+    encoding: Encoding,
+    builder: &mut SegmentBuilder,
+    analyser: &mut Analyser<'_>,
+) -> Result<Result<Source, Skip>> {
+    let length = bytes.len() as u32;
+    let Some(Decoded { text, misread_as }) = cx_text::decode(path, &bytes, encoding) else {
+        return Ok(Err(Skip::Binary));
+    };
+    drop(bytes);
+    if cx_secrets::is_key_file(path, &text) {
+        return Ok(Err(Skip::Secret));
+    }
+    if misread_as.is_some() {
+        builder.add_file_term(Field::Key, keys::MISREAD);
+    }
+    let lang = classify::lang_of(path, &text);
+    let area = classify::area_of(path, lang, &text);
+    // Nothing of a secret enters the index, so no query can find one.
+    let masked = Masked::new(path, text);
+    if !masked.secrets.is_empty() {
+        builder.add_file_term(Field::Key, cx_secrets::MASKED_KEY);
+    }
+    let facts = outlines::extract(path, lang, &masked.to_parse(lang));
+    let source = Source::new(masked.text);
+    let mut chunks = chunks::cut(&source, facts.as_ref().map(|(outline, _)| outline), area);
+    if facts.as_ref().is_some_and(|(outline, _)| areas::depends_on_users(path, lang, area, outline)) {
+        builder.add_file_term(Field::Key, keys::DOUBTFUL_AREA);
+    }
+    let vectors = analyser.add(builder, path, &source, facts.as_ref(), &mut chunks);
+    let lines = source.line_count();
+    let vectors = vectors.as_deref();
+    builder.add_file(NewFile { path, hash, bytes: length, lines, lang, area, facts, chunks: &chunks, vectors })?;
+    Ok(Ok(source))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Skip> {

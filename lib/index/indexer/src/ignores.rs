@@ -86,6 +86,12 @@ impl Ignores {
         }
     }
 
+    /// The rules inside a folder of a commit, given the text of each of its [`IGNORE_FILES`].
+    pub fn of_texts(folder: &Path, above: Option<&Arc<Self>>, texts: [Option<&str>; 3]) -> Arc<Self> {
+        let own = texts.map(|text| rules(folder, text?.lines()));
+        Arc::new(Self { above: above.cloned(), own, ..Self::default() })
+    }
+
     /// The same rules, for entering a folder of which only the tracked files count.
     pub fn for_tracked_only(self: &Arc<Self>) -> Arc<Self> {
         Arc::new(Self {

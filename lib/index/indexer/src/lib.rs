@@ -3,7 +3,7 @@
 //! Internal to cx: the API may change in any release.
 
 pub mod ann;
-mod areas;
+pub mod areas;
 mod chunks;
 mod compact;
 pub mod deep;
@@ -16,19 +16,23 @@ mod report;
 mod reuse;
 mod root;
 mod scip;
+mod separate;
 mod terms;
 mod tracked;
+mod tree;
 mod update;
 mod walk;
 mod watch;
 
 pub use self::scip::{Imported, ScipIndex};
-pub use cx_embed::model_name;
-pub use cx_syntax::use_fast_allocator;
+pub use cx_embed::{model_name, table_for};
+pub use cx_syntax::{STACK_BYTES, use_fast_allocator};
 pub use model::install_table;
 pub use outlines::serve_outlines;
-pub use progress::log_progress;
+pub use progress::{Progress, log_progress};
 pub use report::{RootRow, Skipped, Status, roots, skipped, status};
 pub use root::Counts;
+pub use separate::files_to_publish;
+pub use tree::{Tree, TreeFile};
 pub use update::{Options, Summary, update};
 pub use watch::watch;

@@ -45,9 +45,9 @@ impl Progress {
     }
 
     /// Writes one plain line in place of the bar, for a log.
-    pub fn log(&self) {
+    pub fn log(&self, tool: &str) {
         if !std::io::stderr().is_terminal() {
-            cx_record::tell("cx-index", &self.line());
+            cx_record::tell(tool, &self.line());
         }
     }
 

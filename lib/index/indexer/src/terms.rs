@@ -2,7 +2,7 @@
 
 use cx_embed::{Piece, Table, Tally};
 use cx_facts::{Body, Expr, Facts, Flags, Outline, keys};
-use cx_record::path::{name_of, stem_of};
+use cx_record::path::{folder_of, name_of, stem_of};
 use cx_store::{Chunk, Field, SegmentBuilder, TermId};
 use cx_text::{Source, words};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,6 +44,8 @@ impl<'a> Analyser<'a> {
         for term in words::identifiers(path).flat_map(words::terms) {
             builder.add_file_term(Field::Path, term);
         }
+        builder.add_file_term(Field::Key, keys::stem(stem_of(path)));
+        builder.add_file_term(Field::Key, keys::folder(name_of(folder_of(path))));
         let phrases = path.split('/').map(stem_of);
         phrases.filter_map(keys::acronym_of).for_each(|key| builder.add_file_term(Field::Key, key));
         if let Some((outline, body)) = facts {

@@ -4,23 +4,39 @@
 //! set. So no other code has to pass an error up. Nothing that queries share is locked or half built at those places.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
 use cx_note::{IndexNote, Note};
 
-/// All clones share one flag.
+/// All clones share one flag, which holds the reason.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    reason: Arc<OnceLock<Note>>,
+    parent: Option<Box<Self>>,
+}
 
 impl Cancel {
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.cancel_for(IndexNote::Cancelled.into());
+    }
+
+    /// The first reason becomes the query's error.
+    pub fn cancel_for(&self, reason: Note) {
+        self.reason.get_or_init(|| reason);
+    }
+
+    pub fn reason(&self) -> Option<&Note> {
+        self.reason.get().or_else(|| self.parent.as_ref()?.reason())
+    }
+
+    /// One that stops when this one does, but not the other way round.
+    pub fn child(&self) -> Self {
+        Self { reason: Arc::default(), parent: Some(Box::new(self.clone())) }
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.reason().is_some()
     }
 
     /// Unlike a panic, this prints nothing. Rayon carries it from a worker to the thread that waits for the work.
@@ -30,11 +46,17 @@ impl Cancel {
         }
     }
 
+    /// Stops the query from inside.
+    pub(crate) fn unwind_for(&self, reason: Note) -> ! {
+        self.cancel_for(reason);
+        resume_unwind(Box::new(()))
+    }
+
     /// Runs `work`, and turns a cancellation into an error. A real panic goes on.
     pub(crate) fn catch<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let outcome = catch_unwind(AssertUnwindSafe(work));
-        if self.is_cancelled() {
-            bail!(Note::from(IndexNote::Cancelled));
+        if let Some(reason) = self.reason() {
+            bail!(reason.clone());
         }
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }

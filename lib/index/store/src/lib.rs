@@ -4,6 +4,8 @@
 //! readers, which take no lock. A [`Session`] checks that the index is fresh, and hands each query an [`Index`] of its
 //! own. `docs/index-format.md` describes the files.
 //!
+//! The same [`Index`] also reads repositories that are [`published`] to an engine.
+//!
 //! Internal to cx: the API may change in any release.
 
 mod cancel;
@@ -13,7 +15,9 @@ mod format;
 mod history;
 mod index;
 mod installed;
+mod lookup;
 mod misread_files;
+pub mod published;
 mod scip;
 mod selection;
 mod session;
@@ -34,9 +38,11 @@ pub use format::manifest::{Manifest, ModelInfo, RootEntry};
 pub use format::postings::Field;
 pub use format::segment::{Chunk, FileInfo, Segment, SegmentEntry};
 pub use format::stamps::{Change, DirtyFolders, Entry, Folder, RootStamps, Skip, Stamp, Stamps};
-pub use history::{Commit, History};
-pub use index::{INSTALLED_ROOT, Index, LeftOut, Reach};
+pub use history::{Commit, History, log_to_publish};
+pub use index::{INSTALLED_ROOT, Index, Interest, LeftOut, Narrowed, Reach};
 pub use installed::{Cache as PackageCache, IN_ARCHIVE, serve_outlines};
+pub use lookup::{Lookup, trigrams_of};
+pub use published::Part;
 pub use scip::{ScipData, ScipFile, Site};
 pub use selection::{Found, Selection};
 pub use session::{Session, with_current_index};

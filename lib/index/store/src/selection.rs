@@ -24,6 +24,11 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The choice of files that each of the scopes makes.
+    pub fn limits(&self) -> impl Iterator<Item = &Choice<FileSet>> {
+        self.scopes.iter().map(|(_, choice)| choice)
+    }
+
     /// The filter that removes everything in `file`, if any does.
     pub fn file_rejection(&self, index: &Index, file: FileId) -> Option<Culprit> {
         let filter = &self.filter;

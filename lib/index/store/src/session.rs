@@ -10,9 +10,10 @@ use cx_workspace::{Home, Workspace};
 use crate::cancel::Cancel;
 use crate::captured::CapturedFiles;
 use crate::format::codec::Damage;
-use crate::format::manifest::Manifest;
+use crate::format::manifest::{Manifest, ModelInfo};
 use crate::format::stamps::Stamps;
 use crate::index::{Index, LeftOut};
+use crate::published::{Allowance, Remote};
 use crate::snapshot::Snapshot;
 use crate::{update, watcher};
 
@@ -28,12 +29,21 @@ pub struct Session {
     kept: Mutex<Option<Arc<Snapshot>>>,
     /// Whether what `cx-index` writes to stderr becomes notes.
     relays_indexer: bool,
+    /// What every query reads in place of an index on disk.
+    published: Option<(Arc<dyn Remote>, Allowance, Option<ModelInfo>)>,
 }
 
 impl Session {
     /// A session for a front whose users do not see its stderr.
     pub fn for_server() -> Self {
         Self { relays_indexer: true, ..Self::default() }
+    }
+
+    /// A session whose queries all read the same commits of some published repositories, with the workspace that they
+    /// must be given. `model` is the one that makes the vectors of queries.
+    pub fn of_published(remote: Arc<dyn Remote>, allowance: Allowance, model: Option<ModelInfo>) -> (Self, Workspace) {
+        let workspace = Workspace::of_published(remote.repositories().all().iter().map(|it| it.name.as_str()));
+        (Self { published: Some((remote, allowance, model)), ..Self::default() }, workspace)
     }
 
     /// Runs `query` on a current index, first having `cx-index` update or repair it if need be.
@@ -45,8 +55,12 @@ impl Session {
         workspace: &Workspace,
         cancel: &Cancel,
         notes: &mut Notes,
-        query: impl FnMut(&mut Index) -> Result<T>,
+        mut query: impl FnMut(&mut Index) -> Result<T>,
     ) -> Result<T> {
+        if let Some((remote, allowance, model)) = self.published.clone() {
+            let mut index = Index::of_published(workspace, remote, allowance, model, cancel);
+            return cancel.catch(|| query(&mut index)).map_err(LeftOut::into_note);
+        }
         workspace.check_roots()?;
         let mut run = Run { session: self, workspace, cancel, notes, captured: CapturedFiles::default() };
         cancel.catch(|| run.until_consistent(query)).map_err(LeftOut::into_note)

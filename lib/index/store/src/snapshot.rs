@@ -10,7 +10,7 @@ use cx_workspace::Home;
 use rayon::prelude::*;
 
 use crate::files::FileId;
-use crate::format::manifest::{Manifest, RootEntry};
+use crate::format::manifest::{Manifest, ModelInfo, RootEntry};
 use crate::format::segment::Segment;
 use crate::format::stamps::Stamp;
 
@@ -71,6 +71,12 @@ impl Snapshot {
             }
         }
         Ok(Self { folder, manifest, segments, table: Arc::new(table), part_stamps })
+    }
+
+    /// For an index whose files are elsewhere.
+    pub fn without_files(model: Option<ModelInfo>) -> Self {
+        let manifest = Manifest { model, ..Manifest::default() };
+        Self { folder: PathBuf::new(), manifest, segments: Vec::new(), table: Arc::default(), part_stamps: Vec::new() }
     }
 
     /// Whether opening `manifest` would give the same. A block's checksum is tested only when it is first read, so a

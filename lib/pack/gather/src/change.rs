@@ -15,7 +15,8 @@ const FAILED: i32 = 2;
 /// The records of the change, and those of the places that it has broken. Outside a repository there are none.
 pub fn of_work_tree(index: &mut Index, notes: &mut Notes) -> Result<(Vec<Found>, Vec<Found>)> {
     let roots = &index.workspace().roots;
-    let has_repository = roots.iter().any(|root| cx_git::repository_around(&root.folder).is_some());
+    let has_repository =
+        !index.is_published() && roots.iter().any(|root| cx_git::repository_around(&root.folder).is_some());
     let changed = if has_repository { run_diff(index, &[])? } else { Vec::new() };
     if changed.is_empty() {
         notes.remark(GatherNote::NoChange);

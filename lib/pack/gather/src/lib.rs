@@ -34,7 +34,7 @@ use cx_locate::Evidence;
 use cx_note::{GatherNote, Notes};
 use cx_rank::gather::GATHER;
 use cx_record::Record;
-use cx_search::sem::{Form, Mode, Query, Search};
+use cx_search::sem::{Form, Mode, Query, Search, choose_ranked_files};
 use cx_store::{Found, History, Index, Selection};
 
 pub use files::DEFAULT_TOKENS;
@@ -66,7 +66,12 @@ fn collect(index: &Index, task: &Task<'_>, selection: &Selection, notes: &mut No
     let subject = new_field.as_ref().map_or_else(|| subject::of(index, task), |new| new.subject.clone());
     let form = if task.is_brief_question() { None } else { Some(Form::Task) };
     let history = OnceLock::new();
-    let search = Search::run(index, Query::read(&subject, form), Mode::Hybrid, &history, selection, notes)?;
+    let query = Query::read(&subject, form);
+    if index.is_published() && task.kind == TaskKind::Refactor {
+        // Every use must be found, also in a repository that has nothing else to do with the task.
+        choose_ranked_files(index, &query, Mode::Hybrid, &refactoring::files_with_names(index, task.text), selection);
+    }
+    let search = Search::run(index, query, Mode::Hybrid, &history, selection, notes)?;
     let evidence = Evidence::new(index, &search, history.get_or_init(History::default));
     let gathering = Gathering { index, task, selection, search: &search, evidence };
 

@@ -45,6 +45,9 @@ pub fn rest_if_it_fits(
             && selection.filter.area.keeps_word(Some(area))
             && selection.file_rejection(index, *file).is_none()
     };
+    if index.narrowed().is_some() {
+        return Vec::new();
+    }
     let mut files = Vec::new();
     let mut total = 0.0;
     for file in index.files().filter(is_wanted) {

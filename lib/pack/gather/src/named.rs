@@ -8,7 +8,7 @@ use cx_rank::gather::GATHER;
 use cx_record::Area;
 use cx_record::path::name_of;
 use cx_resolver::DefRef;
-use cx_store::{Field, FileId};
+use cx_store::FileId;
 use cx_text::{classify, words};
 use rustc_hash::FxHashMap;
 
@@ -135,11 +135,7 @@ impl Gathering<'_> {
     /// Tells of the names and paths in the task's sentences that no file has.
     fn report_missing(&self, notes: &mut Notes) {
         let index = self.index;
-        let is_nowhere = |text: &str| {
-            words::terms(text).pop().is_some_and(|term| {
-                !index.has_chunk_with(Field::Words, &term) && index.files_with(Field::Path, &term).is_empty()
-            })
-        };
+        let is_nowhere = |text: &str| words::terms(text).pop().is_some_and(|term| !index.has_search_term(&term));
         let unknown = self
             .evidence
             .names

@@ -68,7 +68,7 @@ impl Gathering<'_> {
         let mut fields: Vec<_> =
             self.fields_of(entity).into_iter().map(|field| (self.files_with_word(field), field)).collect();
         for (files, _) in &fields {
-            let rarity = cx_search::sem::idf(index.file_count(), files.len());
+            let rarity = cx_search::sem::idf(index.files_in_view(), files.len());
             total += rarity;
             for &file in files {
                 let (sum, count) = shares.entry(file).or_default();
@@ -116,7 +116,7 @@ impl Gathering<'_> {
 
     /// The files that have a name in any case style, as `maxLoad` is `max_load` in a migration.
     fn files_with_word(&self, name: &str) -> Vec<FileId> {
-        words::terms(name).pop().map(|term| cx_related::files_with_term(self.index, &term)).unwrap_or_default()
+        words::terms(name).pop().map(|term| self.index.files_with_search_term(&term)).unwrap_or_default()
     }
 
     fn offset_of(&self, file: FileId, name: &str) -> Option<u32> {

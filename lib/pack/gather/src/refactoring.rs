@@ -7,7 +7,7 @@ use cx_note::{GatherNote, Notes};
 use cx_rank::WORDS;
 use cx_rank::gather::GATHER;
 use cx_record::{Area, Kind, Purpose, Role};
-use cx_store::{Field, FileId, Found, Selection};
+use cx_store::{Field, FileId, Found, Index, Selection};
 use cx_text::{classify, words};
 
 use crate::pick::{ESSENTIAL, Gathering, Pick, target_of};
@@ -73,6 +73,12 @@ impl Gathering<'_> {
         };
         found.into_iter().map(pick).collect()
     }
+}
+
+/// The files that define or use a name that the task may change.
+pub fn files_with_names(index: &Index, task: &str) -> Vec<FileId> {
+    let names = names_to_change(task, |_| false).into_iter().filter_map(|name| words::identifiers(name).last());
+    names.flat_map(|name| [Field::Defined, Field::Used].map(|field| index.files_with(field, name))).flatten().collect()
 }
 
 fn is_renaming(task: &str) -> bool {

@@ -22,7 +22,7 @@ pub fn of(index: &Index, task: &Task<'_>) -> String {
 pub fn root_called(index: &Index, word: &str) -> Option<usize> {
     let roots = &index.workspace().roots;
     let (_, name) = word.trim_matches(|c: char| !words::is_identifier_char(c)).split_once('/')?;
-    roots.iter().position(|root| roots.len() > 1 && name_of(&root.name) == name)
+    index.roots().into_iter().find(|&root| roots.len() > 1 && name_of(&roots[root].name) == name)
 }
 
 /// A sentence without the words that say in which repositories and files to look.

@@ -3,7 +3,6 @@
 use anyhow::{Result, bail};
 use cx_note::{Culprit, MapNote, Note, Notes};
 use cx_record::Choice;
-use cx_record::path::locate;
 use cx_search::sem;
 use cx_store::{FileSet, Index, Selection};
 use rustc_hash::FxHashMap;
@@ -49,7 +48,7 @@ fn matches(index: &Index, graph: &FileGraph, text: &str, notes: &mut Notes) -> R
         bail!(Note::from(MapNote::FocusIsEmpty));
     }
     let files = &graph.files;
-    if let Ok(place) = locate(&index.workspace().current, text).canonicalize() {
+    if let Some(place) = index.real_location(text) {
         let mut inside: Vec<_> =
             (0..files.len()).filter(|&at| index.location(files[at].id).starts_with(&place)).collect();
         if inside.iter().any(|&at| files[at].is_core) {

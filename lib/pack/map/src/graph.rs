@@ -7,7 +7,7 @@ use cx_note::{Culprit, Flag, MapNote, Notes, Removed};
 use cx_record::Area;
 use cx_record::path::folder_of;
 use cx_resolver::{DefRef, file_uses};
-use cx_store::{FileId, Index, Selection};
+use cx_store::{FileId, Index, Part, Selection};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -106,6 +106,7 @@ impl FileGraph {
     fn link(&mut self, index: &Index) {
         let positions: FxHashMap<_, _> = self.files.iter().enumerate().map(|(at, file)| (file.id, at)).collect();
         let (core, files): (Vec<_>, Vec<_>) = self.core().map(|at| (at, self.files[at].id)).unzip();
+        index.will_read(files.iter().copied(), &[Part::Outline]);
         for (at, found) in core.into_iter().zip(file_uses(index, &files)) {
             let uses: Vec<_> = found.files.iter().filter_map(|file| positions.get(file).copied()).collect();
             for &used in &uses {

@@ -5,8 +5,8 @@ use cx_language::conventions::markup::CODE_COMMENT_STARTS;
 use cx_navigate::{definition_record, place_record, routes_in};
 use cx_note::{MapNote, Notes};
 use cx_record::{Kind, Record, Role};
-use cx_resolver::DefRef;
-use cx_store::{FileId, Found, Index};
+use cx_resolver::{DefRef, symbol};
+use cx_store::{FileId, Found, Index, Part};
 use cx_text::Source;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -15,6 +15,9 @@ const MAX_SIGNATURE_BYTES: usize = 600;
 
 /// For each file in turn, its imports, its definitions and its routes.
 pub fn records(index: &Index, files: &[FileId], notes: &mut Notes) -> Vec<Found> {
+    index.will_read(files.iter().copied(), &[Part::Outline, Part::Text]);
+    let visible = |&file: &FileId| visible_definitions(index.outline(file)).map(move |(id, _)| DefRef { file, id });
+    symbol::will_print(index, files.iter().flat_map(visible));
     let routes = routes_in(index, files);
     let routes_of = |file: FileId| {
         routes

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use cx_navigate::Piped;
 use cx_note::{Culprit, Flag, Notes, PackNote, Removed};
-use cx_record::path::{locate, name_of};
+use cx_record::path::name_of;
 use cx_record::{Area, PathFilter, Purpose, Record, Relation, Role};
 use cx_store::{FileId, FileSet, Index, LeftOut, Reach, Selection};
 use rustc_hash::FxHashMap;
@@ -76,8 +76,7 @@ fn apply_filters(
     filters: &mut BTreeSet<Culprit>,
 ) -> Result<Vec<Candidate>> {
     let current = index.workspace().current.clone();
-    let (paths, globs): (Vec<_>, Vec<_>) =
-        input.excludes.iter().cloned().partition(|item| locate(&current, item).exists());
+    let (paths, globs): (Vec<_>, Vec<_>) = input.excludes.iter().cloned().partition(|item| index.exists(item));
     let paths: Vec<_> = paths.iter().filter_map(|path| index.select_unwanted(path).ok()).collect();
     let globs = PathFilter::new(&globs)?;
     // An earlier pack must not end up in the next.
@@ -168,7 +167,7 @@ impl CandidateList {
 
     /// Adds `PATH`, `PATH:LINE` or `PATH:FROM-TO`.
     fn add_operand(&mut self, index: &mut Index, operand: &str, is_pinned: bool) -> Result<()> {
-        let is_path = locate(&index.workspace().current, operand).exists();
+        let is_path = index.exists(operand);
         let (path, place) = split_place(operand).filter(|_| !is_path).unwrap_or((operand, Place::Whole));
         let named = index.select_named(path, Reach::Text)?;
         let is_folder = matches!(named, FileSet::Folder(_));

@@ -66,10 +66,11 @@ pub struct Omissions {
     pub(crate) operands: Vec<String>,
     /// A budget that those fit.
     tokens: usize,
+    is_remote: bool,
 }
 
 impl Omissions {
-    pub(crate) fn of(missing: &[Missing], unopened: usize, options: Options) -> Option<Self> {
+    pub(crate) fn of(index: &Index, missing: &[Missing], unopened: usize, options: Options) -> Option<Self> {
         let costs = missing.iter().map(|it| tokens::count(&it.operands));
         let named = &missing[..tokens::how_many_fit(costs, options.ending_tokens().saturating_sub(SENTENCE_TOKENS))];
         (missing.len() + unopened > 0).then(|| Self {
@@ -78,6 +79,7 @@ impl Omissions {
             operands: named.iter().map(|it| it.operands.clone()).collect(),
             // The tokens are estimates, so the budget has a margin.
             tokens: named.iter().map(|it| it.tokens + it.tokens / 3 + 100).sum::<usize>().next_multiple_of(1000),
+            is_remote: index.is_published(),
         })
     }
 
@@ -87,7 +89,8 @@ impl Omissions {
             0 => format!("Parts of {}", count_of(self.partial, "file")),
             absent => format!("{}, and parts of {} more", count_of(absent, "file"), self.partial),
         };
-        let command = format!("\n\n    {} {}", terms.pack_command(self.tokens), self.operands.join(" "));
+        let command =
+            format!("\n\n    {} {}", terms.pack_command(self.tokens, self.is_remote), self.operands.join(" "));
         let advice = match self.operands.len() {
             0 => format!("Raise {}.", terms.flag(Flag::Tokens)),
             named if named < self.files => format!("To get the first {named}:{command}"),

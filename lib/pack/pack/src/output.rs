@@ -1,6 +1,6 @@
 //! A finished pack, as Markdown and as records.
 
-use cx_note::Terms;
+use cx_note::{CommandLine, Terms};
 use cx_record::Purpose;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,9 @@ pub struct Part {
     /// The file that this one is nearly the same as.
     pub copy_of: String,
     pub purpose: Purpose,
+    /// Set if the file is of a published repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
 }
 
 /// For each section of the output: its first and last line, and its title.
@@ -38,6 +41,16 @@ pub struct Pack {
 impl Pack {
     pub fn markdown(&self, terms: &dyn Terms) -> String {
         self.body.clone() + &self.left_out.as_ref().map(|left_out| left_out.section(terms)).unwrap_or_default()
+    }
+
+    /// One pack of two, as when some files are in a checkout and others are published.
+    pub fn followed_by(mut self, mut next: Self) -> Self {
+        let start = self.markdown(&CommandLine) + "\n";
+        let shift = start.lines().count();
+        self.contents
+            .extend(next.contents.into_iter().map(|(first, last, title)| (first + shift, last + shift, title)));
+        self.parts.append(&mut next.parts);
+        Self { body: start + &next.body, left_out: next.left_out, tokens: self.tokens + 1 + next.tokens, ..self }
     }
 
     /// Whether it has any line of code, and not only the names of files.

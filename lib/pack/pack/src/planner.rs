@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use cx_store::Index;
+use cx_store::{Index, Part};
 use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
@@ -45,6 +45,7 @@ pub fn plan<'a>(index: &'a Index, all: &[Candidate], options: Options, seen: &Se
     let may_fit = bytes / MAX_BYTES_PER_TOKEN <= room as u64;
     let max_files = if may_fit { options.tokens } else { options.tokens / (4 * MIN_FILE_TOKENS) };
     let opened = &all[..all.len().min(max_files.max(8))];
+    index.will_read(opened.iter().map(|candidate| candidate.file), &[Part::Outline, Part::Text]);
     let fingerprints: Vec<_> = opened.par_iter().map(|candidate| Fingerprint::of(index, candidate.file)).collect();
     let files = opened.iter().map(|candidate| PlannedFile {
         wanted: candidate.clone(),

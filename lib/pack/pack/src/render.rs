@@ -49,7 +49,7 @@ pub fn render(index: &Index, files: &[PlannedFile<'_>], unopened: usize, options
         page.add_section(&format!("\n## {}\n{names}\n", count_of(empty.len(), "empty file")), "empty files");
     }
     let body = page.markdown.clone();
-    let left_out = Omissions::of(&missing, unopened, options);
+    let left_out = Omissions::of(index, &missing, unopened, options);
     let mut named = [repeated, empty].concat();
     if let Some(left_out) = &left_out {
         page.add_section(&left_out.section(&CommandLine), "left out");
@@ -58,9 +58,9 @@ pub fn render(index: &Index, files: &[PlannedFile<'_>], unopened: usize, options
 
     let mut parts = Vec::new();
     for (nth, ranges) in ranges.iter().enumerate() {
-        parts.extend(ranges.iter().map(|range| part(files, nth, Some(range))));
+        parts.extend(ranges.iter().map(|range| part(index, files, nth, Some(range))));
         if ranges.is_empty() && (is_named_as_copy(nth) || named.contains(&nth)) {
-            parts.push(part(files, nth, None));
+            parts.push(part(index, files, nth, None));
         }
     }
     Pack { body, left_out, tokens: tokens::count(&page.markdown), parts, contents: page.contents }
@@ -140,7 +140,7 @@ fn code_block(index: &Index, file: &PlannedFile<'_>, ranges: &[Lines]) -> String
 }
 
 /// The record of a range, or without one that of the file's name.
-fn part(files: &[PlannedFile<'_>], nth: usize, range: Option<&Lines>) -> Part {
+fn part(index: &Index, files: &[PlannedFile<'_>], nth: usize, range: Option<&Lines>) -> Part {
     let PlannedFile { wanted, shown, copy_of } = &files[nth];
     let name_view = if shown.source.text().is_empty() { View::File } else { View::Path };
     Part {
@@ -152,5 +152,6 @@ fn part(files: &[PlannedFile<'_>], nth: usize, range: Option<&Lines>) -> Part {
         text: range.map_or("", |range| shown.source.lines(range.first, range.last)).to_owned(),
         copy_of: copy_of.map(|original| files[original].shown.path.clone()).unwrap_or_default(),
         purpose: wanted.purpose.unwrap_or(Purpose::Read),
+        commit: index.repository_of(wanted.file).map(|repository| repository.commit.clone()),
     }
 }

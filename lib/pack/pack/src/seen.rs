@@ -89,10 +89,28 @@ impl Seen {
                 in_records(&text).or_else(|| in_markdown(&text)).ok_or(Note::from(PackNote::SeenIsNoPack { path }))?
             };
             for range in ranges {
-                seen.by_location.entry(seen.real_location(&range.path)).or_default().push(range);
+                let real = seen.real_location(&range.path);
+                // The path of a published file may happen to name a file here too.
+                if real != range.path {
+                    seen.by_location.entry(range.path.clone()).or_default().push(range.clone());
+                }
+                seen.by_location.entry(real).or_default().push(range);
             }
         }
         Ok(seen)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_location.is_empty()
+    }
+
+    /// What a server may be told: only what was shown under the paths that `is_published` knows.
+    pub fn only(&self, is_published: impl Fn(&str) -> bool) -> Self {
+        let published = self.by_location.iter().filter(|(location, _)| is_published(location));
+        Self {
+            by_location: published.map(|(location, shown)| (location.clone(), shown.clone())).collect(),
+            ..Self::default()
+        }
     }
 
     fn real_location(&self, path: &str) -> String {
@@ -109,7 +127,8 @@ impl Seen {
     pub fn note(&self, parts: &[Part]) -> Result<()> {
         let mut lines = String::new();
         for part in parts.iter().filter(|part| !part.text.is_empty()) {
-            let shown = Shown::new(self.real_location(&part.path), part.start_line, &part.text);
+            let location = if part.commit.is_some() { part.path.clone() } else { self.real_location(&part.path) };
+            let shown = Shown::new(location, part.start_line, &part.text);
             lines += &(serde_json::to_string(&shown)? + "\n");
         }
         for ledger in &self.ledgers {
@@ -123,8 +142,12 @@ impl Seen {
 
     /// For each line number, whether the line was shown as it is now. It is empty if nothing of the file was.
     pub(crate) fn lines(&self, index: &Index, file: FileId) -> Vec<bool> {
-        let real = if self.by_location.is_empty() { None } else { index.location(file).canonicalize().ok() };
-        let Some(ranges) = real.and_then(|real| self.by_location.get(&to_text(&real))) else { return Vec::new() };
+        let location = match self.by_location.is_empty() {
+            true => None,
+            false if index.is_published() => Some(index.shown_path(file)),
+            false => index.location(file).canonicalize().ok().map(|real| to_text(&real)),
+        };
+        let Some(ranges) = location.and_then(|location| self.by_location.get(&location)) else { return Vec::new() };
         let source = index.source(file);
         let now: Vec<_> = (0..=source.line_count()).map(|line| line_hash(source.line(line))).collect();
         let mut lines_by_hash = FxHashMap::<u32, Vec<usize>>::default();

@@ -5,7 +5,7 @@ use cx_rank::Features;
 use cx_rank::locate::{FILES, FileFeature as Feature, FileFeatures, View};
 use cx_record::Area;
 use cx_record::path::{folder_of, name_of, stem_of};
-use cx_store::FileId;
+use cx_store::{FileId, Part};
 use cx_text::{companions, words};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -46,6 +46,7 @@ impl Evidence<'_> {
 
     pub fn measured_files(&self, is_wanted: impl Fn(FileId) -> bool) -> Vec<(FileId, FileFeatures)> {
         let files = self.candidates(is_wanted);
+        self.index.will_read(files.iter().copied().take(READ_FOR_CODE), &[Part::Text]);
         let spelled = self.spelled_paths();
         let (mut own, [mut whole, mut chunk]): (Vec<_>, _) = rayon::join(
             || files.par_iter().map(|&file| self.file_features(file, &spelled)).collect(),
@@ -135,7 +136,7 @@ impl Evidence<'_> {
         features[Feature::Size] = info.terms as f32;
         features[Feature::Area] = info.area as usize as f32;
         features[Feature::IsCode] = f32::from(info.lang.has_references());
-        features[Feature::Files] = self.index.file_count() as f32;
+        features[Feature::Files] = self.index.files_in_view() as f32;
         features
     }
 

@@ -3,9 +3,10 @@
 use cx_facts::{Def, Flags};
 use cx_record::Area;
 use cx_search::sem::{Candidate, Search, companions_of};
-use cx_store::{Chunk, Field, FileId, History, Index};
+use cx_store::{Chunk, Field, FileId, History, Index, Part};
 use rustc_hash::FxHashMap;
 
+use crate::names::lookups_of;
 use crate::past::weight_of;
 
 /// The links of this many of the best matches are followed, and of this many of the best tests.
@@ -113,6 +114,7 @@ fn add_name_links(index: &Index, passages: &[(f32, FileId, Chunk)], candidates: 
         (share / (2.0 * users.len() as f32 + 1.0).sqrt() / definers.len().max(1) as f32, users, definers)
     };
     let [defined, used] = names_in(index, passages);
+    index.will_look_up(defined.iter().chain(&used).flat_map(|(name, _)| lookups_of(name)));
     for (name, share) in defined {
         let (weight, users, definers) = look_up(name, share);
         for file in users.into_iter().chain(definers) {
@@ -129,6 +131,7 @@ fn add_name_links(index: &Index, passages: &[(f32, FileId, Chunk)], candidates: 
 
 /// The main names that the passages define, and those that they use, each with the share of its passages.
 fn names_in<'a>(index: &'a Index, passages: &[(f32, FileId, Chunk)]) -> [Vec<(&'a str, f32)>; 2] {
+    index.will_read(passages.iter().map(|(_, file, _)| *file), &[Part::Body]);
     let mut defined = FxHashMap::default();
     let mut used = FxHashMap::default();
     for &(share, file, chunk) in passages {

@@ -5,7 +5,7 @@ use cx_rank::WORDS;
 use cx_record::{Area, Kind};
 use cx_resolver::{DefRef, is_minor};
 use cx_search::sem::{Line, Section, is_written_as_code};
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Lookup};
 use cx_text::words;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -74,11 +74,17 @@ pub fn of<'a>(index: &Index, lines: &[Line<'a>]) -> Vec<Name<'a>> {
     }
     names.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     names.truncate(MAX_NAMES);
+    index.will_look_up(names.iter().flat_map(|name| lookups_of(name.text)));
     names.par_iter_mut().for_each(|name| {
         name.defs = definitions(index, name);
         name.users = index.files_with(Field::Used, name.text);
     });
     names
+}
+
+/// The lookups for the files that use a name, and for those that define it.
+pub fn lookups_of(name: &str) -> [Lookup; 2] {
+    [Field::Used, Field::Defined].map(|field| Lookup::term(field, name))
 }
 
 /// Whether the word at `start` is part of a path or a host's name with a path.

@@ -28,7 +28,6 @@ use rayon::prelude::*;
 use candidates::Candidates;
 pub use candidates::Reach;
 pub use evidence::{Evidence, Related};
-pub use mentions::files_with_term;
 pub use records::{AskedRelation, records};
 
 /// Beyond this many, the given files are followed by history and paths alone.

@@ -177,13 +177,6 @@ fn model_name(table: &str) -> String {
     singular.as_deref().unwrap_or(table).split('_').map(cx_text::names::capitalised).collect()
 }
 
-pub fn files_with_term(index: &Index, term: &str) -> Vec<FileId> {
-    let mut files = Vec::new();
-    index.for_each_chunk_with(Field::Words, term, |file, _, _| files.push(file));
-    files.dedup();
-    files
-}
-
 fn possible_holders(index: &Index, text: &str, clue: Clue) -> Vec<FileId> {
     if clue == Clue::Model {
         return index.files_with(Field::Defined, text);
@@ -192,7 +185,7 @@ fn possible_holders(index: &Index, text: &str, clue: Clue) -> Vec<FileId> {
     let compound =
         words::identifiers(text).filter_map(|name| words::compound(&words::parts(name))).max_by_key(String::len);
     let mut files =
-        compound.map_or_else(|| index.files_that_may_hold(text.as_bytes()), |term| files_with_term(index, &term));
+        compound.map_or_else(|| index.files_that_may_hold(text.as_bytes()), |term| index.files_with_search_term(&term));
     match clue {
         Clue::Table => files.retain(|&file| is_schema(index, file)),
         Clue::Name => {

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use crate::candidates::Candidates;
 use crate::evidence::Evidence;
-use crate::mentions::files_with_term;
 
 const MAX_IDENTIFIERS: usize = 600;
 const MAX_HOLDERS: usize = 100;
@@ -33,7 +32,8 @@ pub fn find(index: &Index, seed: FileId) -> Vec<Overlap<'_>> {
     names.truncate(MAX_IDENTIFIERS);
     let terms: BTreeMap<_, _> =
         names.into_iter().filter_map(|name| Some((words::compound(&words::parts(name))?, name))).collect();
-    let mut holders: Vec<_> = terms.into_par_iter().map(|(term, name)| (name, files_with_term(index, &term))).collect();
+    let mut holders: Vec<_> =
+        terms.into_par_iter().map(|(term, name)| (name, index.files_with_search_term(&term))).collect();
     holders.retain(|(_, files)| (2..=MAX_HOLDERS).contains(&files.len()));
     holders.sort_by_key(|(_, files)| files.len());
 

@@ -24,6 +24,7 @@ pub mod memo;
 mod navigator;
 mod overrides;
 mod paths;
+pub mod pins;
 mod prelude;
 mod resolver;
 pub mod symbol;

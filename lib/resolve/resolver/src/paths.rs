@@ -1,44 +1,28 @@
 //! Finds files by their paths: above a file, near it, or by the end of a path whose start cx does not know.
 
-use std::sync::Arc;
-
-use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
+use cx_facts::keys;
+use cx_record::path::{ancestors, folder_of, join, stem_of};
 use cx_store::{FileId, Index};
-use rustc_hash::FxHashMap;
 
 use crate::memo;
 
 /// Of more files that fit equally well, the nearest count.
 const MAX_CANDIDATES: usize = 8;
 
-/// The files of code, by their stems and by the names of their folders.
-#[derive(Default)]
-pub struct Paths {
-    by_stem: FxHashMap<String, Vec<FileId>>,
-    by_folder: FxHashMap<String, Vec<FileId>>,
+/// The files of code whose name, up to its last dot, is `stem`.
+pub fn with_stem(index: &Index, stem: &str) -> impl Iterator<Item = FileId> + use<> {
+    code_with_key(index, &keys::stem(stem))
 }
 
-impl Paths {
-    pub fn of(index: &Index) -> Arc<Self> {
-        let work = || {
-            let mut paths = Self::default();
-            for file in index.files().filter(|&file| index.info(file).code.has_references()) {
-                let path = index.path(file);
-                paths.by_stem.entry(stem_of(path).to_owned()).or_default().push(file);
-                paths.by_folder.entry(name_of(folder_of(path)).to_owned()).or_default().push(file);
-            }
-            paths
-        };
-        memo::keep(index, String::new(), work, |_| true)
-    }
+/// The files of code in any folder that is called `name`.
+pub fn in_folder(index: &Index, name: &str) -> impl Iterator<Item = FileId> + use<> {
+    code_with_key(index, &keys::folder(name))
+}
 
-    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = FileId> + use<'_> {
-        self.by_stem.get(stem).into_iter().flatten().copied()
-    }
-
-    pub fn in_folder(&self, name: &str) -> impl Iterator<Item = FileId> + use<'_> {
-        self.by_folder.get(name).into_iter().flatten().copied()
-    }
+fn code_with_key(index: &Index, key: &str) -> impl Iterator<Item = FileId> + use<> {
+    let mut files = memo::files_with_key(index, key).to_vec();
+    files.retain(|&file| index.info(file).code.has_references());
+    files.into_iter()
 }
 
 /// How many of the last parts agree.
@@ -50,9 +34,8 @@ fn shared_tail(one: &[&str], other: &[&str]) -> usize {
 /// goes by its folder.
 pub fn files_ending(index: &Index, from: FileId, parts: &[&str], least: usize, unnamed: &str) -> Vec<FileId> {
     let Some(last) = parts.last() else { return Vec::new() };
-    let paths = Paths::of(index);
-    let in_folder = paths.in_folder(last).filter(|&file| stem_of(index.path(file)) == unnamed);
-    let files = paths.with_stem(last).chain(in_folder);
+    let unnamed_files = in_folder(index, last).filter(|&file| stem_of(index.path(file)) == unnamed);
+    let files = with_stem(index, last).chain(unnamed_files);
     let files = files.filter(|&file| file != from && index.info(file).code.mixes_with(index.info(from).code));
     let shared = |file: FileId| shared_tail(parts, &module_path(index.path(file), &[unnamed]));
     let mut files: Vec<_> = files.map(|file| (shared(file), file)).collect();

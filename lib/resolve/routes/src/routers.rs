@@ -7,7 +7,7 @@ use cx_facts::{Expr, ExprId, LocalId, Ref, keys};
 use cx_record::path::{ancestors, folder_of, join};
 use cx_record::{Area, Confidence, Kind, Role};
 use cx_resolver::{DefRef, Module, Navigator, Resolution};
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Part};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::constants::text_of;
@@ -53,8 +53,9 @@ pub struct Routers<'a> {
 }
 
 pub fn files_with_routing(index: &Index) -> Vec<(FileId, &Routing)> {
-    let files = index.files_with(Field::Key, keys::ROUTING).into_iter();
-    files.filter_map(|file| Some((file, index.body(file).routing.as_deref()?))).collect()
+    let files = index.files_with(Field::Key, keys::ROUTING);
+    index.will_read(files.iter().copied(), &[Part::Body]);
+    files.into_iter().filter_map(|file| Some((file, index.body(file).routing.as_deref()?))).collect()
 }
 
 /// The definitions that an expression refers to, unless only their spelling says so.

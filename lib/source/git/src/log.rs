@@ -29,6 +29,11 @@ pub struct LogEntry<P> {
 }
 
 impl<P> LogEntry<P> {
+    /// Whether the message may be only the start of the commit's.
+    pub fn is_cut(&self) -> bool {
+        self.message.len() + char::MAX_LEN_UTF8 > MESSAGE_BYTES
+    }
+
     pub fn map_paths<Q>(self, mut convert: impl FnMut(P) -> Q) -> LogEntry<Q> {
         let changed = self.changed.into_iter().map(&mut convert).collect();
         let renames = self.renames.into_iter().map(|(old, new)| (convert(old), convert(new))).collect();

@@ -115,6 +115,22 @@ impl Workspace {
         }
     }
 
+    /// The workspace of some published repositories, each a root by its name. It has no index or settings, and its
+    /// folder is one that cannot exist, so that no path in it leads to a file of this machine.
+    pub fn of_published<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let folder = PathBuf::from("/dev/null/published");
+        Self {
+            roots: names.map(|name| Root { name: name.to_owned(), folder: folder.join(name) }).collect(),
+            current: folder.clone(),
+            folder,
+            homes: Vec::new(),
+            config: Config::default(),
+            access: Access { is_confined: true, shows_secrets: false },
+            not_copied: 0,
+            is_foreign: false,
+        }
+    }
+
     fn lists(&self, folder: &Path) -> bool {
         self.roots.iter().any(|root| root.folder == folder)
     }

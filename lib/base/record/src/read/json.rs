@@ -126,6 +126,7 @@ pub fn record_of(value: Value) -> Result<Option<Incoming>> {
         depth: value.get("depth").map(|_| number("depth")).transpose()?,
         passages: value["passages"].as_str().map(lines::parse),
         purpose: Word::parse(text("purpose")),
+        commit: Some(text("commit").to_owned()).filter(|commit| !commit.is_empty()),
         copies: value["copies"].as_str().map(str::to_owned),
         deprecated: value["deprecated"].as_bool().unwrap_or_default(),
         ..Record::default()

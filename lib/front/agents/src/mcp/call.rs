@@ -31,7 +31,8 @@ impl Call {
         ensure!(TOKENS.contains(&tokens), "tokens must be from {} to {}", TOKENS.start(), TOKENS.end());
         let question = (tool.question)(&arguments, budget::for_results(tokens))?;
         let limit = arguments.number("limit").map(|limit| limit as usize);
-        let filters = Filters { area: arguments.texts("area"), limit, ..Filters::default() };
+        let filters =
+            Filters { area: arguments.texts("area"), scope: arguments.texts("scope"), limit, ..Filters::default() };
         let offset = arguments.number("offset").unwrap_or(0) as usize;
         Ok(Self { tool, request: Request { question, filters, format: Format::Text }, tokens, offset })
     }
@@ -69,7 +70,7 @@ impl Terms for McpTool {
         if is_taken { format!("`{argument}`") } else { flag.to_string() }
     }
 
-    fn pack_command(&self, tokens: usize) -> String {
+    fn pack_command(&self, tokens: usize, _is_remote: bool) -> String {
         format!("{}, with tokens {} and the paths", self.tool(Tool::Pack), budget::of_reply(tokens))
     }
 }

@@ -20,8 +20,10 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::runtime::Builder;
 
-use call::Call;
+pub use call::{Call, describe};
+pub use reply::to as reply_to;
 use startup::FirstIndex;
+pub use tools::McpTool;
 use workers::Workers;
 
 const INSTRUCTIONS: &str = "Code search over an index that is always current. Start a task with gather, and a new \
@@ -48,6 +50,24 @@ pub fn serve() -> Result<()> {
     served
 }
 
+pub fn tools() -> impl Iterator<Item = &'static McpTool> {
+    tools::ALL.iter()
+}
+
+pub fn tool_named(name: &str, is_offered: impl Fn(&McpTool) -> bool) -> Result<&'static McpTool, ErrorData> {
+    let tool = tools().find(|tool| tool.name == name && is_offered(tool));
+    tool.ok_or_else(|| ErrorData::invalid_params(format!("there is no tool {name}"), None))
+}
+
+/// A failure is a result too, so that the model reads it.
+pub fn result_of(tool: &McpTool, answer: Result<String>) -> CallToolResponse {
+    match answer {
+        Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
+        Err(error) => CallToolResult::error(vec![ContentBlock::text(Failure::of(&error).say(tool))]),
+    }
+    .into()
+}
+
 /// Tells the client that the call is alive, until this future is dropped.
 async fn report_progress(first_index: &FirstIndex, context: &RequestContext<RoleServer>) {
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
@@ -71,7 +91,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(call::describe).collect()))
+        Ok(ListToolsResult::with_all_items(tools().map(describe).collect()))
     }
 
     async fn call_tool(
@@ -79,9 +99,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = tools::ALL.iter().find(|tool| tool.name == request.name) else {
-            return Err(ErrorData::invalid_params(format!("there is no tool {}", request.name), None));
-        };
+        let tool = tool_named(&request.name, |_| true)?;
         let arguments = request.arguments.unwrap_or_default();
         let work = async {
             let call = Call::of(tool, arguments)?;
@@ -93,10 +111,6 @@ impl ServerHandler for Server {
             () = context.ct.cancelled() => Err(anyhow::anyhow!("cancelled")),
             () = report_progress(&self.first_index, &context) => Err(anyhow::anyhow!("it took too long")),
         };
-        Ok(match answer {
-            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(Failure::of(&error).say(tool))]),
-        }
-        .into())
+        Ok(result_of(tool, answer))
     }
 }

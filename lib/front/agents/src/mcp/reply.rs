@@ -11,8 +11,9 @@ use super::budget::{self, ENDING_TOKENS};
 use super::call::Call;
 
 /// The text of the reply. An error is worded for the client too.
-pub fn to(call: &Call, context: &Context) -> Result<String> {
-    let Response { results, notes } = respond(call, context);
+pub fn to(call: &Call, context: &Context, warning: Option<&Note>) -> Result<String> {
+    let Response { results, mut notes } = respond(call, context);
+    notes.warnings.extend(warning.cloned());
     let results = match results {
         Ok(results) => results,
         Err(failure) => {

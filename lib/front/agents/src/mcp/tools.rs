@@ -16,7 +16,7 @@ pub struct McpTool {
     pub description: &'static str,
     /// A note that advises this command-line tool names the MCP tool in its place.
     pub counterpart: Tool,
-    /// Besides `tokens` and `offset`, which all take. `area` and `limit` become the request's filters.
+    /// Besides `tokens` and `offset`, which all take. `area`, `scope` and `limit` become the request's filters.
     pub parameters: &'static [Parameter],
     pub default_tokens: u32,
     /// It is given the tokens that its results may fill.
@@ -79,6 +79,7 @@ pub static ALL: &[McpTool] = &[
             optional("implementations", Switch, "What implements or overrides it instead"),
             optional("depth", Number, "The tree of callers to this depth instead"),
             optional("all", Switch, "Also comments, strings and unresolved words"),
+            optional("scope", Texts, "Only uses in these files or folders"),
             AREA,
         ],
         default_tokens: 4000,
@@ -195,7 +196,7 @@ fn read(arguments: &Arguments, tokens: u32) -> Result<Question> {
 }
 
 fn target(arguments: &Arguments) -> Targets {
-    Targets { operands: Operands::named(arguments.texts("target")), symbols: Vec::new() }
+    Targets::new(Operands::named(arguments.texts("target")), Vec::new())
 }
 
 fn some_paths(arguments: &Arguments) -> Result<Operands> {

@@ -40,7 +40,7 @@ impl Workers {
         let work = tokio::task::spawn_blocking(move || {
             // A cancelled call keeps its turn until it has really stopped.
             let _turn = turn;
-            reply::to(&call, &confined::context(session, cancel)?)
+            reply::to(&call, &confined::context(session, cancel)?, None)
         });
         work.await.map_err(|fault| anyhow!("internal error: {fault}; {}", cx_cli::PANIC_REMEDY))?
     }

@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use clap::{Parser, ValueEnum};
 
 use super::filters::Filters;
-use crate::output::Output;
+use crate::output::{Output, Remote};
 
 /// Find everything that a task needs, ready for cx-pack
 ///
@@ -52,6 +52,8 @@ pub struct GatherArgs {
     #[arg(long, value_name = "SECONDS", default_value_t = 120, requires = "ask", value_parser = clap::value_parser!(u32).range(1..))]
     pub ask_timeout: u32,
 
+    #[command(flatten)]
+    pub remote: Remote,
     #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]

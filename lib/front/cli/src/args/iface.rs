@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use clap::Parser;
 
 use super::filters::Filters;
-use crate::output::Output;
+use crate::output::{Output, Remote};
 
 const DEFAULT_MAP_TOKENS: usize = 6000;
 
@@ -47,6 +47,8 @@ pub struct IfaceArgs {
     #[arg(long, value_name = "PATH|QUERY", value_hint = clap::ValueHint::AnyPath)]
     pub focus: Vec<String>,
 
+    #[command(flatten)]
+    pub remote: Remote,
     #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]

@@ -10,6 +10,7 @@ mod launcher;
 mod navigation;
 mod pack;
 mod related;
+mod remote;
 mod search;
 
 use clap::{Command, CommandFactory};
@@ -23,9 +24,10 @@ pub use launcher::{CxArgs, CxCommand, McpArgs, SetupArgs, SetupTarget};
 pub use navigation::{DefArgs, RefsArgs};
 pub use pack::{PackArgs, ViewName};
 pub use related::*;
+pub use remote::{EngineArgs, PublishArgs, ServeArgs, ServeLimits};
 pub use search::{GrepArgs, SearchMode, SemArgs};
 
-pub fn commands() -> [Command; 13] {
+pub fn commands() -> [Command; 15] {
     [
         IndexArgs::command(),
         GrepArgs::command(),
@@ -39,6 +41,8 @@ pub fn commands() -> [Command; 13] {
         GatherArgs::command(),
         EvalArgs::command(),
         McpArgs::command(),
+        PublishArgs::command(),
+        ServeArgs::command(),
         CxArgs::command(),
     ]
 }

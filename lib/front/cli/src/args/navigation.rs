@@ -4,7 +4,7 @@ use clap::{Args, Parser};
 
 use super::filters::{ContextLines, Filters, Tallies};
 use crate::input::read_operands;
-use crate::output::Output;
+use crate::output::{Output, Remote};
 
 const ADDITIONS: [&str; 4] = ["all", "variants", "family", "members"];
 
@@ -23,7 +23,7 @@ pub struct Targets {
 impl Targets {
     pub fn read(self) -> anyhow::Result<cx_query::Targets> {
         let operands = read_operands(&self.targets, self.symbols.is_empty().then_some("a TARGET"))?;
-        Ok(cx_query::Targets { operands, symbols: self.symbols })
+        Ok(cx_query::Targets::new(operands, self.symbols))
     }
 }
 
@@ -71,6 +71,8 @@ pub struct DefArgs {
     pub depth: Option<u32>,
 
     #[command(flatten)]
+    pub remote: Remote,
+    #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]
     pub context: ContextLines,
@@ -107,7 +109,9 @@ Examples:
   The switches that a new constant may break:
     cx-refs v1.PodPhase --members --area source
   How one function comes to run another:
-    cx-refs -p HandlePodSyncs --to killContainer"
+    cx-refs -p HandlePodSyncs --to killContainer
+  Its uses here, and in every other published repository:
+    cx-refs ManagerImpl.Allocate --remote"
 )]
 pub struct RefsArgs {
     #[command(flatten)]
@@ -132,7 +136,7 @@ pub struct RefsArgs {
 
     /// For records from cx-diff, give only what the change has yet to reach: what no longer fits a signature, and
     /// what still has an old name or path. Exits with 1 when nothing is left; `cx-diff --check` exits with 0
-    #[arg(long, group = "answer", conflicts_with_all = ["variants", "members"])]
+    #[arg(long, group = "answer", conflicts_with_all = ["variants", "members", "remote"])]
     pub untouched: bool,
 
     /// In place of uses, give the subtypes or the overriding methods, at any depth
@@ -147,6 +151,8 @@ pub struct RefsArgs {
     #[arg(long, value_name = "TARGET", group = "answer", conflicts_with_all = ADDITIONS)]
     pub to: Option<String>,
 
+    #[command(flatten)]
+    pub remote: Remote,
     #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]

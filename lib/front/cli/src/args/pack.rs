@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 
 use super::filters::Filters;
-use crate::output::Masking;
+use crate::output::{Masking, Remote};
 
 /// Print code as Markdown, within a budget of tokens
 ///
@@ -64,6 +64,8 @@ pub struct PackArgs {
 
     #[command(flatten)]
     pub masking: Masking,
+    #[command(flatten)]
+    pub remote: Remote,
     #[command(flatten)]
     pub filters: Filters,
 }

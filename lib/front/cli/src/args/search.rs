@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use clap::{Parser, ValueEnum};
 
 use super::filters::{ContextLines, Filters, Tallies};
-use crate::output::Output;
+use crate::output::{Output, Remote};
 
 /// Find the lines that match a regex, ranked by what the match is
 ///
@@ -71,6 +71,8 @@ pub struct GrepArgs {
     pub line_number: bool,
 
     #[command(flatten)]
+    pub remote: Remote,
+    #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]
     pub context: ContextLines,
@@ -129,6 +131,8 @@ pub struct SemArgs {
     #[arg(long)]
     pub explain: bool,
 
+    #[command(flatten)]
+    pub remote: Remote,
     #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use cx_note::Notes;
-use cx_record::{Confidence, Record};
+use cx_record::{Choice, Confidence, Record};
+use cx_store::{FileId, FileSet, Index};
 use serde::{Deserialize, Serialize};
 
 use crate::operands::Operands;
@@ -21,6 +22,7 @@ impl Answer for Interface {
             index.allow_installed();
             let selection = query.filters.selection(index)?;
             let files = self.files.files(index, notes)?;
+            look_only_at(index, &files);
             let mut results = cx_outline::records(index, &files, notes);
             selection.apply(index, &mut results, notes);
             notes.limit(&mut results, query.filters.limit_or_all());
@@ -45,6 +47,7 @@ impl Answer for Map {
         query.rows(notes, |index, notes| {
             let selection = query.filters.selection(index)?;
             let files = self.files.files(index, notes)?;
+            look_only_at(index, &files);
             let options = cx_map::Options {
                 tokens: self.tokens,
                 format: query.format,
@@ -54,5 +57,13 @@ impl Answer for Map {
             };
             Ok(Rows::Map(cx_map::rows(index, &files, options, notes)?))
         })
+    }
+}
+
+/// Of published repositories, the routes and namesakes of all the others would be fetched for nothing.
+fn look_only_at(index: &Index, files: &[FileId]) {
+    if index.is_published() {
+        let scope = Choice { wanted: vec![FileSet::of(files.iter().copied())], unwanted: Vec::new() };
+        index.look_only_in([&scope].into_iter());
     }
 }

@@ -33,6 +33,20 @@ macro_rules! any_question {
             $($question($question)),*
         }
 
+        $(impl From<$question> for Question {
+            fn from(question: $question) -> Self {
+                Self::$question(question)
+            }
+        })*
+
+        impl Question {
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$question(_) => stringify!($question)),*
+                }
+            }
+        }
+
         impl Answer for Question {
             fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
                 match self {
@@ -44,3 +58,17 @@ macro_rules! any_question {
 }
 
 any_question!(Grep, Search, Definitions, References, Interface, Map, Related, Pattern, Gather, Pack, Changes, Check);
+
+impl Question {
+    /// Whether it reads a work tree or runs git, and so cannot be asked of published repositories.
+    pub fn needs_checkout(&self) -> bool {
+        match self {
+            Self::Related(_) | Self::Pattern(_) | Self::Changes(_) | Self::Check(_) => true,
+            Self::References(references) => {
+                matches!(references.wanted, Wanted::Untouched { .. }) || references.targets.has_change()
+            }
+            Self::Grep(_) | Self::Search(_) | Self::Definitions(_) | Self::Interface(_) => false,
+            Self::Map(_) | Self::Gather(_) | Self::Pack(_) => false,
+        }
+    }
+}

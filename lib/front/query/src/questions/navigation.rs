@@ -1,13 +1,16 @@
 //! Going from a name to its definition, and from a definition to its uses.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail};
 use cx_navigate::{self as navigate, ReferenceOptions, Target};
-use cx_note::{GeneralNote, Note, Notes};
-use cx_record::Role;
-use cx_store::{Found, Index};
+use cx_note::{Culprit, GeneralNote, NavigationNote, Note, Notes};
+use cx_record::{Choice, Confidence, Role};
+use cx_store::{FileSet, Found, Index, Selection};
 use serde::{Deserialize, Serialize};
 
 use super::listing::{ContextLines, by_file, tallied};
+use crate::anchors::Landing;
 use crate::operands::Targets;
 use crate::query::{Answer, Query};
 use crate::response::Results;
@@ -37,7 +40,9 @@ impl Answer for Definitions {
         query.rows(notes, |index, notes| {
             index.allow_installed();
             let selection = query.filters.selection(index)?;
-            let targets = self.targets.locate(index, notes)?;
+            let mut targets = self.targets.locate(index, notes)?;
+            targets.extend(self.targets.anchors.land(index, notes).targets);
+            index.list_only_from(selection.limits());
             let mut results = match self.follow {
                 None => navigate::definitions(index, &targets, &selection, notes),
                 Some(Follow::Type) => navigate::types(index, &targets, notes),
@@ -108,14 +113,23 @@ impl References {
         if !matches!(self.wanted, Wanted::Untouched { .. }) {
             index.allow_installed();
         }
-        let selection = query.filters.selection(index)?;
-        let targets = self.targets.locate(index, notes)?;
+        let mut selection = query.filters.selection(index)?;
+        let mut targets = self.targets.locate(index, notes)?;
+        let Landing { targets: anchored, vendored, own_roots } = self.targets.anchors.land(index, notes);
+        targets.extend(anchored);
+        if matches!(self.wanted, Wanted::Uses(_) | Wanted::Implementations) {
+            let unwanted = own_roots.iter().map(|&root| FileSet::Folder(vec![index.files_below(root, "")])).collect();
+            selection.scopes.push((Culprit::Checkout, Choice { wanted: Vec::new(), unwanted }));
+            index.list_only_from(selection.limits());
+        }
         let mut results = match &self.wanted {
             Wanted::Uses(options) => {
                 let options = ReferenceOptions { uncapped: query.filters.limit == Some(0), ..*options };
                 let of_removed = cx_check::uses_of_removed(index, &targets);
                 // The uses are filtered as they are found.
-                return Ok(navigate::references(index, &targets, of_removed, options, &selection, notes));
+                let mut results = navigate::references(index, &targets, of_removed, options, &selection, notes);
+                add_uses_of_copies(index, &vendored, &selection, &mut results, notes);
+                return Ok(results);
             }
             Wanted::Implementations => navigate::implementations(index, &targets, notes),
             Wanted::Callers { depth } => navigate::callers(index, &targets, *depth, notes),
@@ -128,5 +142,33 @@ impl References {
         };
         selection.apply(index, &mut results, notes);
         Ok(results)
+    }
+}
+
+/// A consumer that keeps its own copy of a package has pinned that version.
+fn add_uses_of_copies(
+    index: &Index,
+    copies: &[Target],
+    selection: &Selection,
+    results: &mut Vec<Found>,
+    notes: &mut Notes,
+) {
+    if copies.is_empty() {
+        return;
+    }
+    let options = ReferenceOptions::default();
+    let mut uses = navigate::references(index, copies, Vec::new(), options, selection, &mut Notes::default());
+    let listed = HashSet::<_>::from_iter(results.iter().map(navigate::place_of));
+    uses.retain(|it| !it.record.role.is_some_and(Role::defines) && !listed.contains(&navigate::place_of(it)));
+    for Found { record, .. } in &mut uses {
+        record.confidence = record.confidence.max(Some(Confidence::Likely));
+        record.score = record.confidence.map_or(record.score, navigate::score_of);
+        record.why = "of a vendored copy".to_owned();
+    }
+    results.append(&mut uses);
+    for note in &mut notes.remarks {
+        if let Note::Navigation(NavigationNote::Totals { uses, .. }) = note {
+            *uses = navigate::totals(index, results);
+        }
     }
 }

@@ -25,6 +25,7 @@ pub struct Pack {
     /// What earlier packs have shown. The front reads this from its ledgers, and adds the new pack to them.
     pub seen: Seen,
     /// The file that the front will write the pack to, which is therefore not packed.
+    #[serde(skip)]
     pub destination: Option<PathBuf>,
 }
 

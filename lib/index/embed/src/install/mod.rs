@@ -57,6 +57,22 @@ impl<'a> Files<'a> {
     }
 }
 
+/// The name and the table of the `named` model, or else of the default one. It is downloaded if it is missing. Without
+/// the default one, `tool` says so and goes on.
+pub fn table_for(tool: &str, named: Option<&str>) -> Result<Option<(String, Table)>> {
+    let name = named.map_or_else(|| Ok(DEFAULT_MODEL.name.to_owned()), crate::model::model_name)?;
+    let model = Model { name: &name };
+    if model.table().is_none() && (named.is_some() || !is_offline()) {
+        match install_table(model, &|_| {}) {
+            Err(error) if named.is_none() => {
+                cx_record::tell(tool, &format!("no model, so searches rank by words: {error:#}"))
+            }
+            installed => installed.map(drop).with_context(|| format!("cannot use the model {name}"))?,
+        }
+    }
+    Ok(model.table().map(|table| (name.clone(), table)))
+}
+
 /// Finds out before any download whether its result can be kept.
 fn prepare(path: Option<PathBuf>) -> Result<PathBuf> {
     let path = path.context("there is no folder for it; set HOME or HF_HOME")?;

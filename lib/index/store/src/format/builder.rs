@@ -28,6 +28,15 @@ pub struct NewFile<'a> {
     pub vectors: Option<&'a [u8]>,
 }
 
+/// A file that has been added.
+pub(crate) struct BuiltFile<'a> {
+    pub path: &'a str,
+    pub info: &'a FileInfo,
+    pub facts: &'a [u8],
+    pub chunks: Vec<Chunk>,
+    pub vectors: &'a [u8],
+}
+
 #[derive(Default)]
 pub struct SegmentBuilder {
     paths: Strings,
@@ -109,6 +118,22 @@ impl SegmentBuilder {
         self.lacks_vectors |= vectors.is_none();
         self.source_bytes += u64::from(info.bytes);
         self.files.push(info);
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = BuiltFile<'_>> {
+        let width = self.vectors.len() / (self.chunk_count as usize).max(1);
+        self.paths.iter().zip(&self.files).map(move |(path, info)| BuiltFile {
+            path,
+            info,
+            facts: &self.facts[info.facts_at as usize..][..(info.outline_bytes + info.body_bytes) as usize],
+            chunks: self.chunks.as_chunks().0[info.chunks()].iter().map(Chunk::from_bytes).collect(),
+            vectors: &self.vectors[info.chunks().start * width..info.chunks().end * width],
+        })
+    }
+
+    /// Each term in order, with its (document, count) pairs.
+    pub(crate) fn postings(&self, field: Field) -> impl Iterator<Item = (&[u8], impl Iterator<Item = (u32, u32)>)> {
+        self.fields[field as usize].sorted()
     }
 
     /// Copies the live files of a segment, with no need for their source.

@@ -1,10 +1,12 @@
 //! How values are stored as bytes, and what tells versions of the index and of a file apart.
 
+use std::cell::RefCell;
+
 use cx_disk::hash;
 
 /// Raised when the same file would now be indexed differently, so that older indexes are rebuilt. A change of
 /// layout raises [`cx_workspace::FORMAT_VERSION`] instead.
-pub const FEATURE_VERSION: u32 = 7;
+pub const FEATURE_VERSION: u32 = 8;
 
 /// Larger files are not read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -40,4 +42,16 @@ pub fn encode(value: &impl bincode::Encode) -> anyhow::Result<Vec<u8>> {
 
 pub fn decode<T: bincode::Decode<()>>(bytes: &[u8]) -> Result<T, Damage> {
     bincode::decode_from_slice(bytes, ENCODING).map(|(value, _)| value).map_err(|error| Damage(error.to_string()))
+}
+
+/// How many bytes a zstd frame says that it holds. The limit keeps a bad length from exhausting memory.
+pub fn decompressed_size(frame: &[u8]) -> u64 {
+    zstd::zstd_safe::get_frame_content_size(frame).ok().flatten().unwrap_or(0).min(1 << 30)
+}
+
+pub fn decompress(frame: &[u8]) -> Option<Vec<u8>> {
+    thread_local! {
+        static DECOMPRESSOR: RefCell<zstd::bulk::Decompressor<'static>> = RefCell::default();
+    }
+    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, decompressed_size(frame) as usize)).ok()
 }

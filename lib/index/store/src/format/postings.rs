@@ -23,7 +23,7 @@ use super::inverter::Inverter;
 const META: &str = "meta.json";
 const SECTION_PREFIX: &str = "tantivy.";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Field {
     /// Files by every three bytes of their lines, with ASCII in lower case.
     Trigram,

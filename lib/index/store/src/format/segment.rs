@@ -8,7 +8,6 @@
 //! ```
 //! Vectors are a container of their own, so that a model can be added without parsing again.
 
-use std::cell::RefCell;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -19,7 +18,7 @@ use cx_facts::{Body, Outline, Strings};
 use cx_language::Lang;
 use cx_record::Area;
 
-use super::codec::{Damage, decode};
+use super::codec::{Damage, decode, decompress};
 use super::container::{Container, PartRef};
 use super::postings::Postings;
 
@@ -77,7 +76,7 @@ impl FileInfo {
 }
 
 /// A run of lines that is searched as one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
 pub struct Chunk {
     pub start: u32,
     pub end: u32,
@@ -101,7 +100,7 @@ impl Chunk {
         [self.start, self.end, self.terms].into_iter().flat_map(u32::to_le_bytes)
     }
 
-    fn from_bytes(bytes: &[u8; CHUNK_BYTES]) -> Self {
+    pub(crate) fn from_bytes(bytes: &[u8; CHUNK_BYTES]) -> Self {
         let number = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
         Self { start: number(0), end: number(1), terms: number(2) }
     }
@@ -202,17 +201,12 @@ impl Segment {
     }
 
     fn unpack<T: Decode<()> + Default>(&self, at: usize, length: u32) -> Result<T, Damage> {
-        thread_local! {
-            static DECOMPRESSOR: RefCell<zstd::bulk::Decompressor<'static>> = RefCell::default();
-        }
         if length == 0 {
             return Ok(T::default());
         }
         let start = self.facts.start + at;
         let frame = self.container.read(start..start + length as usize)?;
-        let size = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten().unwrap_or(0).min(1 << 30);
-        let bytes = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size as usize));
-        decode(&bytes.map_err(|_| self.container.damage("has unreadable facts"))?)
+        decode(&decompress(frame).ok_or_else(|| self.container.damage("has unreadable facts"))?)
     }
 
     pub(crate) fn postings(&self) -> Result<&Postings, Damage> {

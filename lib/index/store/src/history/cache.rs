@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use bincode::{Decode, Encode};
 use cx_facts::Strings;
 use cx_git::{Checkout, LogEntry};
+use cx_secrets::Masked;
 use cx_workspace::{Home, Workspace};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::format::codec::{decode, encode};
 use crate::format::commit::create_home;
 use crate::format::container::Container;
+use crate::published::{pack, unpack};
 
 /// It gets a new name when entries change their layout or meaning.
 const SECTION: &str = "commits-1";
@@ -52,6 +54,27 @@ pub fn current(workspace: &Workspace, root: usize, checkout: &Checkout) -> Optio
     Some(stored)
 }
 
+/// The recent commits of a checkout, as the part that is published. Git is asked only about those that the part of the
+/// last publication lacks.
+pub fn log_to_publish(checkout: &Checkout, last: Option<&[u8]>) -> Option<Vec<u8>> {
+    let known = last.and_then(|part| unpack(part).ok()).unwrap_or_default();
+    let seen = FxHashSet::from_iter(CachedLog::ids(&known).map(str::to_owned));
+    let mut log = updated(known, checkout)?;
+    log.entries.truncate(log.current);
+    for entry in log.entries.iter_mut().filter(|entry| !seen.contains(&entry.id)) {
+        // The end of a message may be the start of a secret, which no rule would know.
+        let whole_words = entry.message.trim_end_matches(|c: char| !c.is_whitespace() && entry.is_cut());
+        entry.message = Masked::new("COMMIT_EDITMSG", whole_words.to_owned()).text;
+    }
+    pack(&log).ok()
+}
+
+impl CachedLog {
+    fn ids(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.id.as_str())
+    }
+}
+
 fn read(path: &Path) -> Option<CachedLog> {
     decode(Container::open(path).ok()?.section(SECTION).ok()?).ok()
 }
@@ -63,7 +86,7 @@ fn updated(known: CachedLog, checkout: &Checkout) -> Option<CachedLog> {
         .into_iter()
         .map(|entry| entry.map_paths(|path| known.paths.get(path as usize).to_owned()))
         .collect();
-    let seen: rustc_hash::FxHashSet<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
+    let seen: FxHashSet<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
     let missing: Vec<_> = ids.iter().filter(|id| !seen.contains(id.as_str())).cloned().collect();
     let fresh: Vec<_> = missing.par_chunks(COMMITS_PER_PROCESS).flat_map(|ids| checkout.read(ids)).collect();
     // What git could not read this time is asked for again by the next query.

@@ -5,6 +5,9 @@ mod cache;
 use cx_git::Checkout;
 use rustc_hash::FxHashMap;
 
+use cache::CachedLog;
+pub use cache::log_to_publish;
+
 use crate::files::FileId;
 use crate::index::Index;
 
@@ -28,18 +31,22 @@ pub struct Commit {
 pub struct History {
     commits: Vec<Commit>,
     /// By file: positions in `commits`.
-    by_file: Vec<Vec<u32>>,
+    by_file: FxHashMap<FileId, Vec<u32>>,
 }
 
 impl History {
     /// Asks git only about commits that it has not seen. A root without git or commits has no history.
     pub fn open(index: &Index) -> Self {
-        let roots = 0..index.workspace().roots.len();
-        let commits: Vec<_> = roots.flat_map(|root| commits_of_root(index, root).unwrap_or_default()).collect();
-        let mut by_file = vec![Vec::new(); index.file_count()];
+        let commits: Vec<_> = match index.published_logs() {
+            Some(logs) => logs.into_iter().flat_map(|(root, log)| commits_in(index, root, log, "")).collect(),
+            None => {
+                index.roots().into_iter().flat_map(|root| commits_of_root(index, root).unwrap_or_default()).collect()
+            }
+        };
+        let mut by_file = FxHashMap::<_, Vec<_>>::default();
         for (position, commit) in (0..).zip(&commits) {
             for file in &commit.files {
-                by_file[file.index()].push(position);
+                by_file.entry(*file).or_default().push(position);
             }
         }
         Self { commits, by_file }
@@ -52,14 +59,19 @@ impl History {
 
     /// The commits that changed `file`, newest first.
     pub fn of(&self, file: FileId) -> impl Iterator<Item = &Commit> {
-        self.by_file.get(file.index()).into_iter().flatten().map(|&position| &self.commits[position as usize])
+        self.by_file.get(&file).into_iter().flatten().map(|&position| &self.commits[position as usize])
     }
 }
 
 fn commits_of_root(index: &Index, root: usize) -> Option<Vec<Commit>> {
     let checkout = Checkout::at(&index.workspace().roots[root].folder)?;
     let stored = cache::current(index.workspace(), root, &checkout)?;
-    let live = |path: &str| index.find_file(root, path.strip_prefix(&checkout.prefix)?);
+    Some(commits_in(index, root, stored, &checkout.prefix))
+}
+
+/// `prefix` is the root's path in its repository.
+fn commits_in(index: &Index, root: usize, stored: CachedLog, prefix: &str) -> Vec<Commit> {
+    let live = |path: &str| index.find_file(root, path.strip_prefix(prefix)?);
     // What each path stood for at the commit in hand, going back in time.
     let mut meanings: Vec<_> = stored.paths.iter().map(live).collect();
     let mut commits = Vec::new();
@@ -78,5 +90,5 @@ fn commits_of_root(index: &Index, root: usize) -> Option<Vec<Commit>> {
         let size = entry.changed.len() as u32;
         commits.push(Commit { root, age, time: entry.time, message: entry.message, size, files });
     }
-    Some(commits)
+    commits
 }

@@ -1,28 +1,23 @@
 //! What the index hands out of one file: its facts, its text, its chunks and their vectors.
 
+use std::sync::MutexGuard;
 use std::sync::atomic::Ordering;
-use std::sync::{MutexGuard, OnceLock};
 
 use cx_facts::{Body, DefId, Facts, Outline, keys};
 use cx_note::Note;
 use cx_secrets::Masked;
 use cx_text::{Encoding, Source};
+use itertools::Either;
 
-use super::{Index, Stored, lock};
+use super::loaded::{Loaded, lock};
+use super::remote::Published;
+use super::{Index, Stored};
 use crate::files::FileId;
 use crate::format::codec::{Damage, MAX_FILE_BYTES, content_hash};
 use crate::format::postings::Field;
 use crate::format::segment::{Chunk, FileInfo, Segment};
 use crate::misread_files::{MisreadFile, MisreadFiles};
-
-/// What the query has read of one file so far.
-#[derive(Default)]
-pub struct Loaded {
-    outline: OnceLock<Box<Outline>>,
-    defs_by_name: OnceLock<Box<[DefId]>>,
-    body: OnceLock<Box<Body>>,
-    source: OnceLock<Box<Source>>,
-}
+use crate::published::{Part, model_hash};
 
 impl Index {
     /// Damage is remembered, and reads as nothing.
@@ -45,17 +40,22 @@ impl Index {
 
     fn loaded(&self, file: FileId) -> &Loaded {
         self.cancel.unwind_if_cancelled();
-        match self.installed_file(file) {
-            Some(installed) => &installed.loaded,
-            None => self.cache.loaded[file.index()].get_or_init(Box::default),
+        match self.cache.loaded.get(file.index()) {
+            Some(loaded) => loaded.get_or_init(Box::default),
+            None => match self.stored(file) {
+                Stored::Installed(installed) => &installed.loaded,
+                Stored::Published(published) => published.loaded(file),
+                Stored::Indexed(..) | Stored::Unindexed(_) => unreachable!("each of these has a place in the cache"),
+            },
         }
     }
 
     pub fn outline(&self, file: FileId) -> &Outline {
         self.loaded(file).outline.get_or_init(|| {
-            Box::new(match self.installed_file(file) {
-                Some(installed) => self.parse_installed(installed, false).0,
-                None => self.read(file, Segment::outline),
+            Box::new(match self.stored(file) {
+                Stored::Installed(installed) => self.parse_installed(installed, false).0,
+                Stored::Published(published) => published.read(file, Part::Outline, true),
+                Stored::Indexed(..) | Stored::Unindexed(_) => self.read(file, Segment::outline),
             })
         })
     }
@@ -73,14 +73,23 @@ impl Index {
     }
 
     pub fn body(&self, file: FileId) -> &Body {
-        self.loaded(file).body.get_or_init(|| Box::new(self.read_body(file)))
+        self.loaded(file).body.get_or_init(|| Box::new(self.decode_body(file, true)))
     }
 
     /// Like [`Self::body`], for one look at each of many files: nothing is kept.
     pub fn read_body(&self, file: FileId) -> Body {
-        match self.installed_file(file) {
-            Some(installed) => self.parse_installed(installed, true).1,
-            None => self.read(file, Segment::body),
+        self.decode_body(file, false)
+    }
+
+    fn decode_body(&self, file: FileId, keeps: bool) -> Body {
+        match self.stored(file) {
+            Stored::Installed(installed) => self.parse_installed(installed, true).1,
+            Stored::Published(published) => {
+                let mut body: Body = published.read(file, Part::Body, keeps);
+                body.gaps_to_offsets();
+                body
+            }
+            Stored::Indexed(..) | Stored::Unindexed(_) => self.read(file, Segment::body),
         }
     }
 
@@ -89,12 +98,18 @@ impl Index {
     }
 
     pub fn source(&self, file: FileId) -> &Source {
-        self.loaded(file).source.get_or_init(|| Box::new(Source::new(self.read_text(file))))
+        self.loaded(file).source.get_or_init(|| {
+            self.spend(self.info(file).bytes as usize);
+            Box::new(Source::new(self.read_text(file)))
+        })
     }
 
     /// The file's text from disk with its secrets masked, as all text that is searched or shown must be. It is not kept.
     pub fn read_text(&self, file: FileId) -> String {
         let text = self.read_unmasked(file);
+        if self.is_published() {
+            return text;
+        }
         let may_have_secrets = file.index() >= self.file_count() || self.masked_files().binary_search(&file).is_ok();
         if !may_have_secrets || self.is_installed(file) || self.workspace.access.shows_secrets {
             return text;
@@ -125,6 +140,7 @@ impl Index {
         match self.stored(file) {
             Stored::Unindexed(unindexed) => return unindexed.text.clone(),
             Stored::Installed(installed) => return installed.text.clone(),
+            Stored::Published(published) => return self.read_published(published, file),
             Stored::Indexed(..) => {}
         }
         let Some(bytes) = self.indexed_bytes(file) else {
@@ -138,6 +154,24 @@ impl Index {
             self.note_misread(self.shown_path(file), encoding);
         }
         decoded.text
+    }
+
+    /// It was decoded and masked before it was published.
+    fn read_published(&self, published: &Published, file: FileId) -> String {
+        let listed = published.file(file);
+        self.events.has_masked.fetch_or(listed.has_secrets, Ordering::Relaxed);
+        if listed.is_misread {
+            self.note_misread(self.shown_path(file), self.encoding_of(file));
+        }
+        match self.loaded(file).source.get() {
+            Some(source) => source.text().to_owned(),
+            None => published.read(file, Part::Text, false),
+        }
+    }
+
+    fn encoding_of(&self, file: FileId) -> Encoding {
+        let of_repository = self.published.as_ref().map(|published| &published.list(self.root_of(file)).encoding);
+        of_repository.and_then(|name| Encoding::for_label(name)).unwrap_or(self.workspace.config.encoding)
     }
 
     /// The very bytes that the file's offsets refer to, if they are still to be had.
@@ -177,7 +211,7 @@ impl Index {
             return;
         }
         for file in self.files_with(Field::Key, keys::MISREAD) {
-            let misread = MisreadFile { read_as: self.workspace.config.encoding, may_hide_results: true };
+            let misread = MisreadFile { read_as: self.encoding_of(file), may_hide_results: true };
             self.misread().0.insert(self.shown_path(file), misread);
         }
     }
@@ -188,16 +222,28 @@ impl Index {
     }
 
     pub fn chunks(&self, file: FileId) -> Vec<Chunk> {
-        self.read(file, |segment, info| Ok(segment.chunks(info)?.collect()))
+        match &self.published {
+            // A search has no scores for the chunks of a repository that it does not look in.
+            Some(published) if !published.roots().contains(&self.root_of(file)) => Vec::new(),
+            Some(published) => published.ranking_part(file).chunks.clone(),
+            None => self.read(file, |segment, info| Ok(segment.chunks(info)?.collect())),
+        }
     }
 
-    /// The number of search terms in each of the file's chunks.
+    /// The number of search terms in each of the file's chunks. It is 0 if the file is not ranked.
     pub fn chunk_lengths(&self, file: FileId) -> impl Iterator<Item = u32> {
-        self.read(file, |segment, info| segment.chunks(info).map(Some)).into_iter().flatten().map(|chunk| chunk.terms)
+        let Some(published) = &self.published else {
+            let chunks = self.read(file, |segment, info| segment.chunks(info).map(Some));
+            return Either::Left(chunks.into_iter().flatten().map(|chunk| chunk.terms));
+        };
+        let chunks = published.ranked_part(file).map_or(&[][..], |part| &part.chunks);
+        Either::Right((0..self.info(file).chunk_count as usize).map(|nth| chunks.get(nth).map_or(0, |it| it.terms)))
     }
 
     /// The vectors of the file's chunks, back to back.
     pub fn vectors(&self, file: FileId) -> Option<&[u8]> {
-        self.read(file, Segment::vectors)
+        let Some(published) = &self.published else { return self.read(file, Segment::vectors) };
+        let model = self.manifest().model.as_ref().map(|model| model_hash(&model.name));
+        (model.is_some() && published.file(file).model == model).then(|| &*published.ranking_part(file).vectors)
     }
 }

@@ -14,8 +14,8 @@ use cx_text::classify;
 use elsa::sync::FrozenVec;
 use rustc_hash::FxHashMap;
 
-use super::content::Loaded;
-use super::{Index, lock};
+use super::Index;
+use super::loaded::{Loaded, lock};
 use crate::files::{FileId, FileSet};
 use crate::format::segment::FileInfo;
 use crate::installed::{self, Cache, Folders, Outliner};
@@ -48,6 +48,10 @@ pub struct Installed {
 impl Index {
     /// Lets this query follow names into installed dependencies, and take their files as operands.
     pub fn allow_installed(&mut self) {
+        // What is installed on a server is not part of what was published.
+        if self.is_published() {
+            return;
+        }
         let (files, ids, archives, outliner) = Default::default();
         self.installed.get_or_insert(Installed {
             folders: Folders::of(&self.workspace),
@@ -82,8 +86,9 @@ impl Index {
 
     /// The names in a folder of [`INSTALLED_ROOT`], in order. They are only good for making paths.
     pub fn installed_names(&self, folder: &str) -> Vec<String> {
-        let entries = cx_disk::list_folder(&on_disk(folder));
-        let mut names = Vec::from_iter(entries.into_iter().map(|entry| to_text(Path::new(&entry.file_name()))));
+        let entries = self.reads_installed().then(|| cx_disk::list_folder(&on_disk(folder)));
+        let mut names =
+            Vec::from_iter(entries.into_iter().flatten().map(|entry| to_text(Path::new(&entry.file_name()))));
         names.sort();
         names
     }

@@ -5,7 +5,10 @@
 
 mod content;
 mod denied;
+mod hints;
 mod installed;
+mod loaded;
+mod remote;
 mod select;
 mod terms;
 mod unindexed;
@@ -15,30 +18,39 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
+use cx_facts::keys;
 use cx_note::{IndexNote, Note};
 use cx_record::Record;
 use cx_record::path::{self, is_within, join};
 use cx_workspace::{Denied, Home, Workspace};
+use itertools::Either;
 use rustc_hash::FxHashMap;
 
 use crate::cancel::Cancel;
 use crate::captured::CapturedFiles;
 use crate::files::FileId;
 use crate::format::codec::Damage;
-use crate::format::manifest::Manifest;
+use crate::format::manifest::{Manifest, ModelInfo};
+use crate::format::postings::Field;
 use crate::format::segment::FileInfo;
 use crate::format::stamps::Stamps;
 use crate::misread_files::MisreadFiles;
+use crate::published::{Allowance, Remote};
 use crate::scip::ScipData;
 use crate::snapshot::{Address, FileTable, OpenSegment, Snapshot};
-use content::Loaded;
 pub use installed::INSTALLED_ROOT;
 use installed::{Installed, InstalledFile};
+use loaded::{Loaded, lock};
+use remote::Published;
+pub use remote::{Interest, Narrowed};
 pub use select::{LeftOut, Reach};
 use unindexed::UnindexedFile;
+
+/// About what a record takes, with its copy in a reply.
+const RECORD_BYTES: usize = 1500;
 
 pub struct Index {
     workspace: Workspace,
@@ -52,6 +64,8 @@ pub struct Index {
     /// The locations of the indexed files that are denied.
     hidden: BTreeSet<PathBuf>,
     installed: Option<Installed>,
+    /// If this is there, it has every file, and the snapshot has none.
+    published: Option<Published>,
     cache: Cache,
     events: Events,
 }
@@ -86,16 +100,13 @@ enum Stored<'a> {
     Indexed(&'a OpenSegment, u32),
     Unindexed(&'a UnindexedFile),
     Installed(&'a InstalledFile),
+    Published(&'a Published),
 }
 
 impl Cache {
     fn new(table: &FileTable) -> Self {
         Self { loaded: table.addresses.iter().map(|_| OnceLock::new()).collect(), ..Self::default() }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Index {
@@ -120,8 +131,21 @@ impl Index {
             denied: Denied::default(),
             hidden: BTreeSet::new(),
             installed: None,
+            published: None,
             events: Events::default(),
         }
+    }
+
+    /// `model` is the one whose vectors can be compared with a query's.
+    pub(crate) fn of_published(
+        workspace: &Workspace,
+        remote: Arc<dyn Remote>,
+        allowance: Allowance,
+        model: Option<ModelInfo>,
+        cancel: &Cancel,
+    ) -> Self {
+        let published = Some(Published::new(remote, allowance, cancel));
+        Self { published, ..Self::new(workspace, Arc::new(Snapshot::without_files(model)), None, cancel) }
     }
 
     pub(crate) fn take_changed(&mut self) -> BTreeSet<FileId> {
@@ -148,7 +172,7 @@ impl Index {
 
     /// How many indexed files this query must do without.
     pub fn left_out(&self) -> usize {
-        self.snapshot.table.addresses.len() - self.file_count() + self.workspace.not_copied
+        self.snapshot.table.addresses.len() - self.table.addresses.len() + self.workspace.not_copied
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -177,16 +201,39 @@ impl Index {
 
     /// The number of indexed files. Any higher id is that of an unindexed one.
     pub fn file_count(&self) -> usize {
-        self.table.addresses.len()
+        self.published.as_ref().map_or(self.table.addresses.len(), |published| published.repositories().file_count())
     }
 
+    /// The roots that the query looks in. Those are all of them, until it narrows down published repositories.
+    pub fn roots(&self) -> Vec<usize> {
+        match &self.published {
+            Some(published) => published.roots().to_vec(),
+            None => (0..self.workspace.roots.len()).collect(),
+        }
+    }
+
+    /// The files of [`Self::roots`], in order.
     pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
-        (0..self.file_count() as u32).map(FileId)
+        match &self.published {
+            Some(published) => Either::Left(published.files()),
+            None => Either::Right((0..self.file_count() as u32).map(FileId)),
+        }
+    }
+
+    /// How many [`Self::files`] there are.
+    pub fn files_in_view(&self) -> usize {
+        self.roots().into_iter().map(|root| self.files_below(root, "").len()).sum()
+    }
+
+    /// The files whose chunks a search scores, in order. Locally those are all.
+    pub fn ranked_files(&self) -> Vec<FileId> {
+        self.published.as_ref().map_or_else(|| self.files().collect(), |published| published.ranked_files().to_vec())
     }
 
     fn stored(&self, file: FileId) -> Stored<'_> {
         match self.table.addresses.get(file.index()) {
             Some(address) => Stored::Indexed(&self.snapshot.segments[address.segment as usize], address.doc),
+            None if let Some(published) = &self.published => Stored::Published(published),
             None if let Some(installed) = self.installed_file(file) => Stored::Installed(installed),
             None => Stored::Unindexed(&self.cache.unindexed[file.index() - self.file_count()]),
         }
@@ -197,6 +244,7 @@ impl Index {
             Stored::Indexed(open, doc) => &open.segment.files()[doc as usize],
             Stored::Unindexed(unindexed) => &unindexed.info,
             Stored::Installed(installed) => &installed.info,
+            Stored::Published(published) => &published.file(file).info,
         }
     }
 
@@ -206,6 +254,7 @@ impl Index {
             Stored::Indexed(open, doc) => open.segment.path(doc),
             Stored::Unindexed(unindexed) => &unindexed.path,
             Stored::Installed(installed) => &installed.path,
+            Stored::Published(published) => published.path(file),
         }
     }
 
@@ -215,6 +264,7 @@ impl Index {
             Stored::Indexed(open, _) => open.root,
             Stored::Unindexed(_) => 0,
             Stored::Installed(_) => INSTALLED_ROOT,
+            Stored::Published(published) => published.repositories().root_of(file),
         }
     }
 
@@ -237,11 +287,15 @@ impl Index {
             Stored::Indexed(open, doc) => path::locate(&self.workspace.roots[open.root].folder, open.segment.path(doc)),
             Stored::Unindexed(unindexed) => unindexed.location.clone(),
             Stored::Installed(installed) => installed::on_disk(&installed.path),
+            Stored::Published(published) => self.workspace.roots[self.root_of(file)].folder.join(published.path(file)),
         }
     }
 
     /// The path as records give it: from the current folder, or in full for a dependency outside the workspace.
     pub fn shown_path(&self, file: FileId) -> String {
+        if self.is_published() {
+            return self.workspace_path(file);
+        }
         let location = self.location(file);
         let is_far = self.is_installed(file) && !self.is_inside(&location);
         path::to_text(&if is_far { location } else { path::relative(&self.workspace.current, &location) })
@@ -250,13 +304,26 @@ impl Index {
     /// A record with the keys that describe the file.
     pub fn record(&self, file: FileId) -> Record {
         let info = self.info(file);
-        let root = (self.workspace.roots.len() > 1).then(|| self.root_name(file).to_owned());
-        Record { path: self.shown_path(file), lang: Some(info.lang), area: Some(info.area), root, ..Record::default() }
+        self.spend(RECORD_BYTES);
+        let commit = self.repository_of(file).map(|repository| repository.commit.clone());
+        let root = (self.workspace.roots.len() > 1 || commit.is_some()).then(|| self.root_name(file).to_owned());
+        let (lang, area) = (Some(info.lang), Some(info.area));
+        Record { path: self.shown_path(file), lang, area, root, commit, ..Record::default() }
+    }
+
+    fn ids_of(&self, root: usize) -> Range<u32> {
+        match &self.published {
+            Some(published) => published.repositories().ids(root),
+            None => self.table.root_ranges[root].clone(),
+        }
     }
 
     /// The first id of `root` whose path is not `before` what is sought.
     fn partition(&self, root: usize, before: impl Fn(&str) -> bool) -> u32 {
-        let range = &self.table.root_ranges[root];
+        let range = self.ids_of(root);
+        if let Some(published) = &self.published {
+            return range.start + published.list(root).partition(before) as u32;
+        }
         let is_before = |at: &Address| before(self.snapshot.segments[at.segment as usize].segment.path(at.doc));
         range.start + self.table.addresses[range.start as usize..range.end as usize].partition_point(is_before) as u32
     }
@@ -266,15 +333,17 @@ impl Index {
             return self.find_installed(path);
         }
         let id = self.partition(root, |other| other < path);
-        (self.table.root_ranges[root].contains(&id) && self.path(FileId(id)) == path).then_some(FileId(id))
+        (self.ids_of(root).contains(&id) && self.path(FileId(id)) == path).then_some(FileId(id))
     }
 
     /// The ids of everything below a folder of one of the workspace's roots.
     pub fn files_below(&self, root: usize, folder: &str) -> Range<u32> {
         if root == INSTALLED_ROOT {
             return 0..0;
+        } else if folder.is_empty() {
+            return self.ids_of(root);
         }
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let prefix = format!("{folder}/");
         let start = self.partition(root, |path| path < prefix.as_str());
         start..self.partition(root, |path| path < prefix.as_str() || path.starts_with(&prefix))
     }
@@ -284,6 +353,13 @@ impl Index {
         let installed = if root == INSTALLED_ROOT { self.installed_below(folder, "", false) } else { Vec::new() };
         let indexed = self.files_below(root, folder).map(FileId);
         indexed.filter(move |&file| path::folder_of(self.path(file)) == folder).chain(installed)
+    }
+
+    /// The files that are called `name`, in any folder.
+    pub fn files_called(&self, name: &str) -> Vec<FileId> {
+        let mut files = self.files_with(Field::Key, keys::stem(path::stem_of(name)));
+        files.retain(|&file| path::name_of(self.path(file)) == name);
+        files
     }
 
     /// The root and path that `path` leads to from `root`, through `..` and the root's own symbolic links.
@@ -298,7 +374,11 @@ impl Index {
                 |root: usize| Some((root, path::to_text(Path::new(&target).strip_prefix(&roots[root].folder).ok()?)));
             return (0..roots.len()).filter_map(inside).min_by_key(|(_, path)| path.len());
         }
-        let link = self.manifest().roots[root].links.iter().find(|(link, _)| is_within(path, link));
+        let links = match &self.published {
+            Some(published) => &published.list(root).links,
+            None => &self.manifest().roots[root].links,
+        };
+        let link = links.iter().find(|(link, _)| is_within(path, link));
         Some((root, link.map_or_else(|| path.to_owned(), |(link, target)| join(target, &path[link.len()..]))))
     }
 

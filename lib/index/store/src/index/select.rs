@@ -134,14 +134,38 @@ impl Index {
         self.denied.refusal(location, path).map_or(Ok(()), |note| Err(LeftOut(note)))
     }
 
+    /// Whether `text`, a path from the current folder, names anything. It need not be indexed.
+    pub fn exists(&self, text: &str) -> bool {
+        self.real_location(text).is_some()
+    }
+
+    pub fn is_file(&self, text: &str) -> bool {
+        self.real_location(text).is_some_and(|location| match self.is_published() {
+            true => matches!(self.stored_at(&location), FileSet::File(_)),
+            false => location.is_file(),
+        })
+    }
+
+    /// Where a path from the current folder leads, if anything is there. For published repositories their lists of
+    /// files decide, so that no path tells anything of the server's own disk.
+    pub fn real_location(&self, text: &str) -> Option<PathBuf> {
+        if !self.is_published() {
+            return path::locate_loosely(&self.workspace.current, text).canonicalize().ok();
+        }
+        let inner = path::join("", text);
+        let location = self.workspace.folder.join(&inner);
+        let is_there = !text.starts_with('/') && self.stored_at(&location) != FileSet::Folder(Vec::new());
+        is_there.then_some(location)
+    }
+
     fn existing(&self, text: &str) -> Result<PathBuf> {
         let named = path::locate_loosely(&self.workspace.current, text);
         // This comes first, so that the answer does not tell whether it exists.
         self.refuse_denied(&named, None)?;
-        let Some(location) = named.canonicalize().ok().filter(|_| !text.is_empty()) else {
+        let Some(location) = self.real_location(text).filter(|_| !text.is_empty()) else {
             bail!("{text}: no such file or folder; {}", self.hint_for_missing(text));
         };
-        if self.leaves_by_link(&named, &location) {
+        if !self.is_published() && self.leaves_by_link(&named, &location) {
             bail!("{text} is a link that leads out of the workspace; to read {}, name that", location.display());
         }
         Ok(location)
@@ -166,7 +190,7 @@ impl Index {
     /// `None` if the index has nothing there, or only the file that keeps an ignored folder in git.
     pub(super) fn indexed_at(&self, location: &Path) -> Option<FileSet> {
         let set = self.stored_at(location);
-        let FileSet::Folder(ranges) = &set else { return Some(set) };
+        let (FileSet::Folder(ranges), false) = (&set, self.is_published()) else { return Some(set) };
         let is_placeholder = |id: u32| PLACEHOLDERS.contains(&name_of(self.path(FileId(id))));
         let is_root = !ranges.is_empty() && self.workspace.roots.iter().any(|root| root.folder == location);
         (is_root || !ranges.iter().cloned().flatten().all(is_placeholder)).then_some(set)
@@ -216,15 +240,17 @@ impl Index {
 
     fn hint_for_missing(&self, text: &str) -> String {
         let name = name_of(text.trim_end_matches('/'));
-        let mut same_name: Vec<_> = self.files().filter(|&file| name_of(self.path(file)) == name).collect();
+        let mut same_name = self.files_called(name);
         let shared_end =
             |file: FileId| self.path(file).bytes().rev().zip(text.bytes().rev()).take_while(|(a, b)| a == b).count();
         same_name.sort_by_key(|&file| std::cmp::Reverse(shared_end(file)));
         let nearest: Vec<_> = same_name.iter().take(3).map(|&file| self.shown_path(file)).collect();
-        if nearest.is_empty() {
-            "paths start at the current folder".into()
-        } else {
+        if !nearest.is_empty() {
             format!("did you mean {}?", nearest.join(" or "))
+        } else if self.is_published() {
+            "a remote path starts with the name of its repository".into()
+        } else {
+            "paths start at the current folder".into()
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Looks terms up in the postings of all segments, and keeps to the files that the query can see.
 
+use std::collections::BTreeSet;
+
 use super::Index;
 use crate::files::FileId;
 use crate::format::postings::Field;
+use crate::lookup::{Lookup, trigrams_of};
+use crate::published::{ChunkTerms, RankingPart, Spelling};
 use crate::snapshot::OpenSegment;
-
-/// More of a literal's trigrams would rule out next to nothing.
-const MAX_TRIGRAMS: usize = 40;
 
 /// The id of each document of a segment.
 type Ids = [Option<FileId>];
@@ -27,20 +28,78 @@ impl Index {
     }
 
     /// The files that have a term, in order. `field` must be one of files.
-    pub fn files_with(&self, field: Field, term: impl AsRef<[u8]>) -> Vec<FileId> {
+    pub fn files_with(&self, field: Field, term: impl AsRef<str>) -> Vec<FileId> {
+        if let Some(published) = &self.published {
+            return published.files_for(&Lookup::term(field, term.as_ref()));
+        }
         let mut files = Vec::new();
-        self.for_each_posting(field, term.as_ref(), |_, ids, doc, _| {
+        self.for_each_posting(field, term.as_ref().as_bytes(), |_, ids, doc, _| {
             files.extend(ids.get(doc as usize).copied().flatten())
         });
         files.sort();
         files
     }
 
+    /// The files whose text has a search term, ranked or not, in order.
+    pub fn files_with_search_term(&self, term: &str) -> Vec<FileId> {
+        if let Some(published) = &self.published {
+            return published.files_for(&Lookup::term(Field::Words, term));
+        }
+        let mut files = Vec::new();
+        self.for_each_chunk_with(Field::Words, term, |file, _, _| files.push(file));
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// The [`Self::ranked_files`] whose paths have a search term, in order.
+    pub fn ranked_files_with_path(&self, term: &str) -> Vec<FileId> {
+        let Some(published) = &self.published else { return self.files_with(Field::Path, term) };
+        let has_term = |file: &FileId| published.ranking_part(*file).path_terms.iter().any(|own| own == term);
+        published.ranked_files().iter().copied().filter(has_term).collect()
+    }
+
+    /// For each search term, how many of the [`Self::files`] have it in their text. `None` if all of them are ranked,
+    /// so that their postings tell.
+    pub fn count_files_with(&self, terms: &[&str]) -> Option<Vec<usize>> {
+        let published = self.published.as_ref()?;
+        (published.ranked_files().len() < self.files_in_view()).then(|| published.count_files_with(terms))
+    }
+
+    /// Whether the text or the path of any file has a search term, be that file ranked or not.
+    pub fn has_search_term(&self, term: &str) -> bool {
+        match &self.published {
+            Some(published) => [Field::Words, Field::Path].into_iter().any(|field| published.has_anywhere(field, term)),
+            None => self.has_chunk_with(Field::Words, term) || !self.files_with(Field::Path, term).is_empty(),
+        }
+    }
+
+    /// The files that meet a lookup, in order.
+    pub fn files_for(&self, lookup: &Lookup) -> Vec<FileId> {
+        match lookup {
+            _ if let Some(published) = &self.published => published.files_for(lookup),
+            Lookup::Term(field, term) => self.files_with(*field, term),
+            Lookup::Literal(literal) => self.files_that_may_hold(literal),
+            Lookup::Word(word) => self.files_that_may_hold(word.as_bytes()),
+            Lookup::All(parts) => {
+                let shared = parts.iter().map(|part| self.files_for(part)).reduce(|mut files, others| {
+                    files.retain(|file| others.binary_search(file).is_ok());
+                    files
+                });
+                shared.unwrap_or_else(|| self.files().collect())
+            }
+            Lookup::Any(choices) => {
+                BTreeSet::from_iter(choices.iter().flat_map(|choice| self.files_for(choice))).into_iter().collect()
+            }
+        }
+    }
+
     /// The files that have every trigram of `literal`, in any case of ASCII. All of them, if it is too short to tell.
     pub fn files_that_may_hold(&self, literal: &[u8]) -> Vec<FileId> {
-        let lower = literal.to_ascii_lowercase();
-        let trigrams: Vec<_> =
-            lower.windows(3).filter(|trigram| !trigram.contains(&b'\n')).take(MAX_TRIGRAMS).collect();
+        if let Some(published) = &self.published {
+            return published.files_for(&Lookup::Literal(literal.to_vec()));
+        }
+        let trigrams = trigrams_of(literal);
         let mut counts = vec![0; self.file_count()];
         for trigram in &trigrams {
             self.for_each_posting(Field::Trigram, trigram, |_, ids, doc, _| {
@@ -58,9 +117,22 @@ impl Index {
         self.files().filter(|file| counts[file.index()] == trigrams.len()).collect()
     }
 
-    /// Visits the chunks that have a term, as (file, which of its chunks, count). A file's chunks come together
-    /// and in order. `field` must be one of chunks.
+    /// The postings of each ranked file, if the files are published ones.
+    fn published_postings(&self, field: Field) -> impl Iterator<Item = (FileId, &ChunkTerms)> {
+        self.published.iter().flat_map(move |published| {
+            published.ranked_files().iter().map(move |&file| {
+                let RankingPart { words, names, .. } = published.ranking_part(file);
+                (file, if field == Field::Names { names } else { words })
+            })
+        })
+    }
+
+    /// Visits the chunks of the [`Self::ranked_files`] that have a term, as (file, which of its chunks, count). A file's
+    /// chunks come together and in order. `field` must be one of chunks.
     pub fn for_each_chunk_with(&self, field: Field, term: &str, mut visit: impl FnMut(FileId, u32, u32)) {
+        for (file, terms) in self.published_postings(field) {
+            terms.postings(term).for_each(|(chunk, count)| visit(file, chunk, count));
+        }
         // Postings ascend, so the file is mostly that of the last one, or soon after it.
         let mut doc = 0;
         self.for_each_posting(field, term.as_bytes(), |open, ids, chunk, count| {
@@ -93,7 +165,15 @@ impl Index {
     /// The terms that start with `prefix` and pass `wanted`, in order. Some may be left from dead files only, but
     /// none from denied ones.
     pub fn terms(&self, field: Field, prefix: &str, wanted: impl Fn(&str) -> bool) -> Vec<String> {
-        let mut terms = Vec::new();
+        let mut terms = match &self.published {
+            Some(published) if !field.holds_chunks() => published.terms(field, Spelling::Starting(prefix)),
+            _ => Vec::new(),
+        };
+        terms.retain(|term| wanted(term));
+        if field.holds_chunks() {
+            let of_files = self.published_postings(field).flat_map(|(_, terms)| terms.starting_with(prefix));
+            terms.extend(of_files.filter(|term| wanted(term)).map(str::to_owned));
+        }
         for (open, _) in self.segments() {
             self.or_empty(open.segment.postings().and_then(|postings| {
                 postings.for_each_term(field, prefix.as_bytes(), |term, _| {
@@ -111,5 +191,11 @@ impl Index {
             });
         }
         terms
+    }
+
+    /// Like [`Self::terms`], for those that `is_near` takes for misspellings of `word`.
+    pub fn terms_near(&self, field: Field, word: &str, is_near: impl Fn(&str) -> bool) -> Vec<String> {
+        let Some(published) = &self.published else { return self.terms(field, "", is_near) };
+        published.terms(field, Spelling::Near(word)).into_iter().filter(|term| is_near(term)).collect()
     }
 }

@@ -27,7 +27,7 @@ pub struct UnindexedFile {
 impl Index {
     /// The files that were named to this query though the index leaves them out.
     pub fn unindexed_files(&self) -> impl Iterator<Item = FileId> + use<> {
-        (self.file_count() as u32..self.cache.loaded.len() as u32).map(FileId)
+        (self.table.addresses.len() as u32..self.cache.loaded.len() as u32).map(FileId)
     }
 
     /// Reads a file that the user named, whatever it holds.

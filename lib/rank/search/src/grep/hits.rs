@@ -5,8 +5,8 @@ use std::ops::Range;
 use cx_facts::{Def, Facts, Flags};
 use cx_navigate::{Roles, Touched, definition_record, place_record};
 use cx_record::{Area, Kind, Record, Role};
-use cx_resolver::{DefRef, is_minor};
-use cx_store::{FileId, Found, Index};
+use cx_resolver::{DefRef, is_minor, symbol};
+use cx_store::{FileId, Found, Index, Part};
 use grep_matcher::Matcher;
 use grep_searcher::Searcher;
 use rayon::prelude::*;
@@ -54,6 +54,10 @@ impl Hit {
 }
 
 pub fn records(index: &Index, hits: &[Hit]) -> Vec<Found> {
+    index.will_read(hits.iter().map(|hit| hit.file), &[Part::Text]);
+    // The symbol of a definition depends on its namesakes.
+    let defined = hits.iter().filter_map(|hit| Some(DefRef { file: hit.file, id: hit.touched?.def? }));
+    symbol::will_print(index, defined);
     hits.par_iter().map(|hit| Found { file: hit.file, record: hit.record(index) }).collect()
 }
 
@@ -61,6 +65,7 @@ pub fn in_file(index: &Index, searcher: &mut Searcher, pattern: &Pattern, file: 
     let text = index.read_text(file);
     let lines = pattern.lines(searcher, &text);
     let Some((_, first_line)) = lines.first() else { return Vec::new() };
+    index.spend(lines.len() * size_of::<Hit>());
     let first_line = &text.as_bytes()[first_line.clone()];
     let first_match = pattern.matcher.find(first_line).ok().flatten().map_or(&[][..], |found| &first_line[found]);
     let score = FileScore::of(index.path(file), lines.len(), &String::from_utf8_lossy(first_match));

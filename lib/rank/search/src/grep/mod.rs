@@ -11,13 +11,15 @@ use std::ops::RangeInclusive;
 use cx_navigate::{Piped, place_record};
 use cx_note::{Culprit, Flag, Notes, Removed, SearchNote};
 use cx_record::Role;
-use cx_store::{FileId, Index, Selection};
+use cx_store::{FileId, Index, Part, Selection};
 use ignore::types::Types;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use hits::{Hit, records};
 pub use pattern::{Case, Pattern, PatternOptions, file_types};
+
+const MAX_FETCHED_FOR_HINT: usize = 100;
 
 /// Every matching line, best first.
 pub fn search(
@@ -31,8 +33,10 @@ pub fn search(
         let is_other_type = types.is_some_and(|types| types.matched(index.path(file), false).is_ignore());
         selection.file_rejection(index, file).or(is_other_type.then_some(Culprit::Flag(Flag::Type)))
     };
-    let candidates = pattern.plan.files(index).into_iter().chain(index.unindexed_files());
+    index.look_only_in(selection.limits());
+    let candidates = index.files_for(&pattern.plan).into_iter().chain(index.unindexed_files());
     let (files, rejected): (Vec<_>, Vec<_>) = candidates.partition(|&file| rejection(file).is_none());
+    index.will_read(files.iter().copied(), &[Part::Text, Part::Outline, Part::Body]);
     let by_file =
         files.par_iter().map_init(pattern::searcher, |searcher, &file| hits::in_file(index, searcher, pattern, file));
     let mut hits: Vec<_> = by_file.flatten_iter().collect();
@@ -46,10 +50,13 @@ pub fn search(
     });
     if matched == 0 {
         let has_match = |file: &&FileId| !pattern.lines(&mut pattern::searcher(), &index.read_text(**file)).is_empty();
-        let elsewhere = rejected.par_iter().find_first(has_match).and_then(|&file| Some((file, rejection(file)?)));
+        // Each file of a published repository must be fetched, so only a few are tried for this hint.
+        let tried =
+            if index.is_published() { &rejected[..rejected.len().min(MAX_FETCHED_FOR_HINT)] } else { &rejected };
+        let elsewhere = tried.par_iter().find_first(has_match).and_then(|&file| Some((file, rejection(file)?)));
         notes.remark(match elsewhere {
             Some((file, culprit)) => SearchNote::MatchElsewhere { culprit, path: index.shown_path(file) },
-            None => SearchNote::NoLineMatches { files: index.file_count() },
+            None => SearchNote::NoLineMatches { files: index.files_in_view() },
         });
         // This is said whatever the pattern, or it would tell whether a guess at a secret was right.
         let files = index.masked_files().iter().filter(|&&file| rejection(file).is_none()).count();
@@ -59,6 +66,7 @@ pub fn search(
     } else if hits.is_empty() {
         notes.blame(culprits, Removed::Matches(matched));
     }
+    notes.warnings.extend(index.unpublished_note());
     hits.par_sort_unstable_by_key(|hit| (hit.order, hit.file, hit.line));
     hits
 }

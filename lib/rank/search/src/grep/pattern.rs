@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use anyhow::Result;
 use cx_note::{Note, SearchNote};
+use cx_store::Lookup;
 use grep_matcher::LineTerminator;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
 use ignore::types::{Types, TypesBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::plan::Plan;
+use super::plan;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Case {
@@ -30,7 +31,7 @@ pub struct PatternOptions {
 
 pub struct Pattern {
     pub(super) matcher: RegexMatcher,
-    pub(super) plan: Plan,
+    pub(super) plan: Lookup,
 }
 
 impl Pattern {
@@ -49,7 +50,7 @@ impl Pattern {
                 let mut parser = regex_syntax::ParserBuilder::new().utf8(false).case_insensitive(ignores_case).build();
                 let parsed =
                     parser.parse(regex).map_err(|error| Note::from(SearchNote::BadRegex(error.to_string())))?;
-                plans.push(Plan::of(&parsed));
+                plans.push(if options.whole_word { plan::of_word(&parsed) } else { plan::of(&parsed) });
             }
         }
         let matcher = RegexMatcherBuilder::new()
@@ -60,7 +61,7 @@ impl Pattern {
             .word(options.whole_word)
             .build_many(&regexes)
             .map_err(|error| Note::from(SearchNote::UnusableRegex(error.to_string())))?;
-        Ok(Self { matcher, plan: Plan::any(plans) })
+        Ok(Self { matcher, plan: Lookup::any(plans) })
     }
 
     /// The number and the byte range of each matching line.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cx_store::{FileId, Index};
+use cx_store::Lookup;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 /// More spellings than this cost more to look up than they rule out.
@@ -13,77 +13,52 @@ const TRIGRAM: usize = 3;
 /// A set of spellings, with ASCII in lower case as in the index.
 type Strings = BTreeSet<Vec<u8>>;
 
-/// What a file must hold.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Plan {
-    Literal(Vec<u8>),
-    /// With no parts, this admits every file.
-    All(Vec<Plan>),
-    Any(Vec<Plan>),
+/// What a file must hold for `hir` to match in it.
+pub fn of(hir: &Hir) -> Lookup {
+    if let Some(strings) = exact(hir) {
+        return one_of(strings);
+    }
+    match hir.kind() {
+        HirKind::Capture(group) => of(&group.sub),
+        HirKind::Repetition(repeat) if repeat.min > 0 => of(&repeat.sub),
+        HirKind::Alternation(branches) => Lookup::any(branches.iter().map(of).collect()),
+        HirKind::Concat(parts) => of_sequence(parts),
+        _ => Lookup::EVERY_FILE,
+    }
 }
 
-impl Plan {
-    pub const EVERY_FILE: Self = Self::All(Vec::new());
+/// The same, where a match must be a whole word.
+pub fn of_word(hir: &Hir) -> Lookup {
+    match hir.kind() {
+        HirKind::Literal(literal) if let Ok(word) = str::from_utf8(&literal.0) => Lookup::Word(word.to_owned()),
+        _ => of(hir),
+    }
+}
 
-    pub fn of(hir: &Hir) -> Self {
-        if let Some(strings) = exact(hir) {
-            return Self::one_of(strings);
+/// Joins neighbouring parts into literals for as long as their spellings stay few.
+fn of_sequence(parts: &[Hir]) -> Lookup {
+    let mut required = Vec::new();
+    let mut run = only_empty();
+    for part in parts {
+        let strings = exact(part);
+        if let Some(longer) = strings.as_ref().and_then(|strings| product(&run, strings)) {
+            run = longer;
+            continue;
         }
-        match hir.kind() {
-            HirKind::Capture(group) => Self::of(&group.sub),
-            HirKind::Repetition(repeat) if repeat.min > 0 => Self::of(&repeat.sub),
-            HirKind::Alternation(branches) => Self::any(branches.iter().map(Self::of).collect()),
-            HirKind::Concat(parts) => Self::of_sequence(parts),
-            _ => Self::EVERY_FILE,
+        if strings.is_none() {
+            required.push(of(part));
         }
+        required.push(one_of(run));
+        run = strings.unwrap_or_else(only_empty);
     }
+    required.push(one_of(run));
+    required.retain(|plan| *plan != Lookup::EVERY_FILE);
+    Lookup::All(required)
+}
 
-    /// Joins neighbouring parts into literals for as long as their spellings stay few.
-    fn of_sequence(parts: &[Hir]) -> Self {
-        let mut required = Vec::new();
-        let mut run = only_empty();
-        for part in parts {
-            let strings = exact(part);
-            if let Some(longer) = strings.as_ref().and_then(|strings| product(&run, strings)) {
-                run = longer;
-                continue;
-            }
-            if strings.is_none() {
-                required.push(Self::of(part));
-            }
-            required.push(Self::one_of(run));
-            run = strings.unwrap_or_else(only_empty);
-        }
-        required.push(Self::one_of(run));
-        required.retain(|plan| *plan != Self::EVERY_FILE);
-        Self::All(required)
-    }
-
-    pub fn any(plans: Vec<Self>) -> Self {
-        if plans.contains(&Self::EVERY_FILE) { Self::EVERY_FILE } else { Self::Any(plans) }
-    }
-
-    fn one_of(strings: Strings) -> Self {
-        let plan = |string: Vec<u8>| if string.len() < TRIGRAM { Self::EVERY_FILE } else { Self::Literal(string) };
-        Self::any(strings.into_iter().map(plan).collect())
-    }
-
-    /// The files that may match, in order.
-    pub fn files(&self, index: &Index) -> Vec<FileId> {
-        match self {
-            Self::Literal(literal) => index.files_that_may_hold(literal),
-            Self::All(plans) => {
-                let shared = plans.iter().map(|plan| plan.files(index)).reduce(|mut files, others| {
-                    files.retain(|file| others.binary_search(file).is_ok());
-                    files
-                });
-                shared.unwrap_or_else(|| index.files().collect())
-            }
-            Self::Any(choices) => {
-                BTreeSet::from_iter(choices.iter().flat_map(|choice| choice.files(index))).into_iter().collect()
-            }
-        }
-    }
+fn one_of(strings: Strings) -> Lookup {
+    let plan = |string: Vec<u8>| if string.len() < TRIGRAM { Lookup::EVERY_FILE } else { Lookup::Literal(string) };
+    Lookup::any(strings.into_iter().map(plan).collect())
 }
 
 fn only_empty() -> Strings {
@@ -123,12 +98,13 @@ fn exact(hir: &Hir) -> Option<Strings> {
 mod tests {
     use super::*;
 
-    fn describe(plan: &Plan) -> String {
-        let join = |plans: &[Plan], between| plans.iter().map(describe).collect::<Vec<_>>().join(between);
+    fn describe(plan: &Lookup) -> String {
+        let join = |plans: &[Lookup], between| plans.iter().map(describe).collect::<Vec<_>>().join(between);
         match plan {
-            Plan::Literal(literal) => String::from_utf8_lossy(literal).into_owned(),
-            Plan::All(plans) => format!("({})", join(plans, " ")),
-            Plan::Any(choices) => join(choices, "|"),
+            Lookup::Literal(literal) => String::from_utf8_lossy(literal).into_owned(),
+            Lookup::All(plans) => format!("({})", join(plans, " ")),
+            Lookup::Any(choices) => join(choices, "|"),
+            other => format!("{other:?}"),
         }
     }
 
@@ -143,7 +119,7 @@ mod tests {
             ("(abc)*x", "()"),
             ("(abc)+", "abc"),
         ] {
-            assert_eq!(describe(&Plan::of(&regex_syntax::parse(pattern).unwrap())), plan, "{pattern}");
+            assert_eq!(describe(&of(&regex_syntax::parse(pattern).unwrap())), plan, "{pattern}");
         }
     }
 }

@@ -9,7 +9,7 @@ use cx_rank::search::{FileFeature as Feature, SEARCH};
 use cx_record::path::{folder_of, name_of};
 use cx_record::{Area, Kind};
 use cx_resolver::DefRef;
-use cx_store::{FileId, Index, Selection};
+use cx_store::{FileId, Index, Part, Selection};
 use cx_text::companions;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -53,7 +53,7 @@ pub struct Ranking {
 
 impl Ranker<'_> {
     pub fn rank_files(&self, selection: &Selection) -> Ranking {
-        let files = Vec::from_iter(self.index.files());
+        let files = self.index.ranked_files();
         let mut rough: Vec<_> = files.par_iter().filter_map(|&file| Some((self.rough_score(file)?, file))).collect();
         let matched = rough.len();
         let mut culprits = BTreeSet::new();
@@ -93,6 +93,7 @@ impl Ranker<'_> {
     }
 
     fn rerank(&self, shortlist: &mut [Candidate]) {
+        self.index.will_read(shortlist.iter().map(|it| it.file), &[Part::Outline]);
         let companions = companions_of(self.index, &Vec::from_iter(shortlist.iter().map(|it| it.file)));
         shortlist.par_iter_mut().zip(&companions).with_min_len(50).for_each_init(
             || self.matcher(),
@@ -153,6 +154,7 @@ impl Ranker<'_> {
         // A message is a small part of its file, so the files with the best chunks are read, not the best files.
         shortlist.sort_by(|a, b| best_of(self.chunk_words(b.file)).total_cmp(&best_of(self.chunk_words(a.file))));
         let quotes = Quotes::of(&self.query.text);
+        self.index.will_read(shortlist.iter().take(READ_FOR_QUOTES).map(|it| it.file), &[Part::Text]);
         shortlist.par_iter_mut().enumerate().for_each(|(nth, candidate)| {
             let file = candidate.file;
             let quote = quotes.as_ref().filter(|_| nth < READ_FOR_QUOTES).and_then(|it| it.in_file(self.index, file));

@@ -9,25 +9,27 @@ use cx_record::path::name_of;
 use cx_store::{Field, FileId, Index};
 use cx_text::words;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::query::{Query, Term};
 
 /// Numbers the chunks of all live files.
 pub struct Chunks {
-    /// The number of each file's first chunk, and then the number of all chunks.
-    starts: Vec<usize>,
+    /// By file: the number of its first chunk, and that after its last.
+    bounds: Vec<[u32; 2]>,
     lengths: Vec<f32>,
 }
 
 impl Chunks {
     pub fn of(index: &Index) -> Self {
-        let mut starts = vec![0];
+        let mut bounds = vec![[0; 2]; index.file_count()];
         let mut lengths = Vec::new();
         for file in index.files() {
+            let start = lengths.len() as u32;
             lengths.extend(index.chunk_lengths(file).map(|terms| terms as f32));
-            starts.push(lengths.len());
+            bounds[file.index()] = [start, lengths.len() as u32];
         }
-        Self { starts, lengths }
+        Self { bounds, lengths }
     }
 
     pub fn count(&self) -> usize {
@@ -35,7 +37,8 @@ impl Chunks {
     }
 
     pub fn of_file(&self, file: FileId) -> Range<usize> {
-        self.starts[file.index()]..self.starts[file.index() + 1]
+        let [start, end] = self.bounds[file.index()];
+        start as usize..end as usize
     }
 }
 
@@ -96,13 +99,16 @@ fn sum_of_best<'a>(count: usize, by_term: impl Iterator<Item = &'a Vec<(u32, f32
 
 impl Lexical {
     pub fn score(index: &Index, chunks: &Chunks, query: &Query) -> Self {
-        let roots = &index.workspace().roots;
+        let roots = index.roots();
         let total_terms: f64 = index.files().map(|file| f64::from(index.info(file).terms)).sum();
         let [mean_chunk, mean_file] =
-            [chunks.count(), index.file_count()].map(|count| (total_terms as f32 / count.max(1) as f32).max(1.0));
-        let root_terms =
-            roots.iter().filter(|_| roots.len() > 1).map(|root| words::stems(name_of(&root.name))).collect();
-        let scorer = Scorer { index, chunks, root_terms, mean_chunk, mean_file };
+            [chunks.count(), index.files_in_view()].map(|count| (total_terms as f32 / count.max(1) as f32).max(1.0));
+        let terms_of = |&root: &usize| (root, words::stems(name_of(&index.workspace().roots[root].name)));
+        let root_terms = roots.iter().filter(|_| roots.len() > 1).map(terms_of).collect();
+        let spellings = Vec::from_iter(query.terms.iter().flat_map(Term::spellings).map(|(text, _)| text));
+        let file_counts =
+            spellings.iter().copied().zip(index.count_files_with(&spellings).unwrap_or_default()).collect();
+        let scorer = Scorer { index, chunks, root_terms, file_counts, mean_chunk, mean_file };
         let matches: Vec<_> = query.terms.par_iter().with_max_len(1).map(|term| scorer.of(term)).collect();
 
         let mut lexical = Self {
@@ -125,8 +131,10 @@ impl Lexical {
 struct Scorer<'a> {
     index: &'a Index,
     chunks: &'a Chunks,
-    /// The terms of each root's name, if there are several roots.
-    root_terms: Vec<Vec<String>>,
+    /// Each root with the terms of its name, if there are several roots.
+    root_terms: Vec<(usize, Vec<String>)>,
+    /// How many files have each term. It is empty if all files are ranked.
+    file_counts: FxHashMap<&'a str, usize>,
     mean_chunk: f32,
     mean_file: f32,
 }
@@ -138,17 +146,17 @@ impl Scorer<'_> {
         let implied_files = self.paths_with_all(&term.spelled_out);
         let implied_chunks: usize = implied_files.iter().map(|&file| self.chunks.of_file(file).len()).sum();
         let mut own_idf = f32::INFINITY;
-        let synonyms = term.synonyms.iter().map(|(text, share)| (text, *share));
-        for (text, share) in std::iter::once((&term.text, 1.0)).chain(synonyms) {
+        for (text, share) in term.spellings() {
             let postings = self.postings(text);
             let paths = self.paths_with(text);
             if postings.is_empty() && paths.is_empty() {
                 continue;
             }
             // A rare synonym says no more than the word that it stands for.
-            let idf = idf(self.chunks.count(), (postings.len() + implied_chunks).max(paths.len())).min(own_idf);
+            let having = postings.len() + self.unranked_chunks_with(text, &postings) + implied_chunks;
+            let idf = idf(self.chunks.count(), having.max(paths.len())).min(own_idf);
             let importance = term.weight * share * idf;
-            if *text == term.text {
+            if text == term.text {
                 own_idf = idf;
                 matches.importance = importance;
             }
@@ -179,13 +187,21 @@ impl Scorer<'_> {
         postings
     }
 
+    /// An estimate, from the `postings` of the ranked files. Those were chosen for having the term often.
+    fn unranked_chunks_with(&self, term: &str, postings: &[(FileId, u32, f32)]) -> usize {
+        let Some(files) = self.file_counts.get(term) else { return 0 };
+        let ranked = postings.chunk_by(|a, b| a.0 == b.0).count();
+        let chunks_per_file = (postings.len().max(1) as f32 / ranked.max(1) as f32).sqrt();
+        (files.saturating_sub(ranked) as f32 * chunks_per_file) as usize
+    }
+
     fn add_postings(&self, postings: &[(FileId, u32, f32)], importance: f32, matches: &mut Matches) {
         let model = &*SEARCH;
         for of_file in postings.chunk_by(|a, b| a.0 == b.0) {
             let file = of_file[0].0;
             let mut count_in_file = 0.0;
             for &(_, nth, count) in of_file {
-                let chunk = self.chunks.starts[file.index()] + nth as usize;
+                let chunk = self.chunks.of_file(file).start + nth as usize;
                 let length = self.chunks.lengths[chunk] / self.mean_chunk;
                 matches.chunks.push((chunk as u32, importance * model.chunk_bm25.saturate(count, length)));
                 count_in_file += count;
@@ -204,10 +220,10 @@ impl Scorer<'_> {
         files
     }
 
-    fn paths_with(&self, term: &String) -> Vec<FileId> {
-        let mut files = self.index.files_with(Field::Path, term);
-        let named_roots = self.root_terms.iter().enumerate().filter(|(_, terms)| terms.contains(term));
-        files.extend(named_roots.flat_map(|(root, _)| self.index.files_below(root, "").map(FileId)));
+    fn paths_with(&self, term: &str) -> Vec<FileId> {
+        let mut files = self.index.ranked_files_with_path(term);
+        let named_roots = self.root_terms.iter().filter(|(_, terms)| terms.iter().any(|own| own == term));
+        files.extend(named_roots.flat_map(|(root, _)| self.index.files_below(*root, "").map(FileId)));
         files.sort_unstable();
         files
     }

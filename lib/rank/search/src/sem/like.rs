@@ -8,7 +8,7 @@ use cx_rank::explanation;
 use cx_rank::search::{FileFeature, SEARCH};
 use cx_record::Record;
 use cx_resolver::DefRef;
-use cx_store::{FileId, Found, Index, Selection};
+use cx_store::{FileId, Found, Index, Part, Selection};
 use cx_text::words;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +20,7 @@ use super::options::{Mode, Options};
 use super::places::{Place, is_destination};
 use super::prior;
 use super::query::Query;
+use super::ranked;
 use super::ranker::Ranker;
 
 /// The definitions in this many of the closest chunks are compared with the given one.
@@ -46,9 +47,11 @@ pub fn like(
     let original = original(index, target, notes)?;
     let text = head(original.text(index), MAX_COMPARED_BYTES);
     let Embedders { table, deep } = Embedders::open(index, options.mode, notes)?;
+    let query = Query { asks_for: vec![index.info(original.file).area], ..Query::of_code(text) };
+    ranked::choose_files(index, &query, None, &[original.file], selection);
+    ranked::tell(index, notes);
     let chunk = index.chunks(original.file).partition_point(|chunk| chunk.end <= original.start);
     let deep_scores = deep.and_then(|deep| deep.scores_of_chunk(index, original.file, chunk));
-    let query = Query { asks_for: vec![index.info(original.file).area], ..Query::of_code(text) };
     let ranker = Ranker::new(index, query, options.mode, table, deep_scores);
 
     let shingles = Shingles::of(text);
@@ -107,7 +110,7 @@ fn original(index: &Index, target: &Target, notes: &mut Notes) -> Result<Place, 
 fn candidates(ranker: &Ranker<'_>, original: Place, selection: &Selection) -> Vec<Place> {
     let index = ranker.index;
     let mut chunks = Vec::new();
-    for file in index.files().filter(|&file| selection.file_rejection(index, file).is_none()) {
+    for file in index.ranked_files().into_iter().filter(|&file| selection.file_rejection(index, file).is_none()) {
         let area = index.info(file).area;
         if selection.filter.area.keeps_word(Some(area)) {
             let factor = if area == index.info(original.file).area { 1.0 } else { 1.0 - SEARCH.like.other_area };
@@ -120,6 +123,7 @@ fn candidates(ranker: &Ranker<'_>, original: Place, selection: &Selection) -> Ve
     let sort_of = |def: DefRef| (def.get(index).kind.is_callable(), def.get(index).kind.is_type());
     let mut seen = FxHashSet::default();
     let mut found = Vec::new();
+    index.will_read(chunks.iter().take(CLOSEST_CHUNKS).map(|(_, file, _)| *file), &[Part::Outline, Part::Text]);
     for &(_, file, nth) in chunks.iter().take(CLOSEST_CHUNKS) {
         let chunk = index.chunks(file)[nth];
         let Some(own) = original.def_ref() else {

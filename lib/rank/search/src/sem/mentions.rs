@@ -1,9 +1,10 @@
 //! What a query cites of the code: paths, and the frames of a stack trace.
 
+use cx_facts::keys;
 use cx_language::conventions::messages::{BEFORE_LINE_NUMBER, INNERMOST_FRAME_LAST};
 use cx_rank::search::SEARCH;
 use cx_record::path::{name_of, stem_of};
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Lookup};
 use cx_text::words;
 
 const MAX_PATHS: usize = 40;
@@ -25,9 +26,11 @@ pub fn paths(index: &Index, text: &str) -> Vec<Mention> {
     if text.contains(INNERMOST_FRAME_LAST) {
         cited.reverse();
     }
+    cited.truncate(MAX_PATHS);
+    index.will_look_up(cited.iter().map(|(path, _)| Lookup::Term(Field::Key, keys::stem(stem_of(path)))));
     let mut mentions = Vec::<Mention>::new();
     let mut earlier_paths = 0.0;
-    for (path, line) in cited.into_iter().take(MAX_PATHS) {
+    for (path, line) in cited {
         let files = files_ending_like(index, &path);
         if files.is_empty() || files.len() > MAX_NAMESAKES {
             continue;
@@ -47,9 +50,7 @@ pub fn paths(index: &Index, text: &str) -> Vec<Mention> {
 
 /// The files whose paths have the longest end in common with `path`.
 fn files_ending_like(index: &Index, path: &str) -> Vec<FileId> {
-    let Some(term) = words::stems(stem_of(path)).pop().or_else(|| words::stems(path).pop()) else { return Vec::new() };
-    let mut files = index.files_with(Field::Path, term);
-    files.retain(|&file| name_of(index.path(file)) == name_of(path));
+    let mut files = index.files_called(name_of(path));
     let shared_end = |file: FileId| {
         let own = index.workspace_path(file);
         own.rsplit('/').zip(path.rsplit('/')).take_while(|(own, cited)| own == cited).count()

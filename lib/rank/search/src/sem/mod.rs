@@ -19,6 +19,7 @@ mod places;
 mod prior;
 mod query;
 mod quotes;
+mod ranked;
 mod ranker;
 mod results;
 mod semantic;
@@ -28,11 +29,12 @@ mod synonyms;
 use std::sync::OnceLock;
 
 use anyhow::Result;
+use cx_embed::Table;
 use cx_note::{GeneralNote, Notes, Removed, SearchNote};
 use cx_rank::search::FileFeature;
 use cx_rank::{explanation, name_of};
 use cx_record::Record;
-use cx_resolver::DefRef;
+use cx_resolver::{DefRef, symbol};
 use cx_store::{FileId, Found, History, Index, Selection};
 use rayon::prelude::*;
 
@@ -69,6 +71,15 @@ pub fn search(
     Ok(search.records(options, notes))
 }
 
+/// Of published repositories a search ranks only some files, which the first search of a query chooses. It then looks
+/// only in their repositories, and in those of the `needed` files.
+pub fn choose_ranked_files(index: &Index, query: &Query, mode: Mode, needed: &[FileId], selection: &Selection) {
+    if index.is_published() && index.ranked_files().is_empty() {
+        let table = Table::of(index).filter(|_| mode != Mode::Keyword);
+        ranked::choose_files(index, query, table.as_ref(), needed, selection);
+    }
+}
+
 /// The files that match a query, ranked.
 pub struct Search<'a> {
     ranker: Ranker<'a>,
@@ -86,6 +97,7 @@ impl<'a> Search<'a> {
         selection: &'a Selection,
         notes: &mut Notes,
     ) -> Result<Self> {
+        choose_ranked_files(index, &query, mode, &[], selection);
         if let words @ 1.. = query.shorten(index) {
             notes.remark(SearchNote::LongQuery { words });
         }
@@ -105,6 +117,7 @@ impl<'a> Search<'a> {
             ranker.history_scores = precedents(history, &ranker.query, index.file_count());
         }
         let ranking = ranker.rank_files(selection);
+        ranked::tell(index, notes);
         Ok(Self { ranker, selection, ranking })
     }
 
@@ -126,6 +139,8 @@ impl<'a> Search<'a> {
             rows.truncate(options.limit);
             notes.warn(GeneralNote::Limited { shown: rows.len(), total });
         }
+        let defs = rows.iter().filter_map(|(result, nth)| result.places[*nth].def_ref());
+        symbol::will_print(self.ranker.index, defs);
         let found = |matcher: &mut _, (result, nth): (&FileResult<'_>, usize)| {
             let score = strength * ((result.candidate.score - best.score) / SCORE_SCALE).exp() * result.places[nth].fit;
             let record = Record { score, ..self.result_record(result, nth, options.explain, matcher) };

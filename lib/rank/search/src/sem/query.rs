@@ -64,6 +64,12 @@ pub struct Query {
 }
 
 impl Term {
+    /// The term and then its synonyms, each with the share that it counts.
+    pub fn spellings(&self) -> impl Iterator<Item = (&str, f32)> {
+        let synonyms = self.synonyms.iter().map(|(text, share)| (text.as_str(), *share));
+        std::iter::once((self.text.as_str(), 1.0)).chain(synonyms)
+    }
+
     /// Whether it may only say what to do, so that no code need have it.
     pub fn is_command(&self) -> bool {
         self.word.as_deref().is_some_and(|word| WORDS.query.commands.has_ignoring_case(word))

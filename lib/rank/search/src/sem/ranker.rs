@@ -3,7 +3,7 @@
 use cx_embed::Table;
 use cx_rank::Linear;
 use cx_rank::search::{FileFeature, SEARCH};
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Lookup};
 
 use super::embedders::DeepScores;
 use super::lexical::{Chunks, Lexical};
@@ -51,10 +51,11 @@ impl<'a> Ranker<'a> {
         if let Some(deep) = deep {
             semantic.add_deep(index, &chunks, deep);
         }
-        let mut model = SEARCH.for_files(index.file_count(), query.form == Form::Task);
+        let mut model = SEARCH.for_files(index.files_in_view(), query.form == Form::Task);
         for (_, weight) in model.weights.iter_mut().filter(|(feature, _)| !mode.uses(*feature)) {
             *weight = 0.0;
         }
+        index.will_look_up(query.names.iter().map(|name| Lookup::term(Field::Defined, name)));
         Self {
             mentions: mentions::paths(index, &query.text),
             definers: query.names.iter().map(|name| index.files_with(Field::Defined, name)).collect(),

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use cx_note::{Culprit, Notes, SearchNote};
 use cx_rank::search::FileFeature as Feature;
-use cx_store::Selection;
+use cx_store::{Part, Selection};
 use rayon::prelude::*;
 
 use super::copies;
@@ -62,6 +62,7 @@ pub fn list<'a>(
         if opened[nth].get().is_none() {
             // Files are opened side by side, ahead of their turn.
             let batch = nth..ranked.len().min(nth + missing.clamp(4, 256));
+            ranker.index.will_read(ranked[batch.clone()].iter().map(|it| it.file), &[Part::Outline, Part::Text]);
             batch.into_par_iter().with_min_len(4).for_each_init(
                 || ranker.matcher(),
                 |matcher, nth| {

@@ -1,7 +1,7 @@
 //! How close every chunk's vector is to the query's.
 
 use cx_embed::{Graph, Table, similarity};
-use cx_store::{FileId, Index};
+use cx_store::{FileId, Index, Part};
 use rayon::prelude::*;
 
 use super::embedders::DeepScores;
@@ -10,6 +10,7 @@ use super::query::{Query, Term};
 
 /// The mean of a workspace's vectors is taken from about this many files.
 const SAMPLE_FILES: usize = 512;
+const FETCHED_SAMPLE_FILES: usize = 64;
 /// Beside a graph, the files whose words match this well are still scanned.
 const SCANNED_WORDS: f32 = 0.5;
 /// The transformer's cosine for a fair match. While few chunks are embedded, the best of them may be far below.
@@ -50,7 +51,10 @@ impl Semantic {
         let by_chunk = chunk_cosines(index, chunks, &vector, lexical);
         let mut mean = vec![0.0; vector.len()];
         let mut count = 0;
-        for file in index.files().step_by(index.file_count().div_ceil(SAMPLE_FILES).max(1)) {
+        let sample_size = if index.narrowed().is_some() { FETCHED_SAMPLE_FILES } else { SAMPLE_FILES };
+        let sample = || index.files().step_by(index.files_in_view().div_ceil(sample_size).max(1));
+        index.will_read(sample(), &[Part::Ranking]);
+        for file in sample() {
             count += add_vectors(&mut mean, index, file);
         }
         mean.iter_mut().for_each(|sum| *sum /= count.max(1) as f32);
@@ -84,7 +88,13 @@ fn chunk_cosines(index: &Index, chunks: &Chunks, query: &[u8], lexical: &Lexical
     let graph = Graph::for_query(index).and_then(|graph| Some((graph.closest(query)?, graph)));
     let mut cosines = vec![0.0; chunks.count()];
     let mut rest = &mut cosines[..];
-    let slices = index.files().filter_map(|file| Some((file, rest.split_off_mut(..chunks.of_file(file).len())?)));
+    let mut passed = 0;
+    let slices = index.ranked_files().into_iter().filter_map(|file| {
+        let own = chunks.of_file(file);
+        let through_own = rest.split_off_mut(..own.end - passed)?;
+        let before = own.start - std::mem::replace(&mut passed, own.end);
+        Some((file, &mut through_own[before..]))
+    });
     Vec::from_iter(slices).into_par_iter().for_each(|(file, cosines)| {
         if let Some((closest, graph)) = &graph
             && lexical.by_file[file.index()] < SCANNED_WORDS

@@ -3,7 +3,7 @@
 use cx_embed::Table;
 use cx_facts::keys;
 use cx_rank::search::SEARCH;
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Lookup};
 use cx_text::words;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -13,7 +13,7 @@ use super::query::{Query, Term};
 /// Only the leading words of a long query are looked up.
 const MAX_WORDS: usize = 16;
 const RELATED_WORDS: usize = 4;
-const MIN_RELATEDNESS: f32 = 0.4;
+pub const MIN_RELATEDNESS: f32 = 0.4;
 const ABBREVIATION_BYTES: std::ops::RangeInclusive<usize> = 3..=6;
 /// A longer term that an abbreviation fits is rather several words run together.
 const MAX_STEM_BYTES: usize = 9;
@@ -73,13 +73,14 @@ fn expansion(index: &Index, letters: &str) -> Option<String> {
     index.for_each_chunk_with(Field::Words, &words::stem(letters), |file, _, _| mentions[file.index()] = true);
     let mentioning = mentions.iter().filter(|&&mentions| mentions).count();
 
-    let mut phrases: Vec<_> = index
-        .terms(Field::Key, &prefix, |_| true)
+    let spelled_out = index.terms(Field::Key, &prefix, |_| true);
+    index.will_look_up(spelled_out.iter().map(|key| Lookup::term(Field::Key, key)));
+    let mut phrases: Vec<_> = spelled_out
         .into_iter()
         .map(|key| (key[prefix.len()..].to_owned(), index.files_with(Field::Key, &key)))
         .collect();
-    for (nth, root) in index.workspace().roots.iter().enumerate() {
-        let name = root.folder.file_name().unwrap_or_default().to_string_lossy();
+    for nth in index.roots() {
+        let name = index.workspace().roots[nth].folder.file_name().unwrap_or_default().to_string_lossy();
         if let Some(phrase) = keys::acronym_of(&name).as_ref().and_then(|key| key.strip_prefix(&prefix)) {
             phrases.push((phrase.to_owned(), index.files_below(nth, "").map(FileId).collect()));
         }

@@ -71,6 +71,8 @@ pub enum Reason {
     /// The use reaches the target through this abstract method, field or variable.
     Through(Binding),
     BestCandidate,
+    /// The project of the first file asks for another version of the package that has the second.
+    OtherVersion(FileId, FileId),
     SameSpelling,
     SameUrl,
     SameUrlAndVerb,

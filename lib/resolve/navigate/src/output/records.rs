@@ -3,9 +3,10 @@
 use cx_facts::{DefId, Flags};
 use cx_record::path::name_of;
 use cx_record::{Confidence, Kind, Record, Role, clip};
+use cx_resolver::pins::{self, Mismatch};
 use cx_resolver::{DefRef, area_at, symbol};
 use cx_routes::{Endpoint, Table};
-use cx_store::{FileId, Found, Index};
+use cx_store::{FileId, Found, Index, Part};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,6 +18,7 @@ const MAX_INDENT: usize = 80;
 
 /// The record of each hit, in order.
 pub fn of(index: &Index, hits: Vec<Hit<'_>>) -> Vec<Found> {
+    index.will_read(hits.iter().map(|hit| hit.file), &[Part::Text]);
     // Finding a unique symbol takes a search, so it is done once for all the uses of a definition.
     let bindings: FxHashSet<_> = hits.iter().filter_map(Hit::binding).collect();
     let symbols = bindings.into_par_iter().map(|binding| (binding, binding.symbol(index))).collect();
@@ -68,6 +70,10 @@ fn wording(index: &Index, reason: Reason) -> String {
     match reason {
         Reason::Through(binding) => format!("through {}", binding.qualified_name(index)),
         Reason::BestCandidate => "the best candidate; types do not settle it".into(),
+        Reason::OtherVersion(user, home) => match &*pins::mismatch(index, user, home) {
+            Some(Mismatch { wanted, published }) => format!("asks for {wanted}, and {published} is published"),
+            None => String::new(),
+        },
         Reason::SameSpelling => "same spelling".into(),
         Reason::SameUrl => "its URL".into(),
         Reason::SameUrlAndVerb => "its URL and verb".into(),

@@ -1,14 +1,15 @@
 //! Finds the files of the records that are piped in, and reports the paths that name none.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, anyhow};
-use cx_note::{Failure, NavigationNote, Notes, Setback};
-use cx_record::path::locate_loosely;
+use cx_note::{Failure, NavigationNote, Note, Notes, RemoteNote, Setback};
 use cx_record::{Form, Incoming};
-use cx_store::{FileId, FileSet, Index, Reach};
+use cx_store::{FileId, FileSet, Index, Part, Reach};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::log_paths::{self, FileNames};
+use super::log_paths;
 use super::piped::{Piped, complete_text_row};
 
 impl Piped {
@@ -37,7 +38,9 @@ impl Piped {
             return Err(locator.failure(index, incoming));
         }
         locator.report(index, incoming, notes);
+        notes.warnings.extend(republished(index, &located));
         let index = &*index;
+        index.will_read(located.iter().filter(|(_, one)| one.form == Form::Text).map(|(file, _)| *file), &[Part::Text]);
         Ok(located.into_par_iter().flat_map_iter(|(file, one)| Self::in_file(index, file, one)).collect())
     }
 
@@ -53,10 +56,19 @@ impl Piped {
     }
 }
 
+/// The note for records whose repositories have been published again since.
+fn republished(index: &Index, located: &[(FileId, &Incoming)]) -> Option<Note> {
+    let moved_on = located.iter().filter_map(|(file, one)| {
+        let repository = index.repository_of(*file)?;
+        (*one.record.commit.as_ref()? != repository.commit).then_some(&repository.name)
+    });
+    let names = Vec::from_iter(BTreeSet::from_iter(moved_on).into_iter().cloned());
+    (!names.is_empty()).then(|| RemoteNote::Republished { names }.into())
+}
+
 #[derive(Default)]
 struct Locator<'a> {
     is_log: bool,
-    names: FileNames,
     /// The files of each path that was looked up.
     files: FxHashMap<&'a str, Vec<FileId>>,
     /// The file of each path in a record from cx-diff.
@@ -81,7 +93,7 @@ impl<'a> Locator<'a> {
         }
         match form {
             Form::Prose => Vec::new(),
-            Form::Mentioned => Vec::from_iter(self.names.find_logged(index, record)),
+            Form::Mentioned => Vec::from_iter(log_paths::find_logged(index, record)),
             _ if let Some(known) = self.files.get(path) => known.clone(),
             _ => {
                 let found = self.find(index, path, *form, reach);
@@ -97,8 +109,8 @@ impl<'a> Locator<'a> {
         if let Some(installed) = index.select_installed(path).filter(|_| !self.is_log) {
             return Some(installed);
         }
-        let Ok(location) = locate_loosely(&index.workspace().current, path).canonicalize() else {
-            let listed = if form == Form::Listed { self.names.find_listed(index, path) } else { None };
+        let Some(location) = index.real_location(path) else {
+            let listed = if form == Form::Listed { log_paths::find_listed(index, path) } else { None };
             if listed.is_none() {
                 self.first_missing.get_or_insert(path);
             }
@@ -119,6 +131,9 @@ impl<'a> Locator<'a> {
 
     /// The error for input in which no record has a file.
     fn failure(self, index: &Index, incoming: &[Incoming]) -> anyhow::Error {
+        if !index.is_published() && incoming.iter().any(|one| one.record.commit.is_some()) {
+            return Note::from(RemoteNote::NeedsRemote).into();
+        }
         let first_place = incoming.iter().find(|one| one.form != Form::Prose).unwrap_or(&incoming[0]);
         let fault = self.refusal.or_else(|| index.select(&first_place.record.path).err());
         let context = if self.is_log { "no piped line names a place in the workspace" } else { "in the piped input" };

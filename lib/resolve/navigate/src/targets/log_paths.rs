@@ -1,67 +1,47 @@
 //! Finds the indexed file that another program means by a path, which may start in another folder or on another machine.
 
-use std::cell::OnceCell;
-
 use cx_facts::keys;
 use cx_language::conventions::files::INSTALLED_FOLDERS;
 use cx_record::Record;
 use cx_record::path::{folder_of, join, locate_loosely, name_of, to_text};
 use cx_store::{Field, FileId, FileSet, Index};
 use cx_text::classify::lang_of;
-use rustc_hash::FxHashMap;
 
-/// The indexed files by their names, which are listed when first needed.
-#[derive(Default)]
-pub struct FileNames(OnceCell<FxHashMap<String, Vec<FileId>>>);
-
-impl FileNames {
-    /// Finds a path that git printed from the top of the repository, or cut short to `.../name`.
-    pub fn find_listed(&self, index: &Index, path: &str) -> Option<FileSet> {
-        if let Some(end) = path.strip_prefix("...").filter(|end| end.starts_with('/')) {
-            let namesakes = self.named(index, name_of(path)).iter().copied();
-            return only(namesakes.filter(|&file| index.path(file).ends_with(end))).map(FileSet::File);
-        }
-        let top = cx_git::repository_around(&index.workspace().current)?;
-        let location = Some(locate_loosely(top, path)).filter(|location| location.exists())?;
-        index.select(&to_text(&location)).ok()
+/// Finds a path that git printed from the top of the repository, or cut short to `.../name`.
+pub fn find_listed(index: &Index, path: &str) -> Option<FileSet> {
+    if let Some(end) = path.strip_prefix("...").filter(|end| end.starts_with('/')) {
+        let namesakes = index.files_called(name_of(path)).into_iter();
+        return only(namesakes.filter(|&file| index.path(file).ends_with(end))).map(FileSet::File);
     }
+    let top = cx_git::repository_around(&index.workspace().current).filter(|_| !index.is_published())?;
+    let location = Some(locate_loosely(top, path)).filter(|location| location.exists())?;
+    index.select(&to_text(&location)).ok()
+}
 
-    /// Finds a place in a log. A file that is not indexed is never meant, nor one of several that fit alike.
-    pub fn find_logged(&self, index: &Index, record: &Record) -> Option<FileId> {
-        let path = record.path.replace('\\', "/");
-        let namesakes = || self.named(index, name_of(&path)).iter().copied();
-        let has_line = |file: &FileId| record.line <= index.info(*file).lines;
-        if !record.within.is_empty() {
-            return only(namesakes().filter(has_line).filter(|&file| is_in_package(index, file, &record.within)));
-        }
-        if locate_loosely(&index.workspace().current, &record.path).exists() {
-            return indexed_file(index, &record.path);
-        }
-        let tidy = format!("/{}", join("", &path).trim_start_matches("../"));
-        // Where packages are folders, a log may have a module's path for its folder. A dependency's has its version.
-        let has_module =
-            folder_of(&tidy).contains('.') && !path.contains('@') && lang_of(&path, "").package_is_folder();
-        let is_absolute = path.starts_with('/') || path.contains(":/") || has_module;
-        let fitting = Vec::from_iter(namesakes().filter(|&file| may_end_in(&tidy, index.path(file))));
-        match fitting.iter().map(|&file| index.path(file).len()).max() {
-            // A relative path with more folders than a file's own is another file's.
-            Some(length) if is_absolute || length + 1 == tidy.len() || path.contains("/./") => {
-                only(fitting.into_iter().filter(|&file| index.path(file).len() == length).filter(has_line))
-            }
-            _ if is_absolute => None,
-            _ => only(namesakes().filter(has_line).filter(|&file| index.path(file).ends_with(&tidy))),
-        }
+/// Finds a place in a log. A file that is not indexed is never meant, nor one of several that fit alike.
+pub fn find_logged(index: &Index, record: &Record) -> Option<FileId> {
+    let path = record.path.replace('\\', "/");
+    let called = index.files_called(name_of(&path));
+    let namesakes = || called.iter().copied();
+    let has_line = |file: &FileId| record.line <= index.info(*file).lines;
+    if !record.within.is_empty() {
+        return only(namesakes().filter(has_line).filter(|&file| is_in_package(index, file, &record.within)));
     }
-
-    fn named(&self, index: &Index, name: &str) -> &[FileId] {
-        let by_name = self.0.get_or_init(|| {
-            let mut by_name = FxHashMap::<String, Vec<FileId>>::default();
-            for file in index.files() {
-                by_name.entry(name_of(index.path(file)).to_owned()).or_default().push(file);
-            }
-            by_name
-        });
-        by_name.get(name).map_or(&[], Vec::as_slice)
+    if index.exists(&record.path) {
+        return indexed_file(index, &record.path);
+    }
+    let tidy = format!("/{}", join("", &path).trim_start_matches("../"));
+    // Where packages are folders, a log may have a module's path for its folder. A dependency's has its version.
+    let has_module = folder_of(&tidy).contains('.') && !path.contains('@') && lang_of(&path, "").package_is_folder();
+    let is_absolute = path.starts_with('/') || path.contains(":/") || has_module;
+    let fitting = Vec::from_iter(namesakes().filter(|&file| may_end_in(&tidy, index.path(file))));
+    match fitting.iter().map(|&file| index.path(file).len()).max() {
+        // A relative path with more folders than a file's own is another file's.
+        Some(length) if is_absolute || length + 1 == tidy.len() || path.contains("/./") => {
+            only(fitting.into_iter().filter(|&file| index.path(file).len() == length).filter(has_line))
+        }
+        _ if is_absolute => None,
+        _ => only(namesakes().filter(has_line).filter(|&file| index.path(file).ends_with(&tidy))),
     }
 }
 

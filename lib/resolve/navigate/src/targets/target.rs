@@ -1,7 +1,6 @@
 //! One thing that a query is about: a name, a request, a place or a piped record.
 
 use anyhow::{Result, bail};
-use cx_record::path::{locate, locate_loosely};
 use cx_record::{Incoming, Record, Role};
 use cx_resolver::symbol;
 use cx_routes::Request;
@@ -60,7 +59,7 @@ impl Target {
     /// The records from cx-diff that [`Piped::locate`] finds no file for.
     pub fn gone(index: &Index, incoming: &[Incoming]) -> Vec<Self> {
         let changes = incoming.iter().map(|one| &one.record).filter(|record| record.change_kind().is_some());
-        let gone = changes.filter(|record| !locate(&index.workspace().current, &record.path).is_file());
+        let gone = changes.filter(|record| !index.is_file(&record.path));
         gone.map(|record| Self::Gone(record.clone().into())).collect()
     }
 
@@ -94,7 +93,7 @@ fn split_line(text: &str) -> Option<(&str, u32)> {
 }
 
 fn is_file(index: &Index, path: &str) -> bool {
-    locate_loosely(&index.workspace().current, path).is_file() || path.contains(IN_ARCHIVE)
+    index.is_file(path) || path.contains(IN_ARCHIVE)
 }
 
 /// Whether an operand without a line is a path. One that cannot be used still is, so that the error is about the path.
@@ -103,7 +102,7 @@ fn is_meant_as_path(index: &Index, operand: &str) -> bool {
         // A bare word is a name, even beside a script that is called the same.
         return operand.contains('.') && is_file(index, operand);
     }
-    let is_unusable_folder = || locate(&index.workspace().current, operand).is_dir() && index.select(operand).is_err();
+    let is_unusable_folder = || index.exists(operand) && index.select(operand).is_err();
     let is_missing_file =
         || !operand.contains('#') && lang_of(operand, "").is_known() && !symbol::is_known(index, operand);
     is_file(index, operand) || is_unusable_folder() || is_missing_file()

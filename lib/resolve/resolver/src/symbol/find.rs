@@ -3,7 +3,7 @@
 use cx_facts::{Flags, Space};
 use cx_language::conventions::keywords;
 use cx_record::Kind;
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Part};
 use rayon::prelude::*;
 
 use super::group::main;
@@ -50,7 +50,9 @@ pub fn find(index: &Index, text: &str) -> Vec<DefRef> {
     };
     let in_file =
         |file| DefRef::named(index, file, name).filter_map(|def| Some((match_of(index, def, text, &typed)?, def)));
-    let mut found: Vec<_> = index.files_with(Field::Defined, name).into_par_iter().flat_map_iter(in_file).collect();
+    let definers = index.files_with(Field::Defined, name);
+    index.will_read(definers.iter().copied(), &[Part::Outline]);
+    let mut found: Vec<_> = definers.into_par_iter().flat_map_iter(in_file).collect();
     // Where a constructor is called like its class, the class is meant.
     let grade = |(matched, def): &(Match, DefRef)| {
         let is_namesake =
@@ -153,7 +155,7 @@ fn similar_names(index: &Index, name: &str) -> Vec<String> {
             && (letters(other) ^ letters(name)).count_ones() as usize <= 2 * tolerance
             && distance(other) <= tolerance
     };
-    let mut near = index.terms(Field::Defined, "", is_near);
+    let mut near = index.terms_near(Field::Defined, name, is_near);
     near.sort_by_cached_key(|other| distance(other));
     near.extend(index.terms(Field::Defined, name, |other| other.len() > name.len() + tolerance));
     let is_live = |other: &String| other != name && !index.files_with(Field::Defined, other).is_empty();

@@ -9,4 +9,4 @@ mod print;
 
 pub use find::{find, is_known, suggestions};
 pub use group::{declarations, group, main};
-pub use print::of;
+pub use print::{of, will_print};

@@ -2,7 +2,7 @@
 
 use cx_facts::{DefId, Flags, keys};
 use cx_record::path::stem_of;
-use cx_store::{FileId, Index};
+use cx_store::{Field, FileId, Index, Lookup};
 use cx_text::words::is_identifier_char;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,6 +58,16 @@ pub fn qualifiers(index: &Index, file: FileId) -> Vec<String> {
     }
     let package = index.outline(file).name(index.outline(file).package);
     vec![if package.is_empty() { stem_of(&path) } else { package }.to_owned()]
+}
+
+/// Says that the symbols of `defs` are about to be printed, so that their namesakes can be looked up in one go.
+pub fn will_print(index: &Index, defs: impl Iterator<Item = DefRef>) {
+    let keys_of = |def: DefRef| {
+        let (owner, name) = (index.outline(def.file).owner_name(def.id), def.name(index));
+        let module = owner.is_empty().then(|| qualifiers(index, def.file).pop()).flatten();
+        module.map(|module| keys::member(&module, name)).into_iter().chain([keys::member(owner, name)])
+    };
+    index.will_look_up(defs.flat_map(keys_of).map(|key| Lookup::Term(Field::Key, key)));
 }
 
 pub fn of(index: &Index, def: DefRef) -> String {

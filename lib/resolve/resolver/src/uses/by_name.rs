@@ -7,7 +7,7 @@ use cx_language::Lang;
 use cx_language::conventions::keywords;
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{Confidence, Kind, Role};
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Part};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -41,6 +41,7 @@ pub fn search(index: &Index, targets: &[DefRef], indirect: usize, sample: Option
         if let Some(sample) = sample {
             results[0].unexamined_files += sample.thin(index, targets[0].file, &mut files);
         }
+        index.will_read(files.iter().copied(), &[Part::Outline, Part::Body]);
         let chunks = files.par_chunks(FILES_PER_TASK.max(files.len().div_ceil(MAX_TASKS)));
         for findings in chunks.map(|files| search.in_files(files, &name)).collect::<Vec<_>>() {
             for (nth, found) in findings.uses {
@@ -163,7 +164,9 @@ impl<'a> Search<'a> {
         let sees = |target: &DefRef| {
             lang.mixes_with(self.index.info(target.file).code) && rules_of(lang).can_see(self.index, file, *target)
         };
-        self.homes.contains(&file) || self.targets.iter().any(sees)
+        // A definition's own repository may hand it on under another name.
+        let is_at_home = || self.homes.iter().any(|&home| self.index.root_of(home) == self.index.root_of(file));
+        self.homes.contains(&file) || (self.index.may_be_listed(file) || is_at_home()) && self.targets.iter().any(sees)
     }
 
     /// An initialiser may be a method like any other, but for being called by the name of its class.

@@ -16,7 +16,10 @@ pub fn read_build_file(name: &str, text: &str) -> Option<BuildFile> {
         match words[..] {
             [directive, "("] => block = Some(directive),
             [_, ")"] => block = None,
-            ["module", name] => file.package = Some(name.to_owned()),
+            ["module", name] => {
+                file.package = Some(name.to_owned());
+                file.build.release_as(name, "");
+            }
             ["replace", module, .., "=>", folder] if folder.starts_with('.') => {
                 file.build.depend_on(module, Origin::Folder(folder.to_owned()), "");
             }

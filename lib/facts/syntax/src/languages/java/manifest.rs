@@ -21,6 +21,13 @@ fn maven(text: &str) -> Option<BuildFile> {
     };
     let properties = document.root_element().children().find(|child| child.has_tag_name("properties"));
     let mut file = BuildFile::default();
+    let project = document.root_element();
+    let parent = project.children().find(|child| child.has_tag_name("parent"));
+    let inherited = |name| text_of(project, name).or_else(|| text_of(parent?, name));
+    if let Some((group, artifact)) = inherited("groupId").zip(text_of(project, "artifactId")) {
+        let version = inherited("version").filter(|version| !version.contains('$'));
+        file.build.release_as(&format!("{group}:{artifact}"), &version.unwrap_or_default());
+    }
     for dependency in document.descendants().filter(|node| node.has_tag_name("dependency")) {
         let Some((group, artifact)) = text_of(dependency, "groupId").zip(text_of(dependency, "artifactId")) else {
             continue;

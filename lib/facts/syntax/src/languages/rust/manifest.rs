@@ -36,6 +36,9 @@ fn manifest(manifest: &Value) -> BuildFile {
     let roots = targets.map(|target| &target["path"]).chain([&manifest["package"]["build"]]);
     let mut build = Build { library, programs: roots.flat_map(strings).collect(), ..Build::default() };
 
+    let version = manifest["package"]["version"].as_str().or(manifest["workspace"]["package"]["version"].as_str());
+    build.release_as(package.as_deref().unwrap_or_default(), version.unwrap_or_default());
+
     let platforms = entries(&manifest["target"]).map(|(_, table)| table);
     let tables = [manifest, &manifest["workspace"]].into_iter().chain(platforms);
     for (name, dependency) in tables.flat_map(|table| DEPENDENCY_LISTS.map(|list| &table[list])).flat_map(entries) {

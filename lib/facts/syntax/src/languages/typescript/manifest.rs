@@ -28,8 +28,13 @@ fn package(package: &Value) -> BuildFile {
     let is_local = |version: &str| ["workspace:", "file:", "link:"].iter().any(|start| version.starts_with(start));
     for (name, version) in DEPENDENCY_LISTS.iter().flat_map(|list| entries(&package[list])) {
         if !version.as_str().is_some_and(is_local) {
-            build.depend_on(name.trim_start_matches("@types/"), Origin::Registry, "");
+            // The types of a package have versions of their own.
+            let version = version.as_str().filter(|_| !name.starts_with("@types/")).unwrap_or_default();
+            build.depend_on(name.trim_start_matches("@types/"), Origin::Registry, version);
         }
+    }
+    if let Some(name) = package["name"].as_str() {
+        build.release_as(name, package["version"].as_str().unwrap_or_default());
     }
     let mut subpaths = entries(&package["exports"]).filter(|(key, _)| key.starts_with('.')).peekable();
     if subpaths.peek().is_none() {

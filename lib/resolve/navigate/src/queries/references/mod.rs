@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use cx_note::{FamilySize, NavigationNote, Notes, UseTotals};
 use cx_record::{Area, Confidence, Word};
-use cx_resolver::{DefRef, Navigator, uses};
+use cx_resolver::{DefRef, Navigator, pins, uses};
 use cx_store::{Field, Found, Index, Selection};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -217,7 +217,14 @@ fn definition_and_uses<'a>(
 
 fn use_hit<'a>(index: &'a Index, found: &uses::Use, binding: Binding, options: ReferenceOptions) -> Hit<'a> {
     let relation = || members::relation(index.source(found.file), found.at, found.role, binding.kind(index));
-    Hit { relation: options.members.then(relation), ..Hit::use_of(index, found, binding) }
+    let mut hit = Hit { relation: options.members.then(relation), ..Hit::use_of(index, found, binding) };
+    if let Binding::Def(def) = binding
+        && pins::mismatch(index, found.file, def.file).is_some()
+    {
+        hit.confidence = hit.confidence.max(Confidence::Likely);
+        hit.reasons.push(Reason::OtherVersion(found.file, def.file));
+    }
+    hit
 }
 
 fn names_of<'a>(index: &'a Index, referents: &'a [(Referent, Confidence)]) -> BTreeSet<&'a str> {
@@ -261,11 +268,11 @@ pub fn totals(index: &Index, results: &[Found]) -> UseTotals {
     let mut uses = Vec::from_iter(results.iter().filter(|found| found.record.confidence.is_some()));
     uses.retain(|found| !found.record.role.is_some_and(|role| role.defines()));
     let in_area = |area| uses.iter().filter(|found| found.record.area == Some(area)).count();
-    let in_root = |root| uses.iter().filter(|found| index.root_of(found.file) == root).count();
-    let roots = index.workspace().roots.iter().enumerate();
-    UseTotals {
-        total: uses.len(),
-        by_area: Area::ALL.iter().map(|&area| (area, in_area(area))).collect(),
-        by_root: roots.map(|(nth, root)| (root.name.clone(), in_root(nth))).collect(),
+    let mut by_root = Vec::from_iter(index.workspace().roots.iter().map(|root| (root.name.clone(), 0)));
+    for found in uses.iter().filter(|found| !index.is_installed(found.file)) {
+        by_root[index.root_of(found.file)].1 += 1;
     }
+    // Of an organisation's repositories, nearly all have none.
+    by_root.retain(|(_, count)| *count > 0 || !index.is_published());
+    UseTotals { total: uses.len(), by_area: Area::ALL.iter().map(|&area| (area, in_area(area))).collect(), by_root }
 }

@@ -7,7 +7,7 @@ use cx_language::Lang;
 use cx_record::{Area, Kind};
 use cx_resolver::uses::Sample;
 use cx_resolver::{DefRef, Navigator, Resolution};
-use cx_store::{FileId, Index};
+use cx_store::{FileId, Index, Lookup, Part};
 use cx_text::words::is_identifier_char;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -47,10 +47,12 @@ pub fn occurrences<'a>(
 ) -> (Vec<Occurrence<'a>>, bool) {
     let names = names.iter().filter(|(name, _)| !name.is_empty());
     let wanted: Vec<_> = names.map(|(name, defs)| (Wanted::new(index, name, defs), defs.first())).collect();
+    index.will_look_up(wanted.iter().map(|(wanted, _)| wanted.lookup()));
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     let mut is_complete = true;
     for (wanted, def) in &wanted {
-        let mut files = index.files_that_may_hold(wanted.name.as_bytes());
+        let mut files = index.files_for(&wanted.lookup());
+        files.retain(|&file| index.may_be_listed(file));
         if let (Some(sample), Some(def)) = (sample, def) {
             is_complete &= sample.thin(index, def.file, &mut files) == 0;
         }
@@ -58,6 +60,7 @@ pub fn occurrences<'a>(
             by_file.entry(file).or_default().push(wanted);
         }
     }
+    index.will_read(by_file.keys().copied(), &[Part::Text]);
     let found = by_file.into_par_iter().flat_map_iter(|(file, wanted)| in_file(index, file, &wanted, known));
     (found.collect(), is_complete)
 }
@@ -84,6 +87,7 @@ fn in_file<'a>(index: &Index, file: FileId, wanted: &[&Wanted<'a>], known: &Know
             None => found.push(occurrence),
         }
     }
+    index.spend(size_of_val(found.as_slice()));
     found
 }
 
@@ -126,6 +130,10 @@ impl<'a> Wanted<'a> {
         let are_local = found.all(|def| def.flags.has(Flags::LOCAL) && !matches!(def.kind, Kind::Field | Kind::Method));
         let only_in = are_local.then(|| defs.iter().map(|def| def.file).collect());
         Self { name, languages, only_in }
+    }
+
+    fn lookup(&self) -> Lookup {
+        Lookup::Word(self.name.to_owned())
     }
 
     fn may_be_used_at(&self, navigator: &Navigator<'_>, file: FileId, text: &str, at: usize, known: &Known) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use rustc_hash::FxHashSet;
 
-use crate::paths::{Paths, distance, nearest};
+use crate::paths::{distance, nearest, with_stem};
 use crate::prelude::*;
 
 /// A project's file of such a name is not what `<name.h>` means.
@@ -77,7 +77,7 @@ pub fn find(r: &Resolver<'_>, from: FileId, spelling: &str) -> Vec<FileId> {
             && *file != from
             && !files.contains(file)
     };
-    let others = Paths::of(index).with_stem(stem_of(path)).filter(is_candidate).collect();
+    let others = with_stem(index, stem_of(path)).filter(is_candidate).collect();
     files.extend(nearest(index, from, others));
     // A copy in a dependency or among a test's fixtures is no rival of the project's own header.
     if let Some(area) = files.first().map(|&first| index.info(first).area.max(index.info(from).area)) {

@@ -3,7 +3,7 @@
 use cx_record::path::{ancestors, folder_of, join, name_of};
 use cx_store::{INSTALLED_ROOT, PackageCache};
 
-use crate::paths::{Paths, files_above, files_ending, nearest};
+use crate::paths::{files_above, files_ending, in_folder, nearest};
 use crate::prelude::*;
 
 const PACKAGE_FILE: &str = "__init__.py";
@@ -68,7 +68,7 @@ fn top_level(r: &Resolver<'_>, file: FileId, name: &str) -> Vec<Module> {
     }
     let roots = index.workspace().roots.iter().enumerate().filter(|(_, root)| root.folder.ends_with(name));
     let mut packages: Vec<_> = roots.filter_map(|(root, _)| index.find_file(root, PACKAGE_FILE)).collect();
-    packages.extend(Paths::of(index).in_folder(name).filter(|&other| {
+    packages.extend(in_folder(index, name).filter(|&other| {
         let path = index.path(other);
         name_of(path) == PACKAGE_FILE && !is_package(index.root_of(other), folder_of(folder_of(path)))
     }));
@@ -123,8 +123,7 @@ fn is_library(index: &Index, file: FileId, name: &str) -> bool {
 fn guess<'a>(index: &Index, file: FileId, parts: &[&str]) -> Option<Meaning<'a>> {
     let files = files_ending(index, file, parts, 1, "__init__");
     Meaning::any_module(files.into_iter().map(Module::File)).or_else(|| {
-        let paths = Paths::of(index);
-        let sources = paths.in_folder(parts.last()?).filter(|&other| index.path(other).ends_with(".py"));
+        let sources = in_folder(index, parts.last()?).filter(|&other| index.path(other).ends_with(".py"));
         let folder = |other: FileId| Module::Folder(index.root_of(other), folder_of(index.path(other)).into());
         Meaning::any_module(nearest(index, file, sources.collect()).into_iter().map(folder))
     })

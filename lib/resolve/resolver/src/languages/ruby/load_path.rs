@@ -1,6 +1,6 @@
 //! The file that a `require` loads.
 
-use crate::paths::{Paths, nearest};
+use crate::paths::{nearest, with_stem};
 use crate::prelude::*;
 use cx_record::path::{ancestors, folder_of, join, stem_of};
 
@@ -22,7 +22,7 @@ pub fn required_files(index: &Index, from: FileId, spelling: &str) -> Vec<FileId
         let folder = index.path(*file).strip_suffix(&path);
         folder.is_some_and(|folder| folder == "lib/" || folder.ends_with("/lib/")) && !files.contains(file)
     };
-    let in_gems = Paths::of(index).with_stem(stem_of(&path)).filter(is_in_other_gem).collect();
+    let in_gems = with_stem(index, stem_of(&path)).filter(is_in_other_gem).collect();
     files.extend(nearest(index, from, in_gems));
     files.dedup();
     files

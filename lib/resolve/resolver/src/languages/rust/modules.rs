@@ -4,7 +4,7 @@ use cx_facts::Origin;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use cx_store::{INSTALLED_ROOT, PackageCache};
 
-use crate::paths::{Paths, files_above, nearest};
+use crate::paths::{files_above, nearest, with_stem};
 use crate::prelude::*;
 
 /// The module that `mod name;` or `mod name { ... }` declares.
@@ -138,7 +138,7 @@ pub fn missing_crate<'a>(r: &Resolver<'a>, file: FileId, name: &'a str) -> Meani
     let guess = || {
         let is_named_so =
             |root: &FileId| name_of(folder_of(index.path(*root)).trim_end_matches("/src")).replace('-', "_") == name;
-        let roots = Paths::of(index).with_stem("lib").filter(is_named_so).collect();
+        let roots = with_stem(index, "lib").filter(is_named_so).collect();
         Meaning::any_module(nearest(index, file, roots).into_iter().map(Module::File))
     };
     r.guesses_modules.then(guess).flatten().unwrap_or_else(|| r.unfound(name))

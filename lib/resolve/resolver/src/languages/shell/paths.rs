@@ -2,7 +2,7 @@
 
 use cx_record::Role;
 
-use crate::paths::{Paths, nearest};
+use crate::paths::{nearest, with_stem};
 use crate::prelude::*;
 
 /// Stands for the folder of the root, with which every path that is worked out starts.
@@ -33,7 +33,7 @@ pub fn sourced(index: &Index, file: FileId, spelling: &str) -> (Vec<FileId>, boo
     if !is_literal || files.is_empty() {
         let ending = format!("/{}", path.trim_start_matches("./").trim_start_matches("../"));
         let is_further = |other: &FileId| index.path(*other).ends_with(&ending) && !files.contains(other);
-        let others = Paths::of(index).with_stem(cx_record::path::stem_of(&path)).filter(is_further).collect();
+        let others = with_stem(index, cx_record::path::stem_of(&path)).filter(is_further).collect();
         files.extend(nearest(index, file, others));
         files.retain(|&other| other != file);
         return (files, false);

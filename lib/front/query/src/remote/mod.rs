@@ -1,0 +1,63 @@
+//! Answers a request from a server, and from the checkout around for what it names there.
+//!
+//! The results of `cx-refs --remote` in a checkout have paths of both kinds, so every tool must take both in a pipe.
+//! [`divide`] gives each side its own operands, and [`merge`] makes one response of the two.
+
+mod divide;
+mod merge;
+
+use anyhow::Result;
+use cx_note::Notes;
+use cx_store::published::Repository;
+use serde::{Deserialize, Serialize};
+
+use crate::query::Context;
+use crate::request::Request;
+use crate::response::{Response, Results, Rows};
+pub use divide::Divisible;
+use divide::Sides;
+
+/// A published repository, as a server lists it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RepositoryRow {
+    pub name: String,
+    pub commit: String,
+    pub files: u32,
+    pub lines: u64,
+}
+
+impl RepositoryRow {
+    pub fn of(repository: &Repository) -> Self {
+        let Repository { name, commit, files, lines, .. } = repository.clone();
+        Self { name, commit, files, lines }
+    }
+}
+
+pub trait Server {
+    fn respond(&self, request: &Request) -> Result<Response>;
+
+    fn repositories(&self) -> Result<Vec<RepositoryRow>>;
+}
+
+impl<Q: Divisible> Request<Q> {
+    /// `checkout` is the workspace around the current folder, if there is one.
+    pub fn respond_with(&self, server: &dyn Server, checkout: Option<&Context>) -> Result<Response> {
+        let sides = Sides::new(server, checkout);
+        let (local, remote) = self.question.divide(&sides)?;
+        let (local_filters, remote_filters) = sides.filters(&self.filters)?;
+        let remote = remote.zip(remote_filters).map(|(question, filters)| Request {
+            question: question.into(),
+            filters,
+            format: self.format,
+        });
+        let remote = remote.map(|request| server.respond(&request)).transpose()?;
+        let local = local.zip(local_filters).zip(checkout).map(|((question, filters), context)| {
+            Request { question: question.after(remote.as_ref()), filters, format: self.format }.respond(context)
+        });
+        Ok(match (local, remote) {
+            (Some(local), Some(remote)) => merge::responses(local, remote, &self.filters),
+            (Some(only), None) | (None, Some(only)) => only,
+            (None, None) => Response { results: Ok(Results::Rows(Rows::Records(Vec::new()))), notes: Notes::default() },
+        })
+    }
+}
