@@ -10,13 +10,14 @@ use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
 use crate::found::Findings;
 
-/// An entry may take at most one shard, and the list of a large repository has many megabytes.
-const SHARDS: usize = 2;
+/// An entry must fit into one shard, and the list of a large repository has many megabytes.
+const SHARDS: usize = 1;
 const ENTRY_BYTES: usize = 100;
 
 pub struct Caches {
     pub lists: Cache<Key, Arc<FileList>, BySize>,
     pub parts: Cache<(Key, Part), Arc<[u8]>, BySize>,
+    pub tables: Cache<(Key, Part), Arc<[u8]>, BySize>,
     pub findings: Cache<Lookup, Arc<Findings>, BySize>,
 }
 
@@ -25,7 +26,12 @@ pub struct BySize;
 
 impl Caches {
     pub fn new(bytes: u64) -> Self {
-        Self { lists: cache(bytes * 3 / 8, 1 << 20), parts: cache(bytes / 2, 2000), findings: cache(bytes / 8, 1000) }
+        Self {
+            lists: cache(bytes / 4, 1 << 20),
+            parts: cache(bytes / 4, 2000),
+            tables: cache(bytes * 7 / 16, 50_000),
+            findings: cache(bytes / 16, 1000),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use base64::prelude::BASE64_STANDARD;
 use cx_facts::Strings;
 use cx_store::published::{ChunkTerms, Key, NewPublishedFile};
 use cx_store::{Field, Part};
+use cx_text::words::is_identifier_char;
 use itertools::Itertools;
 use opensearch::http::Method;
 use rustc_hash::FxHashSet;
@@ -113,10 +114,10 @@ fn keywords(terms: &Strings) -> Vec<Cow<'_, str>> {
     terms.iter().map(spelled).collect()
 }
 
-/// As the engine's filter `delimited_term_freq` reads them.
+/// As the engine's filter `delimited_term_freq` reads them. No query has a term like that of `operator|`.
 fn with_counts(terms: &ChunkTerms) -> String {
     let mut text = String::new();
-    for (term, count) in terms.totals() {
+    for (term, count) in terms.totals().filter(|(term, _)| !term.is_empty() && term.chars().all(is_identifier_char)) {
         write!(text, "{}|{count} ", spelled(term)).ok();
     }
     text

@@ -14,6 +14,7 @@ mod found;
 mod queries;
 mod reader;
 mod schema;
+mod tables;
 mod view;
 mod writer;
 

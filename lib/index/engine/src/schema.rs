@@ -125,6 +125,8 @@ pub fn part_id(key: Key, part: Part) -> String {
         Part::Text => 't',
         Part::Ranking => 'r',
         Part::Whole => 'w',
+        Part::NameTable => 'n',
+        Part::WordTable => 's',
     };
     format!("{key:x}{letter}")
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use cx_note::{Note, RemoteNote};
-use cx_store::published::{Among, FileList, Key, Remote, Repositories, Repository, Spelling, WeightedTerm, unpack};
+use cx_store::published::{
+    Among, FileList, Key, Remote, Repositories, Repository, Spelling, WeightedTerm, table_of, unpack,
+};
 use cx_store::{Field, FileId, Lookup, Part};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -16,6 +18,7 @@ use crate::client::{Engine, Traffic};
 use crate::documents::fetch_parts;
 use crate::found::Findings;
 use crate::queries::{self, Found};
+use crate::tables::Tables;
 
 /// Most lookups find few files, and the engine makes room for a whole page in advance.
 const FIRST_PAGE: usize = 1000;
@@ -35,6 +38,7 @@ pub struct View {
     root_by_list: FxHashMap<Key, usize>,
     /// The keys of all lists, in order.
     all_lists: Arc<[Key]>,
+    tables: [Tables; 2],
 }
 
 impl View {
@@ -50,6 +54,7 @@ impl View {
             root_by_id: ids.iter().copied().zip(0..).collect(),
             root_by_list: all.iter().map(|repository| repository.list).zip(0..).collect(),
             all_lists: all.iter().map(|repository| repository.list).sorted().collect(),
+            tables: [0, 1].map(|kind| Tables::new(kind, all.len())),
             repositories: Repositories::new(all),
             ids,
             engine,
@@ -112,6 +117,26 @@ impl View {
         Ok(by_root.into_iter().map(of_root).collect())
     }
 
+    fn find_in_engine(&self, lookups: &[&Lookup], roots: &[usize]) -> Result<Vec<Vec<FileId>>> {
+        let wanted = self.lists_of(roots);
+        let mut known =
+            lookups.iter().map(|lookup| self.caches.findings.get(*lookup).unwrap_or_default()).collect_vec();
+        let missing = known.iter().map(|findings| findings.missing(&wanted)).enumerate();
+        let (positions, asked): (Vec<_>, Vec<_>) =
+            missing.filter(|(_, lists)| !lists.is_empty()).map(|(nth, lists)| (nth, (lookups[nth], lists))).unzip();
+        for (nth, hits) in positions.into_iter().zip(self.hits_of(&asked)?) {
+            known[nth] = Arc::new(known[nth].with(&wanted, self.by_publication(&hits)?));
+            self.caches.findings.insert(lookups[nth].clone(), known[nth].clone());
+        }
+        Ok(known.iter().map(|findings| self.files_in(findings, &wanted)).collect())
+    }
+
+    fn open(&self, tables: &Tables, roots: &[usize]) -> Result<()> {
+        let closed = tables.closed(roots);
+        let lists = self.file_lists(&closed)?;
+        tables.open(&self.engine, &self.traffic, &self.caches, closed.into_iter().zip(lists).collect())
+    }
+
     fn files_in(&self, findings: &Findings, wanted: &[Key]) -> Vec<FileId> {
         let own = findings.files.iter().filter(|(list, _)| wanted.binary_search(list).is_ok());
         let by_root = own.map(|(list, positions)| (self.repositories.ids(self.root_by_list[list]).start, positions));
@@ -140,19 +165,40 @@ impl Remote for View {
     }
 
     fn find(&self, lookups: &[Lookup], roots: &[usize]) -> Result<Vec<Vec<FileId>>> {
-        let wanted = self.lists_of(roots);
-        let mut known = lookups.iter().map(|lookup| self.caches.findings.get(lookup).unwrap_or_default()).collect_vec();
-        let missing = known.iter().map(|findings| findings.missing(&wanted)).enumerate();
-        let (positions, asked): (Vec<_>, Vec<_>) =
-            missing.filter(|(_, lists)| !lists.is_empty()).map(|(nth, lists)| (nth, (&lookups[nth], lists))).unzip();
-        for (nth, hits) in positions.into_iter().zip(self.hits_of(&asked)?) {
-            known[nth] = Arc::new(known[nth].with(&wanted, self.by_publication(&hits)?));
-            self.caches.findings.insert(lookups[nth].clone(), known[nth].clone());
+        let mut answers = vec![None; lookups.len()];
+        for (kind, tables) in self.tables.iter().enumerate() {
+            let own = lookups.iter().zip(&mut answers).filter_map(|(lookup, answer)| match lookup {
+                Lookup::Term(field, term) if table_of(*field) == Some(kind) => Some((*field, term, answer)),
+                _ => None,
+            });
+            let own = own.collect_vec();
+            if !own.is_empty() && tables.are_worth_it(&self.caches, &self.repositories, roots, own.len()) {
+                self.open(tables, roots)?;
+                for (field, term, answer) in own {
+                    *answer =
+                        Some(tables.files_with(&self.repositories, roots, field, term).sorted_unstable().collect());
+                }
+            }
         }
-        Ok(known.iter().map(|findings| self.files_in(findings, &wanted)).collect())
+        let left = answers.iter().positions(Option::is_none).collect_vec();
+        if !left.is_empty() {
+            let found = self.find_in_engine(&left.iter().map(|&nth| &lookups[nth]).collect_vec(), roots)?;
+            left.into_iter().zip(found).for_each(|(nth, files)| answers[nth] = Some(files));
+        }
+        Ok(answers.into_iter().flatten().collect())
     }
 
+    /// The engine also counts the files of the last generation. So that scores do not depend on what is in the cache,
+    /// it is asked only if the tables are too large.
     fn count(&self, field: Field, terms: &[&str], roots: &[usize]) -> Result<Vec<usize>> {
+        let tables = table_of(field).map(|kind| &self.tables[kind]);
+        if let Some(tables) = tables.filter(|tables| tables.fit(&self.caches, &self.repositories, roots)) {
+            self.open(tables, roots)?;
+            return Ok(terms
+                .iter()
+                .map(|term| tables.files_with(&self.repositories, roots, field, term).count())
+                .collect());
+        }
         let mut counts = Vec::new();
         for terms in terms.chunks(COUNTS_PER_REQUEST) {
             let body = queries::counts(field, terms, self.filter_of(roots.iter().copied()));

@@ -83,11 +83,11 @@ impl Writer {
         if self.count(&self.engine.indices.parts, &[published.list])? == 0 {
             return Ok(None);
         }
-        let list: FileList = unpack(&self.part(published.list)?)?;
-        let keys = Vec::from_iter(list.files().iter().map(|file| file.key));
-        let parts: usize = list.files().iter().map(|file| file.part_count()).sum();
+        let list: FileList = unpack(&self.part(published.list, Part::Whole)?)?;
+        let keys = Vec::from_iter(list.keys());
         let indices = &self.engine.indices;
-        let is_intact = self.count(&indices.files, &keys)? == keys.len() && self.count(&indices.parts, &keys)? == parts;
+        let is_intact = self.count(&indices.files, &keys)? == list.files().len()
+            && self.count(&indices.parts, &keys)? == list.part_count();
         Ok(is_intact.then_some(list))
     }
 
@@ -97,9 +97,8 @@ impl Writer {
         Ok(answer["count"].as_u64().context("the engine did not count")? as usize)
     }
 
-    /// A list or a log.
-    pub fn part(&self, key: Key) -> Result<Arc<[u8]>> {
-        Ok(fetch_parts(&self.engine, &self.traffic, &[(key, Part::Whole)])?.remove(0))
+    pub fn part(&self, key: Key, part: Part) -> Result<Arc<[u8]>> {
+        Ok(fetch_parts(&self.engine, &self.traffic, &[(key, part)])?.remove(0))
     }
 
     fn bulk(&self) -> Bulk<'_> {
@@ -120,11 +119,15 @@ impl Writer {
         Ok(keys)
     }
 
-    pub fn add_log(&self, log: &[u8]) -> Result<Key> {
+    /// Stores the parts of a list, a log or a table under a new key.
+    pub fn add_parts(&self, parts: &[(Part, &[u8])]) -> Result<Key> {
         let key = new_key();
         let mut bulk = self.bulk();
-        bulk.add_part(key, Part::Whole, log)?;
-        bulk.send(&self.traffic).map(|()| key)
+        for (part, bytes) in parts {
+            bulk.add_part(key, *part, bytes)?;
+            bulk.send(&self.traffic)?;
+        }
+        Ok(key)
     }
 
     fn refresh(&self, index: &str) -> Result<()> {
@@ -142,6 +145,7 @@ impl Writer {
             name: self.name.clone(),
             list: key,
             files: list.files().len() as u32,
+            table_bytes: list.table_bytes(),
             ..Repository::default()
         };
         let repositories = vec![(self.base.document.id, Arc::new(repository))];
@@ -150,17 +154,14 @@ impl Writer {
 
     /// Makes `list` what readers see. `repository` gets its key here. `last` is the list that was published before.
     pub fn commit(&self, repository: &mut Repository, list: &FileList, last: Option<&FileList>) -> Result<Outcome> {
-        repository.list = new_key();
-        let mut bulk = self.bulk();
-        bulk.add_part(repository.list, Part::Whole, &pack(list)?)?;
-        bulk.send(&self.traffic)?;
+        repository.list = self.add_parts(&[(Part::Whole, &pack(list)?)])?;
         let indices = self.engine.indices.of_version(&version());
         self.refresh(&indices)?;
         let document = self.base.next(Some(repository))?;
         if self.base.replace(&self.engine, &self.traffic, &document)? == Outcome::Overtaken {
             return Ok(Outcome::Overtaken);
         }
-        let mut kept = Vec::from_iter([list].into_iter().chain(last).flat_map(FileList::files).map(|file| file.key));
+        let mut kept = Vec::from_iter([list].into_iter().chain(last).flat_map(FileList::keys));
         for publication in [repository.clone()].into_iter().chain(self.published()) {
             kept.extend([publication.list].into_iter().chain(publication.log));
         }

@@ -1,11 +1,12 @@
 //! Sends a repository's commit to the engine: what has changed since the last publication, and a new list of all files.
 //!
 //! It needs no local index, so a fresh clone costs no more than a kept one. [`upload`] parses and sends the files,
-//! and [`areas`] settles what depends on other files. `cx_engine` makes the result visible in one step.
+//! [`tables`] adds their terms to those of the others, and [`areas`] settles what depends on other files. `cx_engine` makes the result visible in one step.
 //!
 //! Internal to cx: the API may change in any release.
 
 mod areas;
+mod tables;
 mod upload;
 
 use std::path::Path;
@@ -16,8 +17,8 @@ use cx_engine::{Engine, Outcome, Traffic, Writer};
 use cx_git::{Checkout, Git};
 use cx_indexer::Tree;
 use cx_record::path::to_text;
-use cx_store::log_to_publish;
 use cx_store::published::{FileList, Key, Repository, origin_hash};
+use cx_store::{Part, log_to_publish};
 
 use upload::Upload;
 
@@ -102,6 +103,7 @@ impl<'a> Source<'a> {
             files: list.files().len() as u32,
             bytes: list.files().iter().map(|file| u64::from(file.info.bytes)).sum(),
             lines: list.files().iter().map(|file| u64::from(file.info.lines)).sum(),
+            table_bytes: list.table_bytes(),
             left_out: left_out.len() as u32,
         };
         let is_unchanged = published.as_ref() == Some(&repository) && last.as_ref() == Some(&list);
@@ -118,10 +120,10 @@ impl<'a> Source<'a> {
         let Some(checkout) = self.git.as_ref().and_then(|_| Checkout::at(self.folder)) else { return Ok(None) };
         let last_key = published.and_then(|published| published.log);
         // If it is lost, git is asked about every commit again.
-        let last = last_key.and_then(|key| writer.part(key).ok());
+        let last = last_key.and_then(|key| writer.part(key, Part::Whole).ok());
         match log_to_publish(&checkout, last.as_deref()) {
             Some(log) if last.as_deref() == Some(&log) => Ok(last_key),
-            log => log.map(|log| writer.add_log(&log)).transpose(),
+            log => log.map(|log| writer.add_parts(&[(Part::Whole, &log)])).transpose(),
         }
     }
 }

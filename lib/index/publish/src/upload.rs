@@ -11,6 +11,8 @@ use cx_store::MAX_FILE_BYTES;
 use cx_store::published::{FileList, ListedFile, model_hash};
 use rayon::prelude::*;
 
+use crate::tables::Tables;
+
 /// The model that gives chunks their vectors, with its name.
 pub type Model<'a> = Option<(&'a str, &'a Table)>;
 
@@ -52,7 +54,8 @@ pub fn changed_files(writer: &Writer, tree: &Tree, last: Option<&FileList>, mode
             None => changed.push(file),
         }
     }
-    let new_fates = send_all(writer, tree, &changed, model)?;
+    let tables = Tables::new(writer);
+    let new_fates = send_all(writer, &tables, tree, &changed, model)?;
     let sent = new_fates.iter().filter(|(_, fate)| matches!(fate, Fate::Listed(_))).count();
     fates.extend(new_fates);
 
@@ -71,6 +74,7 @@ pub fn changed_files(writer: &Writer, tree: &Tree, last: Option<&FileList>, mode
     let mut list = FileList::new(listed);
     (list.skipped, list.too_large, list.links, list.encoding) =
         (skipped, too_large, tree.links.clone(), encoding.into());
+    list.tables = tables.finish(&list, last)?;
     Ok(Upload { list, sent, left_out })
 }
 
@@ -86,6 +90,7 @@ fn earlier_fate(last: &FileList, file: &TreeFile, model: Model<'_>) -> Option<Fa
 
 fn send_all<'a>(
     writer: &Writer,
+    tables: &Tables<'_>,
     tree: &Tree,
     files: &[&'a TreeFile],
     model: Model<'_>,
@@ -112,7 +117,7 @@ fn send_all<'a>(
     let progress = Progress::counted("publishing", files.len(), "files");
     let logged = Mutex::new(None::<Instant>);
     let send = |batch: &Vec<&'a TreeFile>| {
-        let fates = send_batch(writer, tree, batch, model)?;
+        let fates = send_batch(writer, tables, tree, batch, model)?;
         progress.advance(batch.len() as u64);
         if let Some(mut logged) = logged.lock().ok().filter(|at| at.is_none_or(|at| at.elapsed() > LOG_EVERY)) {
             *logged = Some(Instant::now());
@@ -130,6 +135,7 @@ fn send_all<'a>(
 
 fn send_batch<'a>(
     writer: &Writer,
+    tables: &Tables<'_>,
     tree: &Tree,
     batch: &[&'a TreeFile],
     model: Model<'_>,
@@ -153,6 +159,7 @@ fn send_batch<'a>(
     // The parsed files are in the order of the batch.
     let mut rest = fates.iter_mut();
     for (new, key) in parsed.iter().zip(writer.add_files(&parsed)?) {
+        tables.add(key, new)?;
         if let Some((file, fate)) = rest.find(|(file, _)| file.path == new.path) {
             *fate = Fate::Listed(new.listed(key, file.version, model.map(|(name, _)| model_hash(name))));
         }

@@ -106,11 +106,11 @@ pub struct ServeLimits {
     pub timeout: u64,
 
     /// The memory that one query may keep. It may read four times as much source
-    #[arg(long, value_name = "MIB", default_value_t = 160, value_parser = value_parser!(u64).range(1..=1 << 20))]
+    #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = value_parser!(u64).range(1..=1 << 20))]
     pub query_memory: u64,
 
     /// The memory for what has been fetched from the engine
-    #[arg(long, value_name = "MIB", default_value_t = 160, value_parser = value_parser!(u64).range(1..=1 << 20))]
+    #[arg(long, value_name = "MIB", default_value_t = 320, value_parser = value_parser!(u64).range(1..=1 << 20))]
     pub cache_memory: u64,
 }
 

@@ -26,7 +26,7 @@ const FORMAT_FLAGS: [&str; 5] = ["format", "plain", "null", "help", "version"];
 
 /// The other tools only get completions.
 pub fn has_table(command: &Command) -> bool {
-    !matches!(command.get_name(), "cx" | "cx-mcp" | "cx-index")
+    !matches!(command.get_name(), "cx" | "cx-mcp" | "cx-index" | "cx-publish" | "cx-serve")
 }
 
 pub fn module(commands: &[Command]) -> String {

@@ -24,7 +24,7 @@ impl Loaded {
             Part::Body => self.body.get().is_some(),
             Part::Text => self.source.get().is_some(),
             Part::Ranking => self.ranking.get().is_some(),
-            Part::Whole => false,
+            Part::Whole | Part::NameTable | Part::WordTable => false,
         }
     }
 }

@@ -24,6 +24,16 @@ pub struct ListedFile {
     pub model: Option<u64>,
 }
 
+/// A table of terms. Each file of a list is in one of its tables.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct ListedTable {
+    pub key: Key,
+    /// The size of each of its parts.
+    pub bytes: [u64; 2],
+    /// For each file of the table its position in the list, unless it has changed or gone since.
+    pub positions: Vec<Option<u32>>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub struct FileList {
     /// In order.
@@ -31,6 +41,8 @@ pub struct FileList {
     files: Vec<ListedFile>,
     /// The positions of the files, in order of key.
     by_key: Vec<u32>,
+    /// The newest comes last.
+    pub tables: Vec<ListedTable>,
     /// Symbolic links that stay inside the repository, as (link, target), in order.
     pub links: Vec<(String, String)>,
     /// The versions of the files that are binary or hold keys, and of the text files that are too large. Each is in order.
@@ -38,13 +50,6 @@ pub struct FileList {
     pub too_large: Vec<u64>,
     /// The name of the encoding in which the files were read.
     pub encoding: String,
-}
-
-impl ListedFile {
-    /// A file without facts has no outline and no body.
-    pub fn part_count(&self) -> usize {
-        if self.info.parsed { 4 } else { 2 }
-    }
 }
 
 impl FileList {
@@ -88,9 +93,23 @@ impl FileList {
         found.ok().map(|nth| self.by_key[nth])
     }
 
+    /// The keys of its files and of its tables.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.files.iter().map(|file| file.key).chain(self.tables.iter().map(|table| table.key))
+    }
+
+    /// How many parts the engine has under those keys. A file without facts has no outline and no body.
+    pub fn part_count(&self) -> usize {
+        2 * (self.files.len() + self.files.iter().filter(|file| file.info.parsed).count() + self.tables.len())
+    }
+
+    pub fn table_bytes(&self) -> [u64; 2] {
+        [0, 1].map(|nth| self.tables.iter().map(|table| table.bytes[nth]).sum())
+    }
+
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        self.paths.text_bytes() + self.files.len() * (size_of::<ListedFile>() + 2 * size_of::<u32>())
+        self.paths.text_bytes() + self.files.len() * (size_of::<ListedFile>() + 4 * size_of::<u32>())
     }
 }
 

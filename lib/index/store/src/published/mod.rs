@@ -9,12 +9,14 @@ mod new_file;
 mod part;
 mod remote;
 mod repository;
+mod term_table;
 
 pub use chunk_terms::ChunkTerms;
-pub use file_list::{FileList, ListedFile, model_hash};
+pub use file_list::{FileList, ListedFile, ListedTable, model_hash};
 pub use new_file::NewPublishedFile;
 pub use part::{Key, Part, pack, unpack};
 pub use remote::{Allowance, Among, Remote, Spelling, WeightedTerm};
 pub use repository::{Repositories, Repository, origin_hash};
+pub use term_table::{TABLE_PARTS, TermTable, table_of, term_hash};
 
 pub(crate) use part::RankingPart;

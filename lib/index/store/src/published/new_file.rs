@@ -6,6 +6,7 @@ use cx_facts::{Strings, keys};
 use super::chunk_terms::ChunkTerms;
 use super::file_list::ListedFile;
 use super::part::{Key, Part, RankingPart, pack};
+use super::term_table::term_hash;
 use crate::format::builder::{BuiltFile, SegmentBuilder};
 use crate::format::postings::Field;
 use crate::format::segment::FileInfo;
@@ -67,6 +68,18 @@ impl NewPublishedFile {
     /// The search terms of its text, and those of the names that it defines.
     pub fn search_terms(&self) -> [&ChunkTerms; 2] {
         [&self.ranking.words, &self.ranking.names]
+    }
+
+    /// The hashes of its terms, for each part of a table.
+    pub fn term_hashes(&self) -> [Vec<u64>; 2] {
+        let fields = [
+            (Field::Defined, &self.defined),
+            (Field::Used, &self.used),
+            (Field::Key, &self.keys),
+            (Field::Path, self.path_terms()),
+        ];
+        let names = fields.into_iter().flat_map(|(field, terms)| terms.iter().map(move |term| term_hash(field, term)));
+        [names.collect(), self.ranking.words.starting_with("").map(|term| term_hash(Field::Words, term)).collect()]
     }
 
     /// Its entry in a list. `model` is that of its vectors.

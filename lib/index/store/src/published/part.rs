@@ -10,7 +10,7 @@ use crate::format::segment::Chunk;
 
 const ZSTD_LEVEL: i32 = 5;
 
-/// Names one version of a file, a list of files or a log. It is drawn at random, and is never negative.
+/// Names one version of a file, a list of files, a log or a table. It is drawn at random, and is never negative.
 pub type Key = i64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,9 @@ pub enum Part {
     Ranking,
     /// All of a list of files or of a log.
     Whole,
+    /// These two are of a [`super::TermTable`].
+    NameTable,
+    WordTable,
 }
 
 #[derive(Default, Encode, Decode)]

@@ -24,6 +24,8 @@ pub struct Repository {
     pub files: u32,
     pub bytes: u64,
     pub lines: u64,
+    /// The size of each part of its tables of terms, over all of them.
+    pub table_bytes: [u64; 2],
     /// How many text files of the commit could not be published.
     pub left_out: u32,
 }

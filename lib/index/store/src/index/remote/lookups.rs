@@ -56,6 +56,6 @@ impl Published {
 
     /// Whether any repository has the term, in focus or not.
     pub fn has_anywhere(&self, field: Field, term: &str) -> bool {
-        self.or_stop(self.remote.count(field, &[term], &self.all_roots))[0] > 0
+        !self.or_stop(self.remote.find(&[Lookup::term(field, term)], &self.all_roots))[0].is_empty()
     }
 }
