@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: fit sweep bench-check dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: serve-demo test-remote fit sweep bench-check dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -18,6 +18,11 @@ build:
 demo: export PATH := $(RELEASE):$(PATH)
 demo: build
 	cd "$(DIR)" && cx-index && cx-sem "$(QUERY)" . | cx-refs | cx-pack --tokens $(TOKENS)
+
+# Needs micromamba, curl and Python, and the network the first time.
+serve-demo: export PATH := $(RELEASE):$(PATH)
+serve-demo: build
+	tests/engine.sh with benches/serve-demo.sh
 
 test:
 	$(CARGO) test --workspace --locked
@@ -86,6 +91,12 @@ test-agents:
 	test -x "$(AGENTS)/node_modules/.bin/codex" || \
 		npm install --silent --prefix "$(AGENTS)" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
 	PATH="$(AGENTS)/node_modules/.bin:$$PATH" $(CARGO) test --workspace --locked --test tools -- --ignored the_real_agents
+
+# Needs what serve-demo does, and openssl. The second run starts two nodes of its own.
+test-remote:
+	$(CARGO) test --workspace --locked --test tools --no-run
+	tests/engine.sh with $(CARGO) test --workspace --locked --test tools -- --ignored remote:: --skip with_two_nodes
+	$(CARGO) test --workspace --locked --test tools -- --ignored remote::failures::with_two_nodes
 
 # Installs the last commit as the README says, but unoptimised, so that the crates that `make test` built serve.
 INSTALLED := $(abspath $(CARGO_TARGET_DIR))/installed

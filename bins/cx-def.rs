@@ -20,6 +20,6 @@ fn def(args: DefArgs) -> Result<Exit> {
     } else {
         args.callees.then_some(Follow::Callees { depth: args.depth.unwrap_or(1) })
     };
-    let question = Definitions { targets: args.targets.read()?, follow, context: args.context.into() };
+    let question = Definitions { targets: args.targets.read(args.remote)?, follow, context: args.context.into() };
     args.output.answer_from(args.remote, question, args.filters)
 }

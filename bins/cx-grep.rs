@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use cx_cli::Exit;
 use cx_cli::args::GrepArgs;
-use cx_cli::{Exit, read_operands};
 use cx_query::questions::Grep;
 use cx_search::grep::{Case, PatternOptions};
 
@@ -35,7 +35,7 @@ fn grep(args: GrepArgs) -> Result<Exit> {
         options: PatternOptions { case, whole_word: args.word_regexp, literal: args.fixed_strings },
         types: args.types,
         unwanted_types: args.type_not,
-        within: read_operands(&paths, None)?,
+        within: args.remote.read_operands(&paths, None)?,
         tally: args.tallies.chosen(),
         context: args.context.into(),
     };

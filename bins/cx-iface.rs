@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use cx_cli::Exit;
 use cx_cli::args::IfaceArgs;
-use cx_cli::{Exit, read_operands};
 use cx_query::questions::{Interface, Map};
 
 #[global_allocator]
@@ -13,7 +13,7 @@ fn main() -> ExitCode {
 }
 
 fn iface(args: IfaceArgs) -> Result<Exit> {
-    let files = read_operands(&args.paths, Some("a PATH (. for everything)"))?;
+    let files = args.remote.read_operands(&args.paths, Some("a PATH (. for everything)"))?;
     match args.map_tokens() {
         Some(tokens) => args.output.answer_from(args.remote, Map { files, tokens, focus: args.focus }, args.filters),
         None => args.output.answer_from(args.remote, Interface { files }, args.filters),

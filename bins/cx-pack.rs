@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use cx_cli::args::{PackArgs, ViewName};
-use cx_cli::{Exit, confined, print_bytes, read_operands, tell_notes};
+use cx_cli::{Exit, confined, print_bytes, tell_notes};
 use cx_note::{CommandLine, PackNote};
 use cx_pack::{Pack, Seen, View};
 use cx_query::{Request, Results, questions};
@@ -23,7 +23,7 @@ fn pack(args: PackArgs) -> Result<Exit> {
         cx_pack::preload();
     }
     let question = questions::Pack {
-        contents: read_operands(&args.paths, Some("a PATH (. for everything)"))?,
+        contents: args.remote.read_operands(&args.paths, Some("a PATH (. for everything)"))?,
         tokens: args.tokens,
         view: args.view.map(view_of),
         pins: args.pin.iter().map(|pin| to_text(pin.as_ref())).collect(),

@@ -26,7 +26,7 @@ fn refs(args: RefsArgs) -> Result<Exit> {
     } else {
         Wanted::Uses(ReferenceOptions { all, variants, family, members, ..ReferenceOptions::default() })
     };
-    let targets = args.targets.read()?;
+    let targets = args.targets.read(args.remote)?;
     let question = References { targets, wanted, tally: args.tallies.chosen(), context: args.context.into() };
     args.output.answer_from(args.remote, question, args.filters)
 }

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cx_cli::args::{SearchMode, SemArgs};
-use cx_cli::{Exit, read_operands, text_operand};
+use cx_cli::{Exit, text_operand};
 use cx_query::questions::{Search, Sought};
 use cx_record::path::to_text;
 use cx_search::sem::Mode;
@@ -31,7 +31,7 @@ fn sem(args: SemArgs) -> Result<Exit> {
         SearchMode::Semantic => Mode::Semantic,
         SearchMode::Hybrid => Mode::Hybrid,
     };
-    let within = read_operands(&paths, None)?;
+    let within = args.remote.read_operands(&paths, None)?;
     args.output.answer_from(
         args.remote,
         Search { sought, within, mode, per_file: args.per_file, explain: args.explain },

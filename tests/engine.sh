@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Runs one throwaway OpenSearch node on the loopback address, in the foreground, for the tests and the demo.
+# Runs one throwaway OpenSearch node on the loopback address, for the tests and the demo. It gets OpenSearch from
+# conda-forge the first time.
 #
-#   engine.sh install                      gets OpenSearch from conda-forge, unless it is there
-#   engine.sh run FOLDER PORT [SETTING]... keeps its data in FOLDER; each SETTING is a line of opensearch.yml
+#   engine.sh with COMMAND...              runs COMMAND with the URL of a fresh node in CX_TEST_ENGINE
+#   engine.sh run FOLDER PORT [SETTING]... runs in the foreground, with its data in FOLDER; each SETTING is a line of opensearch.yml
 #
 # CX_OPENSEARCH is the folder of the installation, and CX_OPENSEARCH_HEAP the size of the heap.
 set -euo pipefail
@@ -15,7 +16,23 @@ if [ ! -x "$installed/bin/opensearch" ]; then
   command -v micromamba >/dev/null || { echo "install micromamba, to fetch OpenSearch $version" >&2; exit 2; }
   micromamba create -q -y -p "$installed" -c conda-forge "opensearch=$version" >&2
 fi
-[ "${1:-}" = run ] || exit 0
+export CX_OPENSEARCH=$installed
+
+if [ "$1" = with ]; then
+  folder=$(mktemp -d)
+  port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+  "$0" run "$folder" "$port" &
+  engine=$!
+  trap 'kill -9 $engine 2>/dev/null; wait $engine 2>/dev/null || true; rm -rf "$folder"' EXIT
+  export CX_TEST_ENGINE=http://127.0.0.1:$port
+  echo "starting OpenSearch at $CX_TEST_ENGINE" >&2
+  until curl --noproxy '*' -fso /dev/null "$CX_TEST_ENGINE/_cluster/health"; do
+    kill -0 $engine 2>/dev/null || { tail -n 20 "$folder/engine.log" >&2; exit 2; }
+    sleep 1
+  done
+  "${@:2}"
+  exit
+fi
 
 folder=$2
 port=$3

@@ -35,6 +35,7 @@ mod refs;
 mod related;
 mod relations;
 mod released;
+mod remote;
 mod repo;
 mod requests;
 mod reuse;

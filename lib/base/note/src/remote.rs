@@ -25,6 +25,14 @@ pub enum RemoteNote {
     TooManyFiles {
         most: usize,
     },
+    TooManyNames {
+        most: usize,
+    },
+    /// The lines that an answer does not list were counted in only some of the files that have the word.
+    CountedInPart {
+        files: usize,
+        of_files: usize,
+    },
     TooMuchToRead {
         files: usize,
         mebibytes: u64,
@@ -51,9 +59,14 @@ pub enum RemoteNote {
     Republished {
         names: Vec<String>,
     },
-    /// No published repository has this local definition.
+    /// No published repository has these local definitions.
     NotPublished {
-        symbol: String,
+        symbols: Vec<String>,
+    },
+    /// A place in this local file was looked up by its name, as the published file differs.
+    ByNameOnly {
+        path: String,
+        name: String,
     },
     /// A record from a published repository was given to a local query.
     NeedsRemote,
@@ -79,6 +92,12 @@ impl RemoteNote {
             }
             Self::NotServed => "this needs a checkout, so a server cannot answer it; leave out --remote".to_owned(),
             Self::TooManyFiles { most } => format!("over {most} files may match, which is too many; {narrower}"),
+            Self::TooManyNames { most } => format!("over {most} names start like that; give more of the name"),
+            Self::CountedInPart { files, of_files } => format!(
+                "unresolved uses and other lines are counted in {files} of the {of_files} files that have the word; \
+                 {} with {scope} lists them",
+                terms.flag(Flag::All)
+            ),
             Self::TooMuchToRead { files, mebibytes } => {
                 format!("the query would read {files} files, over the server's limit of {mebibytes} MiB; {narrower}")
             }
@@ -106,9 +125,13 @@ impl RemoteNote {
                 "the piped records are from an earlier commit of {}, so their lines may have moved; ask again",
                 first_of(names, MAX_NAMED)
             ),
-            Self::NotPublished { symbol } => format!(
-                "no published repository has {symbol} where this checkout does, so its uses elsewhere are not known; \
-                 publish the repository, or look for the word with `cx-grep -w --remote`"
+            Self::ByNameOnly { path, name } => {
+                format!("{path} is not published as it is here, so these are of any definition that is called {name}")
+            }
+            Self::NotPublished { symbols } => format!(
+                "no published repository has {} where this checkout does, so its uses elsewhere are not known; \
+                 publish the repository, or look for the word with `cx-grep -w --remote`",
+                first_of(symbols, MAX_NAMED)
             ),
             Self::NeedsRemote => "the piped records are from published repositories; add --remote".to_owned(),
         }

@@ -80,6 +80,11 @@ pub fn stem_of(path: &str) -> &str {
     name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }
 
+pub fn has_extension(path: &str) -> bool {
+    let extension = name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension);
+    extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric)
+}
+
 /// `folder`, its parent, and so on up to the empty folder.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| folder_of(folder)))

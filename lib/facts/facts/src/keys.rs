@@ -54,6 +54,11 @@ pub fn package(name: &str) -> String {
     format!("package:{name}")
 }
 
+/// Files that declare a package inside `name`, as `a.b.c` is inside `a`.
+pub fn outer_package(name: &str) -> String {
+    format!("outer:{name}")
+}
+
 /// Build files whose library is called `name`, unlike their package.
 pub fn library(name: &str) -> String {
     format!("library:{name}")
@@ -84,6 +89,8 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
         _ => def.is_symbol().then(|| member(outline.owner_name(id), outline.name(def.name))),
     });
     let package = (outline.package != NameId::NONE).then(|| package(outline.name(outline.package)));
+    let own_package = outline.name(outline.package);
+    let outer = own_package.match_indices('.').map(|(at, _)| outer_package(&own_package[..at]));
     let imports_widely = outline.imports.iter().any(|import| import.kind == ImportKind::ProjectWide);
     let registrations = outline.registrations.iter().map(|one| registered(one.registry, outline.name(one.name)));
     let of_build = outline.build.iter().flat_map(|build| {
@@ -95,5 +102,5 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
     });
     let marks = of_build.chain([(PROJECT_WIDE_IMPORTS, imports_widely)]).filter(|(_, holds)| *holds);
     let library = outline.build.as_ref().and_then(|build| build.library.as_ref()?.name.as_deref()).map(library);
-    defs.chain(package).chain(library).chain(registrations).chain(marks.map(|(key, _)| key.to_owned()))
+    defs.chain(package).chain(outer).chain(library).chain(registrations).chain(marks.map(|(key, _)| key.to_owned()))
 }

@@ -7,8 +7,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use cx_query::Operands;
-use cx_record::path::{locate_loosely, to_text};
+use cx_record::path::{has_extension, locate_loosely, to_text};
 use cx_record::{Form, Incoming, Reader, clip, tell};
+use cx_text::classify::lang_of;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::run::tool_name;
@@ -23,6 +24,25 @@ const MAX_ROW_BYTES: usize = 4000;
 /// Reads stdin only if an operand is `-`, or if there is none and `needed` says that one is needed: agents leave stdin
 /// open and silent.
 pub fn read_operands(operands: &[OsString], needed: Option<&str>) -> Result<Operands> {
+    read(operands, needed, is_here)
+}
+
+/// The same, where piped paths may be those of published repositories.
+pub(crate) fn read_remote_operands(operands: &[OsString], needed: Option<&str>) -> Result<Operands> {
+    read(operands, needed, |path| is_here(path) || may_be_published(path))
+}
+
+fn is_here(path: &str) -> bool {
+    locate_loosely(Path::new(""), path).exists()
+}
+
+/// Only the server knows, so this goes by the look of it. A path with a final slash is asked about as a folder.
+fn may_be_published(path: &str) -> bool {
+    let is_plain = path.contains('/') && !path.starts_with(['/', '.']) && !path.contains([':', ' ', '\t', '\x1b']);
+    is_plain && !path.strip_suffix('/').is_some_and(|folder| lang_of(folder, "").is_known() || has_extension(folder))
+}
+
+fn read(operands: &[OsString], needed: Option<&str>, exists: fn(&str) -> bool) -> Result<Operands> {
     let named: Vec<_> =
         operands.iter().filter(|operand| *operand != "-").map(|operand| to_text(Path::new(operand))).collect();
     let stdin = std::io::stdin();
@@ -34,7 +54,6 @@ pub fn read_operands(operands: &[OsString], needed: Option<&str>) -> Result<Oper
     if !reads_stdin {
         return Ok(Operands::named(named));
     }
-    let exists = |path: &str| locate_loosely(Path::new(""), path).exists();
     let piped = within_bounds(Reader::new(unmarked(stdin.lock()), exists))?;
     Ok(Operands { named, piped: Some(piped) })
 }

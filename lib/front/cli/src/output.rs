@@ -1,5 +1,6 @@
 //! Answers a request, and prints its rows and notes in the format that the user, or the terminal, asks for.
 
+use std::ffi::OsString;
 use std::io::{BufWriter, IsTerminal, StdoutLock, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
@@ -7,10 +8,11 @@ use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
 use cx_note::{CommandLine, Note, Notes};
 use cx_query::remote::Divisible;
-use cx_query::{Answer, Context, Filters, Request, Response, Results, Rows};
+use cx_query::{Answer, Context, Filters, Operands, Request, Response, Results, Rows};
 use cx_record::{Format, Paint, Writer, tell};
 use cx_workspace::Workspace;
 
+use crate::input::{read_operands, read_remote_operands};
 use crate::remote::Client;
 use crate::run::{Exit, tool_name};
 
@@ -158,6 +160,11 @@ impl Masking {
 impl Remote {
     pub fn is_set(self) -> bool {
         self.remote
+    }
+
+    /// Like [`read_operands`], for a tool that may ask a server.
+    pub fn read_operands(self, operands: &[OsString], needed: Option<&str>) -> Result<Operands> {
+        if self.remote { read_remote_operands(operands, needed) } else { read_operands(operands, needed) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use cx_note::CommandLine;
 use cx_query::remote::{RepositoryRow, Server};
 use cx_query::{Request, Response};
@@ -17,6 +17,11 @@ const TOKEN: &str = "CX_TOKEN";
 pub const REQUEST_PATH: &str = "/v1/request";
 pub const REPOSITORIES_PATH: &str = "/v1/repositories";
 
+/// Enough for about 10,000 piped records. A server holds this much for each request that waits.
+pub const MAX_REQUEST_BYTES: usize = 8 << 20;
+/// A server that refuses a request does not read its body, and so cuts off the sending of a larger one.
+const UNANNOUNCED_BYTES: usize = 32 << 10;
+
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 /// The server has a limit of its own, which is far lower unless its operator has raised it.
 const ANSWER_TIME: Duration = Duration::from_secs(600);
@@ -26,6 +31,10 @@ pub struct Client {
     agent: Agent,
     address: String,
     authorization: String,
+}
+
+pub fn too_large() -> anyhow::Error {
+    anyhow!("the request is over {} MiB; pipe fewer records in", MAX_REQUEST_BYTES >> 20)
 }
 
 impl Client {
@@ -76,9 +85,13 @@ impl Client {
 
 impl Server for Client {
     fn respond(&self, request: &Request) -> Result<Response> {
-        let post =
-            self.agent.post(format!("{}{REQUEST_PATH}", self.address)).header("authorization", &self.authorization);
-        self.read(post.content_type("application/json").send(serde_json::to_vec(request)?))
+        let body = serde_json::to_vec(request)?;
+        ensure!(body.len() <= MAX_REQUEST_BYTES, too_large());
+        let mut post = self.agent.post(format!("{}{REQUEST_PATH}", self.address)).content_type("application/json");
+        if body.len() > UNANNOUNCED_BYTES {
+            post = post.header("expect", "100-continue");
+        }
+        self.read(post.header("authorization", &self.authorization).send(body))
     }
 
     fn repositories(&self) -> Result<Vec<RepositoryRow>> {

@@ -6,7 +6,7 @@ use cx_facts::keys;
 use cx_git::Git;
 use cx_language::conventions::files::PACKAGE_MANIFESTS;
 use cx_navigate::{Piped, Place, Target, definition_record, look_up};
-use cx_note::{Notes, RemoteNote};
+use cx_note::{NavigationNote, Note, Notes, RemoteNote};
 use cx_record::path::{ancestors, folder_of, join, name_of, to_text};
 use cx_record::{Area, Kind};
 use cx_resolver::DefRef;
@@ -50,6 +50,8 @@ enum Spot {
         line: u32,
         col: u32,
         word: String,
+        /// Whether the checkout has a copy of the definition, and so lists its own uses of that.
+        has_copy: bool,
     },
 }
 
@@ -78,18 +80,24 @@ impl Anchors {
     /// `index` is the checkout's.
     pub(crate) fn of(index: &Index, targets: &[Target]) -> Self {
         let mut anchors = Vec::new();
+        let mut seen = BTreeSet::new();
         for target in targets.iter().filter(|target| !target.is_context()) {
             let is_search_hit = matches!(target, Target::Piped(piped) if !piped.resolved);
-            let defs = own_definitions(index, target);
-            let of_def = |&def: &DefRef| {
-                Anchor::at(index, def.file, Spot::Definition(Definition::of(index, def, is_search_hit)))
+            let (defs, outside_name) = match look_up(index, target) {
+                Ok(defs) => (defs, None),
+                Err(Note::Navigation(NavigationNote::External { name, .. })) => (Vec::new(), Some(name)),
+                Err(_) => continue,
             };
-            anchors.extend(defs.iter().map(of_def));
-            if let Some(Place { file, line, col, name }) = target.place().filter(|_| defs.is_empty()) {
-                let source = index.source(file);
-                let word = if name.is_empty() { source.word_at(source.offset(line, col)).to_owned() } else { name };
-                let is_word = !word.is_empty() && !is_search_hit && !index.is_installed(file);
-                anchors.extend(is_word.then(|| Anchor::at(index, file, Spot::Use { line, col, word })));
+            let (own, foreign): (Vec<_>, Vec<_>) = defs.into_iter().partition(|def| is_own(index, *def));
+            for &def in own.iter().filter(|def| seen.insert(**def)) {
+                anchors.push(Anchor::at(index, def.file, Spot::Definition(Definition::of(index, def, is_search_hit))));
+            }
+            let of_foreign = foreign.first().filter(|def| own.is_empty() && !is_search_hit && seen.insert(**def));
+            let word = outside_name.or(of_foreign.map(|def| def.name(index).to_owned()));
+            if let Some((word, Place { file, line, col, .. })) = word.zip(target.place())
+                && !index.is_installed(file)
+            {
+                anchors.push(Anchor::at(index, file, Spot::Use { line, col, word, has_copy: of_foreign.is_some() }));
             }
         }
         let checkouts = index.workspace().roots.iter().filter(|_| !anchors.is_empty()).map(|root| {
@@ -117,6 +125,7 @@ impl Anchors {
     /// `index` is that of the published repositories.
     pub(crate) fn land(&self, index: &Index, notes: &mut Notes) -> Landing {
         let mut landing = Landing::default();
+        let (mut unpublished, mut answers_itself) = (Vec::new(), false);
         for anchor in &self.anchors {
             let Some(checkout) = self.checkouts.get(anchor.root) else { continue };
             match &anchor.spot {
@@ -124,7 +133,7 @@ impl Anchors {
                     let namesakes = definition.among_published(index);
                     let own = anchor.best_of(index, checkout, namesakes.iter().map(|def| def.file));
                     let Some(def) = namesakes.iter().find(|def| Some(def.file) == own) else {
-                        notes.warn(RemoteNote::NotPublished { symbol: definition.names.join(".") });
+                        unpublished.push(definition.names.join("."));
                         continue;
                     };
                     landing.own_roots.insert(index.root_of(def.file));
@@ -132,7 +141,8 @@ impl Anchors {
                     let copies = namesakes.iter().filter(|other| is_vendored_copy(index, other.file, def.file));
                     landing.vendored.extend(copies.map(|copy| definition.target(index, *copy)));
                 }
-                Spot::Use { line, col, word } => {
+                Spot::Use { line, col, word, has_copy } => {
+                    answers_itself |= has_copy;
                     let file = anchor.best_of(index, checkout, index.files_called(name_of(&anchor.path)).into_iter());
                     // In a file that has changed since, only the name is left to go by.
                     landing.targets.push(match file.filter(|&file| index.info(file).hash == anchor.hash) {
@@ -140,13 +150,19 @@ impl Anchors {
                             let name = if *col == 0 { word.clone() } else { String::new() };
                             Target::Place(Place { file, line: *line, col: *col, name })
                         }
-                        None => Target::Symbol(word.clone()),
+                        None => {
+                            notes.warn(RemoteNote::ByNameOnly { path: anchor.path.clone(), name: word.clone() });
+                            Target::Symbol(word.clone())
+                        }
                     });
                 }
             }
         }
+        if !unpublished.is_empty() {
+            notes.warn(RemoteNote::NotPublished { symbols: unpublished });
+        }
         let is_own = |repository| self.checkouts.iter().any(|checkout| checkout.is_clone_of(repository));
-        if !landing.own_roots.is_empty() {
+        if answers_itself || !landing.own_roots.is_empty() {
             landing
                 .own_roots
                 .extend(index.repositories().enumerate().filter(|(_, it)| is_own(it)).map(|(root, _)| root));
@@ -155,11 +171,9 @@ impl Anchors {
     }
 }
 
-/// What a target means in the checkout itself.
-pub(crate) fn own_definitions(index: &Index, target: &Target) -> Vec<DefRef> {
-    let mut defs = look_up(index, target).unwrap_or_default();
-    defs.retain(|def| !index.is_installed(def.file) && index.info(def.file).area != Area::Vendored);
-    defs
+/// Whether a definition is the checkout's own, and not of a dependency.
+pub(crate) fn is_own(index: &Index, def: DefRef) -> bool {
+    !index.is_installed(def.file) && index.info(def.file).area != Area::Vendored
 }
 
 impl Checkout {

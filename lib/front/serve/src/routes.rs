@@ -11,7 +11,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
-use cx_cli::remote::{REPOSITORIES_PATH, REQUEST_PATH};
+use cx_cli::remote::{MAX_REQUEST_BYTES, REPOSITORIES_PATH, REQUEST_PATH, too_large};
 use cx_note::{Failure, Note, Notes, RemoteNote};
 use cx_query::remote::RepositoryRow;
 use cx_store::published::Remote;
@@ -22,8 +22,6 @@ use crate::access::{AccessFile, Grant};
 use crate::mcp;
 use crate::service::{Reading, Service};
 
-/// Enough for about 10,000 piped records. A waiting request holds this much.
-const MAX_REQUEST_BYTES: usize = 8 << 20;
 const BODY_TIME: Duration = Duration::from_secs(30);
 const MAX_HEALTH_CHECKS: usize = 4;
 
@@ -86,8 +84,7 @@ async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> R
         Ok(Ok(bytes)) => next.run(Request::from_parts(head, Body::from(bytes))).await,
         Ok(Err(_)) => {
             gate.service.report.refusal("too_large", None);
-            let limit = MAX_REQUEST_BYTES >> 20;
-            failure(StatusCode::PAYLOAD_TOO_LARGE, anyhow!("the request is over {limit} MiB; pipe fewer records in"))
+            failure(StatusCode::PAYLOAD_TOO_LARGE, too_large())
         }
         Err(_) => failure(StatusCode::REQUEST_TIMEOUT, anyhow!("the request came too slowly; try again")),
     }

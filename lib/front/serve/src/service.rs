@@ -17,8 +17,6 @@ use tokio::sync::Semaphore;
 use crate::access::Grant;
 use crate::report::{Outcome, Report};
 
-/// How many times its memory a query may read of source.
-const SOURCE_PER_MEMORY: u64 = 4;
 const MAX_THREADS_PER_QUERY: usize = 8;
 const HEALTH_TIME: Duration = Duration::from_secs(3);
 
@@ -26,6 +24,7 @@ pub struct Service {
     reader: Reader,
     model: Option<ModelInfo>,
     pub limits: ServeLimits,
+    allowance: Allowance,
     /// A query waits for the engine on its threads, so in one shared pool it would hold up the others.
     idle_pools: Mutex<Vec<ThreadPool>>,
     turns: Arc<Semaphore>,
@@ -63,7 +62,8 @@ impl Service {
         let pool = |_| ThreadPoolBuilder::new().num_threads(threads).stack_size(cx_cli::WORKER_STACK_BYTES).build();
         let idle_pools = Mutex::new((0..limits.workers).map(pool).collect::<Result<_, _>>()?);
         let turns = Arc::new(Semaphore::new(limits.workers as usize));
-        Ok(Self { reader, model, limits, idle_pools, turns, report: Report::new() })
+        let allowance = Allowance::of(limits.query_memory << 20);
+        Ok(Self { reader, model, limits, allowance, idle_pools, turns, report: Report::new() })
     }
 
     pub fn is_healthy(&self) -> bool {
@@ -81,7 +81,9 @@ impl Service {
         let time = Duration::from_secs(self.limits.timeout);
         let traffic = Arc::new(Traffic::within(time));
         let work = tokio::time::timeout(time, self.run_in_turn(grant.clone(), traffic.clone(), query));
-        let answer = work.await.unwrap_or_else(|_| Err(RemoteNote::TimedOut { seconds: self.limits.timeout }.into()));
+        // At the end of the time, the request to the engine that is under way fails too.
+        let in_time = work.await.ok().filter(|answer| answer.is_ok() || started.elapsed() < time);
+        let answer = in_time.unwrap_or_else(|| Err(RemoteNote::TimedOut { seconds: self.limits.timeout }.into()));
         self.report.query(&grant.label, question, Outcome::of(answer.as_ref().err()), started.elapsed(), &traffic);
         answer
     }
@@ -119,13 +121,12 @@ impl Service {
         given_up: &Cancel,
         query: impl Fn(&Reading) -> T,
     ) -> Result<T, Note> {
-        let memory_bytes = self.limits.query_memory << 20;
-        let allowance = Allowance { memory_bytes, source_bytes: SOURCE_PER_MEMORY * memory_bytes };
         let answer = self.reader.read(
             |name| grant.may_read(name),
             traffic,
             |view, names| {
-                let (session, workspace) = Session::of_published(view.clone(), allowance, self.model.clone());
+                let (session, workspace) =
+                    Session::of_published(view.clone(), self.allowance.clone(), self.model.clone());
                 // A failure of this attempt must not stop the next.
                 let context = Context { workspace, session: Arc::new(session), cancel: given_up.child() };
                 let warning = (!names.is_empty()).then(|| RemoteNote::Unreadable { names }.into());

@@ -27,9 +27,9 @@ pub struct BySize;
 impl Caches {
     pub fn new(bytes: u64) -> Self {
         Self {
-            lists: cache(bytes / 4, 1 << 20),
+            lists: cache(bytes * 3 / 16, 1 << 20),
             parts: cache(bytes / 4, 2000),
-            tables: cache(bytes * 7 / 16, 50_000),
+            tables: cache(bytes / 2, 50_000),
             findings: cache(bytes / 16, 1000),
         }
     }

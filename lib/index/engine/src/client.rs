@@ -23,6 +23,8 @@ const PASSWORD: &str = "CX_ENGINE_PASSWORD";
 
 /// How often each node is tried. The pause between two rounds doubles.
 const ROUNDS: u32 = 4;
+/// A publisher waits longer for an engine that says it has too much to do, as when many jobs end at once.
+const ROUNDS_WHEN_BUSY: u32 = 11;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const MAX_REASON_BYTES: usize = 300;
 
@@ -118,8 +120,10 @@ impl Engine {
     pub(crate) fn call<T: Reply>(&self, traffic: &Traffic, method: Method, path: &str, body: Vec<u8>) -> Result<T> {
         let first = self.preferred.load(Ordering::Relaxed);
         let mut failure = anyhow!("no time was left to ask the engine");
-        for round in 0..ROUNDS {
-            if round > 0 {
+        for round in 0..ROUNDS_WHEN_BUSY {
+            if round >= ROUNDS && !(traffic.deadline.is_none() && is_busy(&failure)) {
+                break;
+            } else if round > 0 {
                 std::thread::sleep((FIRST_PAUSE * 2u32.pow(round - 1)).min(traffic.time_left()));
             }
             for nth in (first..first + self.nodes.len()).map(|nth| nth % self.nodes.len()) {
@@ -127,7 +131,7 @@ impl Engine {
                     return Err(failure);
                 }
                 match self.runtime.block_on(self.send(nth, traffic, method, path, body.clone())) {
-                    Err(error) if error.is::<Passing>() => failure = error,
+                    Err(error) if error.is::<Passing>() || is_busy(&error) => failure = error,
                     outcome => {
                         self.preferred.store(nth, Ordering::Relaxed);
                         return outcome;
@@ -234,11 +238,11 @@ pub(crate) fn failure_of(status: u16, error: &Value) -> anyhow::Error {
     let reason = reason[..reason.floor_char_boundary(MAX_REASON_BYTES)].to_owned();
     let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
     let refusal = Refusal { status, kind: kind.to_owned(), reason };
-    if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
-        Passing(refusal.to_string()).into()
-    } else {
-        refusal.into()
-    }
+    if status.is_server_error() { Passing(refusal.to_string()).into() } else { refusal.into() }
+}
+
+fn is_busy(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.status == StatusCode::TOO_MANY_REQUESTS)
 }
 
 /// Whether the engine has refused a request with an error of this type.

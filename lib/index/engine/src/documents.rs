@@ -19,7 +19,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::client::{Engine, Passing, Reply, Traffic, failure_of};
-use crate::schema::{IDENTIFIERS, ascii_words, field_name, part_id, push_trigram, spelled};
+use crate::schema::{
+    IDENTIFIERS, STRETCHES, ascii_runs, ascii_words, field_name, part_id, push_trigram, spelled, stretches_of,
+};
 
 const PARTS_PER_REQUEST: usize = 1000;
 
@@ -61,15 +63,13 @@ impl<'a> Bulk<'a> {
     }
 
     pub fn add_file(&mut self, key: Key, file: &NewPublishedFile) -> Result<()> {
-        let mut trigrams = String::new();
-        for trigram in &file.trigrams {
-            push_trigram(trigram, &mut trigrams);
-            trigrams.push(' ');
-        }
+        let runs = FxHashSet::from_iter(ascii_runs(&file.text));
+        let stretches = FxHashSet::from_iter(runs.iter().copied().flat_map(stretches_of));
         let [words, names] = file.search_terms().map(with_counts);
         let terms = json!({
-            field_name(Field::Trigram): trigrams,
-            IDENTIFIERS: FxHashSet::from_iter(ascii_words(&file.text)).into_iter().join(" "),
+            field_name(Field::Trigram): as_tokens(&file.trigrams),
+            STRETCHES: as_tokens(&stretches),
+            IDENTIFIERS: runs.into_iter().flat_map(ascii_words).join(" "),
             field_name(Field::Defined): keywords(&file.defined),
             field_name(Field::Used): keywords(&file.used),
             field_name(Field::Key): keywords(&file.keys),
@@ -108,6 +108,15 @@ impl<'a> Bulk<'a> {
         }
         Ok(())
     }
+}
+
+fn as_tokens<'a>(trigrams: impl IntoIterator<Item = &'a [u8; 3]>) -> String {
+    let mut text = String::new();
+    for trigram in trigrams {
+        push_trigram(trigram, &mut text);
+        text.push(' ');
+    }
+    text
 }
 
 fn keywords(terms: &Strings) -> Vec<Cow<'_, str>> {

@@ -9,14 +9,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::client::{Engine, Passing, Reply, Shards, Traffic, failure_of};
-use crate::schema::{IDENTIFIERS, ascii_words, field_name, push_trigram, spelled};
+use crate::schema::{IDENTIFIERS, STRETCHES, ascii_runs, ascii_words, field_name, push_trigram, spelled, stretches_of};
 
 /// The engine refuses a search of over 1024 clauses.
 const MAX_CLAUSES: usize = 900;
 /// It also refuses a list of over 65,536 values.
 const MAX_VALUES: usize = 50_000;
+const MAX_STRETCHES: usize = 16;
 const SEARCHES_PER_REQUEST: usize = 200;
-const MAX_LISTED_TERMS: usize = 2000;
+/// The engine refuses an answer of over 65,535 buckets.
+pub const MAX_LISTED_TERMS: usize = 60_000;
 /// The names that are near a misspelled one are taken from so many files.
 const FILES_FOR_NEAR_TERMS: usize = 20;
 
@@ -172,12 +174,15 @@ fn condition(lookup: &Lookup, room: usize) -> Value {
         }
         Lookup::Word(word) => condition(&Lookup::Literal(word.clone().into_bytes()), room),
         Lookup::Literal(literal) => {
-            let of_trigram = |trigram: [u8; 3]| {
+            let clause = |field, gram: [u8; 3]| {
                 let mut text = String::new();
-                push_trigram(&trigram, &mut text);
-                term(field_name(Field::Trigram), &text)
+                push_trigram(&gram, &mut text);
+                term(field, &text)
             };
-            all(trigrams_of(literal).into_iter().unique().take(room).map(of_trigram).collect())
+            let text = String::from_utf8_lossy(literal);
+            let stretches = ascii_runs(&text).flat_map(stretches_of).unique().map(|hash| clause(STRETCHES, hash));
+            let trigrams = trigrams_of(literal).into_iter().unique().map(|it| clause(field_name(Field::Trigram), it));
+            all(stretches.take(MAX_STRETCHES).chain(trigrams).take(room).collect())
         }
         Lookup::Any(choices) if let Some((field, terms)) = terms_of_one_field(choices) => {
             let of_terms = |terms: &[&str]| json!({"terms": {field_name(field): terms.iter().map(|it| spelled(it)).collect_vec()}});
@@ -230,6 +235,10 @@ pub fn terms(field: Field, spelling: Spelling<'_>, filter: Value) -> Value {
         }
     };
     json!({"query": {"bool": {"must": condition, "filter": filter}}, "size": 0, "aggs": {"files": aggregation}})
+}
+
+pub fn has_all_terms(aggregations: &Value) -> bool {
+    aggregations["files"]["terms"]["sum_other_doc_count"] == 0
 }
 
 pub fn terms_in(aggregations: &Value) -> Vec<String> {

@@ -16,8 +16,14 @@ const MAX_NAME_BYTES: usize = 200;
 /// The engine's tokenizer cuts longer terms.
 const MAX_TERM_BYTES: usize = 200;
 
-/// The field of the words that a file has, which the local index does without.
+/// The length of a stretch, and among how many neighbours one is chosen.
+const STRETCH_BYTES: usize = 7;
+const STRETCH_WINDOW: usize = 3;
+
+/// The fields of a file's [`ascii_words`], and of the [`stretches_of`] those. The local index does without both. Most
+/// large files have every trigram of a name, which costs little on a local disk and much over a network.
 pub const IDENTIFIERS: &str = "identifiers";
+pub const STRETCHES: &str = "stretches";
 
 pub struct Indices {
     prefix: String,
@@ -73,7 +79,7 @@ impl Indices {
             },
             "mappings": {"dynamic": "strict", "_source": {"enabled": false}, "properties": {
                 "repository": number, "generation": number, "key": number,
-                field_name(Field::Trigram): tokens, IDENTIFIERS: tokens, field_name(Field::Path): tokens,
+                field_name(Field::Trigram): tokens, IDENTIFIERS: tokens, STRETCHES: tokens, field_name(Field::Path): tokens,
                 field_name(Field::Defined): listed_keyword, field_name(Field::Key): listed_keyword,
                 field_name(Field::Used): keyword,
                 field_name(Field::Words): counted, field_name(Field::Names): counted,
@@ -113,9 +119,21 @@ pub fn push_trigram(trigram: &[u8; 3], text: &mut String) {
 
 /// The runs of ASCII letters, digits and underscores. Those of a whole word are among those of its text, whichever
 /// other characters a tool takes for parts of a word.
+pub fn ascii_runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|run| !run.is_empty())
+}
+
+/// The runs that are short enough to be terms.
 pub fn ascii_words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.filter(|word| (1..=MAX_TERM_BYTES).contains(&word.len()))
+    ascii_runs(text).filter(|word| word.len() <= MAX_TERM_BYTES)
+}
+
+/// Hashes of about half the stretches of a run, in any case. Of any few neighbours the lowest is taken, so those of a
+/// part of the run are among them.
+pub fn stretches_of(run: &str) -> Vec<[u8; 3]> {
+    let hash = |stretch: &[u8]| cx_disk::hash(stretch).to_le_bytes().as_chunks().0[0];
+    let hashes: Vec<[u8; 3]> = run.to_ascii_lowercase().as_bytes().windows(STRETCH_BYTES).map(hash).collect();
+    hashes.windows(STRETCH_WINDOW).filter_map(|window| window.iter().min().copied()).collect()
 }
 
 pub fn part_id(key: Key, part: Part) -> String {
@@ -164,6 +182,16 @@ mod tests {
         }
         for name in ["", "/api", "api/", "a//b", "../a", "a/./b", "a b", "a:1", "a,b", "!a", "team/*", "-a"] {
             assert!(check_name(name).is_err(), "{name}");
+        }
+    }
+
+    #[test]
+    fn the_stretches_of_any_part_of_a_word_are_among_the_words() {
+        let word = "setModelParameter_SensitivityToData2";
+        let whole = stretches_of(word);
+        for (start, end) in (0..word.len()).flat_map(|start| (start..=word.len()).map(move |end| (start, end))) {
+            let of_part = stretches_of(&word[start..end].to_uppercase());
+            assert!(of_part.iter().all(|hash| whole.contains(hash)) && of_part.is_empty() == (end - start < 9));
         }
     }
 

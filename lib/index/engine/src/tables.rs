@@ -4,7 +4,7 @@
 //! would, so it never spends more than twice what it had to. Tables that the cache could not hold are never fetched.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use cx_store::published::{FileList, Repositories, TABLE_PARTS, TermTable, term_hash};
@@ -25,6 +25,8 @@ pub struct Tables {
     by_root: Vec<OnceLock<Opened>>,
     /// What the lookups in the engine have cost so far.
     spent: AtomicU64,
+    /// The threads of a query tend to need the tables at the same moment.
+    pub opening: Mutex<()>,
 }
 
 struct Opened {
@@ -35,7 +37,12 @@ struct Opened {
 
 impl Tables {
     pub fn new(kind: usize, roots: usize) -> Self {
-        Self { kind, by_root: (0..roots).map(|_| OnceLock::new()).collect(), spent: AtomicU64::new(0) }
+        Self {
+            kind,
+            by_root: (0..roots).map(|_| OnceLock::new()).collect(),
+            spent: AtomicU64::new(0),
+            opening: Mutex::new(()),
+        }
     }
 
     /// Both parts share the cache.

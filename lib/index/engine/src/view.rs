@@ -132,6 +132,10 @@ impl View {
     }
 
     fn open(&self, tables: &Tables, roots: &[usize]) -> Result<()> {
+        if tables.closed(roots).is_empty() {
+            return Ok(());
+        }
+        let _turn = tables.opening.lock();
         let closed = tables.closed(roots);
         let lists = self.file_lists(&closed)?;
         tables.open(&self.engine, &self.traffic, &self.caches, closed.into_iter().zip(lists).collect())
@@ -212,6 +216,8 @@ impl Remote for View {
     fn terms(&self, field: Field, spelling: Spelling<'_>, roots: &[usize]) -> Result<Vec<String>> {
         let body = queries::terms(field, spelling, self.filter_of(roots.iter().copied()));
         let found: Found = queries::search(&self.engine, &self.traffic, &body)?;
+        let is_whole = matches!(spelling, Spelling::Near(_)) || queries::has_all_terms(&found.aggregations);
+        ensure!(is_whole, Note::from(RemoteNote::TooManyNames { most: queries::MAX_LISTED_TERMS }));
         Ok(queries::terms_in(&found.aggregations))
     }
 

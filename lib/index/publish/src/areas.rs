@@ -16,7 +16,6 @@ use cx_workspace::Config;
 
 /// If more files have come or gone, every doubtful file is judged again.
 const MAX_FOLLOWED_FILES: usize = 200;
-const UNLIMITED: Allowance = Allowance { memory_bytes: u64::MAX / 2, source_bytes: u64::MAX };
 
 pub fn settle(
     writer: &Writer,
@@ -55,7 +54,7 @@ fn by_users(writer: &Writer, list: &FileList, last: Option<&FileList>) -> Result
         changed_texts = Some(texts);
     }
     let changed = Vec::from_iter(come.iter().filter_map(|&key| list.position_of(key)).map(FileId));
-    let (session, workspace) = Session::of_published(view, UNLIMITED, None);
+    let (session, workspace) = Session::of_published(view, Allowance::of(u64::MAX), None);
     session.run(&workspace, &Cancel::default(), &mut Notes::default(), |index| {
         let files = match &changed_texts {
             Some(texts) => areas::affected(index, &changed, texts.iter().flat_map(|text| words::identifiers(text))),

@@ -106,7 +106,7 @@ impl FileGraph {
     fn link(&mut self, index: &Index) {
         let positions: FxHashMap<_, _> = self.files.iter().enumerate().map(|(at, file)| (file.id, at)).collect();
         let (core, files): (Vec<_>, Vec<_>) = self.core().map(|at| (at, self.files[at].id)).unzip();
-        index.will_read(files.iter().copied(), &[Part::Outline]);
+        index.will_read(files.iter().copied(), &[Part::Outline, Part::Body]);
         for (at, found) in core.into_iter().zip(file_uses(index, &files)) {
             let uses: Vec<_> = found.files.iter().filter_map(|file| positions.get(file).copied()).collect();
             for &used in &uses {

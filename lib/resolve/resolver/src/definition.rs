@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cx_facts::{Def, DefId, Flags, NameId};
 use cx_language::Lang;
 use cx_record::{Area, Kind};
-use cx_store::{Field, FileId, Index};
+use cx_store::{Field, FileId, Index, Part};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefRef {
@@ -30,14 +30,25 @@ impl DefRef {
     }
 
     /// The definitions in the files of one language that are called `name`.
-    pub fn named_in(index: &Index, lang: Lang, name: &str) -> impl Iterator<Item = Self> {
-        let files = index.files_with(Field::Defined, name).into_iter();
-        files.filter(move |&file| index.info(file).code == lang).flat_map(move |file| Self::named(index, file, name))
+    pub fn named_in<'a>(index: &'a Index, lang: Lang, name: &'a str) -> impl Iterator<Item = Self> + use<'a> {
+        Self::named_among(index, name, move |other| other == lang)
+    }
+
+    /// The definitions that are called `name`, in the files whose language `is_wanted`.
+    pub fn named_among<'a, F: Fn(Lang) -> bool>(
+        index: &'a Index,
+        name: &'a str,
+        is_wanted: F,
+    ) -> impl Iterator<Item = Self> + use<'a, F> {
+        let mut files = index.files_with(Field::Defined, name);
+        files.retain(|&file| is_wanted(index.info(file).code));
+        index.will_read(files.iter().copied(), &[Part::Outline]);
+        files.into_iter().flat_map(move |file| Self::named(index, file, name))
     }
 
     /// The definitions in any file that are called `name`.
-    pub fn all_named(index: &Index, name: &str) -> impl Iterator<Item = Self> {
-        index.files_with(Field::Defined, name).into_iter().flat_map(move |file| Self::named(index, file, name))
+    pub fn all_named<'a>(index: &'a Index, name: &'a str) -> impl Iterator<Item = Self> + use<'a> {
+        Self::named_among(index, name, |_| true)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::Record;
-use crate::path::{bytes_to_text, name_of};
+use crate::path::{bytes_to_text, has_extension};
 
 /// What follows is data, such as a minified line that an error quotes.
 const MAX_LINE_BYTES: usize = 4096;
@@ -90,9 +90,4 @@ fn without_scheme(path: &str) -> String {
         Some(encoded) => bytes_to_text(&Vec::from_iter(percent_encoding::percent_decode_str(encoded))),
         None => path.to_owned(),
     }
-}
-
-pub(crate) fn has_extension(path: &str) -> bool {
-    let extension = name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension);
-    extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric)
 }

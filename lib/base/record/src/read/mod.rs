@@ -158,7 +158,7 @@ impl<R: BufRead, F: Fn(&str) -> bool> Reader<R, F> {
         }
         let is_file = |path: &str| !path.is_empty() && (self.exists)(path) && !(self.exists)(&format!("{path}/"));
         let places = logs::places(line, is_file);
-        let is_path = !line.contains([':', '\t']) && !line.starts_with(' ') && logs::has_extension(line);
+        let is_path = !line.contains([':', '\t']) && !line.starts_with(' ') && crate::path::has_extension(line);
         if !places.is_empty() {
             self.is_log = true;
             self.ready.extend(places.into_iter().map(|place| Incoming::of(place, Form::Mentioned)));

@@ -3,7 +3,6 @@ use std::ffi::OsString;
 use clap::{Args, Parser};
 
 use super::filters::{ContextLines, Filters, Tallies};
-use crate::input::read_operands;
 use crate::output::{Output, Remote};
 
 const ADDITIONS: [&str; 4] = ["all", "variants", "family", "members"];
@@ -21,8 +20,8 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn read(self) -> anyhow::Result<cx_query::Targets> {
-        let operands = read_operands(&self.targets, self.symbols.is_empty().then_some("a TARGET"))?;
+    pub fn read(self, remote: Remote) -> anyhow::Result<cx_query::Targets> {
+        let operands = remote.read_operands(&self.targets, self.symbols.is_empty().then_some("a TARGET"))?;
         Ok(cx_query::Targets::new(operands, self.symbols))
     }
 }

@@ -94,7 +94,7 @@ pub struct ServeArgs {
 #[command(next_help_heading = "Limits")]
 pub struct ServeLimits {
     /// How many queries run at once
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=256))]
     pub workers: u32,
 
     /// How many more may wait. Any others are refused
@@ -105,12 +105,12 @@ pub struct ServeLimits {
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = value_parser!(u64).range(1..=600))]
     pub timeout: u64,
 
-    /// The memory that one query may keep. It may read four times as much source
-    #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = value_parser!(u64).range(1..=1 << 20))]
+    /// The memory that one query may keep. Only one at a time may keep over an eighth of it
+    #[arg(long, value_name = "MIB", default_value_t = 288, value_parser = value_parser!(u64).range(1..=1 << 20))]
     pub query_memory: u64,
 
     /// The memory for what has been fetched from the engine
-    #[arg(long, value_name = "MIB", default_value_t = 320, value_parser = value_parser!(u64).range(1..=1 << 20))]
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = value_parser!(u64).range(..=1 << 20))]
     pub cache_memory: u64,
 }
 

@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 
 use anyhow::Result;
-use cx_navigate::Target;
+use cx_navigate::{Target, look_up};
 use cx_note::Notes;
 use cx_record::Incoming;
 use cx_record::path::{is_within, join, locate};
 
 use super::Server;
-use crate::anchors::{Anchors, own_definitions};
+use crate::anchors::{Anchors, is_own};
 use crate::filters::Filters;
 use crate::operands::{Operands, Targets};
 use crate::query::{Answer, Context};
@@ -109,7 +109,9 @@ impl<'a> Sides<'a> {
         session.run(workspace, cancel, &mut Notes::default(), |index| {
             index.allow_installed();
             let is_defined_here = |text: &String| {
-                Ok(takes_names && matches!(Target::symbol(text), Ok(name @ Target::Symbol(_)) if !own_definitions(index, &name).is_empty()))
+                let name = Target::symbol(text).ok().filter(|name| takes_names && matches!(name, Target::Symbol(_)));
+                let defs = name.and_then(|name| look_up(index, &name).ok()).unwrap_or_default();
+                Ok(defs.into_iter().any(|def| is_own(index, def)))
             };
             let (names, remote_named) = partition(&others, is_defined_here)?;
             let (symbols, remote_symbols) = partition(&targets.symbols, is_defined_here)?;

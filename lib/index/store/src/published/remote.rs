@@ -1,6 +1,7 @@
 //! What a query needs of the engine. Each call is one round trip at most, so each takes a batch.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
@@ -58,10 +59,19 @@ pub enum Among<'a> {
 }
 
 /// What one query may take of the server that it shares with others.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Allowance {
     /// For what it keeps until its end.
-    pub memory_bytes: u64,
+    pub(crate) memory_bytes: u64,
     /// The size of the files that one step may read.
-    pub source_bytes: u64,
+    pub(crate) source_bytes: u64,
+    /// Whether some query keeps more than an eighth of that memory. All clones share this, and only one at a time may.
+    pub(crate) has_large_query: Arc<AtomicBool>,
+}
+
+impl Allowance {
+    /// A query may read twice as much source as it may keep.
+    pub fn of(memory_bytes: u64) -> Self {
+        Self { memory_bytes, source_bytes: memory_bytes.saturating_mul(2), has_large_query: Arc::default() }
+    }
 }

@@ -24,11 +24,10 @@ pub fn definitions(index: &Index, targets: &[Target], selection: &Selection, not
     for target in targets.iter().filter(|target| !target.is_context()) {
         let mut referents = referents::of(&navigator, target, Prefer::Use, notes);
         unanswered += usize::from(referents.is_empty() && matches!(target, Target::Piped(_)));
-        if let Some((Referent::Word(word), _)) = referents.first() {
-            let lines = unresolved::lines_with_word(index, word);
-            if lines > 0 {
-                notes.remark(NavigationNote::OnlyAsWord { word: word.clone(), lines });
-            }
+        if let Some((Referent::Word(word), _)) = referents.first()
+            && let Some(lines @ 1..) = unresolved::lines_with_word(index, word)
+        {
+            notes.remark(NavigationNote::OnlyAsWord { word: word.clone(), lines });
         }
         referents.retain(|(referent, _)| seen.insert(referent.clone()));
         let mut found = definition_records(index, &referents);

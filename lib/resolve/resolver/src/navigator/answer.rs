@@ -398,7 +398,8 @@ impl<'a> Navigator<'a> {
         let name = self.meant_name(file, used);
         let info = index.info(file);
         let usage = Usage { name, is_member, space, lang: info.code, is_in_source: info.area == Area::Source };
-        self.pools.get(usage, |_| Rc::new(Pool::new(index, usage, &self.resolver.namesakes(name))))
+        let namesakes = || Vec::from_iter(DefRef::named_among(index, name, |lang| lang.mixes_with(usage.lang)));
+        self.pools.get(usage, |_| Rc::new(Pool::new(index, usage, &namesakes())))
     }
 
     /// Falls back on spelling. It gives `None` if there are candidates, but none is likely.

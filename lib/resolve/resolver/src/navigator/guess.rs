@@ -57,12 +57,12 @@ fn is_near(index: &Index, file: FileId, def: DefRef) -> bool {
 }
 
 impl<'a> Pool<'a> {
+    /// The `namesakes` must be of languages that mix with that of the usage.
     pub fn new(index: &'a Index, usage: Usage<'_>, namesakes: &[DefRef]) -> Self {
         let rules = rules_of(usage.lang);
         let suits = |def: &DefRef| {
             let found = def.get(index);
-            index.info(def.file).code.mixes_with(usage.lang)
-                && has_owner(index, *def) == usage.is_member
+            has_owner(index, *def) == usage.is_member
                 && if usage.is_member {
                     rules.may_be_guessed(found, usage.space)
                 } else {

@@ -7,7 +7,7 @@ use cx_language::Lang;
 use cx_language::conventions::keywords;
 use cx_record::path::{folder_of, name_of, stem_of};
 use cx_record::{Confidence, Kind, Role};
-use cx_store::{Field, FileId, Index, Part};
+use cx_store::{Field, FileId, Index, Lookup, Part};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -16,6 +16,7 @@ use crate::definition::has_owner;
 use crate::languages::{resolver_for, rules_of};
 use crate::memo::{self, MANY};
 use crate::navigator::{Navigator, Resolution};
+use crate::paths::files_above;
 use crate::resolver::Resolver;
 use crate::{DefRef, symbol};
 
@@ -206,15 +207,35 @@ impl<'a> Search<'a> {
                 modules.extend([stem_of(path), name_of(folder_of(path)), keywords::DEFAULT_EXPORT]);
             }
         }
+        let mut files = BTreeSet::from_iter(modules.iter().flat_map(|module| index.files_with(Field::Used, module)));
+        files.retain(|&file| self.homes.iter().any(|&home| index.info(file).code.mixes_with(index.info(home).code)));
+        if index.is_published() && !files.is_empty() {
+            let roots = self.roots_that_may_import();
+            files.retain(|&file| roots.contains(&index.root_of(file)));
+        }
+        index.will_read(files.iter().copied(), &[Part::Outline]);
         let navigator = Navigator::new(index);
         let mut names = Vec::new();
-        for file in BTreeSet::from_iter(modules.iter().flat_map(|module| index.files_with(Field::Used, module))) {
+        for file in files {
             // A query about many components comes to the same files for each of them.
             let imported = memo::keep(index, file.0.to_string(), || Imported::by(&navigator, file), |_| true);
             let of_targets = imported.0.iter().filter(|(def, _)| self.positions.contains_key(def));
             names.extend(of_targets.map(|(_, alias)| index.outline(file).name(*alias)));
         }
         names
+    }
+
+    /// One published repository reaches another's module only by the name of its package.
+    fn roots_that_may_import(&self) -> BTreeSet<usize> {
+        let index = self.index;
+        let manifests = self.homes.iter().flat_map(|&home| files_above(index, home, "package.json"));
+        let packages = BTreeSet::from_iter(manifests.map(|file| index.outline(file).name(index.outline(file).package)));
+        let naming = packages
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .flat_map(|name| index.files_for(&Lookup::Word(name.into())));
+        let naming = naming.filter(|&file| index.may_be_listed(file) && name_of(index.path(file)) == "package.json");
+        naming.chain(self.homes.iter().copied()).map(|file| index.root_of(file)).collect()
     }
 
     fn in_files(&self, files: &[FileId], name: &str) -> Findings<'a> {

@@ -5,15 +5,15 @@
 //! ever made from part of what it needs.
 
 mod lookups;
+mod memory;
 mod ranked;
 mod read_ahead;
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use bincode::Decode;
-use cx_note::{Note, RemoteNote};
+use cx_note::Note;
 use rustc_hash::FxHashMap;
 
 use super::loaded::Loaded;
@@ -22,6 +22,7 @@ use crate::files::FileId;
 use crate::format::codec::decompressed_size;
 use crate::lookup::Lookup;
 use crate::published::{Allowance, FileList, Key, ListedFile, Part, Remote, Repositories, unpack};
+use memory::Memory;
 use ranked::Ranked;
 pub use ranked::{Interest, Narrowed};
 use read_ahead::ReadAhead;
@@ -31,7 +32,6 @@ const FACTS_GROWTH: u64 = 4;
 
 pub struct Published {
     remote: Arc<dyn Remote>,
-    allowance: Allowance,
     cancel: Cancel,
     /// By root. A query opens only the few that it has a file of.
     open: Vec<OnceLock<OpenRepository>>,
@@ -43,7 +43,8 @@ pub struct Published {
     ranked: OnceLock<Ranked>,
     found: Mutex<FxHashMap<Lookup, Arc<[FileId]>>>,
     read_ahead: ReadAhead,
-    spent: AtomicU64,
+    /// It comes last, so that the next large query starts only when the rest is freed.
+    memory: Memory,
 }
 
 struct OpenRepository {
@@ -58,14 +59,13 @@ impl Published {
             open: all_roots.iter().map(|_| OnceLock::new()).collect(),
             all_roots,
             remote,
-            allowance,
             cancel: cancel.clone(),
             focus: OnceLock::new(),
             listed: OnceLock::new(),
             ranked: OnceLock::new(),
             found: Mutex::default(),
             read_ahead: ReadAhead::default(),
-            spent: AtomicU64::new(0),
+            memory: Memory::new(allowance),
         }
     }
 
@@ -94,9 +94,7 @@ impl Published {
 
     /// Counts memory that the query keeps.
     pub fn spend(&self, bytes: u64) {
-        if self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes > self.allowance.memory_bytes {
-            self.cancel.unwind_for(RemoteNote::TooMuchMemory { mebibytes: self.allowance.memory_bytes >> 20 }.into());
-        }
+        self.memory.spend(bytes, &self.cancel);
     }
 
     fn open(&self, root: usize) -> &OpenRepository {

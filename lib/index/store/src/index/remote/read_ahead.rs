@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
 use cx_note::RemoteNote;
+use cx_record::path::folder_of;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -20,6 +21,8 @@ use crate::published::Part;
 const REMEMBERED_LISTS: usize = 48;
 /// The first batch of a list that was only looked up. Each later one is `GROWTH` times as large.
 const FIRST_BATCH_FILES: usize = 3;
+/// Outlines are small. A round trip takes as long as fetching a few dozen.
+const FIRST_BATCH_OUTLINES: usize = 16;
 const GROWTH: usize = 4;
 const MAX_BATCH_FILES: usize = 256;
 /// Of source. The parts are smaller.
@@ -32,6 +35,7 @@ const SMALL_TEXT_BYTES: u32 = 64 << 10;
 #[derive(Default)]
 pub struct ReadAhead {
     announced: Mutex<VecDeque<Arc<List>>>,
+    /// With the announced lists of outlines alone.
     looked_up: Mutex<VecDeque<Arc<List>>>,
     waiting: Mutex<Waiting>,
 }
@@ -56,7 +60,8 @@ impl List {
     fn batch_from(&self, file: FileId, part: Part) -> Option<&[FileId]> {
         let (position, size) = if self.parts.is_empty() {
             let position = self.files.binary_search(&file).ok()?;
-            (position, FIRST_BATCH_FILES * GROWTH.pow(self.misses.fetch_add(1, Ordering::Relaxed).min(4)))
+            let first = if part == Part::Outline { FIRST_BATCH_OUTLINES } else { FIRST_BATCH_FILES };
+            (position, first * GROWTH.pow(self.misses.fetch_add(1, Ordering::Relaxed).min(4)))
         } else {
             (*self.positions.get(&file).filter(|_| self.parts.contains(&part))?, MAX_BATCH_FILES)
         };
@@ -90,20 +95,32 @@ fn remember(lists: &Mutex<VecDeque<Arc<List>>>, list: List) {
 }
 
 impl Published {
-    /// Stops the query at once if the files are more than it may read.
+    /// Stops the query at once if the files are more than it may read. Outlines count only against its memory.
     pub fn will_read(&self, files: &[FileId], parts: &[Part]) {
+        if parts == [Part::Outline] {
+            return self.announce(files, parts);
+        }
         let mut bytes = 0;
         for group in files.chunks(16 * MAX_BATCH_FILES) {
             self.open_all(group.iter().map(|&file| self.repositories().root_of(file)).dedup().unique());
             bytes += group.iter().map(|&file| u64::from(self.file(file).info.bytes)).sum::<u64>();
-            if bytes > self.allowance.source_bytes {
-                let mebibytes = self.allowance.source_bytes >> 20;
+            if bytes > self.memory.allowance.source_bytes {
+                let mebibytes = self.memory.allowance.source_bytes >> 20;
                 self.cancel.unwind_for(RemoteNote::TooMuchToRead { files: files.len(), mebibytes }.into());
             }
         }
+        self.announce(files, parts);
+    }
+
+    fn announce(&self, files: &[FileId], parts: &[Part]) {
+        if files.is_empty() {
+            return;
+        }
         let positions = files.iter().copied().zip(0..).collect();
         let list = List { files: files.into(), positions, parts: parts.to_vec(), misses: AtomicU32::new(0) };
-        remember(&self.read_ahead.announced, list);
+        // The resolver announces many short lists of outlines while it goes through a long list of bodies.
+        let lists = if parts == [Part::Outline] { &self.read_ahead.looked_up } else { &self.read_ahead.announced };
+        remember(lists, list);
     }
 
     pub(super) fn fetch(&self, file: FileId, part: Part) -> Arc<[u8]> {
@@ -134,12 +151,20 @@ impl Published {
 
     /// What to fetch along with `part` of `file`.
     fn worth_fetching(&self, file: FileId, part: Part) -> Vec<(FileId, Part)> {
-        let (files, announced) = self.read_ahead.batch(file, part);
+        let (mut files, announced) = self.read_ahead.batch(file, part);
+        if announced.is_empty() {
+            // A name is resolved within a language, and the files of a folder go together.
+            files.extend((part == Part::Outline).then(|| self.neighbours(file)).into_iter().flatten());
+            files.retain(|&other| self.file(other).info.code == self.file(file).info.code);
+        }
+        // An outline is a small share of its file.
+        let is_outlines = part == Part::Outline && announced.iter().all(|part| *part == Part::Outline);
+        let room = if is_outlines { 8 * MAX_BATCH_BYTES } else { MAX_BATCH_BYTES };
         let mut wanted = Vec::new();
         let mut bytes = 0;
-        for other in files {
+        for other in files.into_iter().unique() {
             let size = self.file(other).info.bytes;
-            if bytes > 0 && bytes + size > MAX_BATCH_BYTES {
+            if bytes > 0 && bytes + size > room {
                 break;
             }
             bytes += size;
@@ -154,5 +179,14 @@ impl Published {
         let waiting = lock(&self.read_ahead.waiting);
         wanted.retain(|other| *other != (file, part) && !waiting.parts.contains_key(other));
         wanted
+    }
+
+    fn neighbours(&self, file: FileId) -> impl Iterator<Item = FileId> {
+        let ids = self.repositories().ids(self.repositories().root_of(file));
+        let reach = FIRST_BATCH_OUTLINES as u32 / 2;
+        let near = (file.0.saturating_sub(reach).max(ids.start)..(file.0 + reach).min(ids.end)).map(FileId);
+        near.filter(move |&other| {
+            self.file(other).info.bytes <= SMALL_TEXT_BYTES && folder_of(self.path(other)) == folder_of(self.path(file))
+        })
     }
 }

@@ -6,7 +6,7 @@ mod variants;
 
 use std::collections::BTreeSet;
 
-use cx_note::{FamilySize, NavigationNote, Notes, UseTotals};
+use cx_note::{FamilySize, NavigationNote, Notes, RemoteNote, UseTotals};
 use cx_record::{Area, Confidence, Word};
 use cx_resolver::{DefRef, Navigator, pins, uses};
 use cx_store::{Field, Found, Index, Selection};
@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::definitions::{definition_records, list_namesakes};
-use super::unresolved::{self, Known, Occurrence, Unresolved};
+use super::unresolved::{self, Examined, Extent, Known, Occurrence, Unresolved};
 use super::use_search::{Uses, by_name};
 use crate::output::hit::{Binding, Hit, Reason};
 use crate::output::records::{self, place_of};
@@ -79,7 +79,12 @@ pub fn references(
     let names = names_of(index, &asked);
     let listed = results.iter().map(|found| (found.file, found.record.line)).collect();
     let known = Known { unresolved: uses.unresolved, listed };
-    let mut words = unlisted_words(index, &defs, &names, &known);
+    let extent = if options.all || options.variants { Extent::Everywhere } else { Extent::ForCount };
+    let (mut words, examined) = unlisted_words(index, &defs, &names, &known, extent);
+    if examined.passed_over > 0 {
+        notes
+            .warn(RemoteNote::CountedInPart { files: examined.files, of_files: examined.files + examined.passed_over });
+    }
     words.retain(|word| selection.file_rejection(index, word.file).is_none());
     if options.all || options.variants {
         results.extend(records::of(index, word_hits(index, &std::mem::take(&mut words))));
@@ -91,7 +96,7 @@ pub fn references(
 
     let mut unresolved = Unresolved::default();
     unresolved.add_estimate(index, &Vec::from_iter(search_hits.iter().map(|hit| hit.def)));
-    unresolved.add(&words);
+    unresolved.add(&words, &examined);
     unresolved.lines.retain(|line| !known.listed.contains(line) && selection.file_rejection(index, line.0).is_none());
     unresolved.is_listed_by_all = search_hits.is_empty();
     unresolved.report(notes);
@@ -242,14 +247,15 @@ fn unlisted_words<'a>(
     defs: &[DefRef],
     asked: &BTreeSet<&'a str>,
     known: &Known,
-) -> Vec<Occurrence<'a>> {
+    extent: Extent<'_>,
+) -> (Vec<Occurrence<'a>>, Examined) {
     let mut names = by_name(index, defs);
     for name in asked {
         names.entry(name).or_default();
     }
-    let (mut words, _) = unresolved::occurrences(index, &names, known, None);
+    let (mut words, examined) = unresolved::occurrences(index, &names, known, extent);
     words.retain(|word| word.may_be_use || asked.contains(word.name));
-    words
+    (words, examined)
 }
 
 /// What `--all` adds, with what may be a use first.

@@ -8,14 +8,15 @@ use std::collections::BTreeSet;
 use cx_note::{NavigationNote, Notes};
 use cx_resolver::DefRef;
 use cx_resolver::uses::Sample;
-use cx_store::Index;
+use cx_store::{Index, Lookup};
 use rustc_hash::FxHashSet;
 
 use super::use_search::{Names, Uses, by_name};
-pub use occurrences::{Known, Line, Occurrence, occurrences};
+pub use occurrences::{Examined, Extent, Known, Line, Occurrence, occurrences};
 
 /// Where an answer is itself a selection, the count goes by so many of its definitions, and their nearest files.
 const MAX_SAMPLED_DEFINITIONS: usize = 64;
+const MAX_FETCHED_FOR_HINT: usize = 200;
 const SAMPLE: Sample<'static> = Sample { max_files: 48, preferred: &[] };
 
 /// The unresolved uses of some definitions.
@@ -42,7 +43,8 @@ impl<'a> Unresolved<'a> {
         self.search(index, &defs[..defs.len().min(MAX_SAMPLED_DEFINITIONS)], Some(&SAMPLE));
     }
 
-    pub fn add(&mut self, occurrences: &[Occurrence<'a>]) {
+    pub fn add(&mut self, occurrences: &[Occurrence<'a>], examined: &Examined) {
+        self.is_estimate |= examined.passed_over > 0;
         for found in occurrences.iter().filter(|found| found.may_be_use) {
             self.lines.insert((found.file, found.line));
             self.names.insert(found.name);
@@ -54,9 +56,9 @@ impl<'a> Unresolved<'a> {
         let places = uses.places(defs).into_iter().chain(defs.iter().map(|def| (def.file, def.get(index).at)));
         let listed = places.map(|(file, at)| (file, index.source(file).line_of(at))).collect();
         let known = Known { unresolved: uses.unresolved, listed };
-        let (found, is_complete) = occurrences(index, &by_name(index, defs), &known, sample);
-        self.is_estimate |= !is_complete;
-        self.add(&found);
+        let (found, examined) =
+            occurrences(index, &by_name(index, defs), &known, sample.map_or(Extent::ForCount, Extent::Near));
+        self.add(&found, &examined);
     }
 
     pub fn report(&self, notes: &mut Notes) {
@@ -71,7 +73,11 @@ impl<'a> Unresolved<'a> {
     }
 }
 
-/// How many lines of the workspace have `word` as a whole word.
-pub fn lines_with_word(index: &Index, word: &str) -> usize {
-    occurrences(index, &Names::from([(word, Vec::new())]), &Known::default(), None).0.len()
+/// How many lines of the workspace have `word` as a whole word, unless too many files would have to be fetched.
+pub fn lines_with_word(index: &Index, word: &str) -> Option<usize> {
+    if index.is_published() && index.files_for(&Lookup::Word(word.to_owned())).len() > MAX_FETCHED_FOR_HINT {
+        return None;
+    }
+    let (found, examined) = occurrences(index, &Names::from([(word, Vec::new())]), &Known::default(), Extent::ForCount);
+    (examined.passed_over == 0).then_some(found.len())
 }

@@ -18,6 +18,22 @@ use crate::queries::use_search::Names;
 /// A file is searched once for each of up to so many names. For more, it is split into words.
 const MAX_SEARCHES: usize = 8;
 
+const MAX_FETCHED_FOR_COUNT: u64 = 32 << 20;
+
+/// Which of the files that have a name are examined.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Everywhere,
+    /// The lines are only counted, so of published repositories not too many files are fetched.
+    ForCount,
+    Near(&'a Sample<'a>),
+}
+
+pub struct Examined {
+    pub files: usize,
+    pub passed_over: usize,
+}
+
 pub type Line = (FileId, u32);
 
 /// A line that has one of the names.
@@ -38,31 +54,54 @@ pub struct Known {
     pub listed: FxHashSet<Line>,
 }
 
-/// The lines that have one of the names and are not listed, in order, and whether all files were examined.
+/// The lines that have one of the names and are not listed, in order, and how many files were examined.
 pub fn occurrences<'a>(
     index: &Index,
     names: &Names<'a>,
     known: &Known,
-    sample: Option<&Sample<'_>>,
-) -> (Vec<Occurrence<'a>>, bool) {
+    extent: Extent<'_>,
+) -> (Vec<Occurrence<'a>>, Examined) {
     let names = names.iter().filter(|(name, _)| !name.is_empty());
     let wanted: Vec<_> = names.map(|(name, defs)| (Wanted::new(index, name, defs), defs.first())).collect();
     index.will_look_up(wanted.iter().map(|(wanted, _)| wanted.lookup()));
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    let mut is_complete = true;
+    let mut passed_over = 0;
     for (wanted, def) in &wanted {
         let mut files = index.files_for(&wanted.lookup());
         files.retain(|&file| index.may_be_listed(file));
-        if let (Some(sample), Some(def)) = (sample, def) {
-            is_complete &= sample.thin(index, def.file, &mut files) == 0;
+        if let (Extent::Near(sample), Some(def)) = (extent, def) {
+            passed_over += sample.thin(index, def.file, &mut files);
         }
         for file in files {
             by_file.entry(file).or_default().push(wanted);
         }
     }
+    if index.is_published() && !matches!(extent, Extent::Everywhere) {
+        for file in too_costly(index, by_file.keys().copied().collect(), known) {
+            by_file.remove(&file);
+            passed_over += 1;
+        }
+    }
+    let examined = Examined { files: by_file.len(), passed_over };
     index.will_read(by_file.keys().copied(), &[Part::Text]);
     let found = by_file.into_par_iter().flat_map_iter(|(file, wanted)| in_file(index, file, &wanted, known));
-    (found.collect(), is_complete)
+    (found.collect(), examined)
+}
+
+/// The published files that are not worth fetching for a count. Those with an unresolved use come first, and then those
+/// of the repositories that have results.
+fn too_costly(index: &Index, mut files: Vec<FileId>, known: &Known) -> Vec<FileId> {
+    let doubtful = FxHashSet::from_iter(known.unresolved.iter().map(|(file, _)| *file));
+    let roots = FxHashSet::from_iter(known.listed.iter().map(|(file, _)| index.root_of(*file)));
+    files.sort_by_cached_key(|&file| {
+        (!doubtful.contains(&file), !roots.contains(&index.root_of(file)), index.info(file).bytes)
+    });
+    let mut bytes = 0;
+    files.retain(|&file| {
+        bytes += u64::from(index.info(file).bytes);
+        bytes > MAX_FETCHED_FOR_COUNT
+    });
+    files
 }
 
 fn in_file<'a>(index: &Index, file: FileId, wanted: &[&Wanted<'a>], known: &Known) -> Vec<Occurrence<'a>> {

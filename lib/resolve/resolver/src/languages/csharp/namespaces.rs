@@ -89,15 +89,16 @@ pub fn opened<'a>(r: &Resolver<'a>, file: FileId, level: &Level) -> Opened<'a> {
 }
 
 fn is_declared(r: &Resolver<'_>, namespace: &str) -> bool {
-    r.files_with(keys::package(namespace)).iter().any(|&file| r.index.info(file).code == Lang::CSharp)
+    has_key(r, keys::package(namespace))
+}
+
+fn has_key(r: &Resolver<'_>, key: String) -> bool {
+    r.files_with(key).iter().any(|&file| r.index.info(file).code == Lang::CSharp)
 }
 
 /// Whether the workspace declares the namespace, or one inside it.
 fn exists(r: &Resolver<'_>, namespace: &str) -> bool {
-    let prefix = keys::package("");
-    let inner = || r.index.terms(Field::Key, &keys::package(&format!("{namespace}.")), |_| true);
-    is_declared(r, namespace)
-        || inner().iter().filter_map(|key| key.strip_prefix(&prefix)).any(|name| is_declared(r, name))
+    is_declared(r, namespace) || has_key(r, keys::outer_package(namespace))
 }
 
 /// The top-level types of a namespace that are spelled so, each as its main part.
