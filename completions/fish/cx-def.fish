@@ -16,6 +16,7 @@ paths\t'Each file once'"
 complete -c cx-def -l type -d 'Give the type of the value, or of a function\'s result, and the types in its arguments'
 complete -c cx-def -l supertypes -d 'Give what a type extends or implements, or what a method overrides, at any depth'
 complete -c cx-def -l callees -d 'Give the functions that it calls, as a tree'
+complete -c cx-def -l remote -d 'Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path'
 complete -c cx-def -s p -l plain -d 'The same as --format text'
 complete -c cx-def -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
 complete -c cx-def -l no-mask -d 'Show passwords and tokens, not stars in their place'

@@ -20,6 +20,7 @@ complete -c cx-grep -s S -l smart-case -d 'Ignore case unless the pattern has a 
 complete -c cx-grep -s s -l case-sensitive -d 'Heed case, which is the default'
 complete -c cx-grep -s w -l word-regexp -d 'Match whole words only'
 complete -c cx-grep -s n -l line-number -d 'Accepted out of habit: results always have line numbers'
+complete -c cx-grep -l remote -d 'Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path'
 complete -c cx-grep -s l -l files-with-matches -d 'List the files that have results'
 complete -c cx-grep -s c -l count -d 'Count the results in each file'
 complete -c cx-grep -l summary -d 'Count the results by role and folder'

@@ -10,6 +10,7 @@ complete -c cx-iface -l limit -d 'At most N results; 0 for all' -r
 complete -c cx-iface -l format -d 'How to print [default: $CX_FORMAT, else text on a terminal and json elsewhere]' -r -f -a "json\t'One JSON object a line'
 text\t'path:line:col: [role within] text'
 paths\t'Each file once'"
+complete -c cx-iface -l remote -d 'Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path'
 complete -c cx-iface -s p -l plain -d 'The same as --format text'
 complete -c cx-iface -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
 complete -c cx-iface -l no-mask -d 'Show passwords and tokens, not stars in their place'

@@ -17,5 +17,6 @@ complete -c cx-pack -l kind -d 'Only these kinds: function, method, struct, clas
 complete -c cx-pack -l limit -d 'At most N results; 0 for all' -r
 complete -c cx-pack -l json -d 'Print the same selection as records: path, start_line, end_line, view, tokens, text'
 complete -c cx-pack -l no-mask -d 'Show passwords and tokens, not stars in their place'
+complete -c cx-pack -l remote -d 'Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path'
 complete -c cx-pack -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c cx-pack -s V -l version -d 'Print version'

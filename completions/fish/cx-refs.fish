@@ -20,6 +20,7 @@ complete -c cx-refs -l family -d 'Add every method tied to this one through inte
 complete -c cx-refs -l members -d 'Add a type\'s constants, variants and fields with their uses, telling a case from a comparison or a cast'
 complete -c cx-refs -l untouched -d 'For records from cx-diff, give only what the change has yet to reach: what no longer fits a signature, and what still has an old name or path. Exits with 1 when nothing is left; `cx-diff --check` exits with 0'
 complete -c cx-refs -l implementations -d 'In place of uses, give the subtypes or the overriding methods, at any depth'
+complete -c cx-refs -l remote -d 'Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path'
 complete -c cx-refs -s l -l files-with-matches -d 'List the files that have results'
 complete -c cx-refs -s c -l count -d 'Count the results in each file'
 complete -c cx-refs -l summary -d 'Count the results by role and folder'

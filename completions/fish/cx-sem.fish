@@ -14,6 +14,7 @@ complete -c cx-sem -l format -d 'How to print [default: $CX_FORMAT, else text on
 text\t'path:line:col: [role within] text'
 paths\t'Each file once'"
 complete -c cx-sem -l explain -d 'Add the parts of each score, as the key `explain`'
+complete -c cx-sem -l remote -d 'Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path'
 complete -c cx-sem -s p -l plain -d 'The same as --format text'
 complete -c cx-sem -s 0 -l null -d 'Print each path once, as raw bytes ended by NUL, for xargs -0'
 complete -c cx-sem -l no-mask -d 'Show passwords and tokens, not stars in their place'

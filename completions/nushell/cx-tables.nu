@@ -28,6 +28,7 @@ export def cx-grep [
     --type(-t): any # Search only files of one of ripgrep's types, such as go, py or ts
     --type-not(-T): any # Leave out files of a type
     --line-number(-n) # Accepted out of habit: results always have line numbers
+    --remote # Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -44,7 +45,7 @@ export def cx-grep [
     --no-mask # Show passwords and tokens, not stars in their place
 ] {
     let rows = $in
-    run-tool cx-grep {"regexp": $regexp, "fixed-strings": $fixed_strings, "ignore-case": $ignore_case, "smart-case": $smart_case, "case-sensitive": $case_sensitive, "word-regexp": $word_regexp, "type": $type, "type-not": $type_not, "line-number": $line_number, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "after-context": $after_context, "before-context": $before_context, "context": $context, "files-with-matches": $files_with_matches, "count": $count, "summary": $summary, "no-mask": $no_mask} $operands $rows true
+    run-tool cx-grep {"regexp": $regexp, "fixed-strings": $fixed_strings, "ignore-case": $ignore_case, "smart-case": $smart_case, "case-sensitive": $case_sensitive, "word-regexp": $word_regexp, "type": $type, "type-not": $type_not, "line-number": $line_number, "remote": $remote, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "after-context": $after_context, "before-context": $before_context, "context": $context, "files-with-matches": $files_with_matches, "count": $count, "summary": $summary, "no-mask": $no_mask} $operands $rows true
 }
 
 # Find the code that a plain-language query is about
@@ -54,6 +55,7 @@ export def cx-sem [
     --per-file: any # Give up to N definitions of each file; 0 for all that fit well
     --mode: any # Which signals to rank by
     --explain # Add the parts of each score, as the key `explain`
+    --remote # Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -64,7 +66,7 @@ export def cx-sem [
     --no-mask # Show passwords and tokens, not stars in their place
 ] {
     let rows = $in
-    run-tool cx-sem {"like": $like, "per-file": $per_file, "mode": $mode, "explain": $explain, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "no-mask": $no_mask} $operands $rows true
+    run-tool cx-sem {"like": $like, "per-file": $per_file, "mode": $mode, "explain": $explain, "remote": $remote, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "no-mask": $no_mask} $operands $rows true
 }
 
 # Find where a name is defined
@@ -75,6 +77,7 @@ export def cx-def [
     --supertypes # Give what a type extends or implements, or what a method overrides, at any depth
     --callees # Give the functions that it calls, as a tree
     --depth: any # How many levels of callees to follow [default: 1]
+    --remote # Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -88,7 +91,7 @@ export def cx-def [
     --no-mask # Show passwords and tokens, not stars in their place
 ] {
     let rows = $in
-    run-tool cx-def {"symbol": $symbol, "type": $type, "supertypes": $supertypes, "callees": $callees, "depth": $depth, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "after-context": $after_context, "before-context": $before_context, "context": $context, "no-mask": $no_mask} $operands $rows true
+    run-tool cx-def {"symbol": $symbol, "type": $type, "supertypes": $supertypes, "callees": $callees, "depth": $depth, "remote": $remote, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "after-context": $after_context, "before-context": $before_context, "context": $context, "no-mask": $no_mask} $operands $rows true
 }
 
 # Find a definition and every use of it
@@ -103,6 +106,7 @@ export def cx-refs [
     --implementations # In place of uses, give the subtypes or the overriding methods, at any depth
     --depth: any # In place of uses, give the callers, their callers and so on, as a tree of N levels
     --to: any # In place of uses, give the shortest chain of calls that leads to this target
+    --remote # Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -119,7 +123,7 @@ export def cx-refs [
     --no-mask # Show passwords and tokens, not stars in their place
 ] {
     let rows = $in
-    run-tool cx-refs {"symbol": $symbol, "all": $all, "variants": $variants, "family": $family, "members": $members, "untouched": $untouched, "implementations": $implementations, "depth": $depth, "to": $to, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "after-context": $after_context, "before-context": $before_context, "context": $context, "files-with-matches": $files_with_matches, "count": $count, "summary": $summary, "no-mask": $no_mask} $operands $rows true
+    run-tool cx-refs {"symbol": $symbol, "all": $all, "variants": $variants, "family": $family, "members": $members, "untouched": $untouched, "implementations": $implementations, "depth": $depth, "to": $to, "remote": $remote, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "after-context": $after_context, "before-context": $before_context, "context": $context, "files-with-matches": $files_with_matches, "count": $count, "summary": $summary, "no-mask": $no_mask} $operands $rows true
 }
 
 # List the imports and signatures of files or folders, without bodies
@@ -127,6 +131,7 @@ export def cx-iface [
     ...operands: any
     --tokens: any # Print a map of at most N tokens, as o200k counts them in the chosen format [default with --focus: 6000]
     --focus: any # Give more of the map to this file or folder, or else to what these words find; may be repeated
+    --remote # Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -137,7 +142,7 @@ export def cx-iface [
     --no-mask # Show passwords and tokens, not stars in their place
 ] {
     let rows = $in
-    run-tool cx-iface {"tokens": $tokens, "focus": $focus, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "no-mask": $no_mask} $operands $rows true
+    run-tool cx-iface {"tokens": $tokens, "focus": $focus, "remote": $remote, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "no-mask": $no_mask} $operands $rows true
 }
 
 # Print code as Markdown, within a budget of tokens
@@ -151,6 +156,7 @@ export def cx-pack [
     --json # Print the same selection as records: path, start_line, end_line, view, tokens, text
     --output(-o): any # Write the pack to FILE, and print only its contents with their line offsets
     --no-mask # Show passwords and tokens, not stars in their place
+    --remote # Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -160,7 +166,7 @@ export def cx-pack [
     --limit: any # At most N results; 0 for all
 ] {
     let rows = $in
-    run-tool cx-pack {"tokens": $tokens, "view": $view, "pin": $pin, "exclude": $exclude, "seen": $seen, "json": $json, "output": $output, "no-mask": $no_mask, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit} $operands $rows $json
+    run-tool cx-pack {"tokens": $tokens, "view": $view, "pin": $pin, "exclude": $exclude, "seen": $seen, "json": $json, "output": $output, "no-mask": $no_mask, "remote": $remote, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit} $operands $rows $json
 }
 
 # List the files to read or change along with these
@@ -208,6 +214,7 @@ export def cx-gather [
     --ask: any # Let this shell command, a model's client, search further and choose. It gets the task and code on stdin
     --ask-rounds: any # How often --ask runs its command at most
     --ask-timeout: any # How long each run may take
+    --remote # Ask the server at $CX_REMOTE, with the token in $CX_TOKEN, about all repositories that are published there. Their paths are NAME/path
     --scope: any # Only results in these files or folders
     --glob(-g): any # Only results in files that match, as in .gitignore
     --lang: any # Only these languages: go, rust, python, java, typescript, javascript, c, markdown, yaml, text, ...
@@ -218,7 +225,7 @@ export def cx-gather [
     --no-mask # Show passwords and tokens, not stars in their place
 ] {
     let rows = $in
-    run-tool cx-gather {"task": $task, "tokens": $tokens, "ask": $ask, "ask-rounds": $ask_rounds, "ask-timeout": $ask_timeout, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "no-mask": $no_mask} $operands $rows true
+    run-tool cx-gather {"task": $task, "tokens": $tokens, "ask": $ask, "ask-rounds": $ask_rounds, "ask-timeout": $ask_timeout, "remote": $remote, "scope": $scope, "glob": $glob, "lang": $lang, "area": $area, "role": $role, "kind": $kind, "limit": $limit, "no-mask": $no_mask} $operands $rows true
 }
 
 # Measure what cx finds on this repository's own history

@@ -31,7 +31,7 @@ pub fn run(args: ServeArgs) -> Result<()> {
     let reader =
         Reader::new(Engine::new(&Connection { urls, prefix, authority, identity })?, args.limits.cache_memory << 20);
     let model = cx_embed::table_for(TOOL, model.as_deref())?.map(|(name, table)| ModelInfo { name, id: table.id() });
-    let service = Arc::new(Service::new(reader, model, args.limits)?);
+    let service = Arc::new(Service::new(reader, model, args.limits));
     cx_pack::preload();
 
     let mut runtime = tokio::runtime::Builder::new_multi_thread();

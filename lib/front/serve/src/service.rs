@@ -1,7 +1,7 @@
 //! Runs queries, a few at a time and each within limits, on the repositories that a token may read.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -11,7 +11,7 @@ use cx_note::{Note, RemoteNote};
 use cx_query::Context;
 use cx_store::published::Allowance;
 use cx_store::{Cancel, ModelInfo, Session};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 use tokio::sync::Semaphore;
 
 use crate::access::Grant;
@@ -25,8 +25,6 @@ pub struct Service {
     model: Option<ModelInfo>,
     pub limits: ServeLimits,
     allowance: Allowance,
-    /// A query waits for the engine on its threads, so in one shared pool it would hold up the others.
-    idle_pools: Mutex<Vec<ThreadPool>>,
     turns: Arc<Semaphore>,
     pub report: Report,
 }
@@ -57,13 +55,10 @@ impl Drop for CancelOnDrop {
 }
 
 impl Service {
-    pub fn new(reader: Reader, model: Option<ModelInfo>, limits: ServeLimits) -> Result<Self> {
-        let threads = rayon::current_num_threads().clamp(2, MAX_THREADS_PER_QUERY);
-        let pool = |_| ThreadPoolBuilder::new().num_threads(threads).stack_size(cx_cli::WORKER_STACK_BYTES).build();
-        let idle_pools = Mutex::new((0..limits.workers).map(pool).collect::<Result<_, _>>()?);
+    pub fn new(reader: Reader, model: Option<ModelInfo>, limits: ServeLimits) -> Self {
         let turns = Arc::new(Semaphore::new(limits.workers as usize));
         let allowance = Allowance::of(limits.query_memory << 20);
-        Ok(Self { reader, model, limits, allowance, idle_pools, turns, report: Report::new() })
+        Self { reader, model, limits, allowance, turns, report: Report::new() }
     }
 
     pub fn is_healthy(&self) -> bool {
@@ -101,17 +96,9 @@ impl Service {
         let work = tokio::task::spawn_blocking(move || {
             // A query that was given up keeps its turn until it has really stopped.
             let _turn = turn;
-            service.in_own_pool(|| service.read(&grant, &traffic, &cancel, &query))
+            in_own_pool(|| service.read(&grant, &traffic, &cancel, &query))
         });
         work.await.map_err(|_| RemoteNote::InternalError)?
-    }
-
-    fn in_own_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Note> + Send) -> Result<T, Note> {
-        let idle_pools = || self.idle_pools.lock().unwrap_or_else(PoisonError::into_inner);
-        let pool = idle_pools().pop().ok_or(RemoteNote::Busy)?;
-        let answer = catch_unwind(AssertUnwindSafe(|| pool.install(work)));
-        idle_pools().push(pool);
-        answer.map_err(|_| RemoteNote::InternalError)?
     }
 
     fn read<T>(
@@ -137,4 +124,13 @@ impl Service {
         );
         answer.unwrap_or_else(|error| Err(Note::of_engine(error)))
     }
+}
+
+/// A query waits for the engine on its threads, so in one shared pool it would hold up the others. The threads end with
+/// the query, since the allocator keeps an idle thread's memory for it.
+fn in_own_pool<T: Send>(work: impl FnOnce() -> Result<T, Note> + Send) -> Result<T, Note> {
+    let threads = rayon::current_num_threads().clamp(2, MAX_THREADS_PER_QUERY);
+    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(cx_cli::WORKER_STACK_BYTES).build();
+    let pool = pool.map_err(|_| RemoteNote::Busy)?;
+    catch_unwind(AssertUnwindSafe(|| pool.install(work))).map_err(|_| RemoteNote::InternalError)?
 }

@@ -163,23 +163,12 @@ impl Engine {
         let timeout = Some(timeout.min(traffic.time_left()));
         traffic.requests.fetch_add(1, Ordering::Relaxed);
         traffic.bytes.fetch_add(body.len() as u64, Ordering::Relaxed);
-        let trace = std::env::var_os("CX_TRACE").map(|_| {
-            (Instant::now(), String::from_utf8_lossy(&body[..body.len().min(200)]).replace('\n', " "), body.len())
-        }); // TRACE
         let body = Some(body).filter(|body| !body.is_empty());
         let response = transport.send(method, path, HeaderMap::new(), None::<&()>, body, timeout).await;
         let response = response.map_err(unreachable)?;
         let status = response.status_code();
         let bytes = response.bytes().await.map_err(unreachable)?;
         traffic.bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-        if let Some((at, text, length)) = trace {
-            eprintln!(
-                "TRACE {:6.1}ms {length:6}>{:8} {} {text}",
-                at.elapsed().as_secs_f64() * 1e3,
-                bytes.len(),
-                path.split('?').next().unwrap_or("").rsplit('/').next().unwrap_or("")
-            );
-        } // TRACE
         if !status.is_success() {
             let answer: Value = serde_json::from_slice(&bytes).unwrap_or_default();
             return Err(failure_of(status.as_u16(), &answer["error"]));

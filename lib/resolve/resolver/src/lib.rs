@@ -15,6 +15,7 @@
 
 pub mod arguments;
 mod definition;
+mod ecosystems;
 mod graph;
 mod hierarchy;
 mod interfaces;

@@ -73,7 +73,9 @@ Examples:
   Serve this machine alone:
     cx-serve --engine https://search.example.com:9200 --access access.toml
   Serve the network, from two nodes of a cluster:
-    cx-serve --engine https://a.example.com:9200,https://b.example.com:9200 --listen 0.0.0.0:7700 --access access.toml"
+    cx-serve --engine https://a.example.com:9200,https://b.example.com:9200 --listen 0.0.0.0:7700 --access access.toml
+  Run more queries at once, on a larger machine:
+    cx-serve --engine https://search.example.com:9200 --access access.toml --workers 16 --cache-memory 4096"
 )]
 pub struct ServeArgs {
     /// A TOML file of [[token]] entries, each with a sha256 and repos. It is read again when it changes
@@ -110,7 +112,7 @@ pub struct ServeLimits {
     pub query_memory: u64,
 
     /// The memory for what has been fetched from the engine
-    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = value_parser!(u64).range(..=1 << 20))]
+    #[arg(long, value_name = "MIB", default_value_t = 192, value_parser = value_parser!(u64).range(..=1 << 20))]
     pub cache_memory: u64,
 }
 

@@ -8,7 +8,7 @@ use cx_note::Notes;
 use cx_record::Incoming;
 use cx_record::path::{is_within, join, locate};
 
-use super::Server;
+use super::server::Server;
 use crate::anchors::{Anchors, is_own};
 use crate::filters::Filters;
 use crate::operands::{Operands, Targets};

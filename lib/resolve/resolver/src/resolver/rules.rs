@@ -12,6 +12,7 @@ use super::limits::Limits;
 use super::profile::Profile;
 use super::value::{Hit, Meaning, Module, Operator, Param, Value, Values};
 use crate::DefRef;
+use crate::ecosystems::Ecosystem;
 use crate::paths::module_path;
 
 /// Evaluates expressions, and holds what one thread has worked out so far. Its methods are in the files beside this.
@@ -80,6 +81,11 @@ impl Rules for Neutral {
 /// How a language finds modules, names and members. One that is to resolve anything needs [`Self::name`],
 /// [`Self::module`] and [`Self::in_module`] besides its profile.
 pub trait Rules: Sync {
+    /// The package manager in whose files a consumer asks for a version of this language's code.
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        None
+    }
+
     fn profile(&self) -> &Profile;
 
     /// What cx knows of the standard library.

@@ -6,6 +6,7 @@ mod packages;
 use cx_record::path::folder_of;
 use cx_store::INSTALLED_ROOT;
 
+use crate::ecosystems::{Ecosystem, GO_MODULES};
 use crate::prelude::*;
 use packages::{package_name, sources};
 
@@ -74,6 +75,10 @@ fn imported_as<'a>(r: &Resolver<'a>, file: FileId, name: &str) -> Option<Meaning
 }
 
 impl Rules for Go {
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        Some(&GO_MODULES)
+    }
+
     fn profile(&self) -> &Profile {
         &PROFILE
     }

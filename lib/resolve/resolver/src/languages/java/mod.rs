@@ -5,6 +5,7 @@ pub mod interop;
 pub mod packages;
 mod source_jars;
 
+use crate::ecosystems::{Ecosystem, MAVEN};
 use crate::prelude::*;
 use packages::class_in;
 
@@ -45,6 +46,10 @@ impl Java {
 }
 
 impl Rules for Java {
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        Some(&MAVEN)
+    }
+
     fn profile(&self) -> &Profile {
         &PROFILE
     }

@@ -6,6 +6,7 @@ mod receivers;
 
 use super::java::interop;
 use super::java::packages::{in_package, package_of};
+use crate::ecosystems::{Ecosystem, MAVEN};
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -57,6 +58,10 @@ fn top_level<'a>(r: &Resolver<'a>, file: FileId, name: &'a str, space: Space) ->
 }
 
 impl Rules for Kotlin {
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        Some(&MAVEN)
+    }
+
     fn profile(&self) -> &Profile {
         &PROFILE
     }

@@ -5,6 +5,7 @@ mod modules;
 
 use cx_language::conventions::frameworks::ROW;
 
+use crate::ecosystems::{Ecosystem, PIP};
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -74,6 +75,10 @@ impl Python {
 }
 
 impl Rules for Python {
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        Some(&PIP)
+    }
+
     fn profile(&self) -> &Profile {
         &PROFILE
     }

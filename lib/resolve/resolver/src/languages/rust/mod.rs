@@ -2,6 +2,7 @@
 
 mod modules;
 
+use crate::ecosystems::{CARGO, Ecosystem};
 use crate::paths::{distance, module_path};
 use crate::prelude::*;
 
@@ -72,6 +73,10 @@ fn distant_macro<'a>(r: &Resolver<'a>, from: FileId, name: &str) -> Option<Meani
 }
 
 impl Rules for Rust {
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        Some(&CARGO)
+    }
+
     fn profile(&self) -> &Profile {
         &PROFILE
     }

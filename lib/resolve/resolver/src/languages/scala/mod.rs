@@ -5,6 +5,7 @@ mod scopes;
 use super::java::packages::package_of;
 use super::java::{Java, interop};
 use super::kotlin::Kotlin;
+use crate::ecosystems::{Ecosystem, MAVEN};
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -29,6 +30,10 @@ fn applied<'a>(r: &Resolver<'a>, callee: &Value<'a>) -> Meaning<'a> {
 }
 
 impl Rules for Scala {
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        Some(&MAVEN)
+    }
+
     fn profile(&self) -> &Profile {
         &PROFILE
     }

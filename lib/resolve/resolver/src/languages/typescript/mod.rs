@@ -9,6 +9,7 @@ mod paths;
 
 use cx_language::conventions::keywords::WHOLE_EXPORT;
 
+use crate::ecosystems::{Ecosystem, NPM};
 use crate::prelude::*;
 
 static LIBRARY: Library = Library::new(include_str!("library.txt"));
@@ -46,6 +47,10 @@ impl TypeScript {
 }
 
 impl Rules for TypeScript {
+    fn ecosystem(&self) -> Option<&'static Ecosystem> {
+        Some(&NPM)
+    }
+
     fn profile(&self) -> &Profile {
         &PROFILE
     }
