@@ -86,15 +86,15 @@ fn no_path_tells_anything_of_the_servers_disk() {
     organisation.publish("etc");
     let server = organisation.serve();
     let access = organisation.repo.outside("access.toml").display().to_string();
+    // A record, since the client reads a line of text with the help of its own disk, which here is the server's too.
+    let piped = r#"echo '{"path":"@","line":1}' | cx-pack"#;
     for (there, missing) in [
         ("/etc/passwd", "/etc/nothing"),
         ("etc/passwd", "etc/nothing"),
         ("../../../etc/passwd", "../../../etc/nothing"),
         (&access, "/nothing"),
     ] {
-        for query in
-            ["cx-pack @", "cx-grep root @", "cx-def @:1", "cx-iface @", "cx-sem root --scope @", "echo @:1 | cx-pack"]
-        {
+        for query in ["cx-pack @", "cx-grep root @", "cx-def @:1", "cx-iface @", "cx-sem root --scope @", piped] {
             let ask = |path| {
                 organisation
                     .ask(&server, &format!("{} --remote", query.replace('@', path)))

@@ -67,6 +67,7 @@ fn generated_queries_get_the_records_of_a_local_workspace() {
 fn searches_maps_and_pipes_work_as_they_do_locally() {
     let organisation = published(&["routes/express"]);
     let server = organisation.serve();
+    let flag = regex::Regex::new(r" R\b").unwrap();
     for script in [
         "cx-sem R 'retry with backoff' --limit 5",
         "cx-sem R --like Checkout --limit 3",
@@ -83,8 +84,8 @@ fn searches_maps_and_pipes_work_as_they_do_locally() {
         "cx-pack R team/shop/cart/cart.go:3-9 --json",
         "cx-pack R team/shop/cart --seen \"$TMPDIR/seenR\" >/dev/null; cx-pack R team/shop/cart --seen \"$TMPDIR/seenR\"",
     ] {
-        let local = organisation.repo.sh(&script.replace(" R ", " ").replace("seenR", "local"));
-        let remote = organisation.ask(&server, &script.replace(" R ", " --remote ")).found();
+        let local = organisation.repo.sh(&flag.replace_all(script, "").replace("seenR", "local"));
+        let remote = organisation.ask(&server, &flag.replace_all(script, " --remote")).found();
         assert_eq!(without_commits(&remote).replace(" --remote", ""), local.stdout, "{script}");
     }
     organisation.ask(&server, "cx-def --remote Chekout").says(1, "nearest: Checkout");

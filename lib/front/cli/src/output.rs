@@ -147,7 +147,7 @@ impl Masking {
         if !remote.remote {
             return self.respond(request);
         }
-        unless_failed(request.respond_with(&Client::from_environment()?, self.context().ok().as_ref())?)
+        unless_failed(cx_query::remote::respond(request, &Client::from_environment()?, self.context().ok().as_ref())?)
     }
 
     fn context(&self) -> Result<Context> {
