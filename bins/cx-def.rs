@@ -1,25 +1,3 @@
-use std::process::ExitCode;
-
-use anyhow::Result;
-use cx_cli::Exit;
-use cx_cli::args::DefArgs;
-use cx_query::questions::{Definitions, Follow};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() -> ExitCode {
-    cx_cli::run(def)
-}
-
-fn def(args: DefArgs) -> Result<Exit> {
-    let follow = if args.type_of {
-        Some(Follow::Type)
-    } else if args.supertypes {
-        Some(Follow::Supertypes)
-    } else {
-        args.callees.then_some(Follow::Callees { depth: args.depth.unwrap_or(1) })
-    };
-    let question = Definitions { targets: args.targets.read(args.remote)?, follow, context: args.context.into() };
-    args.output.answer_from(args.remote, question, args.filters)
+fn main() -> std::process::ExitCode {
+    cx_launch::start(env!("CARGO_BIN_NAME"))
 }

@@ -1,23 +1,3 @@
-use std::process::ExitCode;
-
-use anyhow::Result;
-use cx_cli::args::RelatedArgs;
-use cx_cli::{Exit, read_operands};
-use cx_query::questions::{Pattern, Related};
-use cx_record::path::to_text;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() -> ExitCode {
-    cx_cli::run(related)
-}
-
-fn related(args: RelatedArgs) -> Result<Exit> {
-    let relations = args.relation;
-    if let Some(path) = args.pattern {
-        return args.output.answer(Pattern { path: to_text(path.as_ref()), relations }, args.filters);
-    }
-    let files = read_operands(&args.paths, Some("a PATH"))?;
-    args.output.answer(Related { files, relations }, args.filters)
+fn main() -> std::process::ExitCode {
+    cx_launch::start(env!("CARGO_BIN_NAME"))
 }

@@ -1,92 +1,36 @@
-use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
-use std::process::ExitCode;
-use std::time::Duration;
+//! The one program that holds the code of every tool, so that the grammars and the tokenizer are installed once.
+//! The name by which it is started says which tool it is.
 
-use anyhow::{Result, bail};
-use cx_agents::setup::{self, Wanted};
-use cx_agents::{GUIDE, doctor, hook};
-use cx_cli::Exit;
-use cx_cli::args::{CxArgs, CxCommand, SetupArgs, SetupTarget};
-use cx_record::{Paint, tell};
+mod tools;
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use cx_cli::run;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// A longer edit is described by its size.
-const MAX_SHOWN_LINES: usize = 30;
-
 fn main() -> ExitCode {
-    cx_cli::run(cx)
-}
-
-fn print(text: &str) -> Result<Exit> {
-    cx_cli::print_bytes(text.as_bytes()).map(|()| Exit::Found)
-}
-
-fn cx(args: CxArgs) -> Result<Exit> {
-    match args.command {
-        None => print(GUIDE),
-        Some(CxCommand::Setup(args)) => set_up(&args),
-        Some(CxCommand::Doctor) => examine(),
-        Some(CxCommand::Hook { tokens, timeout }) => {
-            let event = cx_cli::text_operand("-".as_ref()).unwrap_or_default();
-            print(&hook::context(&event, tokens, Duration::from_secs(timeout.into())).unwrap_or_default())
-        }
-        Some(CxCommand::Tool(words)) => become_tool(&words),
+    // SAFETY: this is the first thing that the program does, so there is no parser and no other thread.
+    unsafe { cx_indexer::use_fast_allocator() };
+    let started_as = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    match started_as.file_name().and_then(OsStr::to_str) {
+        Some("cx-def") => run(tools::def::run),
+        Some("cx-diff") => tools::diff::main(),
+        Some("cx-eval") => run(tools::eval::run),
+        Some("cx-gather") => run(tools::gather::run),
+        Some("cx-grep") => run(tools::grep::run),
+        Some("cx-iface") => run(tools::iface::run),
+        Some("cx-index") => run(tools::index::run),
+        Some("cx-mcp") => run(tools::mcp::run),
+        Some("cx-pack") => run(tools::pack::run),
+        Some("cx-publish") => run(tools::publish::run),
+        Some("cx-refs") => run(tools::refs::run),
+        Some("cx-related") => run(tools::related::run),
+        Some("cx-sem") => run(tools::sem::run),
+        Some("cx-serve") => run(tools::serve::run),
+        _ => run(tools::cx::run),
     }
-}
-
-fn examine() -> Result<Exit> {
-    let checks = doctor::checks();
-    let paint = Paint::detect();
-    let mut report = String::new();
-    for (name, result) in &checks {
-        report += &match result {
-            Ok(finding) => format!("{}     {name}: {finding}\n", paint.verdict(true, "ok")),
-            Err(fault) => format!("{}  {name}: {fault:#}\n", paint.verdict(false, "FAULT")),
-        };
-    }
-    print(&report)?;
-    Ok(Exit::passed_if(checks.iter().all(|(_, result)| result.is_ok())))
-}
-
-/// `cx refs ...` runs `cx-refs ...`. This returns only if that cannot be started.
-fn become_tool(words: &[OsString]) -> Result<Exit> {
-    let name = format!("cx-{}", words[0].to_string_lossy());
-    if cx_cli::args::commands().iter().all(|command| command.get_name() != name) {
-        bail!("there is no {name}; `cx` lists the tools");
-    }
-    let fault = cx_store::tool(&name).args(&words[1..]).exec();
-    bail!("cannot run {name} ({fault}); install it beside cx")
-}
-
-fn set_up(args: &SetupArgs) -> Result<Exit> {
-    args.check()?;
-    let wanted = Wanted { is_installed: !args.remove, hook: args.hook, mcp: args.mcp, allow: args.allow };
-    let lines_for_agent = if args.dry_run { usize::MAX } else { MAX_SHOWN_LINES };
-    let (edits, most_lines) = match args.target {
-        SetupTarget::Claude => (setup::claude(wanted)?, lines_for_agent),
-        SetupTarget::Codex => (setup::codex(wanted)?, lines_for_agent),
-        SetupTarget::Shell => (setup::shell(wanted)?, 0),
-        SetupTarget::Mcp => return print(&format!("{:#}\n", setup::mcp_entry())),
-    };
-    // A reader that stops early must not stop the set-up.
-    let plan = String::from_iter(edits.iter().map(|edit| edit.describe(most_lines)));
-    let shown = print(if plan.is_empty() { "nothing to change\n" } else { &plan });
-    if args.dry_run {
-        return shown;
-    }
-    edits.iter().try_for_each(setup::Edit::apply)?;
-    let next = match args.target {
-        SetupTarget::Claude => setup::claude_approval_hint(),
-        SetupTarget::Codex => setup::codex_hook_fault(),
-        _ => Some(setup::shell_hint()?),
-    };
-    if !args.remove {
-        for step in setup::path_fault().into_iter().chain(next) {
-            tell("cx", &step);
-        }
-    }
-    shown
 }

@@ -34,7 +34,6 @@ pub fn run(args: ServeArgs) -> Result<()> {
         Reader::new(Engine::new(&Connection { urls, prefix, authority, identity })?, args.limits.cache_memory << 20);
     let model = cx_embed::table_for(TOOL, model.as_deref())?.map(|(name, table)| ModelInfo { name, id: table.id() });
     let service = Arc::new(Service::new(reader, model, args.limits));
-    cx_pack::preload();
 
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime = runtime.worker_threads(2).enable_all().build()?;

@@ -1,5 +1,5 @@
-//! Has `cx-index` update the index for a query. Only it holds the grammars, which keeps the other tools small and
-//! quick to start.
+//! Has `cx-index` update the index for a query. In a process of its own, the update outlasts a query that is
+//! cancelled, and its memory does not stay with a server.
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -54,7 +54,6 @@ pub fn text(index: &Index, files: &[FileId], focus: &[String], tokens: usize) ->
 }
 
 fn largest_that_fits(index: &Index, files: &[FileId], options: Options<'_>, notes: &mut Notes) -> Result<Map> {
-    tokens::preload();
     let Options { tokens: budget, format, focus, selection, limit } = options;
     let fits = |map: &Map| {
         (limit == 0 || map.rows.len() <= limit) && tokens::count_up_to(&map.printed(format), budget) <= budget

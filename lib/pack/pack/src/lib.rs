@@ -29,7 +29,7 @@ pub use left_out::Omissions;
 pub use options::{DEFAULT_TOKENS, Options, View};
 pub use output::{Contents, Pack, Part};
 pub use seen::Seen;
-pub use tokens::{count as count_tokens, preload};
+pub use tokens::count as count_tokens;
 
 /// Packs the `candidates`, which are in order of rank, without the lines that were `seen` before.
 pub fn build(index: &Index, candidates: &[Candidate], options: Options, seen: &Seen) -> Result<Pack> {

@@ -1,11 +1,9 @@
-//! Counts tokens with o200k. Special tokens such as `<|endoftext|>` are ordinary text to it.
+//! Measures texts against a budget of tokens.
+
+pub use cx_tokens::count;
 
 /// No token is longer, so a text has at least its length divided by this.
 const MAX_TOKEN_BYTES: usize = 128;
-
-pub fn count(text: &str) -> usize {
-    bpe_openai::o200k_base().count(text)
-}
 
 /// The count, or at once something above `limit` for a text that is sure to exceed it.
 pub fn count_up_to(text: &str, limit: usize) -> usize {
@@ -20,9 +18,4 @@ pub fn how_many_fit(costs: impl Iterator<Item = usize>, room: usize) -> usize {
         total
     });
     totals.take_while(|&total| total <= room).count()
-}
-
-/// Starts loading the tokenizer, which takes about as long as the stage before a pack takes to answer.
-pub fn preload() {
-    std::thread::spawn(|| count("warm"));
 }

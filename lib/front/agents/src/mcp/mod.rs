@@ -39,7 +39,6 @@ struct Server {
 /// Serves the workspace around the current folder, until the client closes stdin.
 pub fn serve() -> Result<()> {
     let server = Server { first_index: FirstIndex::start(), workers: Workers::new() };
-    cx_pack::preload();
     let runtime = Builder::new_current_thread().enable_all().thread_stack_size(cx_cli::WORKER_STACK_BYTES).build()?;
     let served = runtime.block_on(async {
         server.serve(rmcp::transport::stdio()).await?.waiting().await?;

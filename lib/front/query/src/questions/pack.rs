@@ -31,7 +31,6 @@ pub struct Pack {
 
 impl Answer for Pack {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
-        cx_pack::preload();
         query.with_index(notes, |index, notes| Ok(Results::Pack(self.build(index, query, notes)?.map(Box::new))))
     }
 }
