@@ -88,8 +88,9 @@ test-mcp:
 # Needs npm and the network, but no account: the model is scripted.
 AGENTS := $(abspath $(CARGO_TARGET_DIR))/agents
 test-agents:
-	test -x "$(AGENTS)/node_modules/.bin/codex" || \
-		npm install --silent --prefix "$(AGENTS)" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+	test -x "$(AGENTS)/node_modules/.bin/copilot" || \
+		npm install --silent --prefix "$(AGENTS)" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
+		@google/gemini-cli@0.72.0 opencode-ai@1.19.5 @github/copilot@1.0.102
 	PATH="$(AGENTS)/node_modules/.bin:$$PATH" $(CARGO) test --workspace --locked --test tools -- --ignored the_real_agents
 
 # Needs what serve-demo does, and openssl. The second run starts two nodes of its own.

@@ -4,68 +4,23 @@ import json
 import os
 import subprocess
 import sys
-import threading
 from collections.abc import Callable
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+
+from scripted_model import chat_events, claude_events, codex_events, converse, gemini_events
 
 PROMPT = "how does the exponential backoff retry?"
 HOOK_OPENING = "cx found this code"
 TEXT_RECORD = "store/store.go:11:2: [definition Store]"
+MCP_ANSWER = "[definition Cart]"
+INSTRUCTIONS = "Finding code with cx"
+SKILL = "## When to stop"
+SUBAGENT = "You find the code that someone else needs"
+CODEX_MCP_CALL = {"namespace": "mcp__cx", "name": "definition", "arguments": {"target": "Checkout"}}
 
 
-def claude_events(number, call):
-    if call:
-        block = {"type": "tool_use", "id": f"call{number}", "name": call["name"], "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(call["arguments"])}
-    else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "done"}
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"message{number}", "type": "message", "role": "assistant", "content": [], "usage": usage}
-    return [
-        {"type": "message_start", "message": message},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": usage},
-        {"type": "message_stop"},
-    ]
-
-
-def codex_events(number, call):
-    if call:
-        item = {**call, "type": "function_call", "call_id": f"call{number}", "arguments": json.dumps(call["arguments"])}
-    else:
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
-    return [
-        {"type": "response.output_item.done", "item": item},
-        {"type": "response.completed", "response": {"id": f"response{number}"}},
-    ]
-
-
-def converse(events, command, calls):
-    """Has the model make `calls` in turn. Gives all that the agent then sent it."""
-    requests = []
-
-    class Model(BaseHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-        def do_POST(self):
-            requests.append(self.rfile.read(int(self.headers["content-length"])).decode())
-            call = calls.pop(0) if calls and json.loads(requests[-1]).get("tools") else None
-            self.send_response(200)
-            self.send_header("content-type", "text/event-stream")
-            self.end_headers()
-            for event in events(len(requests), call):
-                self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        words, variables = command(f"http://127.0.0.1:{server.server_port}")
-        subprocess.run(words, env=os.environ | variables, stdin=subprocess.DEVNULL, check=True, timeout=120)
-        server.shutdown()
-    return "\n".join(requests)
+def call(name, /, **arguments):
+    return {"name": name, "arguments": arguments}
 
 
 def expect(sent, *texts):
@@ -97,11 +52,12 @@ def deny_rules(command: Callable[[str], tuple[list[str], dict[str, str]]]) -> No
         assert shown == allowed, f"the model was shown {shown}"
 
 
-def claude():
-    def command(url):
-        variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none"}
-        return ["claude", "-p", PROMPT], variables | {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+def claude_command(url):
+    variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "none"}
+    return ["claude", "-p", PROMPT], variables | {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
 
+
+def claude():
     run("cx setup claude --hook --mcp --allow")
     calls = [
         {"name": "Bash", "arguments": {"command": "cx-def Store.Reserve"}},
@@ -111,11 +67,11 @@ def claude():
         {"name": "Skill", "arguments": {"skill": "cx"}},
         {"name": "Agent", "arguments": {"subagent_type": "cx-context", "description": "find", "prompt": "the total"}},
     ]
-    sent = converse(claude_events, command, calls)
-    expect(sent, "Finding code with cx", HOOK_OPENING, TEXT_RECORD, "[definition Cart]", "## When to stop")
-    expect(sent, "task: understand", "--ask is refused", "You find the code that someone else needs")
+    sent = converse(claude_events, claude_command, calls)
+    expect(sent, INSTRUCTIONS, HOOK_OPENING, TEXT_RECORD, MCP_ANSWER, SKILL)
+    expect(sent, "task: understand", "--ask is refused", SUBAGENT)
     assert not Path("asked").exists()
-    deny_rules(command)
+    deny_rules(claude_command)
 
 
 def trust_hook_in_codex():
@@ -130,27 +86,112 @@ def trust_hook_in_codex():
         config.write(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
 
 
-def codex():
-    def command(url):
-        settings = ['model="scripted"', 'model_provider="own"', f'model_providers.own={{name="own",base_url="{url}"}}']
-        return ["codex", "exec", *(f"--config={setting}" for setting in settings), PROMPT], {}
+def codex_command(url):
+    settings = ['model="scripted"', 'model_provider="own"', f'model_providers.own={{name="own",base_url="{url}"}}']
+    return ["codex", "exec", *(f"--config={setting}" for setting in settings), PROMPT], {}
 
+
+def configure_codex(more=""):
+    (Path.home() / ".codex").mkdir()
+    (Path.home() / ".codex/config.toml").write_text(f"[analytics]\nenabled = false\n[features]\nplugins = false\n{more}")
+
+
+def codex():
     def shell(script):
         return {"name": "exec_command", "arguments": {"cmd": script, "login": False}}
 
-    (Path.home() / ".codex").mkdir()
-    (Path.home() / ".codex/config.toml").write_text("[analytics]\nenabled = false\n[features]\nplugins = false\n")
+    configure_codex()
     run("cx setup codex")
     Path("new.py").write_text("def fresh(): pass\n")
-    sent = converse(codex_events, command, [shell("cx-def Store.Reserve fresh")])
+    sent = converse(codex_events, codex_command, [shell("cx-def Store.Reserve fresh")])
     expect(sent, "`sandbox_mode` is `read-only`", "new.py:1:5", TEXT_RECORD)
-    expect(sent, "Finding code with cx", "cx/SKILL.md", "cx-context")
+    expect(sent, INSTRUCTIONS, "cx/SKILL.md", "cx-context")
 
     assert "/hooks" in run("cx setup codex --hook --mcp").stderr
     trust_hook_in_codex()
     assert "/hooks" not in run("cx setup codex --hook --mcp").stderr
-    call = {"namespace": "mcp__cx", "name": "definition", "arguments": {"target": "Checkout"}}
-    expect(converse(codex_events, command, [call]), HOOK_OPENING, "[definition Cart]")
+    expect(converse(codex_events, codex_command, [CODEX_MCP_CALL]), HOOK_OPENING, MCP_ANSWER)
+
+    os.environ["CX_INDEX_DIR"] = str(Path.home() / "indexes")
+    expect(converse(codex_events, codex_command, [CODEX_MCP_CALL]), MCP_ANSWER)
+    assert (Path.home() / "indexes").is_dir(), "the server did not get the variable"
 
 
-{"claude": claude, "codex": codex}[sys.argv[1]]()
+def claude_in_project():
+    Path("AGENTS.md").write_text("The team's own words.\n")
+    run("cx setup claude --project --hook --mcp --allow")
+    trust = {"projects": {os.getcwd(): {"hasTrustDialogAccepted": True}}}
+    (Path.home() / ".claude.json").write_text(json.dumps(trust))
+    calls = [call("Bash", command="cx-def Store.Reserve"), call("mcp__cx__definition", target="Checkout")]
+    sent = converse(claude_events, claude_command, [*calls, call("Skill", skill="cx")])
+    expect(sent, INSTRUCTIONS, HOOK_OPENING, TEXT_RECORD, MCP_ANSWER, SKILL, "cx-context", "The team's own words")
+
+
+def codex_in_project():
+    configure_codex(f'[projects."{os.getcwd()}"]\ntrust_level = "trusted"\n')
+    run("cx setup codex --project --hook --mcp")
+    trust_hook_in_codex()
+    sent = converse(codex_events, codex_command, [CODEX_MCP_CALL])
+    expect(sent, INSTRUCTIONS, HOOK_OPENING, MCP_ANSWER, "cx/SKILL.md", "cx-context")
+
+
+def gemini(scope):
+    def command(url):
+        variables = {"GEMINI_API_KEY": "none", "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+        return ["gemini", "-m", "gemini-2.5-flash", "-p", PROMPT], variables
+
+    settings = {
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": False},
+        "general": {"enableAutoUpdate": False},
+    }
+    (Path.home() / ".gemini").mkdir()
+    (Path.home() / ".gemini/settings.json").write_text("// Mine\n" + json.dumps(settings))
+    run(f"cx setup gemini --allow {scope}")
+    sent = converse(gemini_events, command, [call("mcp_cx_definition", target="Checkout")])
+    expect(sent, INSTRUCTIONS, MCP_ANSWER, "cx/SKILL.md")
+    # A user must first accept the sub-agent of a project.
+    assert scope or "cx-context" in sent
+
+
+def opencode(scope):
+    def command(url):
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{url}/v1"}, "models": {"m": {}}}
+        settings = {"model": "own/m", "enabled_providers": ["own"], "provider": {"own": provider}}
+        unwanted = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]
+        variables = {"OPENCODE_CONFIG_CONTENT": json.dumps(settings), "npm_config_offline": "true"}
+        return ["opencode", "run", PROMPT], variables | {f"OPENCODE_DISABLE_{name}": "1" for name in unwanted}
+
+    os.environ["XDG_CONFIG_HOME"] = str(Path.home() / "moved")
+    Path("CLAUDE.md").write_text("The team's own words.\n")
+    run(f"cx setup opencode {scope}")
+    task = call("task", subagent_type="cx-context", description="find", prompt="the total")
+    sent = converse(chat_events, command, [call("cx_definition", target="Checkout"), call("skill", name="cx"), task])
+    expect(sent, INSTRUCTIONS, MCP_ANSWER, SKILL, SUBAGENT, "The team's own words")
+
+
+def vscode(scope):
+    """VS Code's Copilot agent is that of Copilot CLI, which runs without an editor."""
+
+    def command(url):
+        variables = {"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": f"{url}/v1", "COPILOT_MODEL": "m"}
+        return ["copilot", "--no-auto-update", "-p", PROMPT], variables
+
+    run(f"cx setup vscode {scope}")
+    (Path.home() / ".copilot").mkdir(exist_ok=True)
+    (Path.home() / ".copilot/config.json").write_text(json.dumps({"trustedFolders": [os.getcwd()]}))
+    sent = converse(chat_events, command, [call("cx-definition", target="Checkout"), call("skill", skill="cx")])
+    expect(sent, INSTRUCTIONS, MCP_ANSWER, SKILL, "cx-context")
+
+
+match sys.argv[1:]:
+    case ["claude"]:
+        claude()
+    case ["claude", "--project"]:
+        claude_in_project()
+    case ["codex"]:
+        codex()
+    case ["codex", "--project"]:
+        codex_in_project()
+    case [agent, *flags]:
+        {"gemini": gemini, "opencode": opencode, "vscode": vscode}[agent](" ".join(flags))

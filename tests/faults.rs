@@ -193,7 +193,8 @@ fn a_file_that_cannot_be_had_in_one_version_is_left_out_and_named() {
          '{tools}/cx-index' \"$@\" < /dev/null > /dev/null\necho '# note' > b.py\n"
     );
     repo.write("../bin/cx-index", indexer);
-    let run = repo.sh(&format!("chmod +x ../bin/cx-index && cp '{tools}/cx' '{tools}/cx-grep' ../bin && ../bin/cx-grep keep"));
+    let run = repo
+        .sh(&format!("chmod +x ../bin/cx-index && cp '{tools}/cx' '{tools}/cx-grep' ../bin && ../bin/cx-grep keep"));
     assert_eq!(run.says(0, "b.py keeps changing").column("path:text"), ["a.py:def keep(): pass"]);
 }
 

@@ -1,6 +1,7 @@
 //! The MCP server, through a client that keeps one `cx-mcp` running across calls.
 
 use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
@@ -11,16 +12,25 @@ pub struct Server {
     child: Child,
     replies: Lines<BufReader<ChildStdout>>,
     last_id: u32,
+    /// What it answers when it is asked for its roots.
+    pub roots: Vec<PathBuf>,
 }
 
 impl Server {
     pub fn start(repo: &Repo, operands: &str) -> Self {
-        let mut command = repo.process(&format!("exec cx-mcp {operands}"));
+        Self::for_client("test", repo, &format!("exec cx-mcp {operands}"))
+    }
+
+    pub fn for_client(name: &str, repo: &Repo, script: &str) -> Self {
+        let mut command = repo.process(script);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(child.stdout.take().unwrap()).lines();
-        let mut server = Self { child, replies, last_id: 0 };
-        let client = json!({"name": "test", "version": "1"});
-        server.ask("initialize", &json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}));
+        let mut server = Self { child, replies, last_id: 0, roots: Vec::new() };
+        let client = json!({"name": name, "version": "1"});
+        server.ask(
+            "initialize",
+            &json!({"protocolVersion": "2025-11-25", "capabilities": {"roots": {}}, "clientInfo": client}),
+        );
         server.send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         server
     }
@@ -32,14 +42,25 @@ impl Server {
         reply["result"]["content"][0]["text"].as_str().unwrap().to_owned()
     }
 
-    fn send(&mut self, message: &Value) {
+    fn send(&mut self, message: &dyn std::fmt::Display) {
         writeln!(self.child.stdin.as_ref().unwrap(), "{message}").unwrap();
     }
 
     fn ask(&mut self, method: &str, params: &Value) -> Value {
         self.last_id += 1;
         self.send(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
-        serde_json::from_str(&self.replies.next().unwrap().unwrap()).unwrap()
+        self.reply()
+    }
+
+    fn reply(&mut self) -> Value {
+        let message: Value = serde_json::from_str(&self.replies.next().unwrap().unwrap()).unwrap();
+        if message["method"] != "roots/list" {
+            return message;
+        }
+        let uri = |root: &PathBuf| json!({"uri": format!("file://{}", root.display()).replace(' ', "%20")});
+        let roots = Vec::from_iter(self.roots.iter().map(uri));
+        self.send(&json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}}));
+        self.reply()
     }
 }
 
@@ -97,4 +118,88 @@ fn a_running_server_sees_each_edit() {
     repo.write("a.py", "\ndef other(): pass\n");
     assert!(server.call("definition", r#"{"target": "other"}"#).contains("a.py:2"));
     assert!(server.call("definition", r#"{"target": "first"}"#).contains("no definition of first"));
+}
+
+#[test]
+fn every_request_gets_a_reply() {
+    let repo = Repo::new(&[("a.py", "def total(): pass\n")]);
+    let mut server = Server::start(&repo, "");
+    let request = |id: u32, rest: &str| format!(r#"{{"jsonrpc": "2.0", "id": {id}, {rest}}}"#);
+    let search = |query: &str| {
+        format!(r#""method": "tools/call", "params": {{"name": "semantic_search", "arguments": {{"query": {query}}}}}"#)
+    };
+    server.send(&request(10, &search(r#""total \ud83d""#)));
+    assert!(server.reply()["result"]["content"][0]["text"].as_str().unwrap().contains("a.py:1"));
+
+    let deep = format!("{}{}", "[".repeat(500), "]".repeat(500));
+    let faults = [
+        search(&deep),
+        search("1e999"),
+        r#""method": "tools/call", "params": 3"#.into(),
+        r#""method": "tools/call""#.into(),
+        r#""method": "other""#.into(),
+        r#""method": 4"#.into(),
+    ];
+    for (id, fault) in (11..).zip(faults) {
+        server.send(&request(id, &fault));
+        let reply = server.reply();
+        assert!(reply["id"] == id && reply["error"]["message"].is_string(), "{fault}: {reply}");
+    }
+    for line in ["{", "[]", r#"{"jsonrpc": "2.0", "id": 1.5, "method": "ping"}"#] {
+        server.send(&line);
+        assert!(server.reply()["error"].is_object(), "{line}");
+    }
+    server.send(&r#"{"jsonrpc": "2.0", "method": "notifications/other", "params": 3}"#);
+    assert!(server.call("definition", r#"{"target": "total"}"#).contains("a.py:1"));
+}
+
+#[test]
+fn what_a_schema_allows_is_taken() {
+    let shop = Repo::shop();
+    shop.commit();
+    let mut server = Server::start(&shop, "");
+    for tool in server.ask("tools/list", &json!({}))["result"]["tools"].as_array().unwrap() {
+        let schema = &tool["inputSchema"];
+        let mut usual =
+            json!({"pattern": "store", "query": "store", "target": "Reserve", "text": "store", "paths": ["store"]});
+        let is_needed = |name: &str| schema["required"].as_array().unwrap().contains(&json!(name));
+        usual
+            .as_object_mut()
+            .unwrap()
+            .retain(|name, _| is_needed(name) || name == "paths" && tool["name"] == "related");
+        for (name, property) in schema["properties"].as_object().unwrap() {
+            let values = match property["type"].as_str().unwrap() {
+                "integer" => vec![property["minimum"].clone(), json!(property["maximum"].as_f64().unwrap_or(1e15))],
+                "boolean" => vec![json!(true)],
+                _ if let Some(words) = property["enum"].as_array() => words.clone(),
+                "string" if property["minLength"].is_null() => vec![json!("")],
+                _ => Vec::new(),
+            };
+            for value in values {
+                let mut arguments = usual.clone();
+                arguments[name] = value;
+                let reply = server.ask("tools/call", &json!({"name": tool["name"], "arguments": arguments}));
+                assert_eq!(reply["result"]["isError"], false, "{} {arguments}: {reply}", tool["name"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_default_reply_fits_under_the_cut_of_each_client() {
+    // These words take many bytes for each token.
+    let function = |nth| format!("def responsibilities_{nth}():\n    return '{}'\n", " responsibilities".repeat(8));
+    let repo = Repo::new(&[("a.py", &String::from_iter((0..280).map(function)))]);
+    for (client, cut) in [("codex-mcp-client", 40_000), ("copilot-cli", 20_000), ("Visual Studio Code", 8192)] {
+        let mut server = Server::for_client(client, &repo, "exec cx-mcp");
+        for (tool, arguments) in [
+            ("gather", r#"{"text": "explain responsibilities in a.py"}"#),
+            ("read", r#"{"paths": ["a.py:1-200"]}"#),
+            ("keyword_search", r#"{"pattern": "return", "limit": 0}"#),
+        ] {
+            let reply = server.call(tool, arguments);
+            assert!(reply.len() <= cut && reply.contains("responsibilities"), "{client} {tool}: {}", reply.len());
+        }
+        assert!(server.call("read", r#"{"paths": ["a.py"], "tokens": 30000}"#).len() > 40_000);
+    }
 }

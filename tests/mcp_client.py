@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
+from mcp.types import ListRootsResult, Root
 
 
 async def ask(client, tool, fails=False, **arguments):
@@ -95,15 +96,26 @@ async def every_tool_answers(client):
     assert "target is missing" in await ask(client, "definition", fails=True)
 
 
+async def a_server_at_home_asks_for_the_roots(mode):
+    async def list_roots(_context):
+        return ListRootsResult(roots=[Root(uri=Path.cwd().as_uri())])
+
+    server = StdioServerParameters(command="cx-mcp", env=dict(os.environ), cwd=Path.home())
+    async with Client(server, mode=mode, list_roots_callback=list_roots) as client:
+        assert "cart/cart.go" in await ask(client, "definition", target="Checkout")
+
+
 async def main(version):
+    mode = "legacy" if version == "2025-11-25" else "auto"
     server = StdioServerParameters(command="cx-mcp", env=dict(os.environ))
     with locked_index() as lock:
-        async with Client(server, mode="legacy" if version == "2025-11-25" else "auto") as client:
+        async with Client(server, mode=mode) as client:
             assert client.protocol_version == version, client.protocol_version
             await while_the_first_index_waits(client)
             lock.close()
             await every_tool_answers(client)
             await four_calls_run_at_once_and_cancelling_one_frees_its_turn(client)
+    await a_server_at_home_asks_for_the_roots(mode)
 
 
 asyncio.run(asyncio.wait_for(main(sys.argv[1]), 120))

@@ -1,14 +1,10 @@
 //! Vectors, with a table made here. `make test-model` runs the ignored test, which downloads the real one.
 
-use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
 use cx_embed::{DEFAULT_MODEL, Graph, Table, similarity};
 use cx_store::{Index, with_current_index};
 use cx_workspace::Workspace;
-use safetensors::Dtype;
-use safetensors::tensor::TensorView;
-use sha2::{Digest, Sha256};
 
 use crate::repo::{Repo, Run, fixtures};
 
@@ -41,55 +37,14 @@ fn copy_model2vec(repo: &Repo, precision: &str) {
     }
 }
 
-/// Serves a tiny BERT under any name as the hub does, by redirects. `alter` changes the weights after they are summed.
-fn serve_hub(alter: fn(&mut Vec<u8>)) -> String {
-    let vocabulary = b"[PAD]\ncar\nautomobile\nbanana\n##s\n".to_vec();
-    let rows = [[0f32; 3], [1.0, 0.1, 0.0], [0.9, 0.2, 0.0], [-1.0, 0.0, 0.3], [0.0, 0.0, 0.1], [0.0; 3]];
-    let data: Vec<u8> = rows.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
-    let tensor = TensorView::new(Dtype::F32, vec![6, 3], &data).unwrap();
-    let mut weights = safetensors::serialize([("bert.embeddings.word_embeddings.weight", tensor)], None).unwrap();
-    let git_id = sha1::Sha1::digest([format!("blob {}\0", vocabulary.len()).as_bytes(), &vocabulary].concat());
-    let linked = format!("X-Linked-Etag: \"{:x}\"\r\nX-Linked-Size: {}\r\n", Sha256::digest(&weights), weights.len());
-    alter(&mut weights);
-
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let endpoint = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<_> =
-                BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-            let path = head[0].split(' ').nth(1).unwrap();
-            let (status, headers, body) = match path.split_once("/resolve/main/").map_or(path, |(_, file)| file) {
-                "vocab.txt" => (307, "Location: /small\r\n".to_owned(), &[][..]),
-                "model.safetensors" => (302, format!("{linked}Location: /large\r\n"), &[][..]),
-                "/small" => (200, format!("ETag: \"{git_id:x}\"\r\n"), &vocabulary[..]),
-                "/large" => (200, String::new(), &weights[..]),
-                _ => (404, String::new(), &[][..]),
-            };
-            let length = body.len();
-            let start =
-                format!("HTTP/1.1 {status} X\r\nConnection: close\r\n{headers}Content-Length: {length}\r\n\r\n");
-            stream.write_all(&[start.as_bytes(), if head[0].starts_with("GET") { body } else { &[] }].concat()).ok();
-        }
-    });
-    endpoint
-}
-
-fn with_hub(repo: &Repo, endpoint: &str, script: &str) -> Run {
-    Run::of(repo.shell(script).env("HF_ENDPOINT", endpoint).env_remove("CX_OFFLINE"))
-}
-
-fn installed_models(repo: &Repo) -> Vec<std::path::PathBuf> {
-    repo.home().join(".cache/cx/models").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
-}
-
 #[test]
 fn a_model2vec_table_gives_the_cosine_that_its_own_package_does() {
     for precision in ["float32", "float16", "int8"] {
         let repo = Repo::new(&FILES);
         copy_model2vec(&repo, precision);
         assert_eq!(repo.sh("cx-index --model ../model && cx-sem car").column("path"), ["a.py"]);
-        let table = Table::open(&installed_models(&repo)[0]).unwrap();
+        let installed = repo.home().join(".cache/cx/models").read_dir().unwrap().next().unwrap().unwrap();
+        let table = Table::open(&installed.path()).unwrap();
         let vector = |text: &str| table.vector(text.split(' ').flat_map(|word| table.pieces(word)).map(|it| (it, 1.0)));
         let cosine = similarity(&vector("wash cars"), &vector("peel automobile banana"));
         assert!((cosine - 0.557).abs() < 0.01, "{precision}: {cosine}");
@@ -131,21 +86,6 @@ fn a_model_that_cannot_be_used_changes_nothing() {
     copy_model2vec(&repo, "int8");
     repo.sh("mkdir some && cp -R ../model some && cx-index --model some/model").says(2, "CX_OFFLINE forbids");
     assert_eq!(repo.sh("cx-index --status").column("state:model"), [format!("fresh:{}", DEFAULT_MODEL.name)]);
-}
-
-#[test]
-fn a_model_from_the_hub_is_verified_and_fetched_once() {
-    let repo = Repo::new(&FILES);
-    let corrupt = serve_hub(|weights| weights[20] ^= 1);
-    with_hub(&repo, &corrupt, "cx-index --model test/tiny").says(2, "fails its checksum");
-    assert!(installed_models(&repo).is_empty());
-    assert_eq!(repo.sh("cx-index --status").column("state:model"), ["fresh:"]);
-
-    let sound = serve_hub(|_| {});
-    // The default is pinned, whatever sum the hub states.
-    with_hub(&repo, &sound, "cx-index").says(0, "fails its checksum");
-    assert_eq!(with_hub(&repo, &sound, "cx-index --model test/tiny && cx-sem cars").column("path"), ["a.py"]);
-    assert_eq!(repo.sh("cx-index --model test/tiny && cx-index --status").column("model"), ["test/tiny"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::os::unix::process::CommandExt;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use cx_agents::setup::{self, Wanted};
+use cx_agents::setup::{self, Scope, Wanted};
 use cx_agents::{GUIDE, doctor, hook};
 use cx_cli::Exit;
 use cx_cli::args::{CxArgs, CxCommand, SetupArgs, SetupTarget};
@@ -55,13 +55,15 @@ fn become_tool(words: &[OsString]) -> Result<Exit> {
 
 fn set_up(args: &SetupArgs) -> Result<Exit> {
     args.check()?;
-    let wanted = Wanted { is_installed: !args.remove, hook: args.hook, mcp: args.mcp, allow: args.allow };
+    let scope = if args.project { Scope::project()? } else { Scope::User };
+    let wanted =
+        Wanted { is_installed: !args.remove, hook: args.hook, mcp: args.mcp, allow: args.allow, ..Wanted::default() };
     let lines_for_agent = if args.dry_run { usize::MAX } else { MAX_SHOWN_LINES };
     let (edits, most_lines) = match args.target {
-        SetupTarget::Claude => (setup::claude(wanted)?, lines_for_agent),
-        SetupTarget::Codex => (setup::codex(wanted)?, lines_for_agent),
-        SetupTarget::Shell => (setup::shell(wanted)?, 0),
-        SetupTarget::Mcp => return print(&format!("{:#}\n", setup::mcp_entry())),
+        None => return print(&setup::survey(&scope)),
+        Some(SetupTarget::Agent(agent)) => (setup::edits(agent, &scope, wanted)?, lines_for_agent),
+        Some(SetupTarget::Shell) => (setup::shell(wanted)?, 0),
+        Some(SetupTarget::Mcp) => return print(&format!("{:#}\n", setup::mcp_entry())),
     };
     // A reader that stops early must not stop the set-up.
     let plan = String::from_iter(edits.iter().map(|edit| edit.describe(most_lines)));
@@ -70,10 +72,9 @@ fn set_up(args: &SetupArgs) -> Result<Exit> {
         return shown;
     }
     edits.iter().try_for_each(setup::Edit::apply)?;
-    let next = match args.target {
-        SetupTarget::Claude => setup::claude_approval_hint(),
-        SetupTarget::Codex => setup::codex_hook_fault(),
-        _ => Some(setup::shell_hint()?),
+    let next = match args.agent() {
+        Some(agent) => setup::next_step(agent, &scope),
+        None => Some(setup::shell_hint()?),
     };
     if !args.remove {
         for step in setup::path_fault().into_iter().chain(next) {

@@ -1,11 +1,8 @@
-use anyhow::{Context, Result};
+use anyhow::Result;
+use cx_agents::mcp::{self, Folders};
 use cx_cli::Exit;
 use cx_cli::args::McpArgs;
 
 pub fn run(args: McpArgs) -> Result<Exit> {
-    if let Some(folder) = &args.folder {
-        std::env::set_current_dir(folder)
-            .with_context(|| format!("cannot enter {}; name a folder", folder.display()))?;
-    }
-    cx_agents::mcp::serve().map(|()| Exit::Found)
+    mcp::serve(Folders::new(args.folder.as_deref(), &args.allow)?).map(|()| Exit::Found)
 }

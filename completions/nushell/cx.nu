@@ -7,18 +7,19 @@ module completions {
   ]
 
   def "nu-complete cx setup target" [] {
-    [ "claude" "codex" "mcp" "shell" ]
+    [ "claude" "codex" "cursor" "gemini" "opencode" "vscode" "mcp" "shell" ]
   }
 
-  # Install cx's skill, sub-agent and settings for claude or codex, print an mcp entry, or install shell files
+  # Install cx's skill, sub-agent and settings for an agent, print an mcp entry, or install shell files
   export extern "cx setup" [
-    --hook                    # Also add code to each of your messages, by `cx hook`
-    --mcp                     # Also register cx-mcp
-    --allow                   # For claude: also let it run the tools that read without asking, confined to the workspace
+    --project                 # Write into this repository, for a team to commit, and not into your home folder
+    --hook                    # For claude and codex: also add code to each of your messages, by `cx hook`
+    --mcp                     # Also register cx-mcp. All agents but claude and codex get it anyway
+    --allow                   # For claude and gemini: also let it use the tools that read without asking, confined to the workspace
     --remove                  # Take out all that cx setup has put in
     --dry-run                 # Only show what would be written
     --help(-h)                # Print help (see more with '--help')
-    target: string@"nu-complete cx setup target"
+    target?: string@"nu-complete cx setup target" # What to set up. Without it, cx shows which agents it finds and what it would write for them
   ]
 
   # Check the tools, index, model, ONNX Runtime and agents; the exit code is 1 if there is a fault

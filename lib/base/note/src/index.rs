@@ -18,6 +18,10 @@ pub enum IndexNote {
     FromIndexer {
         line: String,
     },
+    /// A server was not told which of a repository's checkouts to answer from.
+    OneOfWorktrees {
+        folder: String,
+    },
     KeepsChanging {
         path: String,
     },
@@ -76,6 +80,7 @@ impl IndexNote {
             Self::Cancelled => "the query was cancelled".to_owned(),
             Self::Rebuilding { damage } => format!("the index is damaged ({damage}); rebuilding"),
             Self::FromIndexer { line } => line.clone(),
+            Self::OneOfWorktrees { folder } => format!("this is from {folder}; for another worktree, give `folder`"),
             Self::KeepsChanging { path } => {
                 format!("{path} keeps changing, so what the index has of it is left out; ask again")
             }

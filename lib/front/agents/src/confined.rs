@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use cx_query::Context;
 use cx_store::{Cancel, Session};
 use cx_workspace::{Access, Workspace};
 
 /// Whatever a request names, it can read only the workspace's own files, without the denied ones and their secrets.
-pub fn context(session: Arc<Session>, cancel: Cancel) -> Result<Context> {
-    let mut workspace = Workspace::find()?;
+pub fn context(mut workspace: Workspace, session: Arc<Session>, cancel: Cancel) -> Context {
     workspace.access = Access { is_confined: true, shows_secrets: false };
-    Ok(Context { workspace, session, cancel })
+    Context { workspace, session, cancel }
 }

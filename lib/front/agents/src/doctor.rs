@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use cx_cli::args::Agent;
 use cx_embed::{DEFAULT_MODEL, Model, Runtime};
 use cx_git::{Git, repository_around};
 use cx_record::path::to_text;
@@ -10,7 +11,7 @@ use cx_record::{count_of, printable, shell_word};
 use cx_workspace::{Denied, ModelChoice, Workspace};
 use serde_json::Value;
 
-use crate::setup::{self, Edit, Wanted};
+use crate::setup::{self, Scope, Wanted};
 
 /// What was checked, and what was found: an error is a fault, with its remedy.
 pub fn checks() -> Vec<(&'static str, Result<String>)> {
@@ -18,18 +19,15 @@ pub fn checks() -> Vec<(&'static str, Result<String>)> {
     let choice = workspace.as_ref().map_or(Ok(ModelChoice::default()), ModelChoice::read);
     let ModelChoice { model, deep, .. } = choice.as_ref().ok().cloned().unwrap_or_default();
     let index = workspace.as_ref().map_err(|error| anyhow::anyhow!("{error:#}")).and_then(index);
-    vec![
+    let mut checks = vec![
         ("tools", tools().and_then(|it| unless(setup::path_fault(), it))),
         ("index", index),
         ("history", workspace.as_ref().map_or_else(|_| Ok("no workspace to look at".to_owned()), history)),
         ("model", choice.and_then(|_| table(model.as_deref().unwrap_or(DEFAULT_MODEL.name)))),
         ("ONNX Runtime", runtime(workspace.as_ref().ok(), deep.is_some())),
-        ("Claude Code", claude(workspace.as_ref().ok())),
-        (
-            "Codex",
-            agent("codex", setup::codex_folder(), setup::codex).and_then(|it| unless(setup::codex_hook_fault(), it)),
-        ),
-    ]
+    ];
+    checks.extend(Agent::ALL.map(|each| (each.title(), agent(each, workspace.as_ref().ok()))));
+    checks
 }
 
 fn unless(fault: Option<String>, finding: String) -> Result<String> {
@@ -118,19 +116,20 @@ fn runtime(workspace: Option<&Workspace>, is_needed: bool) -> Result<String> {
     }
 }
 
-fn claude(workspace: Option<&Workspace>) -> Result<String> {
-    // Rules that cannot be read stop every confined tool, and the hook does not say why.
-    workspace.map(Denied::read).transpose()?;
-    agent("claude", setup::claude_folder(), setup::claude)
-}
-
-fn agent(name: &str, folder: Result<std::path::PathBuf>, edits: fn(Wanted) -> Result<Vec<Edit>>) -> Result<String> {
-    if !folder.is_ok_and(|folder| folder.is_dir()) {
+fn agent(agent: Agent, workspace: Option<&Workspace>) -> Result<String> {
+    if agent == Agent::Claude {
+        // Rules that cannot be read stop every confined tool, and the hook does not say why.
+        workspace.map(Denied::read).transpose()?;
+    }
+    if setup::sign_of(agent).is_none() {
         return Ok("not in use".to_owned());
     }
-    let pending = |is_installed| edits(Wanted { is_installed, ..Wanted::default() }).map(|edits| !edits.is_empty());
+    let name = agent.name();
+    let pending = |is_installed| {
+        setup::edits(agent, &Scope::User, Wanted { is_installed, ..Wanted::default() }).map(|edits| !edits.is_empty())
+    };
     match (pending(true)?, pending(false)?) {
-        (false, _) => Ok("set up".to_owned()),
+        (false, _) => unless(setup::codex_hook_fault().filter(|_| agent == Agent::Codex), "set up".to_owned()),
         (true, false) => Ok(format!("not set up; `cx setup {name}` does that")),
         (true, true) => bail!("its set-up is incomplete, or from another release or folder; run `cx setup {name}`"),
     }

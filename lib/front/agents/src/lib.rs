@@ -5,6 +5,7 @@
 mod confined;
 pub mod doctor;
 pub mod hook;
+mod json_text;
 pub mod mcp;
 pub mod setup;
 

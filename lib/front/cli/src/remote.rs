@@ -52,15 +52,14 @@ impl Client {
         if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             bail!("{TOKEN} has a space or a character beyond ASCII; set it to the token alone");
         }
-        let mut config = Agent::config_builder()
+        let is_here = matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let config = Agent::config_builder()
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .proxy(if is_here { None } else { cx_proxy::for_uri(&uri)? })
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_TIME))
             .timeout_global(Some(ANSWER_TIME));
-        if matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-            config = config.proxy(None);
-        }
         let address = address.trim_end_matches('/').to_owned();
         Ok(Self { agent: config.build().into(), address, authorization: format!("Bearer {token}") })
     }

@@ -15,6 +15,7 @@ pub fn start(tool: &str) -> ExitCode {
         Ok(own) => Command::new(own.with_file_name("cx")).arg0(tool).args(std::env::args_os().skip(1)).exec(),
         Err(fault) => fault,
     };
-    writeln!(std::io::stderr(), "{tool}: cannot run the `cx` beside it ({fault}); install all of cx into one folder").ok();
+    writeln!(std::io::stderr(), "{tool}: cannot run the `cx` beside it ({fault}); install all of cx into one folder")
+        .ok();
     ExitCode::from(2)
 }

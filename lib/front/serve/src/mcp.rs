@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, bail};
 use axum::http::request::Parts;
-use cx_agents::mcp::{Call, McpTool, describe, reply_to, result_of, tool_named, tools};
+use cx_agents::mcp::{Call, McpTool, cut_of, describe, introduction, reply_to, result_of, tool_named, tools};
 use cx_note::Tool;
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult, PaginatedRequestParams,
-    ServerCapabilities, ServerConfig,
-};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig};
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -39,9 +36,7 @@ fn is_served(tool: &McpTool) -> bool {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let identity = Implementation::new("cx-serve", env!("CARGO_PKG_VERSION"));
-        let capabilities = ServerCapabilities::builder().enable_tools().build();
-        ServerConfig::new(capabilities).with_server_info(identity).with_instructions(INSTRUCTIONS)
+        introduction("cx-serve", INSTRUCTIONS)
     }
 
     async fn list_tools(
@@ -49,7 +44,9 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools().filter(|tool| is_served(tool)).map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(
+            tools().filter(|tool| is_served(tool)).map(|tool| describe(tool, &[])).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -61,7 +58,7 @@ impl ServerHandler for Handler {
         let work = async {
             let grant = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Arc<Grant>>());
             let grant = grant.context("a valid token is needed")?.clone();
-            let call = Call::of(tool, request.arguments.unwrap_or_default())?;
+            let call = Call::of(tool, request.arguments.unwrap_or_default(), &[], cut_of(&context))?;
             let question = call.request.question.name();
             let reply = move |reading: &Reading| match reading.refusal() {
                 Some(refusal) => bail!(refusal),

@@ -7,26 +7,20 @@
 //! Internal to cx: the API may change in any release.
 
 mod graph;
-#[cfg(feature = "install")]
 mod install;
 mod model;
 mod onnx;
-#[cfg(feature = "transformer")]
 mod runtime;
 mod table;
 pub mod texts;
-#[cfg(feature = "transformer")]
 mod transformer;
 mod vector;
 
 pub use graph::Graph;
-#[cfg(feature = "install")]
-pub use install::{Progress, Transfer, distil, install_onnx, install_table, is_offline, table_for};
+pub use install::{Offline, Progress, Transfer, distil, install_onnx, install_table, table_for};
 pub use model::{DEFAULT_DEEP_MODEL, DEFAULT_MODEL, Model, model_name};
 pub use onnx::Onnx;
-#[cfg(feature = "transformer")]
 pub use runtime::Runtime;
 pub use table::{Piece, Table, Tally};
-#[cfg(feature = "transformer")]
 pub use transformer::Transformer;
 pub use vector::{DeepVector, similarity};

@@ -52,10 +52,12 @@ pub fn install_if_missing(workspace: &Workspace, name: &str) {
         tell("cx-index", &format!("{error:#}"));
     }
     let model = Model { name };
-    if model.table().is_some() || !model.is_folder() && cx_embed::is_offline() {
+    if model.table().is_some() {
         return;
     }
-    if let Err(error) = with_progress(model, |progress| cx_embed::install_table(model, progress)) {
+    if let Err(error) = with_progress(model, |progress| cx_embed::install_table(model, progress))
+        && !error.is::<cx_embed::Offline>()
+    {
         let remedy = "cx-sem ranks by words and structure until `cx-index` can get it; CX_OFFLINE=1 stops it trying";
         tell("cx-index", &format!("no model: {error:#}. {remedy}"));
     }

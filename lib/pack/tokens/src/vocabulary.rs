@@ -28,7 +28,8 @@ pub fn count_in(piece: &[u8]) -> usize {
     if piece.len() == 1 || rank_of(piece).is_some() {
         return 1;
     }
-    let mut parts = Vec::from_iter((0..piece.len()).map(|at| Part { previous: at.saturating_sub(1), end: Some(at + 1) }));
+    let mut parts =
+        Vec::from_iter((0..piece.len()).map(|at| Part { previous: at.saturating_sub(1), end: Some(at + 1) }));
     let pair = |start: usize, end: usize| rank_of(&piece[start..end]).map(|rank| Reverse((rank, start, end)));
     let mut pairs = BinaryHeap::from_iter((2..=piece.len()).filter_map(|end| pair(end - 2, end)));
     let mut count = piece.len();

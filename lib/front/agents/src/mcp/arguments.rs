@@ -1,16 +1,21 @@
 //! The parameters that a tool declares, and the arguments that a call gives for them.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rmcp::model::JsonObject;
 use serde_json::{Value, json};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Type {
     Text,
     /// A list of strings. One string is taken as a list of one.
     Texts,
     Switch,
-    Number,
+    /// From the first to the second.
+    Number(u32, u32),
+    /// One of these words.
+    Word(fn() -> Vec<&'static str>),
+    /// Some of these words with commas between them, each perhaps after a `!`.
+    Words(fn() -> Vec<&'static str>),
 }
 
 #[derive(Clone, Copy)]
@@ -32,10 +37,18 @@ pub const fn required(name: &'static str, value: Type, description: &'static str
 impl Parameter {
     pub fn schema(&self) -> Value {
         let mut schema = match self.value {
+            Type::Text if self.is_required => json!({"type": "string", "minLength": 1}),
             Type::Text => json!({"type": "string"}),
-            Type::Texts => json!({"type": "array", "items": {"type": "string"}}),
+            Type::Texts => {
+                json!({"type": "array", "items": {"type": "string", "minLength": 1}, "minItems": u8::from(self.is_required)})
+            }
             Type::Switch => json!({"type": "boolean"}),
-            Type::Number => json!({"type": "integer", "minimum": 0}),
+            Type::Number(least, u32::MAX) => json!({"type": "integer", "minimum": least}),
+            Type::Number(least, most) => json!({"type": "integer", "minimum": least, "maximum": most}),
+            Type::Word(words) => json!({"type": "string", "enum": words()}),
+            Type::Words(words) => {
+                json!({"type": "string", "pattern": format!("^!?({0})(,!?({0}))*$", words().join("|"))})
+            }
         };
         schema["description"] = self.description.into();
         schema
@@ -44,9 +57,11 @@ impl Parameter {
     fn accepts(&self, given: &Value) -> bool {
         match (self.value, given) {
             (_, Value::Null) => !self.is_required,
-            (Type::Text | Type::Texts, Value::String(_)) | (Type::Switch, Value::Bool(_)) => true,
+            (Type::Text | Type::Texts | Type::Word(_) | Type::Words(_), Value::String(_)) => true,
+            (Type::Switch, Value::Bool(_)) => true,
             (Type::Texts, Value::Array(items)) => items.iter().all(Value::is_string),
-            (Type::Number, number) => number.is_u64(),
+            // To JSON Schema, 3.0 is an integer too.
+            (Type::Number(..), number) => number.as_f64().is_some_and(|number| number >= 0.0 && number.fract() == 0.0),
             _ => false,
         }
     }
@@ -56,16 +71,24 @@ impl Parameter {
 pub struct Arguments(Value);
 
 impl Arguments {
-    pub fn check(given: JsonObject, parameters: &[Parameter]) -> Result<Self> {
+    pub fn check(mut given: JsonObject, parameters: &[Parameter]) -> Result<Self> {
         let names: Vec<_> = parameters.iter().map(|parameter| parameter.name).collect();
         if let Some(unknown) = given.keys().find(|key| !names.contains(&key.as_str())) {
             bail!("there is no argument {unknown}; there are: {}", names.join(", "));
         }
+        // Some models fill in every parameter, with an empty text where they have nothing to say.
+        given.retain(|name, value| value != "" || parameters.iter().any(|own| own.name == name && own.is_required));
         let given = Value::Object(given);
         if let Some(wrong) = parameters.iter().find(|parameter| !parameter.accepts(&given[parameter.name])) {
             bail!("{} is missing or of the wrong type. {}", wrong.name, wrong.description);
         }
-        Ok(Self(given))
+        let arguments = Self(given);
+        for Parameter { name, value, .. } in parameters {
+            if let (&Type::Number(least, most), Some(number)) = (value, arguments.number(name)) {
+                ensure!((least..=most).contains(&number), "{name} must be from {least} to {most}, or be left out");
+            }
+        }
+        Ok(arguments)
     }
 
     pub fn text(&self, name: &str) -> Option<String> {
@@ -84,6 +107,6 @@ impl Arguments {
 
     /// A number that is too large for any purpose becomes the largest one.
     pub fn number(&self, name: &str) -> Option<u32> {
-        self.0[name].as_u64().map(|number| u32::try_from(number).unwrap_or(u32::MAX))
+        self.0[name].as_f64().map(|number| number as u32)
     }
 }

@@ -5,8 +5,12 @@ use std::ops::RangeInclusive;
 /// What a call may ask for.
 pub const TOKENS: RangeInclusive<u32> = 300..=200_000;
 
+/// Code has a little fewer, so that a reply which is planned in tokens seldom has to be cut in bytes.
+pub const BYTES_PER_TOKEN: usize = 4;
+
 /// For the line that says how to get the rest.
 pub const ENDING_TOKENS: usize = 40;
+pub const ENDING_BYTES: usize = 100;
 
 /// What a pack or a map may fill of a reply.
 pub fn for_results(tokens: u32) -> u32 {

@@ -1,6 +1,6 @@
 //! From a tool's entry to its schema, and from a call's arguments to a request.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cx_note::{Flag, Terms, Tool};
 use cx_query::{Filters, Request};
 use cx_record::Format;
@@ -12,42 +12,57 @@ use super::budget::{self, TOKENS};
 use super::tools::{self, McpTool};
 
 const PAGING: [Parameter; 2] = [
-    optional("tokens", Type::Number, "The most tokens to reply with"),
-    optional("offset", Type::Number, "Skip this many lines of the reply"),
+    optional("tokens", Type::Number(*TOKENS.start(), *TOKENS.end()), "The most tokens to reply with; at least 300"),
+    optional("offset", Type::Number(0, u32::MAX), "Skip this many lines of the reply"),
 ];
+
+/// Only a server of checkouts takes it.
+pub const FOLDER: Parameter = optional(
+    "folder",
+    Type::Text,
+    "The full path of the worktree or project, if it is not the one that the session began in",
+);
 
 /// A request, and which part of its response to reply with.
 pub struct Call {
     pub tool: &'static McpTool,
     pub request: Request,
     pub tokens: u32,
+    /// A client may ask for more tokens than it is known to pass on, and then there is no limit.
+    pub bytes: usize,
     pub offset: usize,
+    pub folder: Option<String>,
 }
 
 impl Call {
-    pub fn of(tool: &'static McpTool, given: JsonObject) -> Result<Self> {
-        let arguments = Arguments::check(given, &all_parameters(tool))?;
-        let tokens = arguments.number("tokens").unwrap_or(tool.default_tokens);
-        ensure!(TOKENS.contains(&tokens), "tokens must be from {} to {}", TOKENS.start(), TOKENS.end());
+    /// `added` are the server's own parameters, and `cut` is the most bytes that the client passes on to its model.
+    pub fn of(tool: &'static McpTool, given: JsonObject, added: &[Parameter], cut: usize) -> Result<Self> {
+        let arguments = Arguments::check(given, &all_parameters(tool, added))?;
+        let (tokens, bytes) = match arguments.number("tokens") {
+            Some(tokens) => (tokens, usize::MAX),
+            None => (tool.default_tokens.min((cut / budget::BYTES_PER_TOKEN) as u32), cut),
+        };
         let question = (tool.question)(&arguments, budget::for_results(tokens))?;
         let limit = arguments.number("limit").map(|limit| limit as usize);
         let filters =
             Filters { area: arguments.texts("area"), scope: arguments.texts("scope"), limit, ..Filters::default() };
         let offset = arguments.number("offset").unwrap_or(0) as usize;
-        Ok(Self { tool, request: Request { question, filters, format: Format::Text }, tokens, offset })
+        let request = Request { question, filters, format: Format::Text };
+        Ok(Self { tool, request, tokens, bytes, offset, folder: arguments.text(FOLDER.name) })
     }
 }
 
-fn all_parameters(tool: &McpTool) -> Vec<Parameter> {
-    [tool.parameters, &PAGING].concat()
+fn all_parameters(tool: &McpTool, added: &[Parameter]) -> Vec<Parameter> {
+    [tool.parameters, &PAGING, added].concat()
 }
 
 /// The tool as a client is told of it.
-pub fn describe(tool: &McpTool) -> rmcp::model::Tool {
-    let parameters = all_parameters(tool);
+pub fn describe(tool: &McpTool, added: &[Parameter]) -> rmcp::model::Tool {
+    let parameters = all_parameters(tool, added);
     let properties: JsonObject = parameters.iter().map(|one| (one.name.to_owned(), one.schema())).collect();
     let required: Vec<_> = parameters.iter().filter(|one| one.is_required).map(|one| one.name).collect();
-    let schema = json!({"type": "object", "properties": properties, "required": required});
+    let schema =
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
     rmcp::model::Tool::new(tool.name, tool.description, rmcp::model::object(schema))
         .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
 }
@@ -66,7 +81,7 @@ impl Terms for McpTool {
             Flag::WordRegexp => "word_regexp".to_owned(),
             long => long.to_string().trim_start_matches('-').replace('-', "_"),
         };
-        let is_taken = all_parameters(self).iter().any(|parameter| parameter.name == argument);
+        let is_taken = all_parameters(self, &[]).iter().any(|parameter| parameter.name == argument);
         if is_taken { format!("`{argument}`") } else { flag.to_string() }
     }
 

@@ -3,15 +3,20 @@
 mod arguments;
 mod budget;
 mod call;
+mod client;
+mod folders;
 mod reply;
 mod startup;
+mod stdio;
 mod tools;
 mod workers;
 
 use std::time::Duration;
 
 use anyhow::Result;
-use cx_note::Failure;
+use cx_note::{Failure, IndexNote};
+use cx_record::path::to_text;
+use cx_workspace::Workspace;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
@@ -20,7 +25,11 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::runtime::Builder;
 
+use call::FOLDER;
 pub use call::{Call, describe};
+use client::Roots;
+pub use client::cut_of;
+pub use folders::Folders;
 pub use reply::to as reply_to;
 use startup::FirstIndex;
 pub use tools::McpTool;
@@ -32,21 +41,30 @@ const INSTRUCTIONS: &str = "Code search over an index that is always current. St
 const PROGRESS_EVERY: Duration = Duration::from_millis(500);
 
 struct Server {
-    first_index: FirstIndex,
+    folders: Folders,
     workers: Workers,
 }
 
-/// Serves the workspace around the current folder, until the client closes stdin.
-pub fn serve() -> Result<()> {
-    let server = Server { first_index: FirstIndex::start(), workers: Workers::new() };
+/// Serves until the client closes stdin.
+pub fn serve(folders: Folders) -> Result<()> {
+    let server = Server { folders, workers: Workers::new() };
+    if let Some(served) = server.folders.served() {
+        server.workers.open(&served);
+    }
     let runtime = Builder::new_current_thread().enable_all().thread_stack_size(cx_cli::WORKER_STACK_BYTES).build()?;
     let served = runtime.block_on(async {
-        server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        server.serve(stdio::Stdio::open()).await?.waiting().await?;
         Ok(())
     });
-    // A read of stdin may be pending for ever.
+    // Calls that nobody waits for may still be running.
     runtime.shutdown_background();
     served
+}
+
+pub fn introduction(name: &str, instructions: &str) -> ServerConfig {
+    let identity = Implementation::new(name, env!("CARGO_PKG_VERSION"));
+    let capabilities = ServerCapabilities::builder().enable_tools().build();
+    ServerConfig::new(capabilities).with_server_info(identity).with_instructions(instructions)
 }
 
 pub fn tools() -> impl Iterator<Item = &'static McpTool> {
@@ -78,11 +96,22 @@ async fn report_progress(first_index: &FirstIndex, context: &RequestContext<Role
     }
 }
 
+impl Server {
+    async fn answer(&self, call: Call, workspace: Workspace, context: &RequestContext<RoleServer>) -> Result<String> {
+        let is_in_doubt = call.folder.is_none() && !folders::worktrees_of(&workspace).is_empty();
+        let warning = is_in_doubt.then(|| IndexNote::OneOfWorktrees { folder: to_text(&workspace.current) }.into());
+        let index = self.workers.open(&workspace);
+        tokio::select! {
+            answer = self.workers.answer(call, workspace, &index, warning) => answer,
+            () = context.ct.cancelled() => Err(anyhow::anyhow!("cancelled")),
+            () = report_progress(&index.first_index, context) => Err(anyhow::anyhow!("it took too long")),
+        }
+    }
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let identity = Implementation::new("cx", env!("CARGO_PKG_VERSION"));
-        let capabilities = ServerCapabilities::builder().enable_tools().build();
-        ServerConfig::new(capabilities).with_server_info(identity).with_instructions(INSTRUCTIONS)
+        introduction("cx", INSTRUCTIONS)
     }
 
     async fn list_tools(
@@ -90,26 +119,28 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(tools().map(|tool| describe(tool, &[FOLDER])).collect()))
     }
 
     async fn call_tool(
         &self,
-        request: CallToolRequestParams,
+        mut request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let tool = tool_named(&request.name, |_| true)?;
-        let arguments = request.arguments.unwrap_or_default();
-        let work = async {
-            let call = Call::of(tool, arguments)?;
-            self.first_index.finished().await;
-            self.workers.answer(call).await
+        let call = match Call::of(tool, request.arguments.take().unwrap_or_default(), &[FOLDER], cut_of(&context)) {
+            Ok(call) => call,
+            Err(fault) => return Ok(result_of(tool, Err(fault))),
         };
-        let answer = tokio::select! {
-            answer = work => answer,
-            () = context.ct.cancelled() => Err(anyhow::anyhow!("cancelled")),
-            () = report_progress(&self.first_index, &context) => Err(anyhow::anyhow!("it took too long")),
+        let folder = call.folder.as_deref();
+        let workspace = match self.folders.without_roots(folder) {
+            Some(workspace) => Ok(workspace),
+            None => match client::roots(&request, &context).await {
+                Roots::Known(roots) => self.folders.with_roots(folder, &roots),
+                Roots::ToAsk(question) => return Ok(CallToolResponse::InputRequired(*question)),
+            },
         };
-        Ok(result_of(tool, answer))
+        let answer = async { self.answer(call, workspace?, &context).await };
+        Ok(result_of(tool, answer.await))
     }
 }

@@ -7,13 +7,14 @@ use cx_query::questions::Pack;
 use cx_query::{Context, Filters, Request, Response, Results, Rows};
 use cx_record::{Format, Writer, printable};
 
-use super::budget::{self, ENDING_TOKENS};
+use super::budget::{self, ENDING_BYTES, ENDING_TOKENS};
 use super::call::Call;
 
 /// The text of the reply. An error is worded for the client too.
 pub fn to(call: &Call, context: &Context, warning: Option<&Note>) -> Result<String> {
     let Response { results, mut notes } = respond(call, context);
-    notes.warnings.extend(warning.cloned());
+    // First among the remarks, it is on every page.
+    notes.remarks.splice(..0, warning.cloned());
     let results = match results {
         Ok(results) => results,
         Err(failure) => {
@@ -66,7 +67,12 @@ fn page(output: &str, remarks: &[&Note], call: &Call) -> String {
     let remarks = first_lines(as_comments(&others, call), budget::for_remarks(tokens)).concat();
 
     let room = tokens.saturating_sub(count_tokens(&notice) + count_tokens(&remarks) + ENDING_TOKENS);
-    let shown = first_lines(output.lines().skip(call.offset).map(|line| format!("{line}\n")), room);
+    let mut bytes = notice.len() + remarks.len() + ENDING_BYTES;
+    let lines = output.lines().skip(call.offset).map(|line| format!("{line}\n")).take_while(|line| {
+        bytes += line.len();
+        bytes <= call.bytes
+    });
+    let shown = first_lines(lines, room);
     // A line that is too long for any page is passed over.
     let end = call.offset + shown.len().max(1);
     let ending = match output.lines().count().saturating_sub(end) {

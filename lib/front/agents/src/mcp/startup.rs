@@ -1,4 +1,4 @@
-//! The update that the server starts with, while the client is still connecting.
+//! The update with which the server opens a workspace. For its own, that is while the client is still connecting.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -13,10 +13,11 @@ const BUILDING: &str = "building the first index";
 
 impl FirstIndex {
     /// A fault is not reported here: the first call meets it again.
-    pub fn start() -> Self {
-        let is_first = Workspace::find().is_ok_and(|workspace| workspace.indexed_homes().is_empty());
+    pub fn start(workspace: &Workspace) -> Self {
+        let is_first = workspace.indexed_homes().is_empty();
         let (sender, receiver) = watch::channel(is_first.then(|| BUILDING.to_owned()));
         let mut indexer = cx_store::tool("cx-index");
+        indexer.current_dir(&workspace.current);
         indexer.args(["--for-query", "report"]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         std::thread::spawn(move || {
             let Ok(mut child) = indexer.spawn() else { return };

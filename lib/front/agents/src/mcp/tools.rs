@@ -1,14 +1,16 @@
 //! The tools that the server offers. A new tool is one entry in [`ALL`], with a function that makes its question.
 
 use anyhow::{Result, bail, ensure};
+use cx_gather::TaskKind;
 use cx_navigate::ReferenceOptions;
 use cx_note::{Flag, Tool};
 use cx_query::questions::{self as ask, Follow, Sought, Wanted};
 use cx_query::{Operands, Question, Targets, word_of};
+use cx_record::{Area, Word};
 use cx_search::grep::{Case, PatternOptions};
 use cx_search::sem::Mode;
 
-use super::arguments::Type::{Number, Switch, Text, Texts};
+use super::arguments::Type::{self, Number, Switch, Text, Texts};
 use super::arguments::{Arguments, Parameter, optional, required};
 
 pub struct McpTool {
@@ -28,9 +30,12 @@ pub struct McpTool {
 const MAX_DEPTH: u32 = 100;
 
 const PATHS: Parameter = optional("paths", Texts, "Files or folders, from the workspace's folder");
-const AREA: Parameter =
-    optional("area", Text, "source, test, config, doc, generated or vendored; a comma list, ! negates");
-const LIMIT: Parameter = optional("limit", Number, "The most results; 0 for all");
+const AREA: Parameter = optional(
+    "area",
+    Type::Words(words::<Area>),
+    "source, test, config, doc, generated or vendored; a comma list, ! negates",
+);
+const LIMIT: Parameter = optional("limit", Number(0, u32::MAX), "The most results; 0 for all");
 const TARGET: Parameter = required("target", Text, "Name, Type.method, PATH:LINE, PATH:LINE:COL or VERB /url");
 
 pub static ALL: &[McpTool] = &[
@@ -76,8 +81,12 @@ pub static ALL: &[McpTool] = &[
         parameters: &[
             TARGET,
             optional("family", Switch, "Also the methods that must keep the same signature; for a refactoring"),
-            optional("implementations", Switch, "What implements or overrides it instead"),
-            optional("depth", Number, "The tree of callers to this depth instead"),
+            optional("implementations", Switch, "Instead, what implements or overrides it. Not with another switch"),
+            optional(
+                "depth",
+                Number(1, MAX_DEPTH),
+                "Instead, the tree of callers to this depth, from 1. Not with any switch",
+            ),
             optional("all", Switch, "Also comments, strings and unresolved words"),
             optional("scope", Texts, "Only uses in these files or folders"),
             AREA,
@@ -97,11 +106,11 @@ pub static ALL: &[McpTool] = &[
     },
     McpTool {
         name: "related",
-        description: "Files to read or change along with these: tests, importers, migrations, files that changed with them.",
+        description: "Files to read or change along with these: tests, importers, migrations, files that changed with them. Give either paths or pattern.",
         counterpart: Tool::Related,
         parameters: &[
             PATHS,
-            optional("pattern", Text, "Instead, this path's siblings and the best example to copy"),
+            optional("pattern", Text, "Instead of paths, this path's siblings and the best example to copy"),
             LIMIT,
         ],
         default_tokens: 2000,
@@ -114,9 +123,13 @@ pub static ALL: &[McpTool] = &[
         counterpart: Tool::Gather,
         parameters: &[
             required("text", Text, "The task, with any names, paths, errors or stack trace"),
-            optional("task", Text, "understand, fix, refactor, feature or review; guessed if left out"),
+            optional(
+                "task",
+                Type::Word(words::<TaskKind>),
+                "understand, fix, refactor, feature or review; guessed if left out",
+            ),
         ],
-        default_tokens: 12_000,
+        default_tokens: 9000,
         question: gather,
         is_packed: true,
     },
@@ -130,6 +143,10 @@ pub static ALL: &[McpTool] = &[
         is_packed: false,
     },
 ];
+
+fn words<W: Word>() -> Vec<&'static str> {
+    W::ALL.iter().map(|word| word.as_str()).collect()
+}
 
 fn keyword_search(arguments: &Arguments, _tokens: u32) -> Result<Question> {
     let options = PatternOptions {
@@ -158,8 +175,7 @@ fn references(arguments: &Arguments, _tokens: u32) -> Result<Question> {
     let wanted = match (arguments.switch("implementations"), arguments.number("depth"), all || family) {
         (false, None, _) => Wanted::Uses(ReferenceOptions { all, family, ..Default::default() }),
         (true, None, false) => Wanted::Implementations,
-        (false, Some(depth @ 1..=MAX_DEPTH), false) => Wanted::Callers { depth },
-        (false, Some(_), false) => bail!("depth must be from 1 to {MAX_DEPTH}"),
+        (false, Some(depth), false) => Wanted::Callers { depth },
         _ => {
             bail!("`implementations` and `depth` cannot be used with each other, `family` or `all`; call once for each")
         }

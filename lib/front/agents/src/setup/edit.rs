@@ -4,8 +4,9 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use serde_json::{Map, Value};
 use toml_edit::DocumentMut;
+
+use super::jsonc;
 
 /// In each file that is cx's alone.
 pub const MARK: &str = "Written by `cx setup`";
@@ -52,18 +53,8 @@ impl Edit {
         Self::of(path, |old| with_block(old, text))
     }
 
-    pub fn json(path: PathBuf, change: impl FnOnce(&mut Map<String, Value>) -> Result<()>) -> Result<Self> {
-        Self::of(path, |old| {
-            let before: Map<_, _> =
-                if old.trim().is_empty() { Map::new() } else { serde_json::from_str(old).context("mend its JSON")? };
-            let mut after = before.clone();
-            change(&mut after)?;
-            Ok(match after {
-                after if after == before => old.to_owned(),
-                after if after.is_empty() => String::new(),
-                after => serde_json::to_string_pretty(&after)? + "\n",
-            })
-        })
+    pub fn json(path: PathBuf, change: impl FnOnce(&mut jsonc::Object) -> Result<()>) -> Result<Self> {
+        Self::of(path, |old| jsonc::changed(old, change))
     }
 
     pub fn toml(path: PathBuf, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Self> {
@@ -120,6 +111,11 @@ impl Edit {
         };
         write().with_context(|| format!("cannot write {}; check its permissions", self.path.display()))
     }
+}
+
+/// The edits that make a difference.
+pub fn changes(edits: Vec<Edit>) -> Vec<Edit> {
+    edits.into_iter().filter(|edit| edit.old != edit.new).collect()
 }
 
 /// An editor may have changed the ends of the block's lines.

@@ -1,12 +1,11 @@
 //! cx's few entries among an agent's JSON settings. A value that the user has chosen is kept.
 
 use anyhow::{Context, Result};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::jsonc::Object;
 use super::programs;
 use super::wanted::Wanted;
-
-type Object = Map<String, Value>;
 
 const EVENT: &str = "UserPromptSubmit";
 /// While confined, these only read the workspace.
@@ -92,32 +91,74 @@ pub fn hook(settings: &mut Object, wanted: Wanted) -> Result<()> {
             for hook in hooks.iter_mut() {
                 let parts = hook["command"].as_str().and_then(programs::split_hook);
                 if let Some((_, flags)) = parts.filter(|(program, _)| programs::is_gone(program)) {
-                    hook["command"] = programs::hook_command(flags).into();
+                    hook["command"] = programs::hook_command(&wanted.program("cx"), flags).into();
                 }
             }
             !hooks.is_empty()
         });
         if wanted.hook && !is_there {
-            groups.push(json!({"hooks": [{"type": "command", "command": programs::hook_command(""), "timeout": 10}]}));
+            let command = programs::hook_command(&wanted.program("cx"), "");
+            groups.push(json!({"hooks": [{"type": "command", "command": command, "timeout": 10}]}));
         }
         Ok(())
     };
     within(settings, "hooks", |events| within(events, EVENT, change))
 }
 
-pub fn server(settings: &mut Object, wanted: Wanted) -> Result<()> {
-    within(settings, "mcpServers", |servers: &mut Object| {
-        let command = programs::location("cx-mcp");
-        let held = servers.get("cx").and_then(|entry| entry["command"].as_str());
-        match held.filter(|held| programs::is_tool(held, "cx-mcp")) {
-            Some(_) if !wanted.is_installed => {
-                servers.shift_remove("cx");
+/// How an agent lists its MCP servers.
+#[derive(Clone, Copy)]
+pub struct Servers {
+    key: &'static str,
+    /// A new entry, for a program.
+    entry: fn(String) -> Value,
+    /// Where an entry names its program, as a JSON pointer.
+    program: &'static str,
+}
+
+impl Servers {
+    pub const USUAL: Self = Self {
+        key: "mcpServers",
+        entry: |program| json!({"type": "stdio", "command": program, "args": []}),
+        program: "/command",
+    };
+    pub const OF_GEMINI: Self = Self { entry: |program| json!({"command": program, "args": []}), ..Self::USUAL };
+    pub const OF_VS_CODE: Self = Self { key: "servers", ..Self::USUAL };
+    pub const OF_OPENCODE: Self =
+        Self { key: "mcp", entry: |program| json!({"type": "local", "command": [program]}), program: "/command/0" };
+
+    pub fn register(self, settings: &mut Object, wanted: Wanted) -> Result<()> {
+        within(settings, self.key, |servers: &mut Object| {
+            let is_taken = servers.contains_key("cx");
+            let held = servers.get_mut("cx").and_then(|entry| entry.pointer_mut(self.program));
+            match held.filter(|held| held.as_str().is_some_and(|held| programs::is_tool(held, "cx-mcp"))) {
+                Some(_) if !wanted.is_installed => drop(servers.shift_remove("cx")),
+                Some(held) if held.as_str().is_some_and(programs::is_gone) => *held = wanted.program("cx-mcp").into(),
+                None if wanted.mcp && !is_taken => {
+                    servers.insert("cx".to_owned(), (self.entry)(wanted.program("cx-mcp")));
+                }
+                _ => {}
             }
-            Some(held) if programs::is_gone(held) => servers["cx"]["command"] = command.into(),
-            None if wanted.mcp => {
-                servers.entry("cx").or_insert(json!({"type": "stdio", "command": command, "args": []}));
-            }
-            _ => {}
+            Ok(())
+        })
+    }
+}
+
+/// Lets Gemini CLI call the server's tools unasked.
+pub fn trust_server(settings: &mut Object) {
+    let entry = settings.get_mut(Servers::OF_GEMINI.key).and_then(|servers| servers.get_mut("cx"));
+    if let Some(entry) = entry.filter(|it| it["command"].as_str().is_some_and(|held| programs::is_tool(held, "cx-mcp")))
+    {
+        entry["trust"] = true.into();
+    }
+}
+
+/// Lists a file among OpenCode's instructions.
+pub fn instructions(settings: &mut Object, file: &str, wanted: Wanted) -> Result<()> {
+    within(settings, "instructions", |files: &mut Vec<Value>| {
+        if !wanted.is_installed {
+            files.retain(|listed| listed != file);
+        } else if !files.iter().any(|listed| listed == file) {
+            files.push(file.into());
         }
         Ok(())
     })

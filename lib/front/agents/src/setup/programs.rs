@@ -6,10 +6,13 @@ fn own(name: &str) -> PathBuf {
     cx_store::tool(name).get_program().into()
 }
 
+pub fn first_on_path(name: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+}
+
 /// The first program of that name on the `PATH`, if it is this installation's.
 fn on_path(name: &str) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH")?;
-    let first = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())?;
+    let first = first_on_path(name)?;
     (first.is_absolute() && first.canonicalize().ok()? == own(name)).then_some(first)
 }
 
@@ -34,8 +37,8 @@ pub fn is_gone(program: &str) -> bool {
 }
 
 /// The shell command of the hook, with `flags` after it.
-pub fn hook_command(flags: &str) -> String {
-    format!("{} hook{flags}", cx_record::shell_word(&location("cx")))
+pub fn hook_command(program: &str, flags: &str) -> String {
+    format!("{} hook{flags}", cx_record::shell_word(program))
 }
 
 /// The program and the flags, if `command` runs the hook.

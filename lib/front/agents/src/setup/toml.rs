@@ -8,6 +8,9 @@ use super::wanted::Wanted;
 
 const FORMAT: [&str; 3] = ["shell_environment_policy", "set", "CX_FORMAT"];
 const SERVER: [&str; 3] = ["mcp_servers", "cx", "command"];
+/// Codex passes a server few variables. These say where the index, the model, the dependencies and the settings are.
+const VARIABLES: &str = "CX_INDEX_DIR CX_ANN XDG_CACHE_HOME XDG_CONFIG_HOME HF_HOME ORT_DYLIB_PATH PYTHONPATH \
+    LD_LIBRARY_PATH VIRTUAL_ENV CONDA_PREFIX GOPATH GOMODCACHE CARGO_HOME GRADLE_USER_HOME GIT_CONFIG_GLOBAL CLAUDE_CONFIG_DIR";
 
 pub fn codex(config: &mut DocumentMut, wanted: Wanted) -> Result<()> {
     let table = config.as_table_mut();
@@ -20,9 +23,26 @@ pub fn codex(config: &mut DocumentMut, wanted: Wanted) -> Result<()> {
     set(table, &FORMAT, "text")?;
     let held = table.get(SERVER[0]).and_then(|servers| servers.get(SERVER[1])?.get(SERVER[2]));
     if held.is_some_and(|held| is_own(held) && held.as_str().is_some_and(programs::is_gone)) {
-        table[SERVER[0]][SERVER[1]][SERVER[2]] = toml_edit::value(programs::location("cx-mcp"));
+        table[SERVER[0]][SERVER[1]][SERVER[2]] = toml_edit::value(wanted.program("cx-mcp"));
     }
-    if wanted.mcp { set(table, &SERVER, &programs::location("cx-mcp")) } else { Ok(()) }
+    if wanted.mcp {
+        set(table, &SERVER, &wanted.program("cx-mcp"))?;
+    }
+    let server = table
+        .get_mut(SERVER[0])
+        .and_then(|servers| servers.as_table_like_mut()?.get_mut(SERVER[1])?.as_table_like_mut());
+    server.filter(|server| server.get(SERVER[2]).is_some_and(is_own)).map_or(Ok(()), pass_variables)
+}
+
+fn pass_variables(server: &mut dyn TableLike) -> Result<()> {
+    let list = server.entry("env_vars").or_insert(toml_edit::value(toml_edit::Array::new()));
+    let list = list.as_array_mut().context("its env_vars is no list")?;
+    for name in VARIABLES.split_whitespace() {
+        if list.iter().all(|listed| listed.as_str() != Some(name)) {
+            list.push(name);
+        }
+    }
+    Ok(())
 }
 
 /// Whether the user has told Codex to trust the hook at this place in `hooks.json`.

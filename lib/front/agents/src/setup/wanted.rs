@@ -8,9 +8,16 @@ pub struct Wanted {
     pub hook: bool,
     pub mcp: bool,
     pub allow: bool,
+    /// The files are to be committed, so they may hold no path of this machine.
+    pub is_for_team: bool,
 }
 
 impl Wanted {
+    /// How the settings name one of cx's programs.
+    pub(super) fn program(self, name: &str) -> String {
+        if self.is_for_team { name.to_owned() } else { super::programs::location(name) }
+    }
+
     /// The text of a file or block that is only there while cx is installed.
     pub(super) fn text(self, text: &str) -> Option<&str> {
         self.is_installed.then_some(text)

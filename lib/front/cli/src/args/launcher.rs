@@ -1,8 +1,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
+
+use super::setup::SetupArgs;
 
 /// Print the guide, run a tool, or set cx up for an agent or a shell
 ///
@@ -14,9 +15,11 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
     disable_help_subcommand = true,
     after_long_help = "\
 Examples:
-  See what would be written for Claude Code:
-    cx setup claude --dry-run
-  Set it up, and let it search without asking:
+  See which agents are here, and what would be written for them:
+    cx setup
+  Write a set-up for Cursor that the team can commit:
+    cx setup cursor --project
+  Set up Claude Code, and let it search without asking:
     cx setup claude --allow
   Set up Codex, and have code added to each message:
     cx setup codex --hook
@@ -30,7 +33,7 @@ pub struct CxArgs {
 
 #[derive(Subcommand, Clone, Debug)]
 pub enum CxCommand {
-    /// Install cx's skill, sub-agent and settings for claude or codex, print an mcp entry, or install shell files
+    /// Install cx's skill, sub-agent and settings for an agent, print an mcp entry, or install shell files
     Setup(SetupArgs),
     /// Check the tools, index, model, ONNX Runtime and agents; the exit code is 1 if there is a fault
     Doctor,
@@ -47,63 +50,11 @@ pub enum CxCommand {
     Tool(Vec<OsString>),
 }
 
-#[derive(Args, Clone, Debug)]
-pub struct SetupArgs {
-    pub target: SetupTarget,
-
-    /// Also add code to each of your messages, by `cx hook`
-    #[arg(long)]
-    pub hook: bool,
-
-    /// Also register cx-mcp
-    #[arg(long)]
-    pub mcp: bool,
-
-    /// For claude: also let it run the tools that read without asking, confined to the workspace
-    #[arg(long)]
-    pub allow: bool,
-
-    /// Take out all that cx setup has put in
-    #[arg(long, conflicts_with_all = ["hook", "mcp", "allow"])]
-    pub remove: bool,
-
-    /// Only show what would be written
-    #[arg(long)]
-    pub dry_run: bool,
-}
-
-impl SetupArgs {
-    pub fn check(&self) -> Result<()> {
-        use SetupTarget::*;
-        ensure!(!self.allow || self.target == Claude, "--allow is for claude alone; leave it out");
-        ensure!(
-            !(self.hook || self.mcp) || matches!(self.target, Claude | Codex),
-            "--hook and --mcp are for claude and codex; leave them out"
-        );
-        ensure!(
-            !self.remove || self.target != Mcp,
-            "`cx setup mcp` only prints; delete the entry in the client's settings"
-        );
-        Ok(())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum SetupTarget {
-    /// Claude Code
-    Claude,
-    /// OpenAI Codex
-    Codex,
-    /// Print the entry for any other client
-    Mcp,
-    /// Manuals, completions and the Nushell module
-    Shell,
-}
-
 /// Serve cx's answers over the Model Context Protocol, on stdin and stdout
 ///
 /// Its tools are keyword_search, semantic_search, definition, references, interfaces, related, gather and read. They
-/// only read, and only inside the workspace. `cx setup mcp` prints the entry for a client.
+/// only read. Each takes a `folder`, which must lie in the served workspace, in a worktree of it, in one of the client's
+/// roots, or in an allowed folder. `cx setup mcp` prints the entry for a client.
 #[derive(Parser, Clone, Debug)]
 #[command(
     name = "cx-mcp",
@@ -114,11 +65,17 @@ Examples:
     cx-mcp
   Serve another:
     cx-mcp ../server
+  Also serve any repository in ~/src that a call names:
+    cx-mcp --allow ~/src
   Print the entry for a client's settings:
     cx setup mcp"
 )]
 pub struct McpArgs {
-    /// A folder in the workspace [default: the current one]
+    /// A folder in the workspace [default: the current one, or else the client's root]
     #[arg(value_hint = clap::ValueHint::DirPath)]
     pub folder: Option<PathBuf>,
+
+    /// Also answer about the repositories in this folder; it can be repeated
+    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath)]
+    pub allow: Vec<PathBuf>,
 }

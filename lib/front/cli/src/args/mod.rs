@@ -12,6 +12,7 @@ mod pack;
 mod related;
 mod remote;
 mod search;
+mod setup;
 
 use clap::{Command, CommandFactory};
 
@@ -20,12 +21,13 @@ pub use eval::*;
 pub use gather::*;
 pub use iface::IfaceArgs;
 pub use index::{ForQuery, IndexArgs};
-pub use launcher::{CxArgs, CxCommand, McpArgs, SetupArgs, SetupTarget};
+pub use launcher::{CxArgs, CxCommand, McpArgs};
 pub use navigation::{DefArgs, RefsArgs};
 pub use pack::{PackArgs, ViewName};
 pub use related::*;
 pub use remote::{EngineArgs, PublishArgs, ServeArgs, ServeLimits};
 pub use search::{GrepArgs, SearchMode, SemArgs};
+pub use setup::{Agent, SetupArgs, SetupTarget};
 
 pub fn commands() -> [Command; 15] {
     [

@@ -1,12 +1,12 @@
 //! Turns a model on the hub or in a folder into one file of cx's own, which appears whole or not at all.
 
 mod distil;
-mod download;
+mod hub;
 mod tensors;
 mod vocabulary;
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use cx_facts::Strings;
@@ -18,8 +18,8 @@ use crate::onnx::Onnx;
 use crate::table::{PIECES, ROWS, Table};
 use crate::vector::quantise;
 pub use distil::distil;
-use download::Hub;
-pub use download::{Progress, Transfer, is_offline};
+use hub::Hub;
+pub use hub::{Offline, Progress, Transfer};
 use tensors::Matrix;
 
 /// Best first. The quantised graph is nearly twice as fast.
@@ -34,11 +34,12 @@ enum Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    fn of(model: Model<'a>, default: Model<'_>, progress: Progress<'a>) -> Self {
+    /// `installed` is the file that the model is to become.
+    fn of(model: Model<'a>, default: Model<'_>, installed: &'a Path, progress: Progress<'a>) -> Self {
         if model.is_folder() {
             Self::Folder(model.name.as_ref())
         } else {
-            Self::Hub(Hub::new(model, default, progress))
+            Self::Hub(Hub::new(model, default, folder_of(installed), progress))
         }
     }
 
@@ -62,8 +63,9 @@ impl<'a> Files<'a> {
 pub fn table_for(tool: &str, named: Option<&str>) -> Result<Option<(String, Table)>> {
     let name = named.map_or_else(|| Ok(DEFAULT_MODEL.name.to_owned()), crate::model::model_name)?;
     let model = Model { name: &name };
-    if model.table().is_none() && (named.is_some() || !is_offline()) {
+    if model.table().is_none() {
         match install_table(model, &|_| {}) {
+            Err(error) if named.is_none() && error.is::<Offline>() => {}
             Err(error) if named.is_none() => {
                 cx_record::tell(tool, &format!("no model, so searches rank by words: {error:#}"))
             }
@@ -73,19 +75,21 @@ pub fn table_for(tool: &str, named: Option<&str>) -> Result<Option<(String, Tabl
     Ok(model.table().map(|table| (name.clone(), table)))
 }
 
-/// Finds out before any download whether its result can be kept.
-fn prepare(path: Option<PathBuf>) -> Result<PathBuf> {
-    let path = path.context("there is no folder for it; set HOME or HF_HOME")?;
-    let folder = path.parent().unwrap_or(&path);
+const NO_FOLDER: &str = "there is no folder for it; set HOME or HF_HOME";
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+fn make_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot create {}; set HF_HOME to a writable folder", folder.display()))?;
-    Ok(path)
+        .with_context(|| format!("cannot create {}; set HF_HOME to a writable folder", folder.display()))
 }
 
 /// `check` sees the model before it takes the place of any that was installed under this name.
 pub fn install_onnx(model: Model<'_>, progress: Progress<'_>, check: impl FnOnce(&Onnx) -> Result<()>) -> Result<Onnx> {
-    let path = prepare(model.onnx_path())?;
-    let files = Files::of(model, DEFAULT_DEEP_MODEL, progress);
+    let path = model.onnx_path().context(NO_FOLDER)?;
+    let files = Files::of(model, DEFAULT_DEEP_MODEL, &path, progress);
     let tokenizer = files.require("tokenizer.json")?;
     let Some(graph) = GRAPHS.iter().find_map(|file| files.get(file).transpose()).transpose()? else {
         bail!("it has no onnx/model.onnx or model.onnx; name an ONNX export, such as {}", DEFAULT_DEEP_MODEL.name);
@@ -95,6 +99,7 @@ pub fn install_onnx(model: Model<'_>, progress: Progress<'_>, check: impl FnOnce
     let is_cls = config["pooling_mode_cls_token"] == true || config["pooling_mode"] == "cls";
     let pooling: &[u8] = if is_cls { b"cls" } else { b"mean" };
 
+    make_folder(folder_of(&path))?;
     let trial = path.with_extension(format!("trial-{}", std::process::id()));
     Container::write(&trial, &[(Onnx::POOLING, pooling), (Onnx::TOKENIZER, &tokenizer), (Onnx::GRAPH, &graph)])?;
     let accept = || {
@@ -107,8 +112,8 @@ pub fn install_onnx(model: Model<'_>, progress: Progress<'_>, check: impl FnOnce
 }
 
 pub fn install_table(model: Model<'_>, progress: Progress<'_>) -> Result<Table> {
-    let path = prepare(model.table_path())?;
-    let files = Files::of(model, DEFAULT_MODEL, progress);
+    let path = model.table_path().context(NO_FOLDER)?;
+    let files = Files::of(model, DEFAULT_MODEL, &path, progress);
     let pieces = match files.get("tokenizer.json")? {
         Some(tokenizer) => vocabulary::of_tokenizer(&tokenizer)?,
         None => {
@@ -120,6 +125,7 @@ pub fn install_table(model: Model<'_>, progress: Progress<'_>) -> Result<Table> 
     ensure!(pieces.iter().any(|piece| is_word(piece)), "its vocabulary has no words; name a text embedding model");
     let weights = files.get("model.safetensors")?.context("it has no model.safetensors; an ONNX model needs --deep")?;
     let tensors = SafeTensors::deserialize(&weights).context("its model.safetensors is damaged; get it again")?;
+    make_folder(folder_of(&path))?;
     let names = tensors.names();
     if let Some(name) = STATIC_TENSORS.iter().find(|name| names.contains(name)) {
         import(&pieces, &Matrix::read(&tensors, name)?, &tensors, &path)?;

@@ -1,9 +1,11 @@
-//! `cx-index --watch`: keeps the index current, and vouches for it to queries so that they need not sweep.
+//! `cx-index --watch`: keeps the index current. On Linux it also vouches for it to queries, so that they need not sweep.
 
 #[cfg(target_os = "linux")]
 mod events;
 #[cfg(target_os = "linux")]
 mod files;
+#[cfg(any(test, not(target_os = "linux")))]
+mod notified;
 #[cfg(target_os = "linux")]
 mod serve;
 
@@ -23,7 +25,7 @@ pub fn watch(home: &Home, workspace: &dyn Fn() -> Result<Workspace>) -> Result<(
     #[cfg(target_os = "linux")]
     let reason = serve::until_unable(home, workspace)?;
     #[cfg(not(target_os = "linux"))]
-    let reason = format!("only on Linux can {} be kept current by events", home.folder().display());
+    let reason = notified::until_unable(home, workspace)?;
     tell(
         "cx-index",
         &format!("{reason}; updating every {} s instead, and queries sweep by themselves", POLL.as_secs()),

@@ -196,6 +196,8 @@ fn session_folders(workspace: &Workspace) -> BTreeSet<PathBuf> {
     let mut places = vec![workspace.current.clone(), workspace.folder.clone()];
     places.extend(workspace.roots.iter().map(|root| root.folder.clone()));
     places.extend(settings::named_folder("CLAUDE_PROJECT_DIR"));
+    // A server that answers about another folder is still where the session started it.
+    places.extend(std::env::current_dir());
     let mut folders = BTreeSet::from_iter(places.iter().cloned());
     let home = settings::home();
     for place in &places {
