@@ -10,7 +10,7 @@ DIR ?= .
 QUERY ?= fit code into a token budget
 TOKENS ?= 3000
 
-.PHONY: serve-demo test-remote fit sweep bench-check dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
+.PHONY: packages test-packages serve-demo test-remote fit sweep bench-check dist test-install test-agents test-mcp test-shells bench build test-ripgrep test-stress demo test test-model test-deep test-scip lint generate install uninstall
 
 build:
 	$(CARGO) build --release --locked
@@ -27,7 +27,7 @@ serve-demo: build
 test:
 	$(CARGO) test --workspace --locked
 
-# Needs ripgrep, ctags, hyperfine and GNU time.
+# Needs ripgrep, ctags, hyperfine, GNU time and Python.
 bench: export PATH := $(RELEASE):$(PATH)
 bench: build
 	benches/compare.sh "$(DIR)"
@@ -142,3 +142,16 @@ dist:
 	cp README.md CHANGELOG.md LICENSE-* "$(CARGO_TARGET_DIR)/$(DIST)"
 	cp -R docs "$(CARGO_TARGET_DIR)/$(DIST)"
 	tar -C "$(CARGO_TARGET_DIR)" -czf "$(CARGO_TARGET_DIR)/$(DIST).tar.gz" "$(DIST)"
+
+# What a release has for this machine, in target/distrib: an archive, and on Linux a Debian package.
+# Needs cargo-dist and cargo-deb.
+HOST = $(shell rustc --print host-tuple)
+packages:
+	dist build --artifacts=local --target=$(HOST)
+	case $(HOST) in *-linux-*) \
+		$(CARGO) deb --no-build --no-strip --profile dist --target $(HOST) --output "$(CARGO_TARGET_DIR)/distrib/";; \
+	esac
+
+# Unpacks each of those outside the checkout, and runs a pipeline from it.
+test-packages:
+	tests/packages.sh "$(CARGO_TARGET_DIR)"/distrib

@@ -7,10 +7,11 @@
 # The names, the file and the language are picked from the code unless they are set.
 set -euo pipefail
 
-for tool in rg ctags hyperfine /usr/bin/time cx-index; do
+for tool in rg ctags hyperfine /usr/bin/time python3 cx-index; do
   command -v "$tool" >/dev/null || { echo "bench: $tool is missing; install it" >&2; exit 2; }
 done
 [ -d "${1:-}" ] || { echo "usage: make bench DIR=FOLDER" >&2; exit 2; }
+benches=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'jobs -p | xargs kill 2>/dev/null || true; rm -rf "$scratch"' EXIT
 mkdir "$scratch/tree"
@@ -65,10 +66,12 @@ timed "cx-refs COMMON" "cx-refs \"\$COMMON\""
 row "cx-grep REGEX" "$(ms "cx-grep \"\$REGEX\"")" ms "$(ms "rg -n \"\$REGEX\" .")" "rg REGEX"
 timed "cx-sem | cx-refs | cx-pack --tokens 30000" "cx-sem \"\$QUERY\" | cx-refs | cx-pack --tokens 30000"
 timed "cx-gather | cx-pack --tokens 30000" "cx-gather \"fix: \$QUERY\" | cx-pack --tokens 30000"
+timed "cx-iface . --tokens 6000" "cx-iface . --tokens 6000"
 timed "edit a file, then cx-def" "${queries[1]}" --prepare "echo >>\"\$FILE\""
 timed "save it by renaming, then cx-def" "${queries[1]}" --prepare "{ cat \"\$FILE\"; echo; } >\"\$FILE.new\"; mv \"\$FILE.new\" \"\$FILE\""
 
 cx-index --watch 2>"$scratch/log" &
 until grep -q -e watching -e instead "$scratch/log"; do kill -0 $!; sleep 0.2; done
 for query in "${queries[@]}"; do timed "watched: ${query//[\"\$]/}" "$query"; done
+row "watched: MCP definition NAME" "$("$benches/mcp_time.py" "$NAME")" ms "$scan" scan
 timed "watched: edit a file, then cx-def" "${queries[1]}" --prepare "echo >>\"\$FILE\""

@@ -86,3 +86,13 @@ fn the_user_may_allow_more_and_the_deny_rules_of_the_session_hold_there() {
     assert!(!denied.contains("'second'") && denied.contains("Read rule"), "{denied}");
     repo.sh("cx-mcp --allow ../missing").says(2, "name a folder");
 }
+
+#[test]
+fn a_running_server_obeys_settings_that_appear_in_a_subfolder() {
+    let repo = Repo::new(&[("sub/a.py", "place = 'sub'\n"), ("b.py", ""), (".gitignore", ".claude\n")]);
+    repo.sh("cx-index && sleep 0.1 && cx-index").found();
+    let mut server = Server::start(&repo, "");
+    assert!((0..3).all(|_| place(&mut server, "").contains("'sub'")));
+    repo.write("sub/.claude/settings.json", r#"{"permissions": {"deny": ["Read(./a.py)"]}}"#);
+    assert!((0..3).all(|_| !place(&mut server, "").contains("'sub'")));
+}

@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use cx_embed::{DEFAULT_MODEL, Graph, Table, similarity};
+use cx_embed::{DEFAULT_MODEL, Graph, Table, packed, similarity};
 use cx_store::{Index, with_current_index};
 use cx_workspace::Workspace;
 
@@ -171,8 +171,9 @@ fn scattered_files(count: usize) -> Repo {
 /// The share of the ten closest vectors that the graph finds, with the vectors of some files as the queries.
 fn recall(index: &Index, graph: &Graph) -> f32 {
     let (mut found, mut wanted) = (0, 0);
-    for query in index.files().step_by(25).map(|file| index.vectors(file).unwrap()) {
-        let cosine = |file| similarity(query, index.vectors(file).unwrap());
+    for file in index.files().step_by(25) {
+        let query = &Vec::from_iter(packed::unpack(index.vectors(file).unwrap()));
+        let cosine = |file| packed::similarity(query, index.vectors(file).unwrap());
         let mut exact = Vec::from_iter(index.files().map(|file| (cosine(file), file)));
         exact.sort_by(|a, b| b.0.total_cmp(&a.0));
         let closest = graph.closest(query).unwrap();

@@ -67,17 +67,23 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 }
 
 pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    last_slash(path).map_or("", |at| &path[..at])
 }
 
 pub fn name_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |at| &path[at + 1..])
+}
+
+/// On so few bytes, a plain loop is several times as fast as `rfind`.
+#[inline]
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The file's name up to its last dot.
 pub fn stem_of(path: &str) -> &str {
     let name = name_of(path);
-    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+    name.bytes().rposition(|byte| byte == b'.').filter(|&dot| dot > 0).map_or(name, |dot| &name[..dot])
 }
 
 pub fn has_extension(path: &str) -> bool {
@@ -92,15 +98,15 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
 
 /// Joins two relative paths and folds `.` and `..`. Any `..` that is left over leads the result.
 pub fn join(folder: &str, path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
+    let mut joined = String::with_capacity(folder.len() + path.len() + 1);
+    for part in folder.split(['/']).chain(path.split(['/'])) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
+            ".." if !joined.is_empty() && name_of(&joined) != ".." => joined.truncate(folder_of(&joined).len()),
+            _ => joined.extend([if joined.is_empty() { "" } else { "/" }, part]),
         }
     }
-    parts.join("/")
+    joined
 }
 
 #[cfg(test)]

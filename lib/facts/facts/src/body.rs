@@ -16,6 +16,8 @@ use crate::strings::Strings;
 pub struct Body {
     pub names: Strings,
     pub exprs: Vec<Expr>,
+    /// The id of the first of those.
+    pub first_expr: ExprId,
     /// In the order of the text.
     pub refs: Vec<Ref>,
     pub locals: Vec<Local>,
@@ -97,24 +99,5 @@ impl Body {
     /// The positions of the locals, by their offsets.
     pub(crate) fn locals_by_offset(&self) -> &[u32] {
         self.tables().locals_by_offset.get_or_init(|| order_by(self.locals.len(), |position| self.locals[position].at))
-    }
-
-    /// Turns offsets into distances from the previous one, which store in a byte and compress well.
-    pub fn offsets_to_gaps(&mut self) {
-        self.for_each_offset(|previous, at| *at = at.wrapping_sub(std::mem::replace(previous, *at)));
-    }
-
-    pub fn gaps_to_offsets(&mut self) {
-        self.for_each_offset(|previous, at| {
-            *at = at.wrapping_add(*previous);
-            *previous = *at;
-        });
-    }
-
-    fn for_each_offset(&mut self, step: impl Fn(&mut u32, &mut u32)) {
-        let mut previous = [0; 3];
-        self.refs.iter_mut().for_each(|item| step(&mut previous[0], &mut item.at));
-        self.locals.iter_mut().for_each(|item| step(&mut previous[1], &mut item.at));
-        self.spans.iter_mut().for_each(|item| step(&mut previous[2], &mut item.at));
     }
 }

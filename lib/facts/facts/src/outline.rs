@@ -48,6 +48,7 @@ pub struct OutlineTables {
 }
 
 impl Outline {
+    #[inline]
     pub fn name(&self, id: NameId) -> &str {
         self.names.get(id.index())
     }
@@ -121,6 +122,13 @@ impl Outline {
         let mut statements: Vec<_> = imports.map(|import| (import.start, import.end)).collect();
         statements.dedup();
         statements
+    }
+
+    /// Whether the file is little but a long list of constants, such as the registers of a device.
+    pub fn is_table_of_constants(&self) -> bool {
+        const MIN_DEFINITIONS: usize = 500;
+        let constants = self.defs.iter().filter(|def| matches!(def.kind, Kind::Constant | Kind::Macro | Kind::Variant));
+        self.defs.len() >= MIN_DEFINITIONS && constants.count() * 10 >= self.defs.len() * 9
     }
 
     /// The labels of a function's parameters, in their order.

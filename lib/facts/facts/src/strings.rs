@@ -35,6 +35,7 @@ impl Strings {
     }
 
     /// Past the end, this gives the empty string.
+    #[inline]
     pub fn get(&self, index: usize) -> &str {
         let start = index.checked_sub(1).and_then(|previous| self.ends.get(previous)).map_or(0, |&end| end as usize);
         self.ends.get(index).and_then(|&end| self.text.get(start..end as usize)).unwrap_or_default()

@@ -36,7 +36,7 @@ impl Query<'_> {
     /// Runs `read` on a current index. It runs again if a file changes under it, and only the last run's notes count.
     pub fn with_index<T>(&self, notes: &mut Notes, read: impl Fn(&mut Index, &mut Notes) -> Result<T>) -> Result<T> {
         let Context { workspace, session, cancel } = self.context;
-        let (found, own_notes) = session.run(workspace, cancel, notes, |index| {
+        let (found, own_notes) = session.read(workspace, cancel, notes, |index| {
             let mut own_notes = Notes::default();
             Ok((read(index, &mut own_notes)?, own_notes))
         })?;

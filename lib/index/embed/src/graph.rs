@@ -24,6 +24,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::variable;
+use crate::packed;
 use crate::vector::{dot, similarity};
 
 const FILE_NAME: &str = "graph";
@@ -133,16 +134,19 @@ impl Graph {
                     vectors.len() as u32 - 1
                 })
             };
-            let nodes: Vec<_> = index.vectors(file).unwrap_or_default().chunks_exact(width).map(&mut node_of).collect();
+            let nodes: Vec<_> =
+                index.vectors(file).unwrap_or_default().chunks_exact(packed::width(width)).map(&mut node_of).collect();
             files.push((key(index, file), nodes));
         }
         progress((files.iter().map(|(_, nodes)| nodes.len()).sum::<usize>() - vectors.len()) as u64);
+        let plain = Vec::from_iter(vectors.into_iter().flat_map(|vector| packed::unpack(vector).take(width)));
+        let vectors = Vec::from_iter(plain.chunks_exact(width));
         let (edges, mut entries) = link(&vectors, progress);
         let (starts, links) = connect(vectors.len(), edges, &mut entries);
         let catalog: Catalog = (index.manifest().model.as_ref().map_or(0, |model| model.id), entries, files);
         let [starts, links] = [starts, links].map(|list| Vec::from_iter(list.into_iter().flat_map(u32::to_le_bytes)));
         let catalog = cx_store::encode(&catalog)?;
-        let vectors = vectors.concat();
+        let vectors = plain;
         let sections = [("catalog", &catalog[..]), ("vectors", &vectors), ("starts", &starts), ("links", &links)];
         Container::write(&Self::path(data_folder), &sections)
     }

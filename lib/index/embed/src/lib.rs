@@ -10,6 +10,7 @@ mod graph;
 mod install;
 mod model;
 mod onnx;
+pub mod packed;
 mod runtime;
 mod table;
 pub mod texts;

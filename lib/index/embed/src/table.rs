@@ -5,12 +5,12 @@
 //! rows     one row of signed bytes for each piece
 //! ```
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use cx_facts::Strings;
 use cx_store::Container;
-use rustc_hash::FxHashMap;
 
 use crate::vector::{LENGTH, similarity};
 
@@ -25,6 +25,7 @@ pub struct Table {
     container: Container,
     pieces: Strings,
     weights: Vec<f32>,
+    rows: Range<usize>,
     dimensions: usize,
 }
 
@@ -34,7 +35,7 @@ impl Table {
         let (pieces, weights): (Strings, Vec<f32>) = cx_store::decode(container.section(PIECES)?)?;
         let dimensions = container.section(ROWS)?.len() / pieces.len().max(1);
         ensure!(dimensions > 0 && weights.len() == pieces.len(), "{} is no model table", path.display());
-        Ok(Self { container, pieces, weights, dimensions })
+        Ok(Self { rows: container.range_of(ROWS)?, container, pieces, weights, dimensions })
     }
 
     /// Vectors can be compared only if their tables have the same id.
@@ -44,6 +45,11 @@ impl Table {
 
     pub fn dimensions(&self) -> usize {
         self.dimensions
+    }
+
+    /// They were verified when the table was opened.
+    fn rows(&self) -> &[u8] {
+        self.container.unverified(self.rows.clone())
     }
 
     /// The position of the first piece that is not before `piece`.
@@ -63,7 +69,7 @@ impl Table {
     /// The table's words whose cosine with `word` is at least `least`, closest first.
     pub fn related(&self, word: &str, least: f32) -> Vec<(&str, f32)> {
         let vector = self.vector(self.pieces(word).into_iter().map(|piece| (piece, 1.0)));
-        let rows = self.container.section(ROWS).unwrap_or_default();
+        let rows = self.rows();
         let row = |nth: usize| &rows[nth * self.dimensions..][..self.dimensions];
         // Each row has a component of 127, so most are ruled out before their length is worked out.
         let products = (self.position("a")..self.position("{")).map(|nth| (nth, similarity(&vector, row(nth))));
@@ -100,8 +106,22 @@ impl Table {
 
     /// The vector of weighted pieces, as signed bytes. The order of the pieces must be reproducible.
     pub fn vector(&self, pieces: impl IntoIterator<Item = (Piece, f32)>) -> Vec<u8> {
-        // The rows were verified when the table was opened.
-        let rows = self.container.section(ROWS).unwrap_or_default();
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn wide_vector(table: &Table, pieces: impl IntoIterator<Item = (Piece, f32)>) -> Vec<u8> {
+                table.portable_vector(pieces)
+            }
+            // SAFETY: the processor was just found to have AVX2.
+            return unsafe { wide_vector(self, pieces) };
+        }
+        self.portable_vector(pieces)
+    }
+
+    /// Each dimension is summed in the same order however wide the instructions are, so all give the same.
+    #[inline(always)]
+    fn portable_vector(&self, pieces: impl IntoIterator<Item = (Piece, f32)>) -> Vec<u8> {
+        let rows = self.rows();
         let mut sum = vec![0f32; self.dimensions];
         for (Piece(piece), weight) in pieces {
             let weight = weight * self.weights[piece as usize];
@@ -110,21 +130,30 @@ impl Table {
             }
         }
         let scale = LENGTH / sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-        sum.iter().map(|value| (value * scale).round() as i8 as u8).collect()
+        let mut bytes = vec![0; sum.len()];
+        for (byte, value) in bytes.iter_mut().zip(sum) {
+            *byte = (value * scale).round() as i8 as u8;
+        }
+        bytes
     }
 }
 
 /// Counts the pieces of one chunk.
 #[derive(Default)]
 pub struct Tally {
-    counts: FxHashMap<Piece, u32>,
+    /// By piece.
+    counts: Vec<u32>,
     in_order: Vec<Piece>,
 }
 
 impl Tally {
+    #[inline]
     pub fn add(&mut self, pieces: &[Piece]) {
         for &piece in pieces {
-            let count = self.counts.entry(piece).or_default();
+            if self.counts.len() <= piece.0 as usize {
+                self.counts.resize(piece.0 as usize + 1, 0);
+            }
+            let count = &mut self.counts[piece.0 as usize];
             if *count == 0 {
                 self.in_order.push(piece);
             }
@@ -132,10 +161,9 @@ impl Tally {
         }
     }
 
-    /// The chunk's vector, in which repeats count less and less. The tally starts over.
+    /// The chunk's packed vector, in which repeats count less and less. The tally starts over.
     pub fn take_vector(&mut self, table: &Table) -> Vec<u8> {
-        let vector = table.vector(self.in_order.drain(..).map(|piece| (piece, (self.counts[&piece] as f32).sqrt())));
-        self.counts.clear();
-        vector
+        let weighted = |piece: Piece| (piece, (std::mem::take(&mut self.counts[piece.0 as usize]) as f32).sqrt());
+        crate::packed::pack(&table.vector(self.in_order.drain(..).map(weighted)))
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use cx_embed::{Graph, Table, similarity};
+use cx_embed::{Graph, Table, packed};
 use cx_store::{FileId, Index, with_current_index};
 use cx_text::words;
 use cx_workspace::{Home, Workspace};
@@ -80,8 +80,8 @@ fn scan(index: &Index, files: &[FileId], query: Vec<u8>) -> Sample {
     let started = Instant::now();
     let wanted = &query;
     let cosines = |&file: &FileId| {
-        let vectors = index.vectors(file).unwrap_or_default().chunks_exact(wanted.len());
-        vectors.enumerate().map(move |(chunk, vector)| (similarity(wanted, vector), file, chunk))
+        let vectors = index.vectors(file).unwrap_or_default().chunks_exact(packed::width(wanted.len()));
+        vectors.enumerate().map(move |(chunk, vector)| (packed::similarity(wanted, vector), file, chunk))
     };
     let mut all: Vec<_> = files.par_iter().flat_map_iter(cosines).collect();
     let scan_time = started.elapsed();

@@ -1,17 +1,17 @@
 //! Cuts a file into runs of lines that are searched as one, between definitions where possible.
 
 use cx_facts::{Flags, Outline};
-use cx_record::{Area, Kind};
+use cx_record::Kind;
 use cx_store::Chunk;
 use cx_text::Source;
 
 /// A chunk ends at the first definition after this size, at an empty line after twice, anywhere after three times.
 const TARGET_BYTES: u32 = 900;
-/// Generated code is large and seldom sought.
-const GENERATED_TARGET_BYTES: u32 = 4000;
+/// Generated code and tables are large, and seldom sought.
+const COARSE_TARGET_BYTES: u32 = 4000;
 
-pub fn cut(source: &Source, outline: Option<&Outline>, area: Area) -> Vec<Chunk> {
-    let target = if area == Area::Generated { GENERATED_TARGET_BYTES } else { TARGET_BYTES };
+pub fn cut(source: &Source, outline: Option<&Outline>, is_coarse: bool) -> Vec<Chunk> {
+    let target = if is_coarse { COARSE_TARGET_BYTES } else { TARGET_BYTES };
     let defs = outline.iter().flat_map(|outline| &outline.defs);
     let defs = defs.filter(|def| {
         matches!(def.kind, Kind::Section | Kind::Key)

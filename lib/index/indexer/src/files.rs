@@ -10,6 +10,7 @@ use anyhow::Result;
 use cx_disk::hash;
 use cx_embed::Table;
 use cx_facts::keys;
+use cx_record::Area;
 use cx_record::path::locate;
 use cx_secrets::Masked;
 use cx_store::{
@@ -21,7 +22,7 @@ use rayon::prelude::*;
 
 use crate::progress::Progress;
 use crate::reuse::Journal;
-use crate::terms::Analyser;
+use crate::terms::{Analyser, is_table};
 use crate::{areas, chunks, outlines};
 
 /// A segment is written once it holds this much source, which bounds each worker's memory.
@@ -157,14 +158,26 @@ pub fn add_file(
     }
     let facts = outlines::extract(path, lang, &masked.to_parse(lang));
     let source = Source::new(masked.text);
-    let mut chunks = chunks::cut(&source, facts.as_ref().map(|(outline, _)| outline), area);
-    if facts.as_ref().is_some_and(|(outline, _)| areas::depends_on_users(path, lang, area, outline)) {
+    let outline = facts.as_ref().map(|(outline, _)| outline);
+    let mut chunks = chunks::cut(&source, outline, area == Area::Generated || is_table(&source, outline));
+    if outline.is_some_and(|outline| areas::depends_on_users(path, lang, area, outline)) {
         builder.add_file_term(Field::Key, keys::DOUBTFUL_AREA);
     }
     let vectors = analyser.add(builder, path, &source, facts.as_ref(), &mut chunks);
     let lines = source.line_count();
     let vectors = vectors.as_deref();
-    builder.add_file(NewFile { path, hash, bytes: length, lines, lang, area, facts, chunks: &chunks, vectors })?;
+    builder.add_file(NewFile {
+        path,
+        hash,
+        bytes: length,
+        lines,
+        lang,
+        area,
+        facts,
+        chunks: &chunks,
+        masks: masked.secrets,
+        vectors,
+    })?;
     Ok(Ok(source))
 }
 

@@ -9,6 +9,7 @@ mod compact;
 pub mod deep;
 mod files;
 mod ignores;
+mod known_words;
 mod model;
 mod outlines;
 mod progress;

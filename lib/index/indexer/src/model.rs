@@ -71,7 +71,8 @@ pub fn embed_segment(
     segment: &Segment,
     entry: &SegmentEntry,
 ) -> Result<PartRef> {
-    let mut vectors = vec![0; segment.chunk_count() * table.dimensions()];
+    let width = cx_embed::packed::width(table.dimensions());
+    let mut vectors = vec![0; segment.chunk_count() * width];
     let mut analyser = Analyser::new(Some(table));
     for (doc, file) in entry.live(segment) {
         let path = segment.path(doc);
@@ -82,7 +83,7 @@ pub fn embed_segment(
         let Some(decoded) = bytes.and_then(|bytes| cx_text::decode(path, &bytes, encoding)) else { continue };
         let source = Source::new(Masked::new(path, decoded.text).text);
         let own = analyser.vectors(&source, &segment.outline(file)?, segment.chunks(file)?);
-        vectors[file.chunks().start * table.dimensions()..][..own.len()].copy_from_slice(&own);
+        vectors[file.chunks().start * width..][..own.len()].copy_from_slice(&own);
     }
     SegmentBuilder::write_vectors(folder, &vectors)
 }

@@ -1,23 +1,39 @@
 //! Lists one source file under all its terms, and gives its chunks their vectors.
 
+use std::ops::Range;
+
 use cx_embed::{Piece, Table, Tally};
 use cx_facts::{Body, Expr, Facts, Flags, Outline, keys};
 use cx_record::path::{folder_of, name_of, stem_of};
-use cx_store::{Chunk, Field, SegmentBuilder, TermId};
+use cx_store::{Chunk, Field, Inverter, SegmentBuilder, TermId};
 use cx_text::{Source, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::known_words::KnownWords;
+
 /// What an identifier contributes, worked out once for each segment.
 struct Identifier {
-    terms: Box<[TermId]>,
-    pieces: Box<[Piece]>,
+    /// Where the analyser has the terms of its parts, and their pieces.
+    terms: Range<u32>,
+    pieces: Range<u32>,
+    /// Its term as a whole, once a file that is no table has had it.
+    compound: Option<Option<TermId>>,
+}
+
+/// Whether a file is a table of constants, or too large for anyone to have written. Its identifiers are searched only
+/// by their parts, since they may be millions. A name that is defined there is still found as such.
+pub fn is_table(source: &Source, outline: Option<&Outline>) -> bool {
+    source.text().len() > cx_syntax::MAX_PARSED_BYTES || outline.is_some_and(Outline::is_table_of_constants)
 }
 
 /// Holds ids of one [`SegmentBuilder`], so each segment needs its own.
 pub struct Analyser<'a> {
     table: Option<&'a Table>,
-    identifiers: FxHashMap<Box<str>, Identifier>,
-    pieces_by_word: FxHashMap<String, Vec<Piece>>,
+    /// By the hash of its spelling. With that, and with shared lists, a known one costs few misses of the cache.
+    identifiers: FxHashMap<u64, Identifier>,
+    terms: Vec<TermId>,
+    pieces: Vec<Piece>,
+    words: KnownWords<'a>,
     trigram_ids: FxHashMap<u32, TermId>,
     /// One bit for each trigram, set while the current file has it.
     seen_trigrams: Vec<u64>,
@@ -26,8 +42,9 @@ pub struct Analyser<'a> {
 
 impl<'a> Analyser<'a> {
     pub fn new(table: Option<&'a Table>) -> Self {
-        let (identifiers, pieces_by_word, trigram_ids, tally) = Default::default();
-        Self { table, identifiers, pieces_by_word, trigram_ids, seen_trigrams: vec![0; 1 << 18], tally }
+        let (identifiers, terms, pieces, trigram_ids, tally) = Default::default();
+        let words = KnownWords::new(table);
+        Self { table, identifiers, terms, pieces, words, trigram_ids, seen_trigrams: vec![0; 1 << 18], tally }
     }
 
     /// Adds the terms of the builder's next file, counts them in `chunks`, and gives the vectors.
@@ -48,31 +65,44 @@ impl<'a> Analyser<'a> {
         builder.add_file_term(Field::Key, keys::folder(name_of(folder_of(path))));
         let phrases = path.split('/').map(stem_of);
         phrases.filter_map(keys::acronym_of).for_each(|key| builder.add_file_term(Field::Key, key));
+        let is_table = is_table(source, facts.map(|(outline, _)| outline));
         if let Some((outline, body)) = facts {
             add_names(builder, Facts { outline, body });
-            add_defined_words(builder, outline, chunks);
+            self.add_defined_words(builder, outline, chunks, is_table);
         }
         let imports = facts.map(|(outline, _)| outline.import_statements()).unwrap_or_default();
         let mut vectors = Vec::new();
         for (doc, chunk) in (first_chunk..).zip(chunks) {
             for spelling in searched_words(source, *chunk, &imports) {
-                let inverter = builder.field(Field::Words);
-                let identifier = match self.identifiers.get(spelling) {
-                    Some(known) => known,
-                    None => {
-                        let terms =
-                            words::terms(spelling).iter().map(|term| inverter.intern(term.as_bytes())).collect();
-                        let pieces = self.pieces(spelling).into();
-                        self.identifiers.entry(spelling.into()).or_insert(Identifier { terms, pieces })
-                    }
-                };
-                identifier.terms.iter().for_each(|&term| inverter.add(term, doc, 1));
-                chunk.terms += identifier.terms.len() as u32;
-                self.tally.add(&identifier.pieces);
+                chunk.terms += self.add_identifier(builder.field(Field::Words), spelling, doc, is_table);
             }
             vectors.extend(self.table.map(|table| self.tally.take_vector(table)).unwrap_or_default());
         }
         self.table.map(|_| vectors)
+    }
+
+    /// Counts an identifier in the chunk `doc`, and tells how many terms it has.
+    fn add_identifier(&mut self, inverter: &mut Inverter, spelling: &str, doc: u32, is_table: bool) -> u32 {
+        let identifier = self.identifiers.entry(cx_disk::hash(spelling.as_bytes())).or_insert_with(|| {
+            let (first_term, first_piece) = (self.terms.len() as u32, self.pieces.len() as u32);
+            self.words.for_each(spelling, |word| {
+                self.terms.push(inverter.intern(word.stem.as_bytes()));
+                self.pieces.extend_from_slice(&word.pieces);
+            });
+            Identifier {
+                terms: first_term..self.terms.len() as u32,
+                pieces: first_piece..self.pieces.len() as u32,
+                compound: None,
+            }
+        });
+        let as_whole = || words::compound(&words::parts(spelling)).map(|term| inverter.intern(term.as_bytes()));
+        let compound = if is_table { None } else { *identifier.compound.get_or_insert_with(as_whole) };
+        let Identifier { terms, pieces, .. } = identifier;
+        for &term in self.terms[terms.start as usize..terms.end as usize].iter().chain(&compound) {
+            inverter.add(term, doc, 1);
+        }
+        self.tally.add(&self.pieces[pieces.start as usize..pieces.end as usize]);
+        terms.len() as u32 + u32::from(compound.is_some())
     }
 
     /// The vectors that [`Self::add`] would give.
@@ -81,7 +111,8 @@ impl<'a> Analyser<'a> {
         let imports = outline.import_statements();
         let vector = |chunk: Chunk| {
             for spelling in searched_words(source, chunk, &imports) {
-                let pieces = self.pieces(spelling);
+                let mut pieces = Vec::new();
+                self.words.for_each(spelling, |word| pieces.extend_from_slice(&word.pieces));
                 self.tally.add(&pieces);
             }
             self.tally.take_vector(table)
@@ -89,13 +120,22 @@ impl<'a> Analyser<'a> {
         chunks.flat_map(vector).collect()
     }
 
-    fn pieces(&mut self, identifier: &str) -> Vec<Piece> {
-        let Some(table) = self.table else { return Vec::new() };
-        let mut pieces = Vec::new();
-        for word in words::parts(identifier).into_iter().filter(|word| words::is_meaningful(word)) {
-            pieces.extend_from_slice(self.pieces_by_word.entry(word).or_insert_with_key(|word| table.pieces(word)));
+    fn add_defined_words(&mut self, builder: &mut SegmentBuilder, outline: &Outline, chunks: &[Chunk], is_table: bool) {
+        let defs = outline.defs.iter().filter(|def| def.is_symbol() && !def.flags.has(Flags::LOCAL | Flags::IMPLIED));
+        let mut names: Vec<_> = defs.map(|def| (def.at, outline.name(def.name))).collect();
+        names.sort_unstable();
+        let first_chunk = builder.next_chunk();
+        let inverter = builder.field(Field::Names);
+        for (at, name) in names {
+            let nth = chunks.partition_point(|chunk| chunk.end <= at);
+            if nth == chunks.len() {
+                return;
+            }
+            self.words.for_each(name, |word| inverter.add_term(&word.stem, first_chunk + nth as u32));
+            if !is_table && let Some(compound) = words::compound(&words::parts(name)) {
+                inverter.add_term(compound, first_chunk + nth as u32);
+            }
         }
-        pieces
     }
 
     fn add_trigrams(&mut self, builder: &mut SegmentBuilder, text: &str) {
@@ -152,17 +192,4 @@ fn add_names(builder: &mut SegmentBuilder, facts: Facts<'_>) {
         _ => None,
     });
     used.chain(modules).for_each(|name| builder.add_file_term(Field::Used, name));
-}
-
-fn add_defined_words(builder: &mut SegmentBuilder, outline: &Outline, chunks: &[Chunk]) {
-    let defs = outline.defs.iter().filter(|def| def.is_symbol() && !def.flags.has(Flags::LOCAL | Flags::IMPLIED));
-    let mut names: Vec<_> = defs.map(|def| (def.at, outline.name(def.name))).collect();
-    names.sort_unstable();
-    let first_chunk = builder.next_chunk();
-    for (at, name) in names {
-        let nth = chunks.partition_point(|chunk| chunk.end <= at);
-        for term in words::terms(name).into_iter().filter(|_| nth < chunks.len()) {
-            builder.field(Field::Names).add_term(term, first_chunk + nth as u32);
-        }
-    }
 }

@@ -11,6 +11,7 @@
 mod cancel;
 mod captured;
 mod files;
+mod folder_table;
 mod format;
 mod history;
 mod index;
@@ -22,6 +23,7 @@ mod scip;
 mod selection;
 mod session;
 mod snapshot;
+mod sweep;
 mod update;
 pub mod watcher;
 

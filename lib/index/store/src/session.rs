@@ -15,6 +15,7 @@ use crate::format::stamps::Stamps;
 use crate::index::{Index, LeftOut};
 use crate::published::{Allowance, Remote};
 use crate::snapshot::Snapshot;
+use crate::sweep::{Fault, Sweep};
 use crate::{update, watcher};
 
 /// How often a query may start, each time on an updated index.
@@ -62,8 +63,25 @@ impl Session {
             return cancel.catch(|| query(&mut index)).map_err(LeftOut::into_note);
         }
         workspace.check_roots()?;
-        let mut run = Run { session: self, workspace, cancel, notes, captured: CapturedFiles::default() };
+        let mut run = Run::new(self, workspace, cancel, notes);
         cancel.catch(|| run.until_consistent(query)).map_err(LeftOut::into_note)
+    }
+
+    /// Like [`Self::run`], for a query that changes nothing. It starts before the index is known to be current, and is
+    /// stopped if that is not so.
+    pub fn read<T>(
+        &self,
+        workspace: &Workspace,
+        cancel: &Cancel,
+        notes: &mut Notes,
+        query: impl Fn(&mut Index) -> Result<T>,
+    ) -> Result<T> {
+        if self.published.is_some() {
+            return self.run(workspace, cancel, notes, query);
+        }
+        workspace.check_roots()?;
+        let mut run = Run::new(self, workspace, cancel, notes);
+        cancel.catch(|| run.at_once(&query).unwrap_or_else(|| run.until_consistent(&query))).map_err(LeftOut::into_note)
     }
 
     fn kept(&self) -> MutexGuard<'_, Option<Arc<Snapshot>>> {
@@ -122,9 +140,44 @@ struct Run<'a> {
     cancel: &'a Cancel,
     notes: &'a mut Notes,
     captured: CapturedFiles,
+    /// Whether the index is known to need an update.
+    is_stale: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(session: &'a Session, workspace: &'a Workspace, cancel: &'a Cancel, notes: &'a mut Notes) -> Self {
+        Self { session, workspace, cancel, notes, captured: CapturedFiles::default(), is_stale: false }
+    }
+
+    /// The answer from the index as it is, if that proves current and sound.
+    fn at_once<T>(&mut self, query: impl Fn(&mut Index) -> Result<T>) -> Option<Result<T>> {
+        let Self { session, workspace, .. } = *self;
+        let home = workspace.indexed_homes().first().copied().filter(|home| home.is_own())?;
+        let (vouched, folder) = (watcher::ask(home), home.data_folder());
+        let manifest = Manifest::read(&folder).ok()?.filter(|manifest| manifest.fits(workspace))?;
+        let (stamps, cancel) = (manifest.stamps?, self.cancel.child());
+        let attempt = || {
+            let mut index = Index::new(workspace, session.snapshot(home, manifest).ok()?, None, &cancel);
+            index.is_provisional = true;
+            let answer = cancel.catch(|| Ok(index.hide_denied_files().and_then(|()| query(&mut index)))).ok()?;
+            index.take_damage().is_none().then_some((index, answer))
+        };
+        let outcome = match vouched == Some(stamps.id) {
+            true => Ok(attempt()),
+            false => Sweep::new(workspace, &folder, stamps, &cancel).beside(attempt),
+        };
+        self.is_stale = outcome.as_ref().is_err_and(|fault| *fault == Fault::TreeChanged);
+        let (index, answer) = outcome.ok()??;
+        self.finish(index);
+        Some(answer)
+    }
+
+    fn finish(&mut self, mut index: Index) {
+        self.notes.remarks.extend(index.take_notes());
+        // Freeing every loaded file must not delay the answer.
+        std::thread::spawn(move || drop(index));
+    }
+
     fn until_consistent<T>(&mut self, mut query: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
         let mut damage: Option<Damage> = None;
         for attempt in 1..=ATTEMPTS {
@@ -150,9 +203,7 @@ impl Run<'_> {
             }
             damage = index.take_damage();
             if damage.is_none() && changed.is_empty() {
-                self.notes.remarks.extend(index.take_notes());
-                // Freeing every loaded file must not delay the answer.
-                std::thread::spawn(move || drop(index));
+                self.finish(index);
                 return answer;
             }
         }
@@ -182,6 +233,7 @@ impl Run<'_> {
     fn open(&mut self, attempt: usize, is_damaged: bool) -> Result<Index> {
         self.cancel.unwind_if_cancelled();
         if attempt == 1
+            && !self.is_stale
             && let Some(snapshot) = self.session.open_if_current(self.workspace)?
         {
             return Ok(Index::new(self.workspace, snapshot, None, self.cancel));

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use cx_workspace::Home;
 use rayon::prelude::*;
 
 use crate::files::FileId;
+use crate::folder_table::FolderTable;
 use crate::format::manifest::{Manifest, ModelInfo, RootEntry};
 use crate::format::segment::Segment;
 use crate::format::stamps::Stamp;
@@ -20,6 +21,8 @@ pub struct Snapshot {
     pub segments: Vec<OpenSegment>,
     /// All the live files.
     pub table: Arc<FileTable>,
+    /// The folders that may have Claude Code's settings, once a query has looked.
+    pub folders_with_settings: OnceLock<Vec<PathBuf>>,
     /// The stamps of the manifest's parts, from before they were opened.
     part_stamps: Vec<Stamp>,
 }
@@ -47,6 +50,8 @@ pub struct FileTable {
     pub ids: Vec<Vec<Option<FileId>>>,
     /// The ids of each root.
     pub root_ranges: Vec<Range<u32>>,
+    /// One for each root.
+    pub folders: Vec<FolderTable>,
 }
 
 impl Snapshot {
@@ -70,13 +75,27 @@ impl Snapshot {
                 segments[address.segment as usize].segment.set_area(address.doc, area);
             }
         }
-        Ok(Self { folder, manifest, segments, table: Arc::new(table), part_stamps })
+        Ok(Self {
+            folder,
+            manifest,
+            segments,
+            table: Arc::new(table),
+            folders_with_settings: OnceLock::new(),
+            part_stamps,
+        })
     }
 
     /// For an index whose files are elsewhere.
     pub fn without_files(model: Option<ModelInfo>) -> Self {
         let manifest = Manifest { model, ..Manifest::default() };
-        Self { folder: PathBuf::new(), manifest, segments: Vec::new(), table: Arc::default(), part_stamps: Vec::new() }
+        Self {
+            folder: PathBuf::new(),
+            manifest,
+            segments: Vec::new(),
+            table: Arc::default(),
+            folders_with_settings: OnceLock::new(),
+            part_stamps: Vec::new(),
+        }
     }
 
     /// Whether opening `manifest` would give the same. A block's checksum is tested only when it is first read, so a
@@ -94,13 +113,13 @@ fn stamp_parts(folder: &Path, manifest: &Manifest) -> Vec<Stamp> {
 
 impl FileTable {
     fn add_root(&mut self, root: &RootEntry, segments: &[Segment]) {
-        let mut files = Vec::new();
+        let mut files = Vec::with_capacity(segments.iter().map(|segment| segment.files().len()).sum());
         for (entry, segment) in root.segments.iter().zip(segments) {
             let nth = self.ids.len() as u32;
             files.extend(entry.live(segment).map(|(doc, _)| (segment.path(doc), Address { segment: nth, doc })));
             self.ids.push(vec![None; segment.files().len()]);
         }
-        files.sort_by_key(|(path, _)| *path);
+        files.par_sort_by_key(|(path, _)| *path);
         self.number_root(files.into_iter().map(|(_, address)| address));
     }
 
@@ -111,6 +130,7 @@ impl FileTable {
             self.ids[address.segment as usize][address.doc as usize] = Some(FileId(self.addresses.len() as u32));
             self.addresses.push(address);
         }
+        self.folders.push(FolderTable::default());
         self.root_ranges.push(start..self.addresses.len() as u32);
     }
 

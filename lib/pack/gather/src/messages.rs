@@ -24,7 +24,7 @@ impl Gathering<'_> {
         let index = self.index;
         let best_chunk = |file: FileId| self.search.chunk_words(file).iter().copied().fold(0.0, f32::max);
         let mut files: Vec<_> =
-            index.files().filter(|&file| is_translation(index.path(file)) && best_chunk(file) > 0.3).collect();
+            index.files().filter(|&file| best_chunk(file) > 0.3 && is_translation(index.path(file))).collect();
         files.sort_by(|a, b| best_chunk(*b).total_cmp(&best_chunk(*a)));
         let mut keys = Vec::new();
         let mut claims = Vec::new();

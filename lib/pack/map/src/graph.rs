@@ -15,7 +15,20 @@ use rustc_hash::FxHashMap;
 /// A file with a `main` function counts as much as this many files of average weight.
 const ENTRY_POINT_FILES: f64 = 2.0;
 /// Folders whose code is not the product, though it is no test either.
-const AUXILIARY_FOLDERS: &str = "examples example samples docs bench benches benchmarks scripts hack deps testing fake";
+const AUXILIARY_FOLDERS: [&str; 12] = [
+    "examples",
+    "example",
+    "samples",
+    "docs",
+    "bench",
+    "benches",
+    "benchmarks",
+    "scripts",
+    "hack",
+    "deps",
+    "testing",
+    "fake",
+];
 const AUXILIARY_WEIGHT: f64 = 0.15;
 
 pub struct MapFile {
@@ -45,7 +58,7 @@ pub struct FileGraph {
 }
 
 fn is_auxiliary(index: &Index, file: FileId) -> bool {
-    let is_listed = |folder: &str| AUXILIARY_FOLDERS.split(' ').contains(&folder.trim_start_matches('_'));
+    let is_listed = |folder: &str| AUXILIARY_FOLDERS.contains(&folder.trim_start_matches('_'));
     let mut folders = folder_of(index.path(file)).split('/');
     index.info(file).lang.spec().files.are_scripts || folders.any(|folder| folder.starts_with('.') || is_listed(folder))
 }

@@ -6,6 +6,7 @@ use cx_record::path::{ancestors, name_of};
 use cx_resolver::DefRef;
 use cx_store::Index;
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::graph::{FileGraph, MapFile};
@@ -20,9 +21,10 @@ const INTERNAL: f64 = 0.3;
 const FOLDER_NAME: f64 = 3.0;
 
 pub fn of(index: &Index, graph: &FileGraph, folder: &Folder) -> String {
-    let core = graph.files[folder.files.clone()].iter().filter(|file| file.is_core);
-    let scored = core.flat_map(|file| scored_names(index, graph, folder, file));
-    scored.sorted_by(|one, other| other.1.total_cmp(&one.1)).map(|(name, _)| name).unique().take(MAX_NAMES).join(", ")
+    let core = graph.files[folder.files.clone()].par_iter().with_min_len(16).filter(|file| file.is_core);
+    let mut scored: Vec<_> = core.flat_map_iter(|file| scored_names(index, graph, folder, file)).collect();
+    scored.par_sort_by(|one, other| other.1.total_cmp(&one.1));
+    scored.into_iter().map(|(name, _)| name).unique().take(MAX_NAMES).join(", ")
 }
 
 fn scored_names<'a>(index: &'a Index, graph: &FileGraph, folder: &Folder, file: &MapFile) -> Vec<(&'a str, f64)> {

@@ -7,6 +7,9 @@ use cx_language::Lang;
 use cx_record::{Area, Kind};
 use cx_store::{Field, FileId, Index, Part};
 
+/// So few are sooner scanned than sorted by name.
+const MAX_SCANNED_DEFINITIONS: usize = 1024;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefRef {
     pub file: FileId,
@@ -24,7 +27,13 @@ impl DefRef {
 
     /// The definitions in `file` that are called `name`.
     pub fn named<'a>(index: &'a Index, file: FileId, name: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let mut ids = index.defs_named(file, name).to_vec();
+        let outline = index.outline(file);
+        let mut ids = if outline.defs.len() <= MAX_SCANNED_DEFINITIONS {
+            let wanted = outline.names.position(name);
+            Vec::from_iter(outline.defs().filter(|(_, def)| Some(def.name.index()) == wanted).map(|(id, _)| id))
+        } else {
+            index.defs_named(file, name).to_vec()
+        };
         ids.sort_unstable();
         ids.into_iter().map(move |id| Self { file, id }).filter(|def| def.get(index).is_symbol())
     }

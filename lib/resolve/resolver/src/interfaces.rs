@@ -19,9 +19,7 @@ impl<'a> Resolver<'a> {
     /// The types that have all the methods of an interface.
     pub fn implementers(&self, interface: DefRef) -> Vec<DefRef> {
         let required = self.required_methods(&Value::object(interface));
-        let rarest =
-            required.iter().min_by_key(|method| self.index.files_with(Field::Defined, self.name_of(method.def)).len());
-        let Some(rarest) = rarest else { return Vec::new() };
+        let Some(rarest) = required.first() else { return Vec::new() };
         let mut namesakes = self.methods_named(self.name_of(rarest.def));
         namesakes.retain(|method| self.signatures_agree(&(*method).into(), rarest, true));
         let mut holders = BTreeSet::new();
@@ -77,8 +75,18 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn required_methods(&self, interface: &Value<'a>) -> Vec<Hit<'a>> {
-        self.lineage(interface).iter().flat_map(|part| self.abstract_methods(part)).collect()
+    /// The rarest come first, since a type that does not fit is likeliest to lack those.
+    fn required_methods(&self, interface: &Value<'a>) -> Rc<[Hit<'a>]> {
+        let list = || {
+            let mut methods =
+                Vec::from_iter(self.lineage(interface).iter().flat_map(|part| self.abstract_methods(part)));
+            methods.sort_by_cached_key(|method| self.index.files_with(Field::Defined, self.name_of(method.def)).len());
+            methods.into()
+        };
+        match interface {
+            Value::Object(def, args) if args.is_empty() => self.caches.required_methods.get(*def, |_| list()),
+            _ => list(),
+        }
     }
 
     pub fn signatures_agree(&self, one: &Hit<'a>, other: &Hit<'a>, with_result: bool) -> bool {
@@ -100,6 +108,7 @@ impl<'a> Resolver<'a> {
         let mut files =
             if self.def(def).is_symbol() { self.index.files_with(field, self.name_of(def)) } else { Vec::new() };
         files.retain(|&file| self.rules(def.file).can_see(self.index, file, def));
+        self.index.read_outlines(&files);
         files.retain(|&file| {
             let written = self.outline(file).defs.iter().flat_map(|def| &def.supers);
             let names = written.map(|id| self.written_name(file, *id));

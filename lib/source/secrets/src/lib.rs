@@ -53,6 +53,11 @@ pub struct Masked {
 impl Masked {
     pub fn new(path: &str, text: String) -> Self {
         let secrets = find(path, &text);
+        Self::at(text, secrets)
+    }
+
+    /// For a text in which the secrets have been found before.
+    pub fn at(text: String, secrets: Vec<Range<usize>>) -> Self {
         Self { text: overwrite(text, &secrets, b'*'), secrets }
     }
 
@@ -73,10 +78,10 @@ fn overwrite(text: String, ranges: &[Range<usize>], filler: u8) -> String {
     }
     let mut bytes = text.into_bytes();
     for range in ranges {
-        bytes[range.clone()].fill(filler);
+        bytes.get_mut(range.clone()).unwrap_or_default().fill(filler);
     }
     // The ranges end between characters, so nothing is lost here.
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 fn find(path: &str, text: &str) -> Vec<Range<usize>> {

@@ -1,19 +1,20 @@
 //! Builds one segment in memory, from new files or from the live part of older segments.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
-use cx_facts::{Body, Outline, Strings};
+use cx_facts::{Body, Direction, ExprId, Outline, Strings};
 use cx_language::Lang;
 use cx_record::Area;
 
-use super::codec::encode;
+use super::codec::{encode, encode_fixed};
 use super::container::{Container, PartRef};
-use super::inverter::Inverter;
+use super::inverter::{Inverted, Inverter};
 use super::postings::{self, Field};
-use super::segment::{CHUNKS, Chunk, FACTS, FILES, FileInfo, Segment, SegmentEntry, VECTORS};
+use super::segment::{CHUNKS, Chunk, FACTS, FILES, FileInfo, MASKS, Masks, Segment, SegmentEntry, VECTORS};
 
-const ZSTD_LEVEL: i32 = 1;
+const ZSTD_LEVEL: i32 = 3;
 
 pub struct NewFile<'a> {
     pub path: &'a str,
@@ -24,6 +25,8 @@ pub struct NewFile<'a> {
     pub area: Area,
     pub facts: Option<(Outline, Body)>,
     pub chunks: &'a [Chunk],
+    /// Where its secrets are.
+    pub masks: Vec<Range<usize>>,
     /// One for each chunk, back to back, if there is a model.
     pub vectors: Option<&'a [u8]>,
 }
@@ -46,6 +49,7 @@ pub struct SegmentBuilder {
     chunk_count: u32,
     vectors: Vec<u8>,
     lacks_vectors: bool,
+    masks: Masks,
     fields: [Inverter; Field::ALL.len()],
     source_bytes: u64,
     compressor: Option<zstd::bulk::Compressor<'static>>,
@@ -86,16 +90,21 @@ impl SegmentBuilder {
             chunk_count: file.chunks.len() as u32,
             ..FileInfo::of_plain_text(file.hash, file.bytes, file.lines, file.lang, file.area)
         };
-        if let Some((outline, mut body)) = file.facts {
+        if let Some((mut outline, mut body)) = file.facts {
             let compressor = match &mut self.compressor {
                 Some(compressor) => compressor,
                 none => none.insert(zstd::bulk::Compressor::new(ZSTD_LEVEL)?),
             };
-            body.offsets_to_gaps();
+            body.first_expr = ExprId(outline.exprs.len() as u32);
+            outline.convert(Direction::Pack);
+            body.convert(Direction::Pack);
             packed = compressor.compress(&encode(&outline)?)?;
             info.outline_bytes = packed.len() as u32;
             packed.extend(compressor.compress(&encode(&body)?)?);
             info.body_bytes = packed.len() as u32 - info.outline_bytes;
+        }
+        if !file.masks.is_empty() {
+            self.masks.push((self.next_file(), file.masks));
         }
         self.push(file.path, info, &packed, file.chunks.iter().copied(), file.vectors);
         Ok(())
@@ -131,8 +140,7 @@ impl SegmentBuilder {
         })
     }
 
-    /// Each term in order, with its (document, count) pairs.
-    pub(crate) fn postings(&self, field: Field) -> impl Iterator<Item = (&[u8], impl Iterator<Item = (u32, u32)>)> {
+    pub(crate) fn postings(&self, field: Field) -> Inverted<'_> {
         self.fields[field as usize].sorted()
     }
 
@@ -145,6 +153,7 @@ impl SegmentBuilder {
             for (old, new) in file.chunks().zip(self.next_chunk()..) {
                 new_chunks[old] = Some(new);
             }
+            self.masks.extend(segment.masks(doc)?.map(|masks| (self.files.len() as u32, masks.to_vec())));
             let facts = segment.packed_facts(file)?;
             self.push(segment.path(doc), file.clone(), facts, segment.chunks(file)?, segment.vectors(file)?);
         }
@@ -166,10 +175,12 @@ impl SegmentBuilder {
 
     /// Writes the segment into `folder`. It belongs to no index until a manifest names it.
     pub fn write(self, folder: &Path) -> Result<SegmentEntry> {
-        let files = encode(&(&self.paths, &self.files))?;
+        let files = encode_fixed(&(&self.paths, &self.files))?;
+        let masks = encode(&self.masks)?;
         let postings = postings::serialize(&self.fields)?;
         drop(self.fields);
-        let mut sections = vec![(FILES, &files[..]), (CHUNKS, &self.chunks[..]), (FACTS, &self.facts[..])];
+        let mut sections =
+            vec![(FILES, &files[..]), (CHUNKS, &self.chunks[..]), (FACTS, &self.facts[..]), (MASKS, &masks[..])];
         sections.extend(postings.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])));
         let data = Container::write_part(folder, &sections)?;
         let vectors = (!self.lacks_vectors).then(|| Self::write_vectors(folder, &self.vectors)).transpose()?;

@@ -6,7 +6,7 @@ use cx_disk::hash;
 
 /// Raised when the same file would now be indexed differently, so that older indexes are rebuilt. A change of
 /// layout raises [`cx_workspace::FORMAT_VERSION`] instead.
-pub const FEATURE_VERSION: u32 = 8;
+pub const FEATURE_VERSION: u32 = 9;
 
 /// Larger files are not read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -42,6 +42,21 @@ pub fn encode(value: &impl bincode::Encode) -> anyhow::Result<Vec<u8>> {
 
 pub fn decode<T: bincode::Decode<()>>(bytes: &[u8]) -> Result<T, Damage> {
     bincode::decode_from_slice(bytes, ENCODING).map(|(value, _)| value).map_err(|error| Damage(error.to_string()))
+}
+
+/// For a table that every query reads: it takes more room, and much less time.
+const FIXED_ENCODING: bincode::config::Configuration<
+    bincode::config::LittleEndian,
+    bincode::config::Fixint,
+    bincode::config::Limit<{ 1 << 30 }>,
+> = ENCODING.with_fixed_int_encoding();
+
+pub fn encode_fixed(value: &impl bincode::Encode) -> anyhow::Result<Vec<u8>> {
+    Ok(bincode::encode_to_vec(value, FIXED_ENCODING)?)
+}
+
+pub fn decode_fixed<T: bincode::Decode<()>>(bytes: &[u8]) -> Result<T, Damage> {
+    bincode::decode_from_slice(bytes, FIXED_ENCODING).map(|(value, _)| value).map_err(|error| Damage(error.to_string()))
 }
 
 /// How many bytes a zstd frame says that it holds. The limit keeps a bad length from exhausting memory.

@@ -134,7 +134,7 @@ impl Container {
     }
 
     /// Bytes that [`Self::read`] has already accepted.
-    pub(crate) fn unverified(&self, range: Range<usize>) -> &[u8] {
+    pub fn unverified(&self, range: Range<usize>) -> &[u8] {
         &self.map[range]
     }
 

@@ -77,7 +77,7 @@ pub(crate) fn serialize(fields: &[Inverter]) -> Result<Vec<(String, Vec<u8>)>> {
     let mut serializer = InvertedIndexSerializer::open(&segment)?;
     for (field, inverter) in Field::ALL.into_iter().zip(fields) {
         let mut writer = serializer.new_field(field.in_schema(), 0, None)?;
-        for (term, postings) in inverter.sorted() {
+        for (term, postings) in inverter.sorted().terms() {
             writer.new_term(term, postings.len() as u32, field.holds_chunks())?;
             postings.for_each(|(doc, count)| writer.write_doc(doc, count, &[]));
             writer.close_term()?;
@@ -111,7 +111,7 @@ impl Postings {
         Ok(Self { reader: open().map_err(|error| unreadable(container, error))?, container: container.clone() })
     }
 
-    fn field(&self, field: Field) -> Result<Arc<InvertedIndexReader>, Damage> {
+    pub fn field(&self, field: Field) -> Result<Arc<InvertedIndexReader>, Damage> {
         self.reader.inverted_index(field.in_schema()).map_err(|error| unreadable(&self.container, error))
     }
 

@@ -1,9 +1,10 @@
 //! Reads one segment: some files of one root, with their facts, chunks, postings and vectors.
 //!
 //! ```text
-//! files      bincode: the root-relative paths, then a `FileInfo` for each
+//! files      bincode with fixed widths: the root-relative paths, then a `FileInfo` for each
 //! facts      for each file its outline, then its body: bincode, each in one zstd frame
 //! chunks     start and end offset, number of terms; u32 each, little-endian
+//! masks      bincode: the number of each file that has secrets, with their offsets
 //! tantivy.*  the postings
 //! ```
 //! Vectors are a container of their own, so that a model can be added without parsing again.
@@ -14,11 +15,11 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use bincode::{Decode, Encode};
-use cx_facts::{Body, Outline, Strings};
+use cx_facts::{Body, Direction, Outline, Strings};
 use cx_language::Lang;
 use cx_record::Area;
 
-use super::codec::{Damage, decode, decompress};
+use super::codec::{Damage, decode, decode_fixed, decompress};
 use super::container::{Container, PartRef};
 use super::postings::Postings;
 
@@ -26,7 +27,11 @@ pub(crate) const FILES: &str = "files";
 pub(crate) const FACTS: &str = "facts";
 pub(crate) const CHUNKS: &str = "chunks";
 pub(crate) const VECTORS: &str = "vectors";
+pub(crate) const MASKS: &str = "masks";
 const CHUNK_BYTES: usize = 12;
+
+/// Where the secrets of some files are, in order of their document numbers.
+pub(crate) type Masks = Vec<(u32, Vec<Range<usize>>)>;
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct FileInfo {
@@ -127,32 +132,35 @@ impl SegmentEntry {
 
 pub struct Segment {
     container: Arc<Container>,
-    vectors: Option<Container>,
+    /// With the place of their section.
+    vectors: Option<(Container, Range<usize>)>,
     paths: Strings,
     files: Vec<FileInfo>,
     facts: Range<usize>,
     chunks: Range<usize>,
     postings: OnceLock<Result<Postings, Damage>>,
+    masks: OnceLock<Result<Masks, Damage>>,
 }
 
 impl Segment {
     pub fn open(folder: &Path, entry: &SegmentEntry) -> Result<Self> {
         let container = Arc::new(Container::open_part(folder, entry.data)?);
         let vectors = entry.vectors.map(|part| Container::open_part(folder, part)).transpose()?;
-        let (paths, files): (Strings, Vec<FileInfo>) = decode(container.section(FILES)?)?;
+        let vectors = vectors.map(|part| part.range_of(VECTORS).map(|range| (part, range))).transpose()?;
+        let (paths, files): (Strings, Vec<FileInfo>) = decode_fixed(container.section(FILES)?)?;
         let facts = container.range_of(FACTS)?;
         let chunks = container.range_of(CHUNKS)?;
         let chunks_fit = files.iter().all(|file| file.chunks().end * CHUNK_BYTES <= chunks.len());
         if paths.len() != files.len() || !chunks_fit {
             return Err(container.damage("has a bad table of files").into());
         }
-        Ok(Self { container, vectors, paths, files, facts, chunks, postings: OnceLock::new() })
+        Ok(Self { container, vectors, paths, files, facts, chunks, postings: OnceLock::new(), masks: OnceLock::new() })
     }
 
     /// Checks every byte, where reading checks only what it touches.
     pub fn verify(&self) -> Result<(), Damage> {
         self.container.verify()?;
-        self.vectors.as_ref().map_or(Ok(()), Container::verify)
+        self.vectors.as_ref().map_or(Ok(()), |(vectors, _)| vectors.verify())
     }
 
     pub fn files(&self) -> &[FileInfo] {
@@ -178,8 +186,7 @@ impl Segment {
 
     /// The vectors of a file's chunks, back to back; `None` if the segment has none.
     pub fn vectors(&self, file: &FileInfo) -> Result<Option<&[u8]>, Damage> {
-        let Some(vectors) = &self.vectors else { return Ok(None) };
-        let all = vectors.range_of(VECTORS)?;
+        let Some((vectors, all)) = &self.vectors else { return Ok(None) };
         let width = all.len() / self.chunk_count().max(1);
         vectors.read(all.start + file.chunks().start * width..all.start + file.chunks().end * width).map(Some)
     }
@@ -191,12 +198,14 @@ impl Segment {
     }
 
     pub fn outline(&self, file: &FileInfo) -> Result<Outline, Damage> {
-        self.unpack(file.facts_at as usize, file.outline_bytes)
+        let mut outline: Outline = self.unpack(file.facts_at as usize, file.outline_bytes)?;
+        outline.convert(Direction::Unpack);
+        Ok(outline)
     }
 
     pub fn body(&self, file: &FileInfo) -> Result<Body, Damage> {
         let mut body: Body = self.unpack(file.facts_at as usize + file.outline_bytes as usize, file.body_bytes)?;
-        body.gaps_to_offsets();
+        body.convert(Direction::Unpack);
         Ok(body)
     }
 
@@ -207,6 +216,13 @@ impl Segment {
         let start = self.facts.start + at;
         let frame = self.container.read(start..start + length as usize)?;
         decode(&decompress(frame).ok_or_else(|| self.container.damage("has unreadable facts"))?)
+    }
+
+    /// Where the file's secrets are, if it has any.
+    pub(crate) fn masks(&self, doc: u32) -> Result<Option<&[Range<usize>]>, Damage> {
+        let masks =
+            self.masks.get_or_init(|| decode(self.container.section(MASKS)?)).as_ref().map_err(Damage::clone)?;
+        Ok(masks.binary_search_by_key(&doc, |(own, _)| *own).ok().map(|nth| &masks[nth].1[..]))
     }
 
     pub(crate) fn postings(&self) -> Result<&Postings, Damage> {

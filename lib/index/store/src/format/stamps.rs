@@ -21,6 +21,11 @@ use super::codec::{MAX_FILE_BYTES, decode, encode};
 use super::container::{Container, PartRef};
 
 const SECTION: &str = "stamps";
+/// A folder that is not to be listed is quicker to open.
+#[cfg(target_os = "linux")]
+const FOR_LOOKUPS: OFlags = OFlags::PATH;
+#[cfg(not(target_os = "linux"))]
+const FOR_LOOKUPS: OFlags = OFlags::empty();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Stamp(u64);
@@ -195,15 +200,20 @@ impl RootStamps {
             }
             None => self.folders.iter().collect(),
         };
-        let rules = self.rules.par_iter().filter(|(path, stamp)| Stamp::now(CWD, path) != *stamp);
-        folders.into_par_iter().flat_map_iter(|folder| folder.changes(root)).chain(rules.map(|_| Change::Tree))
+        let of_rules = self.have_rules_changed().then_some(Change::Tree);
+        folders.into_par_iter().flat_map_iter(|folder| folder.changes(root)).chain(of_rules)
+    }
+
+    pub(crate) fn have_rules_changed(&self) -> bool {
+        self.rules.iter().any(|(path, stamp)| Stamp::now(CWD, path) != *stamp)
     }
 }
 
 impl Folder {
-    fn changes(&self, root: &Path) -> Vec<Change> {
+    pub(crate) fn changes(&self, root: &Path) -> Vec<Change> {
         let path = locate(root, &self.path);
-        let Ok(folder) = rustix::fs::open(&path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()) else {
+        let Ok(folder) = rustix::fs::open(&path, FOR_LOOKUPS | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())
+        else {
             // A folder that could not be read then either is unchanged.
             let is_same = self.entries.is_empty() && Stamp::of_path(&path) == self.stamp;
             return if is_same { Vec::new() } else { vec![Change::Folder(self.path.clone())] };

@@ -3,11 +3,12 @@
 use std::sync::MutexGuard;
 use std::sync::atomic::Ordering;
 
-use cx_facts::{Body, DefId, Facts, Outline, keys};
-use cx_note::Note;
+use cx_facts::{Body, DefId, Direction, Facts, Outline, keys};
+use cx_note::{IndexNote, Note};
 use cx_secrets::Masked;
 use cx_text::{Encoding, Source};
 use itertools::Either;
+use rayon::prelude::*;
 
 use super::loaded::{Loaded, lock};
 use super::remote::Published;
@@ -54,10 +55,28 @@ impl Index {
         self.loaded(file).outline.get_or_init(|| {
             Box::new(match self.stored(file) {
                 Stored::Installed(installed) => self.parse_installed(installed, false).0,
-                Stored::Published(published) => published.read(file, Part::Outline, true),
+                Stored::Published(published) => {
+                    let mut outline: Outline = published.read(file, Part::Outline, true);
+                    outline.convert(Direction::Unpack);
+                    outline
+                }
                 Stored::Indexed(..) | Stored::Unindexed(_) => self.read(file, Segment::outline),
             })
         })
+    }
+
+    /// Reads on all cores the outlines that one thread is about to go through.
+    pub fn read_outlines(&self, files: &[FileId]) {
+        const MIN_FILES: usize = 32;
+        let is_unread = |file: &&FileId| {
+            matches!(self.stored(**file), Stored::Indexed(..)) && self.loaded(**file).outline.get().is_none()
+        };
+        let unread = Vec::from_iter(files.iter().filter(is_unread));
+        if unread.len() >= MIN_FILES {
+            unread.into_par_iter().for_each(|&file| {
+                self.outline(file);
+            });
+        }
     }
 
     /// The file's definitions that are called `name`, by their owner and then in order.
@@ -86,7 +105,7 @@ impl Index {
             Stored::Installed(installed) => self.parse_installed(installed, true).1,
             Stored::Published(published) => {
                 let mut body: Body = published.read(file, Part::Body, keeps);
-                body.gaps_to_offsets();
+                body.convert(Direction::Unpack);
                 body
             }
             Stored::Indexed(..) | Stored::Unindexed(_) => self.read(file, Segment::body),
@@ -114,7 +133,15 @@ impl Index {
         if !may_have_secrets || self.is_installed(file) || self.workspace.access.shows_secrets {
             return text;
         }
-        let masked = Masked::new(self.path(file), text);
+        // An indexed text has been checked against its hash, so its secrets are where they were found.
+        let known = match self.stored(file) {
+            Stored::Indexed(open, doc) if !text.is_empty() => self.or_empty(open.segment.masks(doc)),
+            _ => None,
+        };
+        let masked = match known {
+            Some(secrets) => Masked::at(text, secrets.to_vec()),
+            None => Masked::new(self.path(file), text),
+        };
         self.events.has_masked.fetch_or(!masked.secrets.is_empty(), Ordering::Relaxed);
         masked.text
     }
@@ -144,6 +171,9 @@ impl Index {
             Stored::Indexed(..) => {}
         }
         let Some(bytes) = self.indexed_bytes(file) else {
+            if self.is_provisional {
+                self.cancel.unwind_for(IndexNote::Cancelled.into());
+            }
             lock(&self.events.changed).insert(file);
             return String::new();
         };
@@ -240,7 +270,7 @@ impl Index {
         Either::Right((0..self.info(file).chunk_count as usize).map(|nth| chunks.get(nth).map_or(0, |it| it.terms)))
     }
 
-    /// The vectors of the file's chunks, back to back.
+    /// The vectors of the file's chunks, packed and back to back.
     pub fn vectors(&self, file: FileId) -> Option<&[u8]> {
         let Some(published) = &self.published else { return self.read(file, Segment::vectors) };
         let model = self.manifest().model.as_ref().map(|model| model_hash(&model.name));

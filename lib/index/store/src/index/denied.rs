@@ -1,12 +1,14 @@
 //! Hides from a confined query the indexed files that Claude Code's settings deny.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 use cx_note::{IndexNote, Note};
-use cx_record::path::folder_of;
+use cx_record::path::{ancestors, folder_of, locate};
 use cx_workspace::Denied;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Index;
 use crate::files::FileId;
@@ -15,7 +17,7 @@ impl Index {
     /// Reads the rules as they are now, and goes on as if the denied files were not there.
     pub(crate) fn hide_denied_files(&mut self) -> Result<()> {
         self.denied = Denied::if_confined(&self.workspace)?;
-        if !self.denied.is_active() {
+        if !self.denied.is_active() || !self.denied.has_rules(|| self.folders_with_settings()) {
             return Ok(());
         }
         let files = Vec::from_iter(self.files());
@@ -27,6 +29,31 @@ impl Index {
         self.hidden = hidden.iter().map(|(file, _)| self.location(*file)).collect();
         self.leave_out(&hidden.iter().map(|(file, _)| *file).collect());
         Ok(())
+    }
+
+    /// A new `.claude` changes the stamp of its folder, and so the snapshot, unless that stamp had not settled. No
+    /// stamp is unsettled for a query whose answer counts without an update.
+    fn folders_with_settings(&self) -> Vec<PathBuf> {
+        let kept = self.updated_with.is_none().then_some(&self.snapshot.folders_with_settings);
+        if let Some(folders) = kept.and_then(OnceLock::get) {
+            return folders.clone();
+        }
+        let mut folders = FxHashSet::default();
+        for file in self.files() {
+            for folder in ancestors(folder_of(self.path(file))) {
+                if !folders.insert((self.root_of(file), folder)) {
+                    break;
+                }
+            }
+        }
+        let locations = Vec::from_iter(folders)
+            .into_par_iter()
+            .map(|(root, path)| locate(&self.workspace.roots[root].folder, path));
+        let found: Vec<_> = locations.filter(|folder| Denied::may_have_settings(folder)).collect();
+        if let Some(kept) = kept {
+            kept.get_or_init(|| found.clone());
+        }
+        found
     }
 
     /// Those of `files` that are denied, each with the settings that say so. An indexed file's path is its real one.

@@ -60,6 +60,8 @@ pub struct Index {
     /// What `cx-index` was handed, if it ran for this query.
     updated_with: Option<CapturedFiles>,
     cancel: Cancel,
+    /// Whether the query stops at the first file that has changed, since there may be many.
+    pub(crate) is_provisional: bool,
     denied: Denied,
     /// The locations of the indexed files that are denied.
     hidden: BTreeSet<PathBuf>,
@@ -81,6 +83,7 @@ struct Cache {
     scip: OnceLock<ScipData>,
     memo: OnceLock<Box<dyn Any + Send + Sync>>,
     masked_files: OnceLock<Vec<FileId>>,
+    open_fields: [AtomicBool; Field::ALL.len()],
 }
 
 /// What the query has met while it read.
@@ -128,6 +131,7 @@ impl Index {
             snapshot,
             updated_with,
             cancel: cancel.clone(),
+            is_provisional: false,
             denied: Denied::default(),
             hidden: BTreeSet::new(),
             installed: None,
@@ -230,6 +234,7 @@ impl Index {
         self.published.as_ref().map_or_else(|| self.files().collect(), |published| published.ranked_files().to_vec())
     }
 
+    #[inline]
     fn stored(&self, file: FileId) -> Stored<'_> {
         match self.table.addresses.get(file.index()) {
             Some(address) => Stored::Indexed(&self.snapshot.segments[address.segment as usize], address.doc),
@@ -239,6 +244,7 @@ impl Index {
         }
     }
 
+    #[inline]
     pub fn info(&self, file: FileId) -> &FileInfo {
         match self.stored(file) {
             Stored::Indexed(open, doc) => &open.segment.files()[doc as usize],
@@ -249,6 +255,7 @@ impl Index {
     }
 
     /// The path within its root.
+    #[inline]
     pub fn path(&self, file: FileId) -> &str {
         match self.stored(file) {
             Stored::Indexed(open, doc) => open.segment.path(doc),
@@ -318,9 +325,13 @@ impl Index {
         }
     }
 
-    /// The first id of `root` whose path is not `before` what is sought.
-    fn partition(&self, root: usize, before: impl Fn(&str) -> bool) -> u32 {
-        let range = self.ids_of(root);
+    /// The ids below a folder, once enough have been sought for a table to pay.
+    fn listed_below(&self, root: usize, folder: &str) -> Option<Range<u32>> {
+        self.table.folders.get(root)?.below(folder, self.ids_of(root), |id| self.path(FileId(id)))
+    }
+
+    /// The first id of `root` whose path is not `before` what is sought. It is known to be in `range`, or its end.
+    fn partition(&self, root: usize, range: Range<u32>, before: impl Fn(&str) -> bool) -> u32 {
         if let Some(published) = &self.published {
             return range.start + published.list(root).partition(before) as u32;
         }
@@ -332,8 +343,9 @@ impl Index {
         if root == INSTALLED_ROOT {
             return self.find_installed(path);
         }
-        let id = self.partition(root, |other| other < path);
-        (self.ids_of(root).contains(&id) && self.path(FileId(id)) == path).then_some(FileId(id))
+        let range = self.listed_below(root, path::folder_of(path)).unwrap_or_else(|| self.ids_of(root));
+        let id = self.partition(root, range.clone(), |other| other < path);
+        (range.contains(&id) && self.path(FileId(id)) == path).then_some(FileId(id))
     }
 
     /// The ids of everything below a folder of one of the workspace's roots.
@@ -342,10 +354,12 @@ impl Index {
             return 0..0;
         } else if folder.is_empty() {
             return self.ids_of(root);
+        } else if let Some(range) = self.listed_below(root, folder) {
+            return range;
         }
         let prefix = format!("{folder}/");
-        let start = self.partition(root, |path| path < prefix.as_str());
-        start..self.partition(root, |path| path < prefix.as_str() || path.starts_with(&prefix))
+        let start = self.partition(root, self.ids_of(root), |path| path < prefix.as_str());
+        start..self.partition(root, self.ids_of(root), |path| path < prefix.as_str() || path.starts_with(&prefix))
     }
 
     /// The files directly in a folder of any root.

@@ -1,6 +1,9 @@
 //! Looks terms up in the postings of all segments, and keeps to the files that the query can see.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
 
 use super::Index;
 use crate::files::FileId;
@@ -18,7 +21,22 @@ impl Index {
         self.snapshot.segments.iter().zip(self.table.ids.iter().map(Vec::as_slice))
     }
 
+    /// The first look-up in a field verifies its whole dictionary in each segment, which all cores can share. A worker
+    /// must not wait for them, as it would take up other work of the query while it holds a lock.
+    fn open_field(&self, field: Field) {
+        let is_open = &self.cache.open_fields[field as usize];
+        if rayon::current_thread_index().is_none()
+            && self.snapshot.segments.len() > 1
+            && !is_open.swap(true, Ordering::Relaxed)
+        {
+            self.snapshot.segments.par_iter().for_each(|open| {
+                self.or_empty(open.segment.postings().and_then(|postings| postings.field(field).map(drop)));
+            });
+        }
+    }
+
     fn for_each_posting(&self, field: Field, term: &[u8], mut visit: impl FnMut(&OpenSegment, &Ids, u32, u32)) {
+        self.open_field(field);
         for (open, ids) in self.segments() {
             self.or_empty(open.segment.postings().and_then(|postings| match postings.find(field, term)? {
                 Some(term) => postings.read(field, &term, |doc, count| visit(open, ids, doc, count)),

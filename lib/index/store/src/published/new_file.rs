@@ -42,7 +42,7 @@ impl NewPublishedFile {
         let mut files: Vec<_> = builder.files().zip(texts).map(new_file).collect();
         let owners = Vec::from_iter(files.iter().enumerate().flat_map(|(nth, it)| it.info.chunks().map(move |_| nth)));
         for field in Field::ALL {
-            for (bytes, postings) in builder.postings(field) {
+            for (bytes, postings) in builder.postings(field).terms() {
                 let term = String::from_utf8_lossy(bytes);
                 for (doc, count) in postings {
                     let file = &mut files[if field.holds_chunks() { owners[doc as usize] } else { doc as usize }];

@@ -239,8 +239,11 @@ pub fn companions_of(index: &Index, files: &[FileId]) -> Vec<Vec<FileId>> {
     let key = |file: FileId| (index.root_of(file), companions::key(index.path(file)));
     let mut groups: FxHashMap<_, Vec<FileId>> = files.iter().map(|&file| (key(file), Vec::new())).collect();
     let names = FxHashSet::from_iter(files.iter().map(|&file| companions::subject(index.path(file))));
-    for file in index.files().filter(|&file| names.contains(companions::subject(index.path(file)))) {
-        if let Some(group) = groups.get_mut(&key(file)) {
+    let namesakes = Vec::from_iter(index.files())
+        .into_par_iter()
+        .filter(|&file| names.contains(companions::subject(index.path(file))));
+    for (key, file) in namesakes.map(|file| (key(file), file)).collect::<Vec<_>>() {
+        if let Some(group) = groups.get_mut(&key) {
             group.push(file);
         }
     }

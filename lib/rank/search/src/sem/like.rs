@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::{self, Shingles};
 use super::embedders::Embedders;
+use super::lexical::Chunks;
 use super::matcher::{head, words_of};
 use super::options::{Mode, Options};
 use super::places::{Place, is_destination};
@@ -52,7 +53,7 @@ pub fn like(
     ranked::tell(index, notes);
     let chunk = index.chunks(original.file).partition_point(|chunk| chunk.end <= original.start);
     let deep_scores = deep.and_then(|deep| deep.scores_of_chunk(index, original.file, chunk));
-    let ranker = Ranker::new(index, query, options.mode, table, deep_scores);
+    let ranker = Ranker::new(index, Chunks::of(index), query, options.mode, table, deep_scores);
 
     let shingles = Shingles::of(text);
     let vector = ranker.table.as_ref().map(|table| text_vector(table, text)).unwrap_or_default();

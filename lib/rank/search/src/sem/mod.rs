@@ -42,6 +42,7 @@ use embedders::Embedders;
 pub use files::{Candidate, companions_of};
 use files::{Ranking, SHORTLIST};
 pub use history::precedents;
+use lexical::Chunks;
 pub use lexical::{Matches, idf};
 pub use like::like;
 pub use matcher::Matcher;
@@ -102,9 +103,9 @@ impl<'a> Search<'a> {
             notes.remark(SearchNote::LongQuery { words });
         }
         let uses_history = query.form == Form::Task && mode.uses(FileFeature::Precedent);
-        let (embedders, history) = rayon::join(
+        let (embedders, (chunks, history)) = rayon::join(
             || Embedders::open(index, mode, notes),
-            || uses_history.then(|| history.get_or_init(|| History::open(index))),
+            || (Chunks::of(index), uses_history.then(|| history.get_or_init(|| History::open(index)))),
         );
         let Embedders { table, deep } = embedders?;
         let text = query.text.clone();
@@ -112,7 +113,7 @@ impl<'a> Search<'a> {
             || synonyms::add(index, &mut query, table.as_ref()),
             || deep?.scores_of_text(index, &text, notes),
         );
-        let mut ranker = Ranker::new(index, query, mode, table, deep_scores);
+        let mut ranker = Ranker::new(index, chunks, query, mode, table, deep_scores);
         if let Some(history) = history {
             ranker.history_scores = precedents(history, &ranker.query, index.file_count());
         }

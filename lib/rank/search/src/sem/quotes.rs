@@ -70,7 +70,10 @@ impl<'a> Quotes<'a> {
 
 /// How many letters the literal has outside its placeholders, if `message` has all that text in order. One word is no message.
 pub fn fixed_letters(literal: &str, message: &str) -> usize {
-    let Some(placeholders) = PLACEHOLDERS.as_ref().filter(|_| literal.contains(' ')) else { return 0 };
+    if !literal.contains(' ') || has_other_word(literal, message) {
+        return 0;
+    }
+    let Some(placeholders) = PLACEHOLDERS.as_ref() else { return 0 };
     let mut rest = message;
     let mut letters = 0;
     let mut word_count = 0;
@@ -81,6 +84,14 @@ pub fn fixed_letters(literal: &str, message: &str) -> usize {
         word_count += words::identifiers(piece).count();
     }
     if word_count > 1 { letters } else { 0 }
+}
+
+/// Whether the literal has a word that is surely no part of a placeholder, and that `message` lacks. That rules out
+/// most literals much sooner than the regex does.
+fn has_other_word(literal: &str, message: &str) -> bool {
+    let before_brackets = literal.split(['{', '(']).next().unwrap_or_default();
+    let words = before_brackets.split(' ').skip(1).map(|word| word.trim_end_matches(['"', ':', ',', '.']));
+    words.filter(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic())).any(|word| !message.contains(word))
 }
 
 #[cfg(test)]

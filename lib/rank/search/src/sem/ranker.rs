@@ -36,8 +36,14 @@ pub struct Ranker<'a> {
 }
 
 impl<'a> Ranker<'a> {
-    pub fn new(index: &'a Index, query: Query, mode: Mode, table: Option<Table>, deep: Option<DeepScores>) -> Self {
-        let chunks = Chunks::of(index);
+    pub fn new(
+        index: &'a Index,
+        chunks: Chunks,
+        query: Query,
+        mode: Mode,
+        table: Option<Table>,
+        deep: Option<DeepScores>,
+    ) -> Self {
         let lexical = Lexical::score(index, &chunks, &query);
         let word_weights = semantic::word_weights(&chunks, &query, &lexical);
         let mut word_vectors = vec![Vec::new(); query.terms.len()];

@@ -1,6 +1,6 @@
 //! How close every chunk's vector is to the query's.
 
-use cx_embed::{Graph, Table, similarity};
+use cx_embed::{Graph, Table, packed};
 use cx_store::{FileId, Index, Part};
 use rayon::prelude::*;
 
@@ -104,9 +104,9 @@ fn chunk_cosines(index: &Index, chunks: &Chunks, query: &[u8], lexical: &Lexical
                 *cosine = closest.get(node).map_or(0.0, |it| it.max(0.0));
             }
         } else {
-            let stored = index.vectors(file).unwrap_or_default().chunks_exact(query.len());
+            let stored = index.vectors(file).unwrap_or_default().chunks_exact(packed::width(query.len()));
             for (cosine, stored) in cosines.iter_mut().zip(stored) {
-                *cosine = similarity(query, stored).max(0.0);
+                *cosine = packed::similarity(query, stored).max(0.0);
             }
         }
     });
@@ -123,9 +123,10 @@ fn scale_deep(cosines: &[f32], fallback: impl Fn(usize) -> f32) -> Vec<f32> {
 
 /// Adds the file's vectors to `sum`, and tells how many there were.
 fn add_vectors(sum: &mut [f32], index: &Index, file: FileId) -> usize {
-    let vectors = index.vectors(file).filter(|_| !sum.is_empty()).unwrap_or_default().chunks_exact(sum.len().max(1));
+    let width = packed::width(sum.len().max(1));
+    let vectors = index.vectors(file).filter(|_| !sum.is_empty()).unwrap_or_default().chunks_exact(width);
     for vector in vectors.clone() {
-        sum.iter_mut().zip(vector).for_each(|(sum, &value)| *sum += f32::from(value as i8));
+        packed::add_to(sum, vector);
     }
     vectors.len()
 }

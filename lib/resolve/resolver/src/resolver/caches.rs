@@ -10,7 +10,7 @@ use cx_store::FileId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::signature_tree::SignatureTree;
-use super::value::{TypeKey, Value};
+use super::value::{Hit, Meaning, TypeKey, Value};
 use crate::DefRef;
 
 pub struct Cache<K, V>(RefCell<FxHashMap<K, V>>);
@@ -50,6 +50,12 @@ pub struct Caches<'a> {
     pub subtypes: Cache<FileId, Rc<FxHashMap<DefRef, Vec<DefRef>>>>,
     /// The names of the supertypes in a file. The empty one stands for any that is not written as a plain name.
     pub supertype_names: Cache<FileId, Rc<FxHashSet<&'a str>>>,
+    /// What an import means in every file of a folder, by the root, the folder and the spelling.
+    pub imports: Cache<(usize, &'a str, &'a str), Option<Meaning<'a>>>,
+    /// The build files that hold for a folder of a root.
+    pub manifests: Cache<(usize, &'a str), Rc<[FileId]>>,
+    /// The methods of an interface, with those that the fewest files define first.
+    pub required_methods: Cache<DefRef, Rc<[Hit<'a>]>>,
     of_languages: Cache<TypeId, Rc<dyn Any>>,
 }
 

@@ -105,6 +105,16 @@ impl Denied {
         !self.roots.is_empty()
     }
 
+    /// Whether a rule may hold anywhere in the roots. `with_settings` gives their folders that [`Self::may_have_settings`].
+    pub fn has_rules(&self, with_settings: impl FnOnce() -> Vec<PathBuf>) -> bool {
+        !self.top.rules.is_empty() || with_settings().iter().any(|folder| !self.projects.contains(folder))
+    }
+
+    /// The answer changes only when the folder's own entries do.
+    pub fn may_have_settings(folder: &Path) -> bool {
+        folder.join(".claude").symlink_metadata().is_ok()
+    }
+
     /// Whether the file or folder at `location` is denied, under that name or its real one. It need not exist.
     pub fn covers(&self, location: &Path) -> bool {
         self.denier(location).is_some()

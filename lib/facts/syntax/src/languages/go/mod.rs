@@ -3,12 +3,18 @@
 mod body;
 mod manifest;
 mod routes;
+mod tables;
 
 use crate::prelude::*;
 use body::visit;
 pub use manifest::read_build_file;
 
-pub static EXTRACTOR: Extractor = Extractor { read_file, read_routes: routes::read, ..Extractor::new(&GRAMMAR, visit) };
+pub static EXTRACTOR: Extractor = Extractor {
+    prepare: tables::without_numbers,
+    read_file,
+    read_routes: routes::read,
+    ..Extractor::new(&GRAMMAR, visit)
+};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
 

@@ -7,7 +7,7 @@ mod variants;
 use std::collections::BTreeSet;
 
 use cx_note::{FamilySize, NavigationNote, Notes, RemoteNote, UseTotals};
-use cx_record::{Area, Confidence, Word};
+use cx_record::{Area, Confidence, Kind, Word};
 use cx_resolver::{DefRef, Navigator, pins, uses};
 use cx_store::{Field, Found, Index, Selection};
 use rayon::prelude::*;
@@ -60,7 +60,7 @@ pub fn references(
     // Each referent is followed by its resolved uses.
     let followed = with_additions(&navigator, asked.clone(), options);
     let defs = Vec::from_iter(followed.iter().filter_map(|(referent, _)| referent.def()));
-    let unasked_family = if options.family { Vec::new() } else { family_to_suggest(&navigator, &followed) };
+    let unasked_family = if options.family { Vec::new() } else { family_to_suggest(index, &followed) };
     // In a family, a call through an interface is listed under that alone.
     let uses = if options.family {
         Uses::search(index, &[], &defs, None)
@@ -182,11 +182,21 @@ fn family_of(navigator: &Navigator<'_>, def: DefRef) -> Vec<DefRef> {
 }
 
 /// The family of the only referent, if that is quick to find.
-fn family_to_suggest(navigator: &Navigator<'_>, referents: &[(Referent, Confidence)]) -> Vec<DefRef> {
-    let index = navigator.resolver.index;
+fn family_to_suggest(index: &Index, referents: &[(Referent, Confidence)]) -> Vec<DefRef> {
     let [(Referent::Def(def), _)] = *referents else { return Vec::new() };
-    let is_rare = index.files_with(Field::Defined, def.name(index)).len() <= MAX_FILES_FOR_FAMILY_HINT;
-    if is_rare { family_of(navigator, def) } else { Vec::new() }
+    if def.get(index).kind != Kind::Method
+        || index.files_with(Field::Defined, def.name(index)).len() > MAX_FILES_FOR_FAMILY_HINT
+    {
+        return Vec::new();
+    }
+    // One thread finds the family. The others meanwhile read the files that the search for uses will need.
+    let users = if index.is_published() { Vec::new() } else { index.files_with(Field::Used, def.name(index)) };
+    let read_users = || {
+        users.par_iter().for_each(|&file| {
+            index.facts(file);
+        })
+    };
+    rayon::join(|| family_of(&Navigator::following_outside(index), def), read_users).0
 }
 
 /// A referent's definition, and then its uses by role.

@@ -9,16 +9,19 @@ use crate::prelude::*;
 
 pub fn find<'a>(r: &Resolver<'a>, file: FileId, path: &'a str) -> Meaning<'a> {
     let index = r.index;
-    let manifests: Vec<_> =
-        files_above(index, file, "go.mod").take(1).chain(files_above(index, file, "go.work")).collect();
-    let found = manifests
-        .first()
-        .and_then(|&own| in_module(index, own, package_name(r, own), "", path))
-        .or_else(|| manifests.iter().find_map(|&manifest| replaced(r, manifest, path)))
-        .or_else(|| vendored(index, file, path))
-        .or_else(|| in_other_module(r, file, path, true))
-        .or_else(|| in_other_module(r, file, path, false))
-        .or_else(|| in_module_cache(r, &manifests, path));
+    let (root, folder) = (index.root_of(file), folder_of(index.path(file)));
+    let above = || files_above(index, file, "go.mod").take(1).chain(files_above(index, file, "go.work"));
+    let manifests = r.caches.manifests.get((root, folder), |_| above().collect());
+    let found = r.caches.imports.get((root, folder, path), |_| {
+        manifests
+            .first()
+            .and_then(|&own| in_module(index, own, package_name(r, own), "", path))
+            .or_else(|| manifests.iter().find_map(|&manifest| replaced(r, manifest, path)))
+            .or_else(|| vendored(index, file, path))
+            .or_else(|| in_other_module(r, file, path, true))
+            .or_else(|| in_other_module(r, file, path, false))
+            .or_else(|| in_module_cache(r, &manifests, path))
+    });
     if let Some(found) = found {
         return found;
     }
@@ -48,8 +51,9 @@ fn replaced<'a>(r: &Resolver<'a>, manifest: FileId, path: &str) -> Option<Meanin
 }
 
 fn vendored<'a>(index: &Index, file: FileId, path: &str) -> Option<Meaning<'a>> {
-    let mut folders = ancestors(folder_of(index.path(file))).map(|above| join(above, &format!("vendor/{path}")));
-    folders.find_map(|folder| package_at(index, index.root_of(file), &folder))
+    let vendored = format!("vendor/{path}");
+    ancestors(folder_of(index.path(file)))
+        .find_map(|above| package_at(index, index.root_of(file), &join(above, &vendored)))
 }
 
 /// The package in any module of the workspace: in the root of `file`, or else in the other roots.
