@@ -12,11 +12,18 @@ use cx_cli::run;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// These mostly end before huge pages have paid for themselves.
+const BRIEF_TOOLS: [&str; 5] = ["cx-def", "cx-grep", "cx-pack", "cx-refs", "cx-sem"];
+
 fn main() -> ExitCode {
     // SAFETY: this is the first thing that the program does, so there is no parser and no other thread.
     unsafe { cx_indexer::use_fast_allocator() };
     let started_as = PathBuf::from(std::env::args_os().next().unwrap_or_default());
-    match started_as.file_name().and_then(OsStr::to_str) {
+    let name = started_as.file_name().and_then(OsStr::to_str);
+    if name.is_some_and(|name| BRIEF_TOOLS.contains(&name)) {
+        cx_cli::refuse_huge_pages();
+    }
+    match name {
         Some("cx-def") => run(tools::def::run),
         Some("cx-diff") => tools::diff::main(),
         Some("cx-eval") => run(tools::eval::run),

@@ -169,10 +169,10 @@ fn scattered_files(count: usize) -> Repo {
 }
 
 /// The share of the ten closest vectors that the graph finds, with the vectors of some files as the queries.
-fn recall(index: &Index, graph: &Graph) -> f32 {
+fn recall(index: &Index, graph: &Graph, dimensions: usize) -> f32 {
     let (mut found, mut wanted) = (0, 0);
     for file in index.files().step_by(25) {
-        let query = &Vec::from_iter(packed::unpack(index.vectors(file).unwrap()));
+        let query = &Vec::from_iter(packed::unpack(index.vectors(file).unwrap(), dimensions));
         let cosine = |file| packed::similarity(query, index.vectors(file).unwrap());
         let mut exact = Vec::from_iter(index.files().map(|file| (cosine(file), file)));
         exact.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -193,8 +193,10 @@ fn the_graph_finds_the_closest_vectors_and_serves_only_where_it_pays() {
     let mut graph = Graph::open(&folder).unwrap();
     // A search keeps only a twenty-fifth of the nodes, so it must follow good links to find the right ones.
     graph.beam = 40;
+    let dimensions =
+        Table::open(&repo.home().join(".cache/cx/models").join(DEFAULT_MODEL.table_name())).unwrap().dimensions();
     with_current_index(&Workspace::find_from(&repo.outside("repo")).unwrap(), |index| {
-        let recall = recall(index, &graph);
+        let recall = recall(index, &graph, dimensions);
         assert!(recall >= 0.95, "{recall}");
         assert_eq!(Graph::for_query(index).is_none(), report.contains("does not pay"), "{report}");
         for pays in [true, false] {

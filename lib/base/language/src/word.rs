@@ -13,7 +13,8 @@ impl WordList {
     }
 
     pub fn contains(self, word: &str) -> bool {
-        self.iter().any(|listed| listed == word)
+        // The search for a substring is quick, and rules out nearly all other words.
+        self.0.contains(word) && self.iter().any(|listed| listed == word)
     }
 }
 

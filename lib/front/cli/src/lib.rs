@@ -9,9 +9,11 @@ pub mod confined;
 mod input;
 pub mod manuals;
 mod output;
+mod process;
 pub mod remote;
 mod run;
 
 pub use input::{read_operands, text_operand};
 pub use output::{print_bytes, tell_notes, write_stdout};
+pub use process::refuse_huge_pages;
 pub use run::{Exit, PANIC_REMEDY, WORKER_STACK_BYTES, is_closed_pipe, mark_failure_in_pipe, run};

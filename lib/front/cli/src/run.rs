@@ -49,18 +49,11 @@ pub(crate) fn tool_name() -> &'static str {
 
 static TOOL: std::sync::OnceLock<String> = std::sync::OnceLock::new();
 
-/// Every tool runs from the file `cx`, which `top` and `pkill` would take for its name.
-fn name_process(name: &str) {
-    if cfg!(target_os = "linux") {
-        std::fs::write("/proc/self/comm", name).ok();
-    }
-}
-
 /// Parses the command line and runs a tool.
 pub fn run<A: Parser + Send>(tool: fn(A) -> Result<Exit>) -> ExitCode {
     let command = A::command();
     let name = TOOL.get_or_init(|| command.get_name().to_owned());
-    name_process(name);
+    crate::process::name(name);
     let parsed = command.try_get_matches().and_then(|matches| Ok((A::from_arg_matches(&matches)?, matches)));
     let (args, matches) = match parsed {
         Ok(parsed) => parsed,

@@ -26,8 +26,8 @@ const TOOL: &str = "cx-serve";
 
 /// Serves until SIGTERM or SIGINT, and then finishes the requests that it has begun.
 pub fn run(args: ServeArgs) -> Result<()> {
-    #[cfg(target_os = "linux")]
-    refuse_huge_pages();
+    // One small block of the caches would keep a whole huge page in memory.
+    cx_cli::refuse_huge_pages();
     let access = AccessFile::open(&args.access)?;
     let EngineArgs { engine: urls, engine_ca: authority, engine_cert: identity, prefix, model } = args.engine;
     let reader =
@@ -41,12 +41,4 @@ pub fn run(args: ServeArgs) -> Result<()> {
     let served = runtime.block_on(listen::serve(args.listen, routes::router(service.clone(), access)));
     runtime.shutdown_background();
     served
-}
-
-/// One small block of the caches would keep a whole huge page in memory.
-#[cfg(target_os = "linux")]
-fn refuse_huge_pages() {
-    let (on, unused): (libc::c_ulong, libc::c_ulong) = (1, 0);
-    // SAFETY: this option takes four integers, and reads and writes no memory. If it fails, nothing changes.
-    unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, on, unused, unused, unused) };
 }

@@ -139,7 +139,7 @@ impl Graph {
             files.push((key(index, file), nodes));
         }
         progress((files.iter().map(|(_, nodes)| nodes.len()).sum::<usize>() - vectors.len()) as u64);
-        let plain = Vec::from_iter(vectors.into_iter().flat_map(|vector| packed::unpack(vector).take(width)));
+        let plain = Vec::from_iter(vectors.into_iter().flat_map(|vector| packed::unpack(vector, width)));
         let vectors = Vec::from_iter(plain.chunks_exact(width));
         let (edges, mut entries) = link(&vectors, progress);
         let (starts, links) = connect(vectors.len(), edges, &mut entries);

@@ -88,6 +88,12 @@ fn models_folder() -> Option<PathBuf> {
     chosen.or_else(|| Some(cx_workspace::cache_folder()?.join("models")))
 }
 
+/// Makes the folder of the models.
+pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot create {}; set HF_HOME to a writable folder", folder.display()))
+}
+
 /// An environment variable, unless it is empty.
 pub fn variable(name: &str) -> Option<std::ffi::OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())

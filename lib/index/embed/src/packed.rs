@@ -4,7 +4,7 @@
 
 use crate::vector::LENGTH;
 
-/// What each code stands for. The values are closest together where most components lie.
+/// What each code stands for in a vector of 256 dimensions. The values are closest together where most components lie.
 const LEVELS: [i8; 16] = [0, 7, 15, 24, 34, 47, 67, 104, -7, -15, -24, -34, -47, -67, -104, 0];
 
 /// The code of the nearest level, by the component's byte.
@@ -27,19 +27,31 @@ pub fn width(dimensions: usize) -> usize {
     dimensions.div_ceil(2)
 }
 
-pub fn pack(vector: &[u8]) -> Vec<u8> {
-    let (first, second) = vector.split_at(width(vector.len()));
-    let pairs = first.iter().zip(second.iter().chain([&0]));
-    pairs.map(|(&low, &high)| CODES[usize::from(low)] | CODES[usize::from(high)] << 4).collect()
+/// The fewer dimensions a vector has, the larger its components are. This brings them to the size of the levels.
+fn scale(dimensions: usize) -> f32 {
+    (dimensions as f32 / 256.0).sqrt()
 }
 
-/// The components as signed bytes. If their number is odd, a 0 follows them.
-pub fn unpack(packed: &[u8]) -> impl Iterator<Item = u8> {
+pub fn pack(vector: &[u8]) -> Vec<u8> {
+    let scale = scale(vector.len());
+    let code = |&byte: &u8| CODES[usize::from((f32::from(byte as i8) * scale) as i8 as u8)];
+    let (first, second) = vector.split_at(width(vector.len()));
+    let pairs = first.iter().zip(second.iter().chain([&0]));
+    pairs.map(|(low, high)| code(low) | code(high) << 4).collect()
+}
+
+/// The components as signed bytes.
+pub fn unpack(packed: &[u8], dimensions: usize) -> impl Iterator<Item = u8> {
+    let scale = scale(dimensions);
+    levels(packed).take(dimensions).map(move |level| (f32::from(level as i8) / scale).round() as i8 as u8)
+}
+
+fn levels(packed: &[u8]) -> impl Iterator<Item = u8> {
     let half = move |shift: u8| packed.iter().map(move |byte| LEVELS[usize::from(byte >> shift & 15)] as u8);
     half(0).chain(half(4))
 }
 
-/// Adds each component to its sum.
+/// Adds each component to its sum, times a factor that is the same for all vectors of a model.
 pub fn add_to(sums: &mut [f32], packed: &[u8]) {
     let (first, second) = sums.split_at_mut(packed.len().min(sums.len()));
     for (half, shift) in [(first, 0), (second, 4)] {
@@ -47,14 +59,19 @@ pub fn add_to(sums: &mut [f32], packed: &[u8]) {
     }
 }
 
-/// The cosine of a plain vector and a packed one. The sum is of integers, so every processor gives the same.
+/// The cosine of a plain vector and a packed one.
 pub fn similarity(plain: &[u8], packed: &[u8]) -> f32 {
+    dot(plain, packed) as f32 / (LENGTH * LENGTH * scale(plain.len()))
+}
+
+/// The sum is of integers, so every processor gives the same.
+fn dot(plain: &[u8], packed: &[u8]) -> i32 {
     #[cfg(target_arch = "x86_64")]
     if plain.len() == 2 * packed.len() && packed.len().is_multiple_of(32) && is_x86_feature_detected!("avx2") {
         // SAFETY: the processor was just found to have AVX2.
-        return unsafe { wide_dot(plain, packed) } as f32 / (LENGTH * LENGTH);
+        return unsafe { wide_dot(plain, packed) };
     }
-    portable_dot(plain, packed) as f32 / (LENGTH * LENGTH)
+    portable_dot(plain, packed)
 }
 
 fn portable_dot(plain: &[u8], packed: &[u8]) -> i32 {
@@ -109,10 +126,22 @@ mod tests {
                 .zip(bytes.rchunks_exact(dimensions).cycle().skip(1))
                 .chain([(&bytes[2000..][..dimensions], &bytes[2000..][..dimensions])])
             {
-                let levels = Vec::from_iter(unpack(&pack(vector)));
-                assert_eq!(similarity(query, &pack(vector)), crate::vector::similarity(query, &levels));
+                let levels = Vec::from_iter(levels(&pack(vector)));
+                assert_eq!(dot(query, &pack(vector)), crate::vector::dot(query, &levels));
             }
         }
-        assert_eq!(Vec::from_iter(unpack(&pack(&[0, 16, -60i8 as u8, 127, 3]))), [0, 15, -67i8 as u8, 104, 0, 0]);
+    }
+
+    #[test]
+    fn packing_keeps_the_direction_and_the_length_at_any_number_of_dimensions() {
+        for dimensions in [65, 256, 1024] {
+            let waves = Vec::from_iter((0..dimensions).map(|nth| (nth as f32).sin()));
+            let length = waves.iter().map(|value| value * value).sum::<f32>().sqrt();
+            let vector = Vec::from_iter(waves.iter().map(|value| (value / length * LENGTH).round() as i8 as u8));
+            let unpacked = Vec::from_iter(unpack(&pack(&vector), dimensions));
+            for cosine in [similarity(&vector, &pack(&vector)), crate::vector::similarity(&vector, &unpacked)] {
+                assert!((cosine - 1.0).abs() < 0.03, "{dimensions}: {cosine}");
+            }
+        }
     }
 }

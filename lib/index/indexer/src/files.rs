@@ -139,10 +139,9 @@ pub fn add_file(
     analyser: &mut Analyser<'_>,
 ) -> Result<Result<Source, Skip>> {
     let length = bytes.len() as u32;
-    let Some(Decoded { text, misread_as }) = cx_text::decode(path, &bytes, encoding) else {
+    let Some(Decoded { text, misread_as }) = cx_text::decode(path, bytes, encoding) else {
         return Ok(Err(Skip::Binary));
     };
-    drop(bytes);
     if cx_secrets::is_key_file(path, &text) {
         return Ok(Err(Skip::Secret));
     }

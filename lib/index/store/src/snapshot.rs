@@ -1,6 +1,7 @@
 //! One commit of the index with its segments open. It never changes, so any number of queries can share it.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -111,16 +112,34 @@ fn stamp_parts(folder: &Path, manifest: &Manifest) -> Vec<Stamp> {
     manifest.parts().map(|part| Stamp::of_path(&folder.join(part.file_name()))).collect()
 }
 
+/// Like `partition_point`, but quicker for a short run in a long list.
+fn length_of_run(docs: &[u32], belongs: impl Fn(&u32) -> bool) -> usize {
+    let mut bound = 16;
+    while docs.get(bound).is_some_and(&belongs) {
+        bound *= 2;
+    }
+    docs[..bound.min(docs.len())].partition_point(belongs)
+}
+
 impl FileTable {
+    /// Merges the segments' own orders. Neighbours are mostly in one segment, so whole runs are taken at once.
     fn add_root(&mut self, root: &RootEntry, segments: &[Segment]) {
+        let first_segment = self.ids.len();
+        self.ids.extend(segments.iter().map(|segment| vec![None; segment.files().len()]));
+        let head = |nth: usize, docs: &'_ [u32]| Some(segments[nth].path(*docs.first()?));
+        let orders = segments.iter().map(Segment::docs_by_path).enumerate();
+        let mut heads =
+            BinaryHeap::from_iter(orders.filter_map(|(nth, docs)| Some(Reverse((head(nth, docs)?, nth, docs)))));
         let mut files = Vec::with_capacity(segments.iter().map(|segment| segment.files().len()).sum());
-        for (entry, segment) in root.segments.iter().zip(segments) {
-            let nth = self.ids.len() as u32;
-            files.extend(entry.live(segment).map(|(doc, _)| (segment.path(doc), Address { segment: nth, doc })));
-            self.ids.push(vec![None; segment.files().len()]);
+        while let Some(Reverse((_, nth, docs))) = heads.pop() {
+            let is_next =
+                |doc: &u32| heads.peek().is_none_or(|Reverse((other, ..))| segments[nth].path(*doc) <= *other);
+            let (run, rest) = docs.split_at(length_of_run(docs, is_next).max(1));
+            let live = run.iter().filter(|doc| root.segments[nth].dead.binary_search(doc).is_err());
+            files.extend(live.map(|&doc| Address { segment: (first_segment + nth) as u32, doc }));
+            heads.extend(head(nth, rest).map(|path| Reverse((path, nth, rest))));
         }
-        files.par_sort_by_key(|(path, _)| *path);
-        self.number_root(files.into_iter().map(|(_, address)| address));
+        self.number_root(files.into_iter());
     }
 
     /// Gives the next ids to the files of the next root.

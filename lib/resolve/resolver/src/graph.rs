@@ -15,7 +15,7 @@ use crate::resolver::{Meaning, Module, Resolver, Value};
 /// In more code than this, the names in bodies count only where imports do not tell what a file uses.
 const MAX_BYTES_READ_WHOLE: u64 = 16 << 20;
 /// Files that share a resolver. Fixed, so that answers do not depend on the number of cores.
-const BATCH: usize = 512;
+const BATCH: usize = 256;
 
 /// What one file uses of others. Both lists are sorted.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,7 @@ pub fn file_uses(index: &Index, files: &[FileId]) -> Vec<FileUses> {
         let resolver = resolver_for(index);
         Vec::from_iter(batch.iter().map(|&file| uses(&resolver, file, is_small)))
     };
-    files.par_chunks(BATCH).flat_map_iter(of_batch).collect()
+    files.par_chunks(BATCH).with_max_len(1).flat_map_iter(of_batch).collect()
 }
 
 fn uses(r: &Resolver<'_>, file: FileId, is_small: bool) -> FileUses {

@@ -1,5 +1,7 @@
 //! Turns a file's bytes into the UTF-8 text that all offsets refer to.
 
+use std::borrow::Cow;
+
 use cx_language::conventions::files::is_notebook;
 
 /// How bytes without a byte order mark are read. It is declared, never guessed.
@@ -35,9 +37,17 @@ impl Encoding {
         self.0.name()
     }
 
-    pub fn decode(self, bytes: &[u8]) -> Decoded {
-        let (text, used, has_replaced) = self.0.decode(bytes);
-        Decoded { text: text.into_owned(), misread_as: has_replaced.then_some(Self(used)) }
+    /// Bytes that are handed over, and are the text already, are not copied.
+    pub fn decode<'a>(self, bytes: impl Into<Cow<'a, [u8]>>) -> Decoded {
+        let bytes = bytes.into();
+        let (text, used, has_replaced) = self.0.decode(&bytes);
+        let text = match text {
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes.into_owned()).unwrap_or_default()
+            }
+            text => text.into_owned(),
+        };
+        Decoded { text, misread_as: has_replaced.then_some(Self(used)) }
     }
 
     /// Whether these bytes are sure to give the text that they give in UTF-8.
@@ -53,11 +63,12 @@ impl Default for Encoding {
 }
 
 /// The text of a file, or `None` if it is binary. Line numbers are those of the file on disk.
-pub fn decode(path: &str, bytes: &[u8], encoding: Encoding) -> Option<Decoded> {
+pub fn decode<'a>(path: &str, bytes: impl Into<Cow<'a, [u8]>>, encoding: Encoding) -> Option<Decoded> {
+    let bytes = bytes.into();
     // Where a NUL byte is a NUL character, a large binary file need not be decoded to find one.
-    let is_bytewise = encoding.0.is_ascii_compatible() && encoding_rs::Encoding::for_bom(bytes).is_none();
-    if is_bytewise && memchr::memchr(0, bytes).is_some() {
-        return code_with_stray_nuls(path, bytes).map(|text| encoding.decode(text.as_bytes()).with_line_feeds());
+    let is_bytewise = encoding.0.is_ascii_compatible() && encoding_rs::Encoding::for_bom(&bytes).is_none();
+    if is_bytewise && memchr::memchr(0, &bytes).is_some() {
+        return code_with_stray_nuls(path, &bytes).map(|text| encoding.decode(text.as_bytes()).with_line_feeds());
     }
     let mut decoded = encoding.decode(bytes).with_line_feeds();
     if !is_bytewise && memchr::memchr(0, decoded.text.as_bytes()).is_some() {

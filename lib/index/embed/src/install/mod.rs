@@ -13,7 +13,7 @@ use cx_facts::Strings;
 use cx_store::Container;
 use safetensors::SafeTensors;
 
-use crate::model::{DEFAULT_DEEP_MODEL, DEFAULT_MODEL, Model};
+use crate::model::{DEFAULT_DEEP_MODEL, DEFAULT_MODEL, Model, make_folder};
 use crate::onnx::Onnx;
 use crate::table::{PIECES, ROWS, Table};
 use crate::vector::quantise;
@@ -79,11 +79,6 @@ const NO_FOLDER: &str = "there is no folder for it; set HOME or HF_HOME";
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
-}
-
-fn make_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot create {}; set HF_HOME to a writable folder", folder.display()))
 }
 
 /// `check` sees the model before it takes the place of any that was installed under this name.

@@ -175,7 +175,9 @@ impl SegmentBuilder {
 
     /// Writes the segment into `folder`. It belongs to no index until a manifest names it.
     pub fn write(self, folder: &Path) -> Result<SegmentEntry> {
-        let files = encode_fixed(&(&self.paths, &self.files))?;
+        let mut by_path = Vec::from_iter(0..self.next_file());
+        by_path.sort_by_key(|&doc| self.paths.get(doc as usize));
+        let files = encode_fixed(&(&self.paths, &self.files, by_path))?;
         let masks = encode(&self.masks)?;
         let postings = postings::serialize(&self.fields)?;
         drop(self.fields);

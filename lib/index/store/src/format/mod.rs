@@ -1,5 +1,6 @@
 //! The files of an index: their layouts, and how each is written and read.
 
+mod blocks;
 pub mod builder;
 pub mod codec;
 pub mod commit;

@@ -16,12 +16,15 @@ use tantivy::postings::{InvertedIndexSerializer, TermInfo};
 use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{Directory, HasLen, InvertedIndexReader, SegmentReader, TantivyDocument};
 
+use super::blocks::{self, Blocks};
 use super::codec::Damage;
 use super::container::Container;
 use super::inverter::Inverter;
 
 const META: &str = "meta.json";
 const SECTION_PREFIX: &str = "tantivy.";
+/// The lists of documents. Most are too short for tantivy to pack well, so the section is compressed.
+const LISTS: &str = "tantivy.idx";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Field {
@@ -89,7 +92,12 @@ pub(crate) fn serialize(fields: &[Inverter]) -> Result<Vec<(String, Vec<u8>)>> {
     let mut paths = Vec::from_iter(index.directory().list_managed_files());
     paths.sort();
     paths.retain(|path| files.exists(path).unwrap_or(false));
-    paths.iter().map(|path| Ok((section_name(path), files.atomic_read(path)?))).collect()
+    let section = |path: &PathBuf| {
+        let (name, bytes) = (section_name(path), files.atomic_read(path)?);
+        let bytes = if name == LISTS { blocks::compress(&bytes)? } else { bytes };
+        Ok((name, bytes))
+    };
+    paths.iter().map(section).collect()
 }
 
 fn section_name(path: &Path) -> String {
@@ -169,12 +177,16 @@ impl Sections {
 
 impl Directory for Sections {
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
-        Ok(Arc::new(self.slice(path)?))
+        let slice = self.slice(path)?;
+        if section_name(path) != LISTS {
+            return Ok(Arc::new(slice));
+        }
+        Ok(Arc::new(Blocks::open(slice.0, slice.1).map_err(|damage| open_error(damage, path))?))
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {
         let bytes = self.0.read(self.slice(path)?.1);
-        bytes.map(<[u8]>::to_vec).map_err(|damage| OpenReadError::wrap_io_error(io::Error::other(damage), path.into()))
+        bytes.map(<[u8]>::to_vec).map_err(|damage| open_error(damage, path))
     }
 
     fn exists(&self, path: &Path) -> Result<bool, OpenReadError> {
@@ -199,6 +211,22 @@ impl Directory for Sections {
 
     fn watch(&self, _: WatchCallback) -> tantivy::Result<WatchHandle> {
         Ok(WatchHandle::empty())
+    }
+}
+
+fn open_error(damage: Damage, path: &Path) -> OpenReadError {
+    OpenReadError::wrap_io_error(io::Error::other(damage), path.into())
+}
+
+impl HasLen for Blocks {
+    fn len(&self) -> usize {
+        self.plain_length
+    }
+}
+
+impl FileHandle for Blocks {
+    fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
+        self.read(range).map(OwnedBytes::new).map_err(io::Error::other)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads one segment: some files of one root, with their facts, chunks, postings and vectors.
 //!
 //! ```text
-//! files      bincode with fixed widths: the root-relative paths, then a `FileInfo` for each
+//! files      bincode with fixed widths: the root-relative paths, a `FileInfo` for each, and their order by path
 //! facts      for each file its outline, then its body: bincode, each in one zstd frame
 //! chunks     start and end offset, number of terms; u32 each, little-endian
 //! masks      bincode: the number of each file that has secrets, with their offsets
@@ -136,6 +136,8 @@ pub struct Segment {
     vectors: Option<(Container, Range<usize>)>,
     paths: Strings,
     files: Vec<FileInfo>,
+    /// The document numbers in order of path.
+    by_path: Vec<u32>,
     facts: Range<usize>,
     chunks: Range<usize>,
     postings: OnceLock<Result<Postings, Damage>>,
@@ -147,14 +149,25 @@ impl Segment {
         let container = Arc::new(Container::open_part(folder, entry.data)?);
         let vectors = entry.vectors.map(|part| Container::open_part(folder, part)).transpose()?;
         let vectors = vectors.map(|part| part.range_of(VECTORS).map(|range| (part, range))).transpose()?;
-        let (paths, files): (Strings, Vec<FileInfo>) = decode_fixed(container.section(FILES)?)?;
+        let (paths, files, by_path): (Strings, Vec<FileInfo>, Vec<u32>) = decode_fixed(container.section(FILES)?)?;
         let facts = container.range_of(FACTS)?;
         let chunks = container.range_of(CHUNKS)?;
         let chunks_fit = files.iter().all(|file| file.chunks().end * CHUNK_BYTES <= chunks.len());
-        if paths.len() != files.len() || !chunks_fit {
+        let order_fits = by_path.len() == files.len() && by_path.iter().all(|&doc| (doc as usize) < files.len());
+        if paths.len() != files.len() || !order_fits || !chunks_fit {
             return Err(container.damage("has a bad table of files").into());
         }
-        Ok(Self { container, vectors, paths, files, facts, chunks, postings: OnceLock::new(), masks: OnceLock::new() })
+        Ok(Self {
+            container,
+            vectors,
+            paths,
+            files,
+            by_path,
+            facts,
+            chunks,
+            postings: OnceLock::new(),
+            masks: OnceLock::new(),
+        })
     }
 
     /// Checks every byte, where reading checks only what it touches.
@@ -169,6 +182,10 @@ impl Segment {
 
     pub(crate) fn set_area(&mut self, doc: u32, area: Area) {
         self.files[doc as usize].area = area;
+    }
+
+    pub(crate) fn docs_by_path(&self) -> &[u32] {
+        &self.by_path
     }
 
     pub fn path(&self, doc: u32) -> &str {

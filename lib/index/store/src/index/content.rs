@@ -177,7 +177,7 @@ impl Index {
             lock(&self.events.changed).insert(file);
             return String::new();
         };
-        let Some(decoded) = cx_text::decode(self.path(file), &bytes, self.workspace.config.encoding) else {
+        let Some(decoded) = cx_text::decode(self.path(file), bytes, self.workspace.config.encoding) else {
             return String::new();
         };
         if let Some(encoding) = decoded.misread_as {

@@ -302,6 +302,9 @@ impl Index {
     pub fn shown_path(&self, file: FileId) -> String {
         if self.is_published() {
             return self.workspace_path(file);
+        } else if matches!(self.stored(file), Stored::Indexed(open, _) if self.workspace.roots[open.root].folder.as_os_str() == self.workspace.current.as_os_str())
+        {
+            return self.path(file).to_owned();
         }
         let location = self.location(file);
         let is_far = self.is_installed(file) && !self.is_inside(&location);

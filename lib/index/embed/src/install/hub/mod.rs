@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use ureq::http::StatusCode;
 
-use crate::model::Model;
+use crate::model::{Model, make_folder};
 use expected::{Expected, PINS, Pin};
 use transfer::Download;
 pub use transfer::{Progress, Transfer};
@@ -62,7 +62,7 @@ impl<'a> Hub<'a> {
         } else if let Some(offline) = offline {
             bail!(offline);
         }
-        super::make_folder(self.folder)?;
+        make_folder(self.folder)?;
         // Some mirrors serve only the main branch, which will do if its checksum is right.
         let paths = [expected.revision, BRANCH].map(|revision| self.path(revision, file));
         let download = Download { paths: &paths, expected: &expected, progress: self.progress };

@@ -7,7 +7,7 @@ mod variants;
 use std::collections::BTreeSet;
 
 use cx_note::{FamilySize, NavigationNote, Notes, RemoteNote, UseTotals};
-use cx_record::{Area, Confidence, Kind, Word};
+use cx_record::{Area, Confidence, Word};
 use cx_resolver::{DefRef, Navigator, pins, uses};
 use cx_store::{Field, Found, Index, Selection};
 use rayon::prelude::*;
@@ -60,27 +60,25 @@ pub fn references(
     // Each referent is followed by its resolved uses.
     let followed = with_additions(&navigator, asked.clone(), options);
     let defs = Vec::from_iter(followed.iter().filter_map(|(referent, _)| referent.def()));
-    let unasked_family = if options.family { Vec::new() } else { family_to_suggest(index, &followed) };
-    // In a family, a call through an interface is listed under that alone.
-    let uses = if options.family {
-        Uses::search(index, &[], &defs, None)
-    } else {
-        Uses::search(index, &defs, &unasked_family, None)
-    };
-    let hits = followed.par_iter().flat_map_iter(|(it, sure)| definition_and_uses(index, it, *sure, &uses, options));
-    results.extend(records::of(index, hits.collect()).into_iter().filter(is_new));
-    results.extend(uses_of_removed.into_iter().filter(is_new));
-    let family = (!unasked_family.is_empty()).then(|| FamilySize {
-        declarations: unasked_family.len(),
-        uses: uses.places(&unasked_family).difference(&uses.places(&defs)).count(),
-    });
-
-    // The other lines that have its name are listed if they were asked for, and otherwise counted.
     let names = names_of(index, &asked);
-    let listed = results.iter().map(|found| (found.file, found.record.line)).collect();
-    let known = Known { unresolved: uses.unresolved, listed };
-    let extent = if options.all || options.variants { Extent::Everywhere } else { Extent::ForCount };
-    let (mut words, examined) = unlisted_words(index, &defs, &names, &known, extent);
+    let list = || {
+        // In a family, a call through an interface is listed under that alone.
+        let uses =
+            if options.family { Uses::search(index, &[], &defs, None) } else { Uses::search(index, &defs, &[], None) };
+        let hits =
+            followed.par_iter().flat_map_iter(|(it, sure)| definition_and_uses(index, it, *sure, &uses, options));
+        results.extend(records::of(index, hits.collect()).into_iter().filter(is_new));
+        results.extend(uses_of_removed.into_iter().filter(is_new));
+
+        // The other lines that have its name are listed if they were asked for, and otherwise counted.
+        let listed = results.iter().map(|found| (found.file, found.record.line)).collect();
+        let known = Known { unresolved: uses.unresolved, listed };
+        let extent = if options.all || options.variants { Extent::Everywhere } else { Extent::ForCount };
+        (unlisted_words(index, &defs, &names, &known, extent), known)
+    };
+    // A family is found by one thread, which would leave the other cores idle.
+    let (family, ((mut words, examined), known)) =
+        rayon::join(|| (!options.family).then(|| family_to_suggest(index, &followed)).flatten(), list);
     if examined.passed_over > 0 {
         notes
             .warn(RemoteNote::CountedInPart { files: examined.files, of_files: examined.files + examined.passed_over });
@@ -181,22 +179,13 @@ fn family_of(navigator: &Navigator<'_>, def: DefRef) -> Vec<DefRef> {
     navigator.resolver.family(def).into_iter().map(|(other, _)| other).collect()
 }
 
-/// The family of the only referent, if that is quick to find.
-fn family_to_suggest(index: &Index, referents: &[(Referent, Confidence)]) -> Vec<DefRef> {
-    let [(Referent::Def(def), _)] = *referents else { return Vec::new() };
-    if def.get(index).kind != Kind::Method
-        || index.files_with(Field::Defined, def.name(index)).len() > MAX_FILES_FOR_FAMILY_HINT
-    {
-        return Vec::new();
-    }
-    // One thread finds the family. The others meanwhile read the files that the search for uses will need.
-    let users = if index.is_published() { Vec::new() } else { index.files_with(Field::Used, def.name(index)) };
-    let read_users = || {
-        users.par_iter().for_each(|&file| {
-            index.facts(file);
-        })
-    };
-    rayon::join(|| family_of(&Navigator::following_outside(index), def), read_users).0
+/// What `--family` would add to the only referent, if that is quick to find.
+fn family_to_suggest(index: &Index, referents: &[(Referent, Confidence)]) -> Option<FamilySize> {
+    let [(Referent::Def(def), _)] = *referents else { return None };
+    let is_rare = index.files_with(Field::Defined, def.name(index)).len() <= MAX_FILES_FOR_FAMILY_HINT;
+    let family = is_rare.then(|| family_of(&Navigator::following_outside(index), def)).filter(|it| !it.is_empty())?;
+    let uses = Uses::search(index, &[def], &family, None);
+    Some(FamilySize { declarations: family.len(), uses: uses.places(&family).difference(&uses.places(&[def])).count() })
 }
 
 /// A referent's definition, and then its uses by role.
