@@ -34,7 +34,7 @@ fn scale(dimensions: usize) -> f32 {
 
 pub fn pack(vector: &[u8]) -> Vec<u8> {
     let scale = scale(vector.len());
-    let code = |&byte: &u8| CODES[usize::from((f32::from(byte as i8) * scale) as i8 as u8)];
+    let code = |&byte: &u8| CODES[usize::from((f32::from(byte as i8) * scale).round() as i8 as u8)];
     let (first, second) = vector.split_at(width(vector.len()));
     let pairs = first.iter().zip(second.iter().chain([&0]));
     pairs.map(|(low, high)| code(low) | code(high) << 4).collect()

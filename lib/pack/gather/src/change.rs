@@ -1,4 +1,4 @@
-//! The work tree's change, for a review. `cx-diff` works it out, as that takes the grammars.
+//! The work tree's change, for a review. `cx-diff` works it out, in a process of its own.
 
 use std::process::Stdio;
 

@@ -13,14 +13,12 @@ use crate::files::{self, content::ChangedFile};
 use crate::records::{self, Changed};
 use crate::symbols::changes::{self, Change};
 use crate::symbols::file_diff::compare_all;
-use crate::symbols::version::Parser;
 use crate::tree_copy::TreeCopy;
 
 /// A change that is ready to be checked.
 pub struct PreparedCheck<'a> {
     checkout: &'a Workspace,
     files: Vec<ChangedFile>,
-    parser: Parser,
     plan: Plan,
 }
 
@@ -37,7 +35,6 @@ impl<'a> PreparedCheck<'a> {
     pub fn prepare(
         checkout: &'a Workspace,
         comparison: &Comparison,
-        parser: Parser,
         session: &Session,
         cancel: &Cancel,
         notes: &mut Notes,
@@ -54,9 +51,9 @@ impl<'a> PreparedCheck<'a> {
         let plan = if drift.is_empty() {
             Plan::WorkTree
         } else {
-            session.run(checkout, cancel, notes, |index| plan_for_drift(index, &files, &drift, parser))?
+            session.run(checkout, cancel, notes, |index| plan_for_drift(index, &files, &drift))?
         };
-        Ok(Some(Self { checkout, files, parser, plan }))
+        Ok(Some(Self { checkout, files, plan }))
     }
 
     /// The workspace whose index [`Self::run`] needs.
@@ -68,7 +65,7 @@ impl<'a> PreparedCheck<'a> {
     pub fn run(&self, index: &Index, notes: &mut Notes) -> Result<Vec<Record>> {
         let changed = match &self.plan {
             Plan::Harmless(records) if records.iter().all(|changed| changed.is_of(index)) => records.clone(),
-            _ => records::of_files(index, &self.files, self.parser)?,
+            _ => records::of_files(index, &self.files)?,
         };
         let targets = Vec::from_iter(changed.into_iter().map(|Changed { file, record }| match file {
             Some(file) => Target::Piped(Piped { file, record, resolved: true }.into()),
@@ -82,8 +79,8 @@ impl<'a> PreparedCheck<'a> {
     }
 }
 
-fn plan_for_drift(index: &Index, files: &[ChangedFile], drift: &[ChangedFile], parser: Parser) -> Result<Plan> {
-    let diffs = compare_all(index, files, parser)?;
+fn plan_for_drift(index: &Index, files: &[ChangedFile], drift: &[ChangedFile]) -> Result<Plan> {
+    let diffs = compare_all(index, files)?;
     let changes = changes::of(&diffs);
     if changes.iter().flatten().any(Change::may_break_users) {
         return Ok(Plan::Copy(TreeCopy::make(index, drift)?.into()));

@@ -21,9 +21,8 @@ use cx_store::Index;
 pub use check::PreparedCheck;
 pub use comparison::Comparison;
 pub use records::Changed;
-pub use symbols::version::Parser;
 
 /// Source comes before tests and the rest, symbols before passages, and what can break a user first.
-pub fn changes(index: &Index, comparison: &Comparison, parser: Parser, notes: &mut Notes) -> Result<Vec<Changed>> {
-    records::of_files(index, &files::changed(index.workspace(), comparison, notes)?, parser)
+pub fn changes(index: &Index, comparison: &Comparison, notes: &mut Notes) -> Result<Vec<Changed>> {
+    records::of_files(index, &files::changed(index.workspace(), comparison, notes)?)
 }

@@ -15,7 +15,7 @@ use crate::lines::{self, Edit};
 use crate::symbols::changes::{self, Change, Passage, SymbolChange};
 use crate::symbols::file_diff::{FileDiff, compare_all};
 use crate::symbols::unbound::Unbound;
-use crate::symbols::version::{Extent, Parser, Symbol, Version};
+use crate::symbols::version::{Extent, Symbol, Version};
 
 #[derive(Clone)]
 pub struct Changed {
@@ -31,8 +31,8 @@ impl Changed {
     }
 }
 
-pub fn of_files(index: &Index, files: &[ChangedFile], parser: Parser) -> Result<Vec<Changed>> {
-    let diffs = compare_all(index, files, parser)?;
+pub fn of_files(index: &Index, files: &[ChangedFile]) -> Result<Vec<Changed>> {
+    let diffs = compare_all(index, files)?;
     Ok(of(index, &diffs, changes::of(&diffs)))
 }
 

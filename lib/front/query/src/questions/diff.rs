@@ -1,7 +1,7 @@
 //! What a change touches, and what it has left undone.
 
 use anyhow::Result;
-use cx_diff::{Comparison, Parser};
+use cx_diff::Comparison;
 use cx_note::{Culprit, DiffNote, Flag, Notes, Removed};
 use cx_record::{ChangeKind, Choice};
 use serde::{Deserialize, Serialize};
@@ -9,8 +9,6 @@ use serde::{Deserialize, Serialize};
 use crate::filters::choice_of;
 use crate::query::{Answer, Context, Query};
 use crate::response::{Results, Rows};
-
-const PARSER: Parser = Parser { extract: cx_syntax::extract, stack_bytes: cx_syntax::STACK_BYTES };
 
 /// The symbols that a change touches.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +22,7 @@ impl Answer for Changes {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
         let kinds: Choice<ChangeKind> = choice_of(Flag::Change, &self.kinds)?;
         query.rows(notes, |index, notes| {
-            let changes = cx_diff::changes(index, &self.comparison, PARSER, notes)?;
+            let changes = cx_diff::changes(index, &self.comparison, notes)?;
             let mut records: Vec<_> = changes.into_iter().map(|changed| changed.record).collect();
             let total = records.len();
             let mut culprits = query.filters.apply_by_path(&query.context.workspace, &mut records)?;
@@ -52,8 +50,7 @@ pub struct Check {
 impl Answer for Check {
     fn answer(&self, query: &Query<'_>, notes: &mut Notes) -> Result<Results> {
         let Context { workspace, session, cancel } = query.context;
-        let Some(check) = cx_diff::PreparedCheck::prepare(workspace, &self.comparison, PARSER, session, cancel, notes)?
-        else {
+        let Some(check) = cx_diff::PreparedCheck::prepare(workspace, &self.comparison, session, cancel, notes)? else {
             return Ok(Results::Rows(Rows::Records(Vec::new())));
         };
         // A version that is not the work tree's is checked in a copy of the workspace.

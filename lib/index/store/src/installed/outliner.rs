@@ -1,4 +1,4 @@
-//! Has one `cx-index` parse the dependencies that a query reads, since the other tools have no grammars.
+//! Has one `cx-index` parse the dependencies that a query reads, since a query's threads lack the stack for that.
 
 use std::io::{BufReader, BufWriter, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};

@@ -9,7 +9,7 @@ use cx_store::{FileId, Index};
 use cx_text::Decoded;
 use rayon::prelude::*;
 
-use super::version::{Parser, Version};
+use super::version::Version;
 use crate::files::content::{ChangedFile, Content};
 use crate::lines::{self, Edit};
 
@@ -38,12 +38,12 @@ impl FileDiff {
     }
 }
 
-pub fn compare_all(index: &Index, files: &[ChangedFile], parser: Parser) -> Result<Vec<FileDiff>> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(parser.stack_bytes).build()?;
-    Ok(pool.install(|| files.par_iter().filter_map(|file| compare(index, file, parser)).collect()))
+pub fn compare_all(index: &Index, files: &[ChangedFile]) -> Result<Vec<FileDiff>> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(cx_syntax::STACK_BYTES).build()?;
+    Ok(pool.install(|| files.par_iter().filter_map(|file| compare(index, file)).collect()))
 }
 
-fn compare(index: &Index, file: &ChangedFile, parser: Parser) -> Option<FileDiff> {
+fn compare(index: &Index, file: &ChangedFile) -> Option<FileDiff> {
     let (workspace, folder) = (index.workspace(), &index.workspace().roots[file.root].folder);
     let old_path = &file.old.as_ref().or(file.new.as_ref())?.path;
     let new_path = &file.new.as_ref().or(file.old.as_ref())?.path;
@@ -60,7 +60,7 @@ fn compare(index: &Index, file: &ChangedFile, parser: Parser) -> Option<FileDiff
     let shown = |path: &Path| to_text(&relative(&workspace.current, &folder.join(path)));
     // What the index leaves out, such as a file of secrets, is not quoted.
     let is_quoted = indexed.is_some() || kind == ChangeKind::Deleted || !folder.join(here).exists();
-    let reader = Reader { index, parser, indexed, is_quoted, shown_path: shown(here) };
+    let reader = Reader { index, indexed, is_quoted, shown_path: shown(here) };
     let old = reader.read(old_path, file.old.as_ref());
     let new = reader.read(new_path, file.new.as_ref());
     let edits = lines::edits(&old.unmasked, &new.unmasked);
@@ -82,7 +82,6 @@ fn compare(index: &Index, file: &ChangedFile, parser: Parser) -> Option<FileDiff
 /// Reads the sides of one file.
 struct Reader<'a> {
     index: &'a Index,
-    parser: Parser,
     indexed: Option<FileId>,
     is_quoted: bool,
     shown_path: String,
@@ -110,7 +109,7 @@ impl Reader<'_> {
         let stored = self.indexed.filter(|&file| index.path(file) == path && index.read_unmasked(file) == text);
         let version = match stored {
             Some(file) => Version::stored(index, file),
-            None => Version::parse(&path, text.clone(), self.parser),
+            None => Version::parse(&path, text.clone()),
         };
         Side { version, unmasked: text, is_binary, is_indexed: stored.is_some() }
     }

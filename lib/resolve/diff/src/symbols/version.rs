@@ -12,15 +12,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::similarity::Fingerprint;
 
-/// The caller passes the parser in, so that only the tools that need the grammars link them.
-#[derive(Clone, Copy)]
-pub struct Parser {
-    /// `cx_syntax::extract`.
-    pub extract: fn(&str, Lang, &str) -> Option<(Outline, Body)>,
-    /// What `extract` needs: `cx_syntax::STACK_BYTES`.
-    pub stack_bytes: usize,
-}
-
 /// A first and a last line.
 pub type Extent = (u32, u32);
 
@@ -67,13 +58,13 @@ pub struct Version {
 }
 
 impl Version {
-    pub fn parse(path: &str, text: String, parser: Parser) -> Self {
+    pub fn parse(path: &str, text: String) -> Self {
         let lang = classify::lang_of(path, &text);
         let area = classify::area_of(path, lang, &text);
         // Before parsing, since a heading or a key may hold a secret.
         let masked = Masked::new(path, text);
         // A fault in one extractor must not cost the whole answer: the file is then plain text.
-        let facts = std::panic::catch_unwind(|| (parser.extract)(path, lang, &masked.to_parse(lang))).ok().flatten();
+        let facts = std::panic::catch_unwind(|| cx_syntax::extract(path, lang, &masked.to_parse(lang))).ok().flatten();
         let (outline, body) = facts.unwrap_or_default();
         Self::new(lang, area, masked.text, outline, body)
     }
