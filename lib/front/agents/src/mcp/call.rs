@@ -1,7 +1,7 @@
 //! From a tool's entry to its schema, and from a call's arguments to a request.
 
 use anyhow::Result;
-use cx_note::{Flag, Terms, Tool};
+use cx_note::{Flag, Note, Terms, Tool};
 use cx_query::{Filters, Request};
 use cx_record::Format;
 use rmcp::model::{JsonObject, ToolAnnotations};
@@ -32,6 +32,8 @@ pub struct Call {
     pub bytes: usize,
     pub offset: usize,
     pub folder: Option<String>,
+    /// What the server itself has to say on every page.
+    pub remark: Option<Note>,
 }
 
 impl Call {
@@ -48,7 +50,7 @@ impl Call {
             Filters { area: arguments.texts("area"), scope: arguments.texts("scope"), limit, ..Filters::default() };
         let offset = arguments.number("offset").unwrap_or(0) as usize;
         let request = Request { question, filters, format: Format::Text };
-        Ok(Self { tool, request, tokens, bytes, offset, folder: arguments.text(FOLDER.name) })
+        Ok(Self { tool, request, tokens, bytes, offset, folder: arguments.text(FOLDER.name), remark: None })
     }
 }
 

@@ -108,11 +108,8 @@ impl Folders {
         if let Some(served) = self.served() {
             // A client that has moved into a worktree has that for its only checkout.
             open.retain(|workspace| is_checkout_of(workspace, &served));
-            return Ok(<[Workspace; 1]>::try_from(open)
-                .ok()
-                .map(|[only]| only)
-                .filter(|it| it.folder != served.folder)
-                .unwrap_or(served));
+            let has_moved = matches!(&open[..], [only] if only.folder != served.folder);
+            return Ok(if has_moved { open.remove(0) } else { served });
         } else if open.is_empty() {
             open = workspaces_at(&self.allowed);
         }

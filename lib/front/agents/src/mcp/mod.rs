@@ -97,12 +97,17 @@ async fn report_progress(first_index: &FirstIndex, context: &RequestContext<Role
 }
 
 impl Server {
-    async fn answer(&self, call: Call, workspace: Workspace, context: &RequestContext<RoleServer>) -> Result<String> {
+    async fn answer(
+        &self,
+        mut call: Call,
+        workspace: Workspace,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<String> {
         let is_in_doubt = call.folder.is_none() && !folders::worktrees_of(&workspace).is_empty();
-        let warning = is_in_doubt.then(|| IndexNote::OneOfWorktrees { folder: to_text(&workspace.current) }.into());
+        call.remark = is_in_doubt.then(|| IndexNote::OneOfWorktrees { folder: to_text(&workspace.current) }.into());
         let index = self.workers.open(&workspace);
         tokio::select! {
-            answer = self.workers.answer(call, workspace, &index, warning) => answer,
+            answer = self.workers.answer(call, workspace, &index) => answer,
             () = context.ct.cancelled() => Err(anyhow::anyhow!("cancelled")),
             () = report_progress(&index.first_index, context) => Err(anyhow::anyhow!("it took too long")),
         }

@@ -13,8 +13,8 @@ use super::call::Call;
 /// The text of the reply. An error is worded for the client too.
 pub fn to(call: &Call, context: &Context, warning: Option<&Note>) -> Result<String> {
     let Response { results, mut notes } = respond(call, context);
-    // First among the remarks, it is on every page.
-    notes.remarks.splice(..0, warning.cloned());
+    notes.warnings.extend(warning.cloned());
+    notes.remarks.splice(..0, call.remark.clone());
     let results = match results {
         Ok(results) => results,
         Err(failure) => {

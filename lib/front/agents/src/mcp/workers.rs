@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, anyhow};
-use cx_note::Note;
 use cx_store::{Cancel, Session};
 use cx_workspace::Workspace;
 use tokio::sync::Semaphore;
@@ -58,13 +57,7 @@ impl Workers {
     }
 
     /// Waits for the index and for a turn, and then for the reply. Dropping the future stops the call.
-    pub async fn answer(
-        &self,
-        call: Call,
-        workspace: Workspace,
-        index: &OpenIndex,
-        warning: Option<Note>,
-    ) -> Result<String> {
+    pub async fn answer(&self, call: Call, workspace: Workspace, index: &OpenIndex) -> Result<String> {
         index.first_index.finished().await;
         let turn = self.turns.clone().acquire_owned().await?;
         let guard = CancelOnDrop(Cancel::default());
@@ -72,7 +65,7 @@ impl Workers {
         let work = tokio::task::spawn_blocking(move || {
             // A cancelled call keeps its turn until it has really stopped.
             let _turn = turn;
-            reply::to(&call, &context, warning.as_ref())
+            reply::to(&call, &context, None)
         });
         work.await.map_err(|fault| anyhow!("internal error: {fault}; {}", cx_cli::PANIC_REMEDY))?
     }
