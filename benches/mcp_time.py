@@ -13,7 +13,8 @@ CALLS = 50
 
 def ask(server: "subprocess.Popen[str]", number: int, method: str, params: dict[str, Any]) -> Any:
     assert server.stdin and server.stdout
-    print(json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params}), file=server.stdin, flush=True)
+    request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+    print(json.dumps(request), file=server.stdin, flush=True)
     return json.loads(server.stdout.readline())["result"]
 
 

@@ -7,7 +7,13 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from scripted_model import chat_events, claude_events, codex_events, converse, gemini_events
+from scripted_model import (
+    chat_events,
+    claude_events,
+    codex_events,
+    converse,
+    gemini_events,
+)
 
 PROMPT = "how does the exponential backoff retry?"
 HOOK_OPENING = "cx found this code"
@@ -93,7 +99,8 @@ def codex_command(url):
 
 def configure_codex(more=""):
     (Path.home() / ".codex").mkdir()
-    (Path.home() / ".codex/config.toml").write_text(f"[analytics]\nenabled = false\n[features]\nplugins = false\n{more}")
+    settings = "[analytics]\nenabled = false\n[features]\nplugins = false\n"
+    (Path.home() / ".codex/config.toml").write_text(settings + more)
 
 
 def codex():

@@ -272,3 +272,19 @@ fn a_deleted_heading_does_not_give_its_secret_away() {
 fn mask(path: &str, text: String) -> String {
     Masked::new(path, text).text
 }
+
+#[test]
+fn masks_stay_with_their_files_when_segments_are_merged() {
+    let repo = Repo::new(&[]);
+    let settings = |nth: usize, password: &str| format!("user: {}\npassword: {password}\n", "u".repeat(nth + 1));
+    for nth in (0..12).rev() {
+        repo.write(format!("{nth:02}.yaml"), settings(nth, "hunter22"));
+        repo.write("plain.txt", format!("version {nth}\n"));
+        repo.sh("cx-index").found();
+    }
+    let wanted = String::from_iter((0..12).map(|nth| settings(nth, "********")));
+    let mut lines = repo.sh("cx-grep : --limit 0").column("path:line:text");
+    lines.sort();
+    let texts = lines.iter().map(|line| line.splitn(3, ':').last().unwrap());
+    assert_eq!(Vec::from_iter(texts), Vec::from_iter(wanted.lines()));
+}

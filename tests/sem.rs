@@ -194,3 +194,12 @@ fn like_finds_the_similar_definition_and_not_itself() {
     repo.sh("cx-sem --like a.go:99").says(2, "has no line 99");
     repo.sh("cx-sem --like Missing").says(2, "give --like the PATH:LINE of a definition");
 }
+
+#[test]
+fn a_constant_in_a_long_table_is_found_by_its_name_and_by_its_words() {
+    let register = |nth| format!("#define DMA_CH{nth}_{}_BITS {nth}\n", if nth == 321 { "ABORT" } else { "COUNT" });
+    let repo = Repo::new(&[("regs.h", &String::from_iter((0..600).map(register))), ("dma.c", "int dma_bits;\n")]);
+    for query in ["DMA_CH321_ABORT_BITS", "'abort a dma'"] {
+        assert_eq!(repo.sh(&format!("cx-sem {query} --limit 1")).column("name"), ["DMA_CH321_ABORT_BITS"]);
+    }
+}

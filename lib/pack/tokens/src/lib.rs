@@ -1,7 +1,7 @@
 //! Counts tokens with o200k. Special tokens such as `<|endoftext|>` are ordinary text to it.
 //!
-//! The tokenizer crates take 80 ms or more to load their vocabulary, in every process. So `build.rs` lays it out as a
-//! table that is read in place, and the tests compare the counts with those of such a crate.
+//! A tokenizer crate such as bpe-openai takes 80 ms to load its vocabulary, in every process. So `build.rs` lays it out
+//! as a table that is read in place, and the tests compare the counts with those of such a crate.
 //!
 //! Internal to cx: the API may change in any release.
 
