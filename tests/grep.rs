@@ -106,6 +106,26 @@ fn the_index_loses_no_match() {
 }
 
 #[test]
+fn a_whole_word_is_found_where_it_is_no_search_term() {
+    let constants = String::from_iter((0..600).map(|nth| format!("#define FLAG_{nth} {nth}\n")));
+    let repo = Repo::new(&[
+        ("body.py", "def f():\n    return leaseHolder\n"),
+        ("import.py", "from pool import leaseHolder\n"),
+        ("licence.go", "// Copyright leaseHolder. Licensed under the Apache License.\n\npackage a\n"),
+        ("mixed.txt", "用leaseHolder\n"),
+        ("table.h", &format!("{constants}#define LAST leaseHolder\n")),
+        // With so much text that has every trigram, the index looks the word up.
+        ("large.txt", &"a leaseHolderName, or leaseHolders_ and the like\n".repeat(10_000)),
+    ]);
+    let found = |args: &str| BTreeSet::from_iter(repo.sh(&format!("cx-grep {args}")).column("path"));
+    let mut wanted = BTreeSet::from(["body.py", "import.py", "licence.go", "table.h"].map(String::from));
+    assert_eq!(found("-w leaseHolder"), wanted);
+    assert_eq!(found(r"'\bleaseHolder\b'"), wanted);
+    wanted.insert("mixed.txt".into());
+    assert_eq!(found(r"'(?-u:\b)leaseHolder(?-u:\b)'"), wanted);
+}
+
+#[test]
 fn real_definitions_lead_those_of_doubles_and_examples() {
     let body =
         "{\n\tif free := pool.next(); free != nil {\n\t\treturn free.claim(owner, deadline)\n\t}\n\treturn nil\n}\n";

@@ -14,6 +14,12 @@ pub const DOUBTFUL_AREA: &str = "area:doubtful";
 /// Files with bytes that do not fit their encoding.
 pub const MISREAD: &str = "text:misread";
 
+/// Tables, whose identifiers have no search terms as wholes.
+pub const TABLE: &str = "text:table";
+
+/// The start of every key that [`unranked`] gives.
+pub const UNRANKED: &str = "unranked:";
+
 /// Files with an import that holds in their whole project.
 pub const PROJECT_WIDE_IMPORTS: &str = "imports:project";
 
@@ -32,6 +38,11 @@ pub const DEPENDENCIES: &str = "build:dependencies";
 /// Files that make something known to a framework as `name`.
 pub fn registered(registry: Registry, name: &str) -> String {
     format!("registered:{}:{name}", registry as u8)
+}
+
+/// Files that have an identifier with this compound where it does not count as a search term, as in an import.
+pub fn unranked(compound: &str) -> String {
+    format!("{UNRANKED}{compound}")
 }
 
 /// Files that define `name` directly in `owner`, which is empty for the top level.

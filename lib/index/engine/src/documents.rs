@@ -11,7 +11,7 @@ use base64::prelude::BASE64_STANDARD;
 use cx_facts::Strings;
 use cx_store::published::{ChunkTerms, Key, NewPublishedFile};
 use cx_store::{Field, Part};
-use cx_text::words::is_identifier_char;
+use cx_text::words::{ascii_runs, is_identifier_char};
 use itertools::Itertools;
 use opensearch::http::Method;
 use rustc_hash::FxHashSet;
@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use crate::client::{Engine, Passing, Reply, Traffic, failure_of};
 use crate::schema::{
-    IDENTIFIERS, STRETCHES, ascii_runs, ascii_words, field_name, part_id, push_trigram, spelled, stretches_of,
+    IDENTIFIERS, STRETCHES, ascii_words, field_name, part_id, push_trigram, spelled, stretches_of,
 };
 
 const PARTS_PER_REQUEST: usize = 1000;

@@ -3,13 +3,14 @@
 use anyhow::{Result, ensure};
 use cx_store::published::{Key, Spelling, WeightedTerm};
 use cx_store::{Field, Lookup, trigrams_of};
+use cx_text::words::ascii_runs;
 use itertools::Itertools;
 use opensearch::http::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::client::{Engine, Passing, Reply, Shards, Traffic, failure_of};
-use crate::schema::{IDENTIFIERS, STRETCHES, ascii_runs, ascii_words, field_name, push_trigram, spelled, stretches_of};
+use crate::schema::{IDENTIFIERS, STRETCHES, ascii_words, field_name, push_trigram, spelled, stretches_of};
 
 /// The engine refuses a search of over 1024 clauses.
 const MAX_CLAUSES: usize = 900;

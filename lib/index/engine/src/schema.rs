@@ -7,6 +7,7 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use cx_store::published::Key;
 use cx_store::{FEATURE_VERSION, Field, Part};
+use cx_text::words::ascii_runs;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -20,8 +21,8 @@ const MAX_TERM_BYTES: usize = 200;
 const STRETCH_BYTES: usize = 7;
 const STRETCH_WINDOW: usize = 3;
 
-/// The fields of a file's [`ascii_words`], and of the [`stretches_of`] those. The local index does without both. Most
-/// large files have every trigram of a name, which costs little on a local disk and much over a network.
+/// The fields of a file's [`ascii_words`], and of the [`stretches_of`] those. Most large files have every trigram of a
+/// name, and each one that is read in vain costs much more over a network than on a local disk.
 pub const IDENTIFIERS: &str = "identifiers";
 pub const STRETCHES: &str = "stretches";
 
@@ -117,13 +118,7 @@ pub fn push_trigram(trigram: &[u8; 3], text: &mut String) {
     BASE64_STANDARD_NO_PAD.encode_string(trigram, text);
 }
 
-/// The runs of ASCII letters, digits and underscores. Those of a whole word are among those of its text, whichever
-/// other characters a tool takes for parts of a word.
-pub fn ascii_runs(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|run| !run.is_empty())
-}
-
-/// The runs that are short enough to be terms.
+/// The [`ascii_runs`] that are short enough to be terms.
 pub fn ascii_words(text: &str) -> impl Iterator<Item = &str> {
     ascii_runs(text).filter(|word| word.len() <= MAX_TERM_BYTES)
 }

@@ -21,6 +21,7 @@ mod separate;
 mod terms;
 mod tracked;
 mod tree;
+mod unranked;
 mod update;
 mod walk;
 mod watch;

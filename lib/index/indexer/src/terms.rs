@@ -10,6 +10,7 @@ use cx_text::{Source, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::known_words::KnownWords;
+use crate::unranked;
 
 /// What an identifier contributes, worked out once for each segment.
 struct Identifier {
@@ -71,6 +72,14 @@ impl<'a> Analyser<'a> {
             self.add_defined_words(builder, outline, chunks, is_table);
         }
         let imports = facts.map(|(outline, _)| outline.import_statements()).unwrap_or_default();
+        if is_table {
+            builder.add_file_term(Field::Key, keys::TABLE);
+        } else {
+            let searched = chunks.iter().flat_map(|chunk| chunk.stretches_outside(&imports));
+            for compound in unranked::compounds(source.text(), searched) {
+                builder.add_file_term(Field::Key, keys::unranked(&compound));
+            }
+        }
         let mut vectors = Vec::new();
         for (doc, chunk) in (first_chunk..).zip(chunks) {
             for spelling in searched_words(source, *chunk, &imports) {

@@ -20,6 +20,23 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty() && (word.len() <= MAX_IDENTIFIER_BYTES || !word.is_ascii()))
 }
 
+#[inline]
+pub fn is_ascii_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// The runs of ASCII letters, digits and underscores. Those of a whole word are among those of its text, whichever
+/// other characters a tool takes for parts of a word.
+pub fn ascii_runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !u8::try_from(c).is_ok_and(is_ascii_word_byte)).filter(|run| !run.is_empty())
+}
+
+/// The [`compound`] of each of a text's [`ascii_runs`] that has one.
+pub fn ascii_compounds(text: &str) -> impl Iterator<Item = String> {
+    let phrases = ascii_runs(text).filter(|run| run.len() <= MAX_IDENTIFIER_BYTES && ascii_parts(run).nth(1).is_some());
+    phrases.filter_map(|run| compound(&parts(run)))
+}
+
 /// The lower-case parts of an identifier: `parseHTTP2Header` gives `parse`, `http2` and `header`.
 /// Scripts without spaces give overlapping pairs of characters.
 pub fn parts(identifier: &str) -> Vec<String> {

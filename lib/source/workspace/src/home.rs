@@ -7,7 +7,8 @@ use std::{fs, io};
 
 use cx_disk::{create_private, hash, make_private, read_regular, write_atomically};
 
-/// Raised when stored data changes its layout. Each version has a folder of its own in a home.
+/// Raised when an older release could no longer read the feature version at the start of a manifest. Each version has a
+/// folder of its own in a home.
 pub const FORMAT_VERSION: u32 = 1;
 /// A home holds an index when its data folder has this file.
 pub const MANIFEST_FILE: &str = "manifest";

@@ -4,9 +4,8 @@ use std::cell::RefCell;
 
 use cx_disk::hash;
 
-/// Raised when the same file would now be indexed differently, so that older indexes are rebuilt. A change of
-/// layout raises [`cx_workspace::FORMAT_VERSION`] instead.
-pub const FEATURE_VERSION: u32 = 10;
+/// Raised when the same file would now be indexed or stored differently, so that older indexes are rebuilt.
+pub const FEATURE_VERSION: u32 = 11;
 
 /// Larger files are not read.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
 
+use cx_facts::keys;
+use cx_text::words;
 use rayon::prelude::*;
 
 use super::Index;
@@ -11,6 +13,9 @@ use crate::format::postings::Field;
 use crate::lookup::{Lookup, trigrams_of};
 use crate::published::{ChunkTerms, RankingPart, Spelling};
 use crate::snapshot::OpenSegment;
+
+/// So much text is read sooner than the dictionaries of words are opened.
+const BYTES_READ_ANYWAY: u64 = 256 << 10;
 
 /// The id of each document of a segment.
 type Ids = [Option<FileId>];
@@ -98,7 +103,7 @@ impl Index {
             _ if let Some(published) = &self.published => published.files_for(lookup),
             Lookup::Term(field, term) => self.files_with(*field, term),
             Lookup::Literal(literal) => self.files_that_may_hold(literal),
-            Lookup::Word(word) => self.files_that_may_hold(word.as_bytes()),
+            Lookup::Word(word) => self.files_that_may_hold_word(word),
             Lookup::All(parts) => {
                 let shared = parts.iter().map(|part| self.files_for(part)).reduce(|mut files, others| {
                     files.retain(|file| others.binary_search(file).is_ok());
@@ -110,6 +115,24 @@ impl Index {
                 BTreeSet::from_iter(choices.iter().flat_map(|choice| self.files_for(choice))).into_iter().collect()
             }
         }
+    }
+
+    /// Most large files have every trigram of a name, but few have it as an identifier.
+    fn files_that_may_hold_word(&self, word: &str) -> Vec<FileId> {
+        let mut files = self.files_that_may_hold(word.as_bytes());
+        for compound in words::ascii_compounds(word) {
+            if files.iter().map(|&file| u64::from(self.info(file).bytes)).sum::<u64>() <= BYTES_READ_ANYWAY {
+                break;
+            }
+            let holders: [&[FileId]; 4] = [
+                &self.files_with_search_term(&compound),
+                &self.files_with(Field::Key, keys::unranked(&compound)),
+                &self.files_with(Field::Key, keys::TABLE),
+                if self.workspace.access.shows_secrets { self.masked_files() } else { &[] },
+            ];
+            files.retain(|file| holders.iter().any(|holders| holders.binary_search(file).is_ok()));
+        }
+        files
     }
 
     /// The files that have every trigram of `literal`, in any case of ASCII. All of them, if it is too short to tell.

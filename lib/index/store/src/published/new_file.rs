@@ -50,6 +50,8 @@ impl NewPublishedFile {
                         Field::Trigram => file.trigrams.extend(bytes.first_chunk()),
                         Field::Defined => file.defined.push(&term),
                         Field::Used => file.used.push(&term),
+                        // The engine finds whole words by a field of its own.
+                        Field::Key if term.starts_with(keys::UNRANKED) => {}
                         Field::Key => file.keys.push(&term),
                         Field::Path => file.ranking.path_terms.push(&term),
                         Field::Words => file.ranking.words.add(&term, doc - file.info.first_chunk, count),

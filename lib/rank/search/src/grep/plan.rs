@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use cx_store::Lookup;
-use regex_syntax::hir::{Class, Hir, HirKind};
+use cx_text::words;
+use regex_syntax::hir::{Class, Hir, HirKind, Literal, Look};
 
 /// More spellings than this cost more to look up than they rule out.
 const MAX_STRINGS: usize = 24;
@@ -15,7 +16,9 @@ type Strings = BTreeSet<Vec<u8>>;
 
 /// What a file must hold for `hir` to match in it.
 pub fn of(hir: &Hir) -> Lookup {
-    if let Some(strings) = exact(hir) {
+    if let Some(word) = between_boundaries(hir) {
+        return Lookup::Word(word.to_owned());
+    } else if let Some(strings) = exact(hir) {
         return one_of(strings);
     }
     match hir.kind() {
@@ -33,6 +36,17 @@ pub fn of_word(hir: &Hir) -> Lookup {
         HirKind::Literal(literal) if let Ok(word) = str::from_utf8(&literal.0) => Lookup::Word(word.to_owned()),
         _ => of(hir),
     }
+}
+
+/// The name in `\bname\b`.
+fn between_boundaries(hir: &Hir) -> Option<&str> {
+    let is_boundary = |hir: &Hir| matches!(hir.kind(), HirKind::Look(Look::WordUnicode | Look::WordAscii));
+    let HirKind::Concat(parts) = hir.kind() else { return None };
+    let [before, name, after] = &parts[..] else { return None };
+    let HirKind::Literal(Literal(name)) = name.kind() else { return None };
+    // Beside any other character, a boundary means that a word goes on outside.
+    let is_name = name.iter().copied().all(words::is_ascii_word_byte);
+    str::from_utf8(name).ok().filter(|_| is_name && is_boundary(before) && is_boundary(after))
 }
 
 /// Joins neighbouring parts into literals for as long as their spellings stay few.
@@ -111,7 +125,9 @@ mod tests {
     #[test]
     fn plans() {
         for (pattern, plan) in [
-            (r"\bNewPod\b", "newpod"),
+            (r"\bNewPod\b", r#"Word("NewPod")"#),
+            (r"\b\.NewPod\b", ".newpod"),
+            (r"\bNewPod", "newpod"),
             (r"func \w+Pod", "(func  pod)"),
             ("(get|set)Name?", "getnam|getname|setnam|setname"),
             ("(?i)kub", "kub|\u{212a}ub"),
