@@ -2,8 +2,7 @@
 
 use cx_record::Kind;
 
-use crate::expr::NameId;
-use crate::expr::Registry;
+use crate::expr::{Expr, ExprId, NameId, Registry};
 use crate::import::ImportKind;
 use crate::outline::Outline;
 use cx_text::words;
@@ -14,8 +13,8 @@ pub const DOUBTFUL_AREA: &str = "area:doubtful";
 /// Files with bytes that do not fit their encoding.
 pub const MISREAD: &str = "text:misread";
 
-/// Tables, whose identifiers have no search terms as wholes.
-pub const TABLE: &str = "text:table";
+/// Tables with too many identifiers to list each as [`unranked`].
+pub const UNLISTED_WORDS: &str = "text:unlisted";
 
 /// The start of every key that [`unranked`] gives.
 pub const UNRANKED: &str = "unranked:";
@@ -80,6 +79,20 @@ pub fn implements_for(name: &str) -> String {
     format!("impl:{name}")
 }
 
+/// Files with a type that lists a supertype called `name`. That is empty for one that is not written as a name.
+pub fn subtype_of(name: &str) -> String {
+    format!("super:{name}")
+}
+
+/// The last name of a written type, or else an empty one.
+fn written_name(outline: &Outline, written: ExprId) -> &str {
+    let Some(Expr::Instance { of, .. }) = outline.exprs.get(written.index()) else { return "" };
+    match outline.exprs.get(of.index()) {
+        Some(Expr::Name { name, .. } | Expr::Member { name, .. }) => outline.name(*name),
+        _ => "",
+    }
+}
+
 /// Files that spell out the acronym `letters` as `words`.
 pub fn acronym(letters: &str, words: &str) -> String {
     format!("acronym:{letters}={words}")
@@ -99,6 +112,8 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
         Kind::Impl => Some(implements_for(outline.name(def.name))),
         _ => def.is_symbol().then(|| member(outline.owner_name(id), outline.name(def.name))),
     });
+    let supertypes = outline.defs.iter().flat_map(|def| &def.supers);
+    let defs = defs.chain(supertypes.map(|&written| subtype_of(written_name(outline, written))));
     let package = (outline.package != NameId::NONE).then(|| package(outline.name(outline.package)));
     let own_package = outline.name(outline.package);
     let outer = own_package.match_indices('.').map(|(at, _)| outer_package(&own_package[..at]));

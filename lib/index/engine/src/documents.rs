@@ -19,9 +19,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::client::{Engine, Passing, Reply, Traffic, failure_of};
-use crate::schema::{
-    IDENTIFIERS, STRETCHES, ascii_words, field_name, part_id, push_trigram, spelled, stretches_of,
-};
+use crate::schema::{IDENTIFIERS, STRETCHES, ascii_words, field_name, part_id, push_trigram, spelled, stretches_of};
 
 const PARTS_PER_REQUEST: usize = 1000;
 

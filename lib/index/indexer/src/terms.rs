@@ -72,13 +72,11 @@ impl<'a> Analyser<'a> {
             self.add_defined_words(builder, outline, chunks, is_table);
         }
         let imports = facts.map(|(outline, _)| outline.import_statements()).unwrap_or_default();
-        if is_table {
-            builder.add_file_term(Field::Key, keys::TABLE);
-        } else {
-            let searched = chunks.iter().flat_map(|chunk| chunk.stretches_outside(&imports));
-            for compound in unranked::compounds(source.text(), searched) {
-                builder.add_file_term(Field::Key, keys::unranked(&compound));
-            }
+        let searched = chunks.iter().flat_map(|chunk| chunk.stretches_outside(&imports));
+        let text = source.text();
+        match if is_table { unranked::compounds_of_table(text) } else { Some(unranked::compounds(text, searched)) } {
+            Some(compounds) => compounds.iter().for_each(|it| builder.add_file_term(Field::Key, keys::unranked(it))),
+            None => builder.add_file_term(Field::Key, keys::UNLISTED_WORDS),
         }
         let mut vectors = Vec::new();
         for (doc, chunk) in (first_chunk..).zip(chunks) {

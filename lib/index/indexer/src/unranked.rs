@@ -1,6 +1,10 @@
 //! Finds the identifiers that are no search terms, so that a search for a whole word can rule out files all the same.
 
 use cx_text::words;
+use rustc_hash::FxHashSet;
+
+/// A table with less text than this for each of its different words would fill the index with them.
+const MIN_BYTES_PER_WORD: usize = 200;
 
 /// The compounds in `text` that the identifiers of its `searched` stretches do not give. These must be in order.
 pub fn compounds(text: &str, searched: impl Iterator<Item = (u32, u32)>) -> Vec<String> {
@@ -17,6 +21,17 @@ pub fn compounds(text: &str, searched: impl Iterator<Item = (u32, u32)>) -> Vec<
     }
     compounds.extend(words::ascii_compounds(with_cut_words(text, gap_start, text.len())));
     compounds
+}
+
+/// All the compounds of a table, unless they are too many.
+pub fn compounds_of_table(text: &str) -> Option<Vec<String>> {
+    let mut runs = FxHashSet::default();
+    for run in words::ascii_runs(text) {
+        if runs.insert(run) && runs.len() * MIN_BYTES_PER_WORD > text.len() {
+            return None;
+        }
+    }
+    Some(runs.into_iter().flat_map(words::ascii_compounds).collect())
 }
 
 /// The text from `start` to `end`, with all of any word that one of them lies inside.
@@ -36,6 +51,12 @@ fn with_cut_words(text: &str, start: usize, end: usize) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_table_lists_its_compounds_only_if_it_repeats_them() {
+        assert_eq!(compounds_of_table(&"a maxSize\n".repeat(50)).unwrap(), ["maxsiz"]);
+        assert_eq!(compounds_of_table(&String::from_iter((0..500).map(|nth| format!("FLAG_{nth}\n")))), None);
+    }
 
     #[test]
     fn every_compound_is_a_search_term_or_unranked() {

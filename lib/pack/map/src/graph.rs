@@ -46,7 +46,7 @@ pub struct MapFile {
     pub users: Vec<usize>,
     /// Its share of what there is to know, for ranking folders.
     pub weight: f64,
-    /// How much its own interface is value showing.
+    /// How much its own interface is worth showing.
     pub rank: f64,
 }
 

@@ -6,6 +6,7 @@ use cx_record::path::{ancestors, is_within};
 use cx_record::{Area, Word};
 use cx_store::{Index, Selection};
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dependencies::Dependencies;
@@ -53,7 +54,7 @@ impl<'a> Renderer<'a> {
             }
         }
         shown.sort_by(|&one, &other| files[other].rank.total_cmp(&files[one].rank));
-        let rows = shown.into_iter().map(|at| self.row(Step::File(at, Detail::All))).collect_vec();
+        let rows = self.rows_of(&shown.into_iter().map(|at| Step::File(at, Detail::All)).collect_vec());
         let cut = (rows.len() < files.len()).then(|| MapNote::WithoutDefinitions { files: files.len() - rows.len() });
         (!rows.is_empty()).then_some(Map { rows, cut })
     }
@@ -74,24 +75,24 @@ impl<'a> Renderer<'a> {
         }
         folders.sort_by_key(|&id| (self.tree.folders[id].files.start, id));
         let shown: FxHashSet<_> = folders.iter().copied().collect();
-        let mut rows = Vec::new();
-        for &id in &folders {
-            rows.push(MapRow { folders: self.subfolders_without_row(id, &shown), ..self.row(Step::Folder(id)) });
+        let of_files = files.into_iter().unique().map(|at| Step::File(at, details[&at]));
+        let mut rows = self.rows_of(&folders.iter().map(|&id| Step::Folder(id)).chain(of_files).collect_vec());
+        for (row, &id) in rows.iter_mut().zip(&folders) {
+            row.folders = self.subfolders_without_row(id, &shown);
         }
-        rows.extend(files.into_iter().unique().map(|at| self.row(Step::File(at, details[&at]))));
         let cut = MapNote::Partial { folders: folders.len(), files: details.len(), total: self.graph.files.len() };
         Map { rows, cut: Some(cut) }
     }
 
-    fn row(&mut self, step: Step) -> MapRow {
-        if !self.rows.contains_key(&step) {
-            let row = match step {
-                Step::Folder(id) => self.folder_row(id),
-                Step::File(at, detail) => self.file_row(at, detail),
-            };
-            self.rows.insert(step, row);
-        }
-        self.rows[&step].clone()
+    fn rows_of(&mut self, steps: &[Step]) -> Vec<MapRow> {
+        let row = |step: Step| match step {
+            Step::Folder(id) => self.folder_row(id),
+            Step::File(at, detail) => self.file_row(at, detail),
+        };
+        let missing = steps.iter().copied().filter(|step| !self.rows.contains_key(step)).collect_vec();
+        let made: Vec<_> = missing.into_par_iter().map(|step| (step, row(step))).collect();
+        self.rows.extend(made);
+        steps.iter().map(|step| self.rows[step].clone()).collect()
     }
 
     fn file_row(&self, at: usize, detail: Detail) -> MapRow {

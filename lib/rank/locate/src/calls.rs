@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cx_facts::Flags;
 use cx_navigate::Dependencies;
 use cx_record::{Area, Kind};
-use cx_resolver::{DefRef, ancestors_of, resolver_for};
+use cx_resolver::{DefRef, resolver_for};
 use cx_store::{FileId, Index};
 
 use crate::names::Name;
@@ -86,9 +86,6 @@ fn implementations(index: &Index, declared: DefRef, likely: &[FileId], checks_le
     let mut bodies: Vec<_> =
         namesakes.filter(|def| !def.get(index).flags.has(Flags::DECLARATION)).take(*checks_left).collect();
     *checks_left -= bodies.len();
-    bodies.retain(|&body| {
-        resolver.group(body).contains(&declared)
-            || ancestors_of(&resolver, body).iter().any(|(above, _)| *above == declared)
-    });
+    bodies.retain(|&body| resolver.group(body).contains(&declared) || resolver.is_overridden_by(declared, body));
     bodies
 }

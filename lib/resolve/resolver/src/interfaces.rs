@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cx_facts::{Expr, ExprId, Space, keys};
+use cx_facts::{Space, keys};
 use cx_record::Kind;
 use cx_store::{Field, FileId};
 use rustc_hash::FxHashMap;
@@ -103,26 +103,19 @@ impl<'a> Resolver<'a> {
 
     /// The types that embed `def`.
     pub fn embedders(&self, def: DefRef) -> Vec<DefRef> {
-        // A struct that embeds a type defines a field of its name, while an interface only uses the name.
-        let field = if self.def(def).kind == Kind::Interface { Field::Used } else { Field::Defined };
-        let mut files =
-            if self.def(def).is_symbol() { self.index.files_with(field, self.name_of(def)) } else { Vec::new() };
-        files.retain(|&file| self.rules(def.file).can_see(self.index, file, def));
+        let name = self.name_of(def);
+        let mut files = [name, ""].map(|written| self.files_with(keys::subtype_of(written))).concat();
+        files.retain(|&file| self.def(def).is_symbol() && self.rules(def.file).can_see(self.index, file, def));
+        if !files.is_empty() {
+            // A struct that embeds a type defines a field of its name, while an interface only uses the name.
+            let field = if self.def(def).kind == Kind::Interface { Field::Used } else { Field::Defined };
+            let naming = self.index.files_with(field, name);
+            files.retain(|file| naming.binary_search(file).is_ok());
+        }
+        files.sort_unstable();
+        files.dedup();
         self.index.read_outlines(&files);
-        files.retain(|&file| {
-            let written = self.outline(file).defs.iter().flat_map(|def| &def.supers);
-            let names = written.map(|id| self.written_name(file, *id));
-            let names = self.caches.supertype_names.get(file, |_| Rc::new(names.collect()));
-            names.contains("") || names.contains(self.name_of(def))
-        });
         self.subtypes_in(def, files)
-    }
-
-    /// The last name of a written type. It is empty if the type is not written as a name.
-    fn written_name(&self, file: FileId, written: ExprId) -> &'a str {
-        let Expr::Instance { of, .. } = self.expr(file, written) else { return "" };
-        let (Expr::Name { name, .. } | Expr::Member { name, .. }) = self.expr(file, *of) else { return "" };
-        self.outline(file).name(*name)
     }
 
     /// The types in `files` that list `parent` among their supertypes. An `impl` block stands for its type.

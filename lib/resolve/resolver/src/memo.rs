@@ -30,7 +30,7 @@ pub fn keep<T: Any + Send + Sync>(
     })
 }
 
-/// The files with one of the keys of [`cx_facts::keys`].
+/// The files with one of the keys of [`cx_facts::keys`]. Even a short list is kept, as it takes a look-up in every segment.
 pub fn files_with_key(index: &Index, key: &str) -> Arc<Vec<FileId>> {
-    keep(index, key.to_owned(), || index.files_with(Field::Key, key), |files| files.len() > MANY)
+    keep(index, key.to_owned(), || index.files_with(Field::Key, key), |_| true)
 }

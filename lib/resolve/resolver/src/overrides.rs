@@ -1,5 +1,6 @@
 //! Which methods override which, without comparing each with all others of its name.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -121,6 +122,16 @@ impl<'a> Resolver<'a> {
         found
     }
 
+    /// Whether `general` is among those that `method` has [`Self::overridden`].
+    pub fn is_overridden_by(&self, general: DefRef, method: DefRef) -> bool {
+        if self.def(method).kind != Kind::Method {
+            return false;
+        } else if !self.rules(method.file).profile().has_implicit_interfaces {
+            return self.overridden(method).contains(&general);
+        }
+        !self.implemented(method, std::iter::once(general)).is_empty()
+    }
+
     /// Leaves out, of very many overloads, those that `method` plainly does not override.
     fn with_parameters_like(&self, method: DefRef, overloads: &[DefRef]) -> Vec<DefRef> {
         let are_many = overloads.len() > MANY && self.rules(method.file).profile().has_overloads;
@@ -137,15 +148,15 @@ impl<'a> Resolver<'a> {
         let agrees =
             |general: &DefRef| *general != method && self.signatures_agree(&method.into(), &(*general).into(), true);
         let mut generals: Vec<_> = generals.filter(agrees).collect();
-        if generals.is_empty() {
-            return generals;
-        }
-        let owner = self.owner(method).as_ref().and_then(Value::object_type);
-        let mut embedders = owner.map(|owner| reachable(owner, |def| self.embedders(def))).unwrap_or_default();
         let promotes = |holder: DefRef| {
             self.member(self.rules(method.file), &Value::object(holder), self.name_of(method), Space::Callable)
         };
-        embedders.retain(|(holder, _)| promotes(*holder).hits().first().is_some_and(|hit| hit.def == method));
+        let embedders = LazyCell::new(|| {
+            let owner = self.owner(method).as_ref().and_then(Value::object_type);
+            let mut embedders = owner.map(|owner| reachable(owner, |def| self.embedders(def))).unwrap_or_default();
+            embedders.retain(|(holder, _)| promotes(*holder).hits().first().is_some_and(|hit| hit.def == method));
+            embedders
+        });
         generals.retain(|&general| {
             let interface = self.parent(general).filter(|parent| self.is_implicit_interface(*parent));
             let through_embedder = |interface| {

@@ -6,7 +6,7 @@
 use std::io;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
@@ -108,6 +108,8 @@ fn section_name(path: &Path) -> String {
 pub(crate) struct Postings {
     container: Arc<Container>,
     reader: SegmentReader,
+    /// The reader keeps these too, but behind a lock for which all threads of a query would contend.
+    fields: [OnceLock<Arc<InvertedIndexReader>>; Field::ALL.len()],
 }
 
 impl Postings {
@@ -116,11 +118,17 @@ impl Postings {
             let segments = tantivy::Index::open(Sections(container.clone()))?.searchable_segments()?;
             Ok(SegmentReader::open(segments.first().ok_or_else(|| anyhow::anyhow!("no segment"))?)?)
         };
-        Ok(Self { reader: open().map_err(|error| unreadable(container, error))?, container: container.clone() })
+        let reader = open().map_err(|error| unreadable(container, error))?;
+        Ok(Self { reader, container: container.clone(), fields: Default::default() })
     }
 
-    pub fn field(&self, field: Field) -> Result<Arc<InvertedIndexReader>, Damage> {
-        self.reader.inverted_index(field.in_schema()).map_err(|error| unreadable(&self.container, error))
+    pub fn field(&self, field: Field) -> Result<&InvertedIndexReader, Damage> {
+        let kept = &self.fields[field as usize];
+        if let Some(open) = kept.get() {
+            return Ok(open);
+        }
+        let open = self.reader.inverted_index(field.in_schema()).map_err(|error| unreadable(&self.container, error))?;
+        Ok(kept.get_or_init(|| open))
     }
 
     pub fn find(&self, field: Field, term: &[u8]) -> Result<Option<TermInfo>, Damage> {

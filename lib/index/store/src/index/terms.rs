@@ -127,7 +127,7 @@ impl Index {
             let holders: [&[FileId]; 4] = [
                 &self.files_with_search_term(&compound),
                 &self.files_with(Field::Key, keys::unranked(&compound)),
-                &self.files_with(Field::Key, keys::TABLE),
+                &self.files_with(Field::Key, keys::UNLISTED_WORDS),
                 if self.workspace.access.shows_secrets { self.masked_files() } else { &[] },
             ];
             files.retain(|file| holders.iter().any(|holders| holders.binary_search(file).is_ok()));

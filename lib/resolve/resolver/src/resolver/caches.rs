@@ -48,8 +48,6 @@ pub struct Caches<'a> {
     pub bases: Cache<&'a str, Rc<FxHashSet<DefRef>>>,
     /// The types of a file, by each of their direct supertypes.
     pub subtypes: Cache<FileId, Rc<FxHashMap<DefRef, Vec<DefRef>>>>,
-    /// The names of the supertypes in a file. The empty one stands for any that is not written as a plain name.
-    pub supertype_names: Cache<FileId, Rc<FxHashSet<&'a str>>>,
     /// What an import means in every file of a folder, by the root, the folder and the spelling.
     pub imports: Cache<(usize, &'a str, &'a str), Option<Meaning<'a>>>,
     /// The build files that hold for a folder of a root.

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use cx_facts::{Build, Def, DefId, Expr, ExprId, Flags, Import, NameId, Outline, Space, keys};
 use cx_record::Kind;
 use cx_record::path::name_of;
-use cx_store::{Field, FileId};
+use cx_store::FileId;
 
 use super::{Meaning, Resolver};
 use crate::DefRef;
+use crate::memo;
 use crate::paths::distance;
 
 impl<'a> Resolver<'a> {
@@ -59,7 +60,7 @@ impl<'a> Resolver<'a> {
 
     /// The files with one of the keys of [`cx_facts::keys`].
     pub fn files_with(&self, key: String) -> Rc<[FileId]> {
-        self.caches.files_by_key.get(key, |key| self.index.files_with(Field::Key, key).into())
+        self.caches.files_by_key.get(key, |key| memo::files_with_key(self.index, key)[..].into())
     }
 
     /// The files that define `name` at their top level.

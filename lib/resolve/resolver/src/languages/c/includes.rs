@@ -5,6 +5,7 @@ use std::rc::Rc;
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use rustc_hash::FxHashSet;
 
+use crate::memo;
 use crate::paths::{distance, nearest, with_stem};
 use crate::prelude::*;
 
@@ -16,6 +17,9 @@ const SYSTEM_HEADERS: &str = "assert ctype endian errno fcntl float inttypes lim
 const MAX_INCLUDERS: usize = 3;
 
 type Files = Rc<FxHashSet<FileId>>;
+
+/// What a file's includes mean. Most files lead to the same headers, so all resolvers of a query share these.
+struct Direct(Vec<FileId>);
 
 /// What one resolver has worked out about includes.
 #[derive(Default)]
@@ -91,25 +95,29 @@ pub fn has_missing(r: &Resolver<'_>, file: FileId) -> bool {
     spellings(r.index, file).any(|spelling| spelling.starts_with('"') && find(r, file, spelling).is_empty())
 }
 
-fn direct(r: &Resolver<'_>, file: FileId) -> Rc<[FileId]> {
-    let work = |_: &_| spellings(r.index, file).flat_map(|spelling| find(r, file, spelling)).collect();
-    r.caches.of_language::<Includes>().direct.get(file, work)
+impl Includes {
+    fn direct(&self, r: &Resolver<'_>, file: FileId) -> Rc<[FileId]> {
+        let work = || Direct(spellings(r.index, file).flat_map(|spelling| find(r, file, spelling)).collect());
+        self.direct.get(file, |_| memo::keep(r.index, file.0.to_string(), work, |_| true).0[..].into())
+    }
 }
 
 /// The file, and all that it includes directly or not.
 pub fn visible(r: &Resolver<'_>, file: FileId) -> Files {
+    let includes = r.caches.of_language::<Includes>();
     let work = |_: &_| {
         let (mut seen, mut queue) = (FxHashSet::from_iter([file]), vec![file]);
         while let Some(next) = queue.pop() {
-            queue.extend(direct(r, next).iter().filter(|&&included| seen.insert(included)));
+            queue.extend(includes.direct(r, next).iter().filter(|&&included| seen.insert(included)));
         }
         Rc::new(seen)
     };
-    r.caches.of_language::<Includes>().transitive.get(file, work)
+    includes.transitive.get(file, work)
 }
 
 /// The file, its nearest includer, and so on up: a header may rely on what was included before it.
 pub fn contexts<'r>(r: &'r Resolver<'_>, file: FileId) -> impl Iterator<Item = FileId> + 'r {
+    let includes = r.caches.of_language::<Includes>();
     let mut last = None;
     let next = move || {
         last = Some(match last {
@@ -117,7 +125,7 @@ pub fn contexts<'r>(r: &'r Resolver<'_>, file: FileId) -> impl Iterator<Item = F
             Some(inner) => {
                 let mut outer = includers(r.index, inner);
                 outer.sort_by_cached_key(|&outer| distance(r.index, inner, outer));
-                outer.into_iter().find(|&outer| outer != file && direct(r, outer).contains(&inner))?
+                outer.into_iter().find(|&outer| outer != file && includes.direct(r, outer).contains(&inner))?
             }
         });
         last
