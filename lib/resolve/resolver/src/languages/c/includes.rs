@@ -1,10 +1,13 @@
 //! Which files an `#include` means, without knowing the compiler's search path.
 
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use cx_record::path::{ancestors, folder_of, join, name_of, stem_of};
 use rustc_hash::FxHashSet;
 
+use super::include_graph::IncludeGraph;
 use crate::memo;
 use crate::paths::{distance, nearest, with_stem};
 use crate::prelude::*;
@@ -24,7 +27,7 @@ struct Direct(Vec<FileId>);
 /// What one resolver has worked out about includes.
 #[derive(Default)]
 struct Includes {
-    direct: Cache<FileId, Rc<[FileId]>>,
+    graph: RefCell<IncludeGraph>,
     transitive: Cache<FileId, Files>,
 }
 
@@ -95,29 +98,20 @@ pub fn has_missing(r: &Resolver<'_>, file: FileId) -> bool {
     spellings(r.index, file).any(|spelling| spelling.starts_with('"') && find(r, file, spelling).is_empty())
 }
 
-impl Includes {
-    fn direct(&self, r: &Resolver<'_>, file: FileId) -> Rc<[FileId]> {
-        let work = || Direct(spellings(r.index, file).flat_map(|spelling| find(r, file, spelling)).collect());
-        self.direct.get(file, |_| memo::keep(r.index, file.0.to_string(), work, |_| true).0[..].into())
-    }
+fn direct(r: &Resolver<'_>, file: FileId) -> Arc<Direct> {
+    let work = || Direct(spellings(r.index, file).flat_map(|spelling| find(r, file, spelling)).collect());
+    memo::keep(r.index, file.0.to_string(), work, |_| true)
 }
 
 /// The file, and all that it includes directly or not.
 pub fn visible(r: &Resolver<'_>, file: FileId) -> Files {
     let includes = r.caches.of_language::<Includes>();
-    let work = |_: &_| {
-        let (mut seen, mut queue) = (FxHashSet::from_iter([file]), vec![file]);
-        while let Some(next) = queue.pop() {
-            queue.extend(includes.direct(r, next).iter().filter(|&&included| seen.insert(included)));
-        }
-        Rc::new(seen)
-    };
+    let work = |_: &_| Rc::new(includes.graph.borrow_mut().reach(file, |next| direct(r, next).0.clone()));
     includes.transitive.get(file, work)
 }
 
 /// The file, its nearest includer, and so on up: a header may rely on what was included before it.
 pub fn contexts<'r>(r: &'r Resolver<'_>, file: FileId) -> impl Iterator<Item = FileId> + 'r {
-    let includes = r.caches.of_language::<Includes>();
     let mut last = None;
     let next = move || {
         last = Some(match last {
@@ -125,7 +119,7 @@ pub fn contexts<'r>(r: &'r Resolver<'_>, file: FileId) -> impl Iterator<Item = F
             Some(inner) => {
                 let mut outer = includers(r.index, inner);
                 outer.sort_by_cached_key(|&outer| distance(r.index, inner, outer));
-                outer.into_iter().find(|&outer| outer != file && includes.direct(r, outer).contains(&inner))?
+                outer.into_iter().find(|&outer| outer != file && direct(r, outer).0.contains(&inner))?
             }
         });
         last

@@ -1,5 +1,6 @@
 //! C and C++: a file sees what it includes, and a declaration stands for a definition that may be anywhere.
 
+mod include_graph;
 mod includes;
 mod linkage;
 mod lookup;
