@@ -94,8 +94,11 @@ impl Output {
 
     /// Answers a question about the workspace around the current folder.
     pub fn respond(&self, question: impl Answer, filters: impl Into<Filters>) -> Result<(Rows, Notes)> {
-        let request = Request { question, filters: filters.into(), format: self.format()? };
-        as_rows(self.masking.respond(&request)?)
+        as_rows(self.masking.respond(&self.request(question, filters)?)?)
+    }
+
+    fn request<Q>(&self, question: Q, filters: impl Into<Filters>) -> Result<Request<Q>> {
+        Ok(Request { question, filters: filters.into(), format: self.format()? })
     }
 
     /// Answers a question, and prints its rows and notes.
@@ -105,8 +108,7 @@ impl Output {
 
     /// The same, for a question that may be for a server.
     pub fn answer_from(&self, remote: Remote, question: impl Divisible, filters: impl Into<Filters>) -> Result<Exit> {
-        let request = Request { question, filters: filters.into(), format: self.format()? };
-        self.print_rows(as_rows(self.masking.respond_from(remote, &request)?)?)
+        self.print_rows(as_rows(self.masking.respond_from(remote, &self.request(question, filters)?)?)?)
     }
 
     fn print_rows(&self, (rows, notes): (Rows, Notes)) -> Result<Exit> {
