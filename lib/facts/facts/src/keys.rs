@@ -2,6 +2,7 @@
 
 use cx_record::Kind;
 
+use crate::def::Def;
 use crate::expr::{Expr, ExprId, NameId, Registry};
 use crate::import::ImportKind;
 use crate::outline::Outline;
@@ -84,6 +85,11 @@ pub fn subtype_of(name: &str) -> String {
     format!("super:{name}")
 }
 
+/// Files with an interface that has a method called `name`.
+pub fn required(name: &str) -> String {
+    format!("required:{name}")
+}
+
 /// The last name of a written type, or else an empty one.
 fn written_name(outline: &Outline, written: ExprId) -> &str {
     let Some(Expr::Instance { of, .. }) = outline.exprs.get(written.index()) else { return "" };
@@ -113,7 +119,10 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
         _ => def.is_symbol().then(|| member(outline.owner_name(id), outline.name(def.name))),
     });
     let supertypes = outline.defs.iter().flat_map(|def| &def.supers);
-    let defs = defs.chain(supertypes.map(|&written| subtype_of(written_name(outline, written))));
+    let supertypes = supertypes.map(|&written| subtype_of(written_name(outline, written)));
+    let is_in_interface = |def: &&Def| def.parent.is_some_and(|parent| outline.def(parent).kind == Kind::Interface);
+    let methods = outline.defs.iter().filter(|def| def.kind == Kind::Method).filter(is_in_interface);
+    let defs = defs.chain(supertypes).chain(methods.map(|def| required(outline.name(def.name))));
     let package = (outline.package != NameId::NONE).then(|| package(outline.name(outline.package)));
     let own_package = outline.name(outline.package);
     let outer = own_package.match_indices('.').map(|(at, _)| outer_package(&own_package[..at]));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use cx_facts::{Space, keys};
 use cx_record::Kind;
-use cx_store::{Field, FileId};
+use cx_store::{Field, FileId, Part};
 use rustc_hash::FxHashMap;
 
 use crate::DefRef;
@@ -46,8 +46,7 @@ impl<'a> Resolver<'a> {
                 |key: String| self.outline(definer(&key)?).names.iter().find(|name| *name == &key[prefix.len()..]);
             names.extend(keys.into_iter().filter_map(stored));
         }
-        let mut open: Vec<_> =
-            names.iter().flat_map(|name| self.methods_named(name)).filter_map(|method| self.parent(method)).collect();
+        let mut open = Vec::from_iter(names.iter().flat_map(|name| self.interfaces_requiring(name)));
         let mut seen = BTreeSet::from([def]);
         let mut found = Vec::new();
         while let Some(interface) = open.pop() {
@@ -62,6 +61,14 @@ impl<'a> Resolver<'a> {
         }
         found.sort();
         found
+    }
+
+    /// Far fewer files have such an interface than a method of the name.
+    fn interfaces_requiring(&self, method: &str) -> Vec<DefRef> {
+        let files = self.files_with(keys::required(method));
+        self.index.will_read(files.iter().copied(), &[Part::Outline]);
+        let namesakes = files.iter().flat_map(|&file| DefRef::named(self.index, file, method));
+        namesakes.filter(|def| self.def(*def).kind == Kind::Method).filter_map(|def| self.parent(def)).collect()
     }
 
     pub fn has_methods_of(&self, value: &Value<'a>, interface: &Value<'a>) -> bool {

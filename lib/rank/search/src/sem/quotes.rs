@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use cx_language::conventions::messages::PLACEHOLDER;
 use cx_rank::search::SEARCH;
 use cx_record::Role;
@@ -22,6 +22,8 @@ static PLACEHOLDERS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(PLACE
 pub struct Quotes<'a> {
     /// Every few words in a row.
     runs: Option<AhoCorasick>,
+    /// The same, to rule out a file. A search for overlapping matches is several times slower.
+    first_run: Option<AhoCorasick>,
     /// The query, if it is marked like a message. A short literal is looked for in it whole.
     message: Option<&'a str>,
 }
@@ -35,9 +37,10 @@ impl<'a> Quotes<'a> {
             runs.extend(words.windows(RUN_WORDS).map(run).filter(|run| run.len() >= 4 * RUN_WORDS));
         }
         runs.truncate(MAX_RUNS);
-        let runs = AhoCorasick::new(&runs).ok().filter(|_| !runs.is_empty());
+        let searcher = |kind| AhoCorasick::builder().match_kind(kind).build(&runs).ok().filter(|_| !runs.is_empty());
+        let [runs, first_run] = [MatchKind::Standard, MatchKind::LeftmostFirst].map(searcher);
         let message = Some(text).filter(|text| text.contains(": ") || text.contains(['"', '=']));
-        (runs.is_some() || message.is_some()).then_some(Self { runs, message })
+        (runs.is_some() || message.is_some()).then_some(Self { runs, first_run, message })
     }
 
     /// How surely the file is quoted, from 0 to 1, and where.
@@ -47,7 +50,9 @@ impl<'a> Quotes<'a> {
 
     fn by_runs(&self, index: &Index, file: FileId) -> Option<(f32, u32)> {
         let patterns = self.runs.as_ref()?;
-        let mut found: Vec<_> = patterns.find_overlapping_iter(index.source(file).text()).take(MAX_RUNS).collect();
+        let text = index.source(file).text();
+        self.first_run.as_ref()?.find(text)?;
+        let mut found: Vec<_> = patterns.find_overlapping_iter(text).take(MAX_RUNS).collect();
         found.retain(|run| index.facts(file).span_at(run.start() as u32).is_some_and(|span| span.role == Role::String));
         let one_message = found.chunk_by(|a, b| b.start() < a.end() + 80).rev().max_by_key(|runs| runs.len())?;
         // One run of a longer query may be chance.
