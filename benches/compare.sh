@@ -24,9 +24,9 @@ ms() {
   hyperfine -i --warmup 1 --runs "${RUNS:-10}" --output pipe --export-csv "$scratch/times" -n it "$@" >/dev/null 2>&1
   awk -F, 'NR == 2 { print $4 * 1000 }' "$scratch/times"
 }
-# A label, a figure, its unit, and what to divide it by, with that one's name.
+# A label, a figure, its unit, and what to divide it by, with that one's name. That is 0 if it was too brief to time.
 row() { awk -v label="$1" -v it="$2" -v unit="$3" -v base="$4" -v of="$5" \
-  'BEGIN { printf "%-44s %8.1f %-5s %6.2f x %s\n", label, it, unit, it / (base ? base : 1e-9), of }'; }
+  'BEGIN { printf "%-44s %8.1f %-5s %s\n", label, it, unit, base ? sprintf("%7.3f x %s", it / base, of) : "" }'; }
 # Wall seconds, CPU seconds and megabytes of memory.
 cost() {
   /usr/bin/time -o "$scratch/cost" -f '%e %U %S %M' "$@" >/dev/null 2>&1
