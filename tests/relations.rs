@@ -168,3 +168,19 @@ fn call_paths_cross_interfaces_and_function_values() {
     repo.sh("cx-refs kill --to handle").says(1, "no chain of calls");
     assert_eq!(repo.sh("cx-refs -p kill --depth 9 | cx-pack --json").column("path"), ["a.go"]);
 }
+
+#[test]
+fn a_generated_accessor_is_no_call_of_what_its_field_holds() {
+    let repo = Repo::new(&[
+        ("User.java", "@Data class User { int age; }\nrecord Point(int x) {}\n"),
+        ("Box.kt", "class Box(var size: Int, val onFull: () -> Int)\nfun fill(box: Box) = box.onFull()\n"),
+        (
+            "Use.java",
+            "class Use {\n  int go(User u, Point p, Box b) {\n    u.setAge(1);\n    return u.getAge() + p.x() + b.getSize();\n  }\n}\n",
+        ),
+    ]);
+    let accessors =
+        ["User.age", "Point.x", "Box.size"].map(|field| format!("call:exact:a generated accessor of {field}"));
+    assert_eq!(repo.sh("cx-def Use.go --callees").column("relation:confidence:why")[1..], accessors);
+    assert_eq!(repo.sh("cx-def fill --callees").column("why")[1..], ["whatever Box.onFull holds"]);
+}

@@ -66,7 +66,7 @@ pub enum Site<'a> {
 }
 
 /// Why a hit is listed, or what limits it. A record words these in its `why`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reason {
     /// The use reaches the target through this abstract method, field or variable.
     Through(Binding),
@@ -87,6 +87,7 @@ pub enum Reason {
     NotResolved,
     PassedByCaller,
     HeldBy(Binding),
+    AccessorOf(Binding),
     ManyImplementations(usize),
     NoCallers,
     NoResolvedCallers,

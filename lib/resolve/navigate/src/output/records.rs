@@ -88,6 +88,7 @@ fn wording(index: &Index, reason: Reason) -> String {
         Reason::NotResolved => "not resolved".into(),
         Reason::PassedByCaller => "whatever the caller passes".into(),
         Reason::HeldBy(binding) => format!("whatever {} holds", binding.qualified_name(index)),
+        Reason::AccessorOf(field) => format!("a generated accessor of {}", field.qualified_name(index)),
         Reason::ManyImplementations(count) => format!("has {count} implementations; see cx-refs --implementations"),
         Reason::NoCallers => "nothing calls this in turn".into(),
         Reason::NoResolvedCallers => "no call of this could be resolved".into(),

@@ -32,6 +32,8 @@ pub struct Profile {
     pub has_strict_closures: bool,
     /// A library's name that starts with a capital is a class, and a call of it gives an instance.
     pub capitals_construct: bool,
+    /// What a field holds cannot be called, so a call that leads to a field is one of its generated accessors.
+    pub calls_only_methods: bool,
 }
 
 impl Profile {
@@ -51,6 +53,7 @@ impl Profile {
             looks_up_by_depth: false,
             has_strict_closures: false,
             capitals_construct: false,
+            calls_only_methods: false,
         }
     }
 }

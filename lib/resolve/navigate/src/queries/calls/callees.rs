@@ -32,10 +32,13 @@ fn add_use(tracer: &mut Tracer<'_>, file: FileId, used: &Ref) {
     match tracer.navigator.answer(file, used).resolution {
         Some(Resolution::Defs(defs, confidence)) => {
             let def = defs[0].get(index);
+            let calls_only_methods = tracer.navigator.resolver.rules(file).profile().calls_only_methods;
             if is_call && (def.kind.is_callable() || def.kind == Kind::Macro || def.kind.is_type()) {
                 if let Some(callee) = tracer.callee_at(file, used.at) {
                     add_callee(tracer, callee, Edge { confidence, ..edge });
                 }
+            } else if is_call && def.kind == Kind::Field && calls_only_methods {
+                add_accessor(tracer, defs[0], Edge { confidence, ..edge });
             } else if is_call {
                 add_held(tracer, Binding::Def(defs[0]), edge);
             } else if def.kind.is_callable() && !def.flags.has(Flags::PROPERTY) {
@@ -64,6 +67,14 @@ fn add_callee(tracer: &mut Tracer<'_>, callee: DefRef, edge: Edge) {
     tracer.edges.push(direct);
     let indirect = Edge { confidence: Confidence::Likely, reason: Some(Reason::Through(Binding::Def(callee))), ..edge };
     tracer.edges.extend(implementations.into_iter().map(|method| Edge { other: Some(method), ..indirect }));
+}
+
+/// Adds the first call of any of a field's accessors. They have no source, so the path ends there.
+fn add_accessor(tracer: &mut Tracer<'_>, field: DefRef, edge: Edge) {
+    let reason = Some(Reason::AccessorOf(Binding::Def(field)));
+    if tracer.edges.iter().all(|known| known.reason != reason) {
+        tracer.edges.push(Edge { reason, ..edge });
+    }
 }
 
 /// Adds the functions that a field or variable is given anywhere.

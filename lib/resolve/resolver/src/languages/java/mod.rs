@@ -14,6 +14,7 @@ static PROFILE: Profile = Profile {
     predeclared: "Error Exception Module Record",
     has_overloads: true,
     has_strict_closures: true,
+    calls_only_methods: true,
     ..Profile::new(&LIBRARY)
 };
 
