@@ -118,11 +118,6 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
         Kind::Impl => Some(implements_for(outline.name(def.name))),
         _ => def.is_symbol().then(|| member(outline.owner_name(id), outline.name(def.name))),
     });
-    let supertypes = outline.defs.iter().flat_map(|def| &def.supers);
-    let supertypes = supertypes.map(|&written| subtype_of(written_name(outline, written)));
-    let is_in_interface = |def: &&Def| def.parent.is_some_and(|parent| outline.def(parent).kind == Kind::Interface);
-    let methods = outline.defs.iter().filter(|def| def.kind == Kind::Method).filter(is_in_interface);
-    let defs = defs.chain(supertypes).chain(methods.map(|def| required(outline.name(def.name))));
     let package = (outline.package != NameId::NONE).then(|| package(outline.name(outline.package)));
     let own_package = outline.name(outline.package);
     let outer = own_package.match_indices('.').map(|(at, _)| outer_package(&own_package[..at]));
@@ -137,5 +132,15 @@ pub fn of(outline: &Outline) -> impl Iterator<Item = String> {
     });
     let marks = of_build.chain([(PROJECT_WIDE_IMPORTS, imports_widely)]).filter(|(_, holds)| *holds);
     let library = outline.build.as_ref().and_then(|build| build.library.as_ref()?.name.as_deref()).map(library);
-    defs.chain(package).chain(outer).chain(library).chain(registrations).chain(marks.map(|(key, _)| key.to_owned()))
+    let marks = marks.map(|(key, _)| key.to_owned());
+    defs.chain(of_hierarchy(outline)).chain(package).chain(outer).chain(library).chain(registrations).chain(marks)
+}
+
+/// The keys for the supertypes that an outline's types list, and for the methods of its interfaces.
+fn of_hierarchy(outline: &Outline) -> impl Iterator<Item = String> {
+    let supertypes = outline.defs.iter().flat_map(|def| &def.supers);
+    let supertypes = supertypes.map(|&written| subtype_of(written_name(outline, written)));
+    let is_in_interface = |def: &&Def| def.parent.is_some_and(|parent| outline.def(parent).kind == Kind::Interface);
+    let methods = outline.defs.iter().filter(|def| def.kind == Kind::Method).filter(is_in_interface);
+    supertypes.chain(methods.map(|def| required(outline.name(def.name))))
 }

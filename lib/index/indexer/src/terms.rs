@@ -73,8 +73,11 @@ impl<'a> Analyser<'a> {
         }
         let imports = facts.map(|(outline, _)| outline.import_statements()).unwrap_or_default();
         let searched = chunks.iter().flat_map(|chunk| chunk.stretches_outside(&imports));
-        let text = source.text();
-        match if is_table { unranked::compounds_of_table(text) } else { Some(unranked::compounds(text, searched)) } {
+        let unranked = match is_table {
+            true => unranked::compounds_of_table(source.text()),
+            false => Some(unranked::compounds(source.text(), searched)),
+        };
+        match unranked {
             Some(compounds) => compounds.iter().for_each(|it| builder.add_file_term(Field::Key, keys::unranked(it))),
             None => builder.add_file_term(Field::Key, keys::UNLISTED_WORDS),
         }

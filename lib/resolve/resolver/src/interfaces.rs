@@ -110,9 +110,12 @@ impl<'a> Resolver<'a> {
 
     /// The types that embed `def`.
     pub fn embedders(&self, def: DefRef) -> Vec<DefRef> {
+        if !self.def(def).is_symbol() {
+            return Vec::new();
+        }
         let name = self.name_of(def);
         let mut files = [name, ""].map(|written| self.files_with(keys::subtype_of(written))).concat();
-        files.retain(|&file| self.def(def).is_symbol() && self.rules(def.file).can_see(self.index, file, def));
+        files.retain(|&file| self.rules(def.file).can_see(self.index, file, def));
         if !files.is_empty() {
             // A struct that embeds a type defines a field of its name, while an interface only uses the name.
             let field = if self.def(def).kind == Kind::Interface { Field::Used } else { Field::Defined };

@@ -1,4 +1,4 @@
-//! What all threads of a query share: lists that are long, and are asked for once for each of their items.
+//! What all threads of a query share: results that are costly to work out, and are asked for again and again.
 
 use std::any::{Any, TypeId};
 use std::sync::{Arc, RwLock};

@@ -22,7 +22,7 @@ static PLACEHOLDERS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(PLACE
 pub struct Quotes<'a> {
     /// Every few words in a row.
     runs: Option<AhoCorasick>,
-    /// The same, to rule out a file. A search for overlapping matches is several times slower.
+    /// The same, to rule out a file. A search for overlapping matches is slower.
     first_run: Option<AhoCorasick>,
     /// The query, if it is marked like a message. A short literal is looked for in it whole.
     message: Option<&'a str>,

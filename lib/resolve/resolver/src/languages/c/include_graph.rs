@@ -1,4 +1,4 @@
-//! Follows includes from file to file. A file of a large project reaches thousands, and mostly the same as the last one.
+//! Follows includes from file to file. A file of a large project reaches many, and mostly the same as the last one.
 
 use cx_store::FileId;
 use rustc_hash::{FxHashMap, FxHashSet};
